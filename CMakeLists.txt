@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(cuda-workbook VERSION 1.0.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# Assertions stay on: a wrong mark is worse than a stop.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(WORKBOOK_TESTS "Build the tests" ON)
+option(WORKBOOK_WERROR "Treat warnings as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder in a few batches, which is several times faster" ON)
+
+include(cmake/libraries.cmake)
+include(cmake/components.cmake)
+enable_testing()
+# The program is build/grader, so the objects cannot have a folder of that name.
+add_subdirectory(grader objects)

@@ -1,0 +1,44 @@
+# A component is a folder of grader/, built as a library from every source in it.
+
+# No contraction: simulated arithmetic and seeded inputs must round the same on every machine.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(WORKBOOK_WERROR)
+  add_compile_options(-Werror)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+
+# workbook_component(NAME [FOLDER dir] [USES libraries...])
+function(workbook_component name)
+  cmake_parse_arguments(ARG "" "FOLDER" "USES" ${ARGN})
+  if(NOT ARG_FOLDER)
+    set(ARG_FOLDER ${name})
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/grader/${ARG_FOLDER}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/grader/${ARG_FOLDER}/(.*/)?(assets/.*|main\\.cpp)$")
+  if(NOT sources)
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE ${ARG_USES})
+    return()
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/grader)
+  target_link_libraries(${name} PUBLIC fmt::fmt Threads::Threads ${ARG_USES})
+endfunction()
+
+# Every file under a folder named assets/ goes into the program: see storage/assets.hpp.
+function(workbook_embed_assets target)
+  set(root ${PROJECT_SOURCE_DIR}/grader)
+  file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*)
+  list(FILTER assets INCLUDE REGEX "/assets/")
+  list(TRANSFORM assets PREPEND ${root}/ OUTPUT_VARIABLE paths)
+  set(table ${CMAKE_CURRENT_BINARY_DIR}/asset_table.cpp)
+  add_custom_command(
+    OUTPUT ${table}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} "-DASSETS=${assets}" -DOUTPUT=${table}
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed_assets.cmake
+    DEPENDS ${paths} ${PROJECT_SOURCE_DIR}/cmake/embed_assets.cmake
+    COMMENT "Embedding assets"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${table})
+  set_source_files_properties(${table} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

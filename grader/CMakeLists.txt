@@ -1,0 +1,47 @@
+# From the bottom up: a component includes only those that it uses.
+workbook_component(storage USES PkgConfig::nettle)
+workbook_embed_assets(storage)
+
+workbook_component(text USES storage)
+
+workbook_component(process USES storage PkgConfig::seccomp)
+
+workbook_component(device USES storage)
+
+workbook_component(ptx USES storage)
+
+workbook_component(sim USES device ptx)
+
+workbook_component(gpu USES device ptx process ${CMAKE_DL_LIBS})
+
+workbook_component(toolchain USES device process text nlohmann_json::nlohmann_json)
+
+workbook_component(runtime FOLDER runtime/server USES toolchain)
+
+workbook_component(course USES text device PkgConfig::yaml PkgConfig::muparser
+                   nlohmann_json::nlohmann_json)
+
+workbook_component(grading USES course toolchain runtime sim gpu ${CMAKE_DL_LIBS})
+
+workbook_component(timing USES grading)
+
+workbook_component(teaching USES grading)
+
+workbook_component(report USES grading teaching PkgConfig::md4c PkgConfig::pugixml)
+
+workbook_component(classroom USES report PkgConfig::archive)
+
+workbook_component(cli USES classroom timing CLI11::CLI11)
+set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -O0)
+
+set_source_files_properties(storage/installation.cpp PROPERTIES
+                            COMPILE_DEFINITIONS WORKBOOK_VERSION="${PROJECT_VERSION}")
+
+add_executable(grader cli/main.cpp)
+target_link_libraries(grader PRIVATE cli)
+set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(WORKBOOK_TESTS)
+  add_subdirectory(tests)
+endif()

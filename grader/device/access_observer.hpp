@@ -1,0 +1,50 @@
+// A way to watch a launch's memory accesses: for rules on who wrote what, and for pictures.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "device/finding.hpp"
+
+namespace workbook {
+
+using DevicePointer = std::uint64_t;
+
+enum class MemorySpace : std::uint8_t { global, shared, constant, local };
+enum class AccessType : std::uint8_t { load, store, atomic };
+
+/// An allocation, or a variable of the program.
+struct Array {
+  std::string name;  ///< May be empty.
+  MemorySpace space = MemorySpace::global;
+  DevicePointer address = 0;  ///< A shared array's bank is (address + offset) / 4 % 32.
+  std::uint64_t bytes = 0;
+  std::uint32_t element_bytes = 0;  ///< 0 when unknown: go by the access.
+};
+
+/// What the lanes of one warp did to one array in one instruction.
+struct WarpAccess {
+  const Array& array;
+  AccessType type;
+  const SourceLine& where;
+  std::uint64_t block;         ///< Flat, x fastest.
+  std::uint32_t first_thread;  ///< Flat index, in its block, of lane 0.
+  LaneMask lanes;
+  std::uint32_t bytes;          ///< For each lane: 16 for a float4.
+  std::uint32_t element_bytes;  ///< 4 for a float4.
+  /// In bytes from the array's start, by lane. An access that is out of bounds is shown too.
+  std::span<const std::int64_t, kWarpSize> offsets;
+};
+
+class AccessObserver {
+ public:
+  virtual ~AccessObserver() = default;
+
+  /// Asked once a launch, so that unwanted accesses cost nothing. Local memory is never shown.
+  virtual bool wants(MemorySpace space, AccessType type) const = 0;
+  virtual void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) = 0;
+  virtual void observe(const WarpAccess& access) = 0;
+};
+
+}  // namespace workbook

@@ -1,0 +1,73 @@
+#include "device/device.hpp"
+
+#include <cxxabi.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace workbook {
+namespace {
+
+std::optional<std::string> broken_kernel_limit(const Launch& launch, const KernelInfo& kernel) {
+  if (launch.block.count() > kernel.max_threads) {
+    return fmt::format("a block has {} threads, and the kernel's __launch_bounds__ allow {}",
+                       launch.block.count(), kernel.max_threads);
+  }
+  if (launch.dynamic_shared_bytes > launch.shared_limit ||
+      launch.dynamic_shared_bytes + kernel.static_shared_bytes > launch.shared_limit) {
+    return fmt::format(
+        "a block asks for {} bytes of dynamic shared memory and {} of static, and the limit is {} "
+        "in all",
+        launch.dynamic_shared_bytes, kernel.static_shared_bytes, launch.shared_limit);
+  }
+  bool arguments_fit = launch.arguments.size() == kernel.parameter_bytes.size();
+  for (std::size_t i = 0; arguments_fit && i < launch.arguments.size(); ++i) {
+    arguments_fit = launch.arguments[i].size() == kernel.parameter_bytes[i];
+  }
+  if (!arguments_fit) return "the arguments do not match the kernel's parameters";
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Finding> check_configuration(const Launch& launch, const KernelInfo& kernel) {
+  auto broken = broken_launch_limit(launch.grid, launch.block);
+  if (!broken) broken = broken_kernel_limit(launch, kernel);
+  if (!broken) return std::nullopt;
+  return Finding{
+      .kind = FindingKind::invalid_launch,
+      .where = launch.order.call != 0 ? SourceLine{kHostCallFile, launch.order.call} : kernel.where,
+      .message = fmt::format("the launch of {} fails: {}", kernel.name, *broken),
+      .advice = launch.grid.count() == 0
+                    ? "Round the number of blocks up, and skip the launch when there is no work."
+                    : "The kernel does not run at all. cudaGetLastError() after a launch says so.",
+      .kernel = kernel.name,
+      .grid = launch.grid,
+      .block = launch.block};
+}
+
+std::string source_name(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
+  if (!demangled) return symbol;
+
+  // Keep what follows the return type and any enclosing function, up to the parameters.
+  std::string name;
+  int angles = 0, parentheses = 0;
+  for (const char* next = demangled.get(); *next != '\0'; ++next) {
+    const char c = *next;
+    angles += static_cast<int>(c == '<') - static_cast<int>(c == '>');
+    if (angles == 0 && c == '(') ++parentheses;
+    if (parentheses == 0) name += c;
+    if (angles == 0 && parentheses == 0 && c == ' ') name.clear();
+    if (angles == 0 && c == ')' && --parentheses == 0 && next[1] == ':') {
+      name.clear();
+      next += 2;
+    }
+  }
+  return name.empty() ? symbol : name;
+}
+
+}  // namespace workbook

@@ -1,0 +1,104 @@
+// The one interface to a device. Grading does not know whether it has the simulator or a GPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/launch.hpp"
+
+namespace workbook {
+
+struct ModuleSource {
+  std::string ptx;
+  /// The student's own files: from the path in the PTX's `.file` to the path to show. Lines of
+  /// other files are followed back to these. When empty, every file is the student's.
+  std::map<std::string, std::string> files;
+};
+
+struct KernelInfo {
+  std::string symbol;
+  std::string name;  ///< As in the source, without its parameters.
+  SourceLine where;
+  std::vector<std::uint32_t> parameter_bytes;
+  std::uint32_t static_shared_bytes = 0, local_bytes = 0;
+  std::uint32_t max_threads = kMaxThreadsPerBlock;
+};
+
+struct VariableInfo {
+  std::string symbol;
+  Array array;  ///< `__device__` and `__constant__` variables are copied to like any allocation.
+  bool managed = false;
+};
+
+struct Module {
+  ModuleId id = 0;
+  std::vector<KernelInfo> kernels;
+  std::vector<VariableInfo> variables;
+  /// An error here means that nothing was loaded. A kernel that needs something unsupported
+  /// says so when it is launched, so that the others can run.
+  std::vector<Finding> findings;
+};
+
+struct Allocation {
+  Array array;
+  bool freed = false;
+  bool variable = false;  ///< Of a module, so it cannot be freed.
+};
+
+/// Bytes that hold no written value.
+struct UnwrittenRange {
+  std::uint64_t offset = 0, bytes = 0;
+  /// Set when a kernel stored an unwritten value here; else nothing was ever stored.
+  std::optional<Finding> cause;
+};
+
+/// Allocations start unwritten, and a multiple of 64 KiB apart on the simulator. The callers of
+/// the copying functions see to it, with `find`, that each range lies in one live allocation.
+/// A failure of the machine itself is thrown as Error.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  /// Nothing when there is no room.
+  virtual std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
+                                                std::uint32_t element_bytes) = 0;
+  virtual void release(DevicePointer start) = 0;
+  /// The allocation that `address` points into, or has strayed from by a plausible distance.
+  virtual std::optional<Allocation> find(DevicePointer address) const = 0;
+  /// Moves an allocation's bytes into `storage`, which the host maps too and which outlives the
+  /// allocation: managed and pinned memory. It counts as written from then on.
+  virtual void share_with_host(DevicePointer start, std::span<std::byte> storage) = 0;
+
+  virtual void write(DevicePointer to, std::span<const std::byte> from,
+                     const StreamOrder& order) = 0;
+  virtual void read(std::span<std::byte> to, DevicePointer from, const StreamOrder& order) = 0;
+  virtual void copy(DevicePointer to, DevicePointer from, std::uint64_t bytes,
+                    const StreamOrder& order) = 0;
+  virtual void fill(DevicePointer to, std::byte value, std::uint64_t bytes,
+                    const StreamOrder& order) = 0;
+  /// Judges a load or store that the host makes itself, in memory shared with it.
+  virtual void host_access(DevicePointer address, std::uint64_t bytes, AccessType type,
+                           const StreamOrder& order) = 0;
+  /// The races that copies and host accesses have met since the last call.
+  virtual std::vector<Finding> take_transfer_findings() = 0;
+
+  virtual Module load(const ModuleSource& source) = 0;
+  /// Checks the configuration too: an illegal one is `refused`, with an `invalid-launch` finding.
+  virtual LaunchResult launch(const Launch& launch) = 0;
+
+  /// In order, with offsets from `start`, the start of an allocation.
+  virtual std::vector<UnwrittenRange> unwritten(DevicePointer start) = 0;
+};
+
+/// Why `kernel` cannot be launched so, as an `invalid-launch` finding; nothing if it can.
+std::optional<Finding> check_configuration(const Launch& launch, const KernelInfo& kernel);
+
+/// "_Z5scaleIfEvPT_" is "scale<float>", and "_ZZ6kernelvE4tile" is "tile".
+std::string source_name(const std::string& symbol);
+
+}  // namespace workbook

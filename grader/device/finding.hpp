@@ -1,0 +1,69 @@
+// A finding: one thing that a check saw, with where it happened and to what.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "device/geometry.hpp"
+
+namespace workbook {
+
+enum class FindingKind {
+  out_of_bounds,
+  invalid_pointer,
+  misaligned,
+  uninitialized,
+  race,
+  barrier,
+  invalid_launch,
+  api_misuse,
+  wrong_output,
+  rule,
+  timeout,
+  crash,
+  compile,
+  unsupported,
+};
+
+enum class Severity { error, note };
+
+/// As in the JSON report, such as "out-of-bounds".
+std::string_view name_of(FindingKind kind);
+std::string_view name_of(Severity severity);
+std::optional<FindingKind> finding_kind_named(std::string_view name);
+
+struct SourceLine {
+  std::string file;  ///< As the student names it.
+  int line = 0;      ///< From 1; 0 when there is none.
+
+  auto operator<=>(const SourceLine&) const = default;
+};
+
+struct ArrayElement {
+  std::string array;
+  std::int64_t index = 0;  ///< May lie outside the array.
+  std::uint64_t length = 0;
+};
+
+struct Finding {
+  FindingKind kind = FindingKind::crash;
+  Severity severity = Severity::error;
+  SourceLine where;
+  SourceLine other;     ///< A race's second access, or the use of an unwritten value.
+  std::string message;  ///< The fact, in one line.
+  std::string advice;   ///< The likely cause or the remedy; empty when unsure.
+  std::string kernel;
+  Dim3 grid, block;  ///< The launch that `thread` and `other_thread` belong to.
+  std::optional<ThreadPosition> thread, other_thread;
+  std::optional<ArrayElement> element;
+  std::uint64_t count = 1;  ///< How many threads, or calls, did the same.
+};
+
+/// Adds `finding`, or counts it with the one of its kind and lines: one bug, one report.
+void add_finding(std::vector<Finding>& findings, Finding finding);
+bool has_error(const std::vector<Finding>& findings);
+
+}  // namespace workbook

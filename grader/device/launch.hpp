@@ -1,0 +1,81 @@
+// A launch: what is asked of a device, and what comes of it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/access_observer.hpp"
+#include "device/counters.hpp"
+#include "device/finding.hpp"
+
+namespace workbook {
+
+using Bytes = std::vector<std::byte>;
+using ModuleId = std::uint32_t;
+
+/// A piece of work's place in CUDA's ordering. Work runs eagerly; races are judged by this.
+/// With an empty `clock` it is ordered after all earlier work, and before all later work.
+struct StreamOrder {
+  std::uint32_t stream = 0;
+  /// A vector clock, by stream: earlier work E is ordered before this work when
+  /// E.clock[E.stream] <= clock[E.stream]. Missing entries are 0, and own ticks start at 1.
+  std::vector<std::uint32_t> clock;
+  /// The caller's own number for the call that asked for the work. Findings give it as a line
+  /// of the file kHostCallFile, for the caller to turn into a source line only when needed.
+  int call = 0;
+};
+constexpr const char* kHostCallFile = "<host>";
+
+struct Launch {
+  ModuleId module = 0;
+  std::string kernel;  ///< Its symbol in the PTX.
+  Dim3 grid, block;
+  std::uint64_t dynamic_shared_bytes = 0;
+  std::uint32_t shared_limit = kDefaultSharedBytes;  ///< For static and dynamic together.
+  std::vector<Bytes> arguments;
+  bool cooperative = false;  ///< All blocks are resident at once.
+  StreamOrder order;
+  std::uint64_t instruction_budget = 2'000'000'000;  ///< Of warp instructions.
+  AccessObserver* observer = nullptr;
+};
+
+struct LineCounters {
+  SourceLine where;
+  Counters counters;
+};
+
+/// A launch as reports and rules see it.
+struct LaunchRecord {
+  std::string kernel;  ///< As in the source, without its parameters.
+  Dim3 grid, block;
+  std::uint64_t static_shared_bytes = 0, dynamic_shared_bytes = 0;
+  std::optional<Counters> counters;  ///< Nothing from a device that cannot count.
+  std::vector<LineCounters> lines;   ///< In source order.
+};
+
+/// How a launch ended. All after `refused` leave a real GPU's context unusable.
+enum class LaunchStatus {
+  completed,  ///< Possibly with findings: the simulator goes on after a bad access.
+  refused,    ///< An illegal configuration; nothing ran.
+  illegal_address,
+  misaligned_address,
+  trapped,
+  assertion_failed,
+  timed_out,
+  unsupported,
+};
+
+struct LaunchResult {
+  LaunchStatus status = LaunchStatus::completed;
+  LaunchRecord record;
+  std::vector<Finding> findings;
+  std::string printed;         ///< By device printf, capped at kMaxPrintedBytes.
+  std::string assertion_text;  ///< What failed assertions write to standard error.
+  std::vector<DevicePointer> touched_shared_with_host;  ///< Allocations, by their start.
+};
+constexpr std::size_t kMaxPrintedBytes = 8 << 20;
+
+}  // namespace workbook

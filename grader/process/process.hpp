@@ -1,0 +1,47 @@
+// Child processes, with limits and, for students' code and the compiler, a sandbox.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace workbook {
+
+/// What a confined child may do. It may always read the system's programs and libraries.
+struct Confinement {
+  enum class Role { compiler, host_code };
+  Role role = Role::host_code;
+  std::vector<std::filesystem::path> readable;  ///< And executable.
+  std::filesystem::path scratch;                ///< The one writable folder.
+};
+
+struct ProcessRequest {
+  std::vector<std::string> arguments;  ///< The program first. No shell sees them.
+  std::filesystem::path directory;
+  std::map<std::string, std::string>
+      environment;  ///< Added to ours; a confined child gets no more.
+  std::string input;
+  bool inherit_streams = false;  ///< Use our standard input, output and error instead.
+  std::vector<int> descriptors;  ///< Become the child's 3, 4, ...
+  std::optional<std::chrono::milliseconds> time_limit;
+  std::uint64_t memory_limit = 0;      ///< In bytes; 0 is none.
+  std::size_t output_limit = 1 << 20;  ///< For each stream; the rest is dropped.
+  std::optional<Confinement> confinement;
+};
+
+struct ProcessResult {
+  int exit_status = 0;  ///< 128 plus the signal, if one ended it.
+  int signal = 0;
+  bool timed_out = false, output_cut = false;
+  std::string output, errors;
+};
+
+/// Runs it to its end, and ends what it leaves behind. Safe on many threads at once. Throws Error
+/// if it cannot be started.
+ProcessResult run_process(const ProcessRequest& request);
+
+}  // namespace workbook

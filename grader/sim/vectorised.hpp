@@ -1,0 +1,31 @@
+// Picks, when a kernel is decoded, the build of a hot function that suits this processor.
+#pragma once
+
+namespace workbook::sim {
+
+template <auto Function>
+struct Builds;
+
+template <typename Result, typename... Arguments, Result (*Function)(Arguments...)>
+struct Builds<Function> {
+#if defined(__x86_64__)
+  [[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] static Result avx2(
+      Arguments... arguments) {
+    return Function(arguments...);
+  }
+#endif
+};
+
+/// `Function`, with all that it calls, in AVX2 and FMA where the processor has them.
+template <auto Function>
+decltype(Function) vectorised() {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("bmi2")) {
+    return &Builds<Function>::avx2;
+  }
+#endif
+  return Function;
+}
+
+}  // namespace workbook::sim

@@ -1,0 +1,72 @@
+// Compiles students' CUDA with nvcc, through a cache.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/device.hpp"
+
+namespace workbook {
+
+struct Toolkit {
+  std::filesystem::path nvcc;
+  std::string version;  ///< Such as "13.0.88".
+};
+
+/// Throws Error, with the remedy, when there is no nvcc of version 12 or later.
+Toolkit find_toolkit();
+
+/// The function that a cell grades.
+struct Entry {
+  enum class Kind { kernel, host };
+  struct Parameter {
+    std::string type;  ///< Such as "const float*". The student may leave that const out.
+    std::string name;
+  };
+  Kind kind = Kind::kernel;
+  std::string name;
+  std::vector<Parameter> parameters;
+
+  std::string signature() const;
+};
+
+struct CompileRequest {
+  std::vector<std::filesystem::path> sources;
+  std::string shown_as;  ///< The name of the first source in findings, when not its path.
+  std::vector<std::filesystem::path> include_dirs;
+  std::vector<std::string> defines;
+  std::optional<Entry> entry;  ///< Nothing for a whole program with a main.
+  bool unoptimised = false;    ///< nvcc -G, which keeps what the optimiser would delete.
+  bool real_runtime = false;   ///< Link NVIDIA's runtime instead of the stand-in.
+  bool sandboxed = false;
+};
+
+struct Compiled {
+  /// Kind `compile`: errors, and warnings as notes. Kind `unsupported` for a missing runtime call.
+  std::vector<Finding> findings;
+  std::string diagnostics;            ///< nvcc's own words, with the student's paths.
+  std::vector<ModuleSource> modules;  ///< One for each .cu file.
+  std::string kernel_symbol;          ///< Of a kernel entry.
+  SourceLine entry_line;
+  /// Of a host entry or a program. It needs libworkbook_runtime.so from library_dir(), and has
+  /// line tables whose paths are the keys of `files`. For a host entry its main is
+  /// `workbook_serve_entry(thunk)`, where `thunk(void** arguments)` calls the entry.
+  std::filesystem::path executable;
+  std::map<std::string, std::string> files;  ///< As in ModuleSource, for all sources and headers.
+
+  bool ok() const { return !has_error(findings); }
+};
+
+/// What is wrong with the source is a finding; what is wrong with the machine is thrown as Error.
+/// Safe on many threads and in many processes at once.
+Compiled compile(const Toolkit& toolkit, const CompileRequest& request);
+
+/// Builds an instructor's C++ file with the host compiler into a cached shared library.
+/// Throws Error with the compiler's words.
+std::filesystem::path compile_host_library(const std::filesystem::path& source,
+                                           const std::vector<std::filesystem::path>& include_dirs,
+                                           const std::string& preamble, const std::string& trailer);
+
+}  // namespace workbook
