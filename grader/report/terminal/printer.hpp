@@ -1,0 +1,35 @@
+// The report as text for a terminal. What students wrote comes out free of control codes.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "grading/result.hpp"
+#include "report/terminal/style.hpp"
+
+namespace workbook {
+
+/// Each function returns whole lines, ready to print.
+struct TerminalPrinter {
+  Style style;
+  /// Where the files that findings name are read from; the current folder when empty.
+  std::filesystem::path source_root;
+
+  /// Its place and message, its source lines, its threads and its advice.
+  std::string finding(const Finding& finding) const;
+  /// Errors before notes, with a blank line between.
+  std::string findings(const std::vector<Finding>& findings) const;
+
+  /// As in "b-ragged-tail  FAIL  4/10", with the id padded to `id_width`.
+  std::string headline(const CellResult& cell, std::size_t id_width = 0) const;
+  /// The headline, then the reported case in full. `repeat` is the command that repeats it, if any.
+  std::string cell(const CellResult& cell, const std::string& repeat = "") const;
+
+  /// As in "7 of 10 cells passed, 74/100 points".
+  std::string totals(const Report& report) const;
+  /// Every cell, then the totals.
+  std::string report(const Report& report) const;
+};
+
+}  // namespace workbook
