@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -66,6 +66,7 @@ struct CellResult {
   std::vector<CaseResult> cases;
   /// The case to show: the smallest that failed, else the one asked for or the one with remarks.
   std::optional<std::size_t> reported_case;
+  bool has_hidden_cases = false;  ///< Whether or not they were run.
   Provenance provenance;
 };
 
@@ -75,5 +76,9 @@ struct Report {
 };
 
 int exit_code(const Report& report);
+
+/// Leaves of each hidden case only what students may see: its verdict and its kinds of finding.
+void conceal_hidden(CellResult& cell);
+void conceal_hidden(Report& report);
 
 }  // namespace workbook

@@ -1,0 +1,126 @@
+// A cell: where its files are, and what its spec says. docs/cell-spec.md is the reference.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/element_type.hpp"
+#include "course/quiz.hpp"
+#include "course/variables.hpp"
+#include "device/finding.hpp"
+
+namespace workbook {
+
+/// A cell's place in a course. All paths are absolute; only `spec` is sure to exist.
+struct CellRef {
+  std::string id, track;
+  bool stock = false;  ///< Taken by id from the stock course: all but `exercise` lie there.
+  std::filesystem::path folder, spec, lesson, reference, stub, exercise, solution;
+  std::filesystem::path hidden;              ///< The course's own, also for a stock cell.
+  std::filesystem::path mistakes, variants;  ///< Folders.
+  /// The instructor's headers, which students may read: those of the folders that exist.
+  std::vector<std::filesystem::path> include_dirs;
+  std::optional<double> points;  ///< An assignment's, which replace the spec's.
+};
+
+/// How an input array gets its values.
+struct Fill {
+  enum class Pattern { any, sorted, offsets, permutation };
+  Expression low, high;  ///< None: the type's usual range.
+  Expression step;       ///< Values are multiples of it.
+  Pattern pattern = Pattern::any;
+  std::optional<std::vector<double>> values;  ///< Fixed ones, field by field.
+  std::string origin;
+};
+
+struct Tolerance {
+  double absolute = 0, relative = 0;
+};
+
+struct Parameter {
+  enum class Role { value, in, out, inout, scratch };
+  /// The last two are variables of the student's file, and no parameters of the entry.
+  enum class Memory { device, host, constant_symbol, device_symbol };
+  std::string name;
+  ElementType type;
+  Role role = Role::value;
+  Memory memory = Memory::device;
+  std::vector<Expression> size;  ///< x first. Empty for a value.
+  Expression pitch;              ///< Elements from one row to the next.
+  Fill fill;
+  bool any_order = false;
+  std::optional<Tolerance> tolerance;  ///< Replaces the reference's own bound.
+
+  bool is_array() const { return role != Role::value; }
+  bool is_input() const { return role == Role::in || role == Role::inout; }
+  bool is_output() const { return role == Role::out || role == Role::inout; }
+  bool is_symbol() const { return memory >= Memory::constant_symbol; }
+};
+
+struct Case {
+  std::string name;
+  double weight = 1;
+  bool hidden = false, gpu_only = false;
+  std::vector<Variable> variables;    ///< Its own, then the spec's that it does not replace.
+  std::map<std::string, Fill> fills;  ///< By parameter, replacing the parameter's own.
+};
+
+struct Rule {
+  enum class Kind { require, writers_per_element, elements_per_thread, writer, uses, avoids };
+  Kind kind = Kind::require;
+  Expression expression;
+  Expression when;
+  bool per_launch = false;
+  std::vector<std::string> outputs;  ///< That a rule on who writes applies to.
+  std::vector<std::string> words;    ///< Of `uses` and `avoids`.
+  Wording message;
+};
+
+/// Figures to show with a case.
+struct Remark {
+  Wording text;
+  Expression when;
+};
+
+struct Bench {
+  enum class Ceiling { copy, matmul };
+  Case sizes;
+  Expression bytes, flops;  ///< Of one run; at least one is given.
+  Ceiling ceiling = Ceiling::copy;
+  std::vector<Expression> matmul;  ///< m, k and n, for Ceiling::matmul.
+};
+
+struct Cell : CellRef {
+  enum class Prints { anything, exactly, lines_in_any_order };
+
+  std::string title, summary;
+  double max_points = 10;
+  std::string entry;
+  bool host_entry = false;
+  std::vector<Expression> grid, block;  ///< Of a kernel entry, x first.
+  Expression shared_bytes;
+  Expression instructions;            ///< The budget, when the usual one is too small.
+  std::vector<Parameter> parameters;  ///< The entry's, then the symbols.
+  Prints prints = Prints::anything;
+  std::vector<Case> cases;        ///< Public ones, then hidden ones.
+  bool has_hidden_cases = false;  ///< Also in a handout, where they are absent.
+  std::vector<Rule> rules;
+  std::vector<Remark> remarks;
+  std::optional<FindingKind> bug;  ///< In a find-the-bug cell, what the stub draws.
+  std::vector<std::string> hints;
+  std::vector<QuizQuestion> quiz;
+  std::optional<Bench> bench;
+  /// Of all that decides a mark: the spec, reference, stub, headers and data files. `spec_hash`
+  /// covers the hidden cases too; `public_hash` is the same in a handout.
+  std::string spec_hash, public_hash;
+};
+
+/// Throws Error, naming the file, line and field, when the spec is bad.
+Cell load_cell(const CellRef& ref);
+
+/// A file of this name in a cell's folder tells students that there are hidden cases.
+constexpr const char* kHiddenMarker = "has-hidden-cases";
+
+}  // namespace workbook

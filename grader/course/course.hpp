@@ -1,0 +1,51 @@
+// A course: its cells in order, its assignments, and finding a cell by what a user types.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/cell.hpp"
+
+namespace workbook {
+
+struct Assignment {
+  std::string name;
+  std::vector<CellRef> cells;  ///< With the assignment's points, where it sets any.
+};
+
+struct Course {
+  std::filesystem::path root;  ///< Absolute. Holds cells/, exercises/ and solutions/.
+  std::string title;
+  std::string cuda_version;    ///< That marks, such as "13.0"; empty when any will do.
+  std::vector<CellRef> cells;  ///< In order, track by track; those in no track come last.
+  std::vector<Assignment> assignments;
+};
+
+/// The course that came with this grader: the checkout that it was built in, or
+/// share/cuda-workbook beside its bin/ folder. Nothing when there is neither.
+std::optional<std::filesystem::path> stock_course_dir();
+
+/// The course in `folder`; with none, the nearest at or above the current folder, else the stock
+/// course. Reads no cell's spec. Throws Error.
+Course load_course(const std::optional<std::filesystem::path>& folder = std::nullopt);
+
+/// By id, an unambiguous start of one, or a core cell's letter. Throws Error, naming the nearest.
+const CellRef& find_cell(const Course& course, const std::string& typed);
+const Assignment& find_assignment(const Course& course, const std::string& name);
+
+/// The cells typed, or else all, of the assignment or else of the course.
+std::vector<CellRef> select_cells(const Course& course, const std::vector<std::string>& typed,
+                                  const std::optional<std::string>& assignment = std::nullopt);
+
+/// Where the files of cell `id` belong in the course at `root`, whether or not they exist.
+CellRef cell_at(const std::filesystem::path& root, const std::string& id);
+
+/// Lower-case letters, digits, - and _.
+bool is_cell_id(const std::string& id);
+
+/// Whether nvcc's `version`, such as "13.0.88", is the course's.
+bool is_course_cuda(const Course& course, const std::string& version);
+
+}  // namespace workbook

@@ -1,0 +1,62 @@
+// The arithmetic of specs: expressions such as `ceil_div(n, 256)`, and text that holds them.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace workbook {
+
+using Values = std::map<std::string, double>;
+
+struct Expression {
+  std::string text;                ///< Empty when the spec gives none.
+  std::string origin;              ///< "cells/x/cell.yaml:7: grid", which opens its errors.
+  std::vector<std::string> names;  ///< The variables that it uses.
+
+  explicit operator bool() const { return !text.empty(); }
+};
+
+/// Throws Error unless `text` is well formed.
+Expression parse_expression(const std::string& text, const std::string& origin);
+
+/// Gives the value of a variable, or throws Error.
+using Lookup = std::function<double(const std::string& name)>;
+Lookup lookup_in(const Values& values);
+
+/// Throws Error when the result is no finite number.
+double evaluate(const Expression& expression, const Lookup& lookup);
+
+/// An expression made ready to be evaluated for many values of one variable.
+class Formula {
+ public:
+  Formula(const Expression& expression, const std::string& variable, const Lookup& others);
+  ~Formula();
+  double operator()(double value);
+
+ private:
+  struct Parsed;
+  std::unique_ptr<Parsed> parsed_;
+};
+
+/// Words with expressions in braces: "{idle} threads idle", or "{a / b:.2f}" for two decimals.
+struct Wording {
+  struct Piece {
+    std::string words;
+    Expression value;   ///< Follows the words.
+    int decimals = -1;  ///< -1: as many as needed.
+  };
+  std::vector<Piece> pieces;
+
+  explicit operator bool() const { return !pieces.empty(); }
+};
+
+Wording parse_wording(const std::string& text, const std::string& origin);
+std::string fill_in(const Wording& wording, const Lookup& lookup);
+
+/// A whole number in full, any other to seven digits.
+std::string format_number(double value);
+
+}  // namespace workbook

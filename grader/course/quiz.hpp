@@ -1,0 +1,44 @@
+// A cell's quiz questions, and posing one with its worked example's numbers or with fresh ones.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "course/variables.hpp"
+
+namespace workbook {
+
+/// One thing to work out. Later steps may use its name.
+struct QuizStep {
+  std::string name;
+  Wording ask;  ///< Empty for a step that only appears in the working.
+  Expression answer;
+  Wording working;
+  double within = 0;  ///< How far off an answer may be.
+};
+
+struct QuizQuestion {
+  std::vector<Variable> given;
+  Wording text;
+  std::vector<QuizStep> steps;
+  /// The lesson's worked examples: every given, and any answers, which `verify` checks.
+  std::vector<Values> examples;
+};
+
+struct PosedStep {
+  std::string name, ask, working;
+  double answer = 0, within = 0;
+};
+
+struct PosedQuestion {
+  std::string text;
+  std::vector<PosedStep> steps;
+  Values values;  ///< The givens and the answers.
+};
+
+PosedQuestion pose(const QuizQuestion& question, std::uint64_t seed);
+/// With the givens of `example`. The answers are worked out, never taken from it.
+PosedQuestion pose_example(const QuizQuestion& question, const Values& example);
+
+}  // namespace workbook

@@ -1,0 +1,47 @@
+// Grades one source file as one cell.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "course/cell.hpp"
+#include "grading/result.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace workbook {
+
+enum class Devices { sim, gpu, both };
+
+struct GradeOptions {
+  std::filesystem::path file;  ///< Empty: the cell's exercise, which is not started if missing.
+  std::string shown_as;        ///< The file's name in findings. Empty: its path from here.
+  Devices devices = Devices::sim;
+  std::uint64_t seed = 1;
+  std::optional<std::string> only_case;  ///< Throws Error, naming the nearest, if there is none.
+  bool hidden_cases = true;              ///< Run them, where the course has them.
+  bool sandboxed = false;
+  unsigned threads = 0;  ///< For the cases. 0: all cores.
+  bool output_maps =
+      true;  ///< Fill in the reported case's `outputs`, when it failed or was asked for.
+  bool run_stub = false;    ///< Run the stub too, instead of calling it not started.
+  bool stop_early = false;  ///< Leave out the cases after the first that fails, and the -G run.
+};
+
+/// What is wrong with the source is in the result. A bad spec or reference, or a failure of the
+/// machine, is thrown as Error. Safe on many threads at once.
+CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options);
+
+/// Runs one case on the simulator again, shown to `observer` if there is one, and always fills in
+/// its `outputs`. Arrays have their parameters' names. Throws Error if the file does not compile.
+CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
+                        const std::string& case_name, AccessObserver* observer);
+
+/// Whether `source` differs from the cell's stub in comments and spacing alone. Needs no compiler.
+bool is_untouched(const Cell& cell, const std::filesystem::path& source);
+
+/// The function that the cell grades, which can print its signature.
+Entry entry_of(const Cell& cell);
+
+}  // namespace workbook
