@@ -4,7 +4,7 @@ workbook_embed_assets(storage)
 
 workbook_component(text USES storage)
 
-workbook_component(process USES storage PkgConfig::seccomp)
+workbook_component(process USES text PkgConfig::seccomp)
 
 workbook_component(device USES storage)
 

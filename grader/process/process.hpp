@@ -22,13 +22,14 @@ struct Confinement {
 struct ProcessRequest {
   std::vector<std::string> arguments;  ///< The program first. No shell sees them.
   std::filesystem::path directory;
-  std::map<std::string, std::string>
-      environment;  ///< Added to ours; a confined child gets no more.
+  /// Added to ours; a confined child gets no more.
+  std::map<std::string, std::string> environment;
   std::string input;
   bool inherit_streams = false;  ///< Use our standard input, output and error instead.
+  bool merge_streams = false;    ///< Capture its errors with its output, in order.
   std::vector<int> descriptors;  ///< Become the child's 3, 4, ...
   std::optional<std::chrono::milliseconds> time_limit;
-  std::uint64_t memory_limit = 0;      ///< In bytes; 0 is none.
+  std::uint64_t memory_limit = 0;      ///< Bytes of address space; 0 is none.
   std::size_t output_limit = 1 << 20;  ///< For each stream; the rest is dropped.
   std::optional<Confinement> confinement;
 };
@@ -37,11 +38,15 @@ struct ProcessResult {
   int exit_status = 0;  ///< 128 plus the signal, if one ended it.
   int signal = 0;
   bool timed_out = false, output_cut = false;
+  bool filled_scratch = false;  ///< It was ended for writing too much.
   std::string output, errors;
 };
 
 /// Runs it to its end, and ends what it leaves behind. Safe on many threads at once. Throws Error
 /// if it cannot be started.
 ProcessResult run_process(const ProcessRequest& request);
+
+/// Where PATH has the program `name`. A name with a slash is only checked.
+std::optional<std::filesystem::path> find_program(const std::string& name);
 
 }  // namespace workbook
