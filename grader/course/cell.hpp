@@ -121,6 +121,6 @@ struct Cell : CellRef {
 Cell load_cell(const CellRef& ref);
 
 /// A file of this name in a cell's folder tells students that there are hidden cases.
-constexpr const char* kHiddenMarker = "has-hidden-cases";
+constexpr const char* kHiddenMarker = "hidden-cases-exist";
 
 }  // namespace workbook

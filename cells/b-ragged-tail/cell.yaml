@@ -1,0 +1,69 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: The ragged tail
+summary: Launch enough blocks for any n, and keep the spare threads out of the arrays.
+points: 10
+
+host: launch_saxpy
+params:
+  - {name: alpha, type: float, random: [1.5, 4]}
+  - {name: x, type: float, size: n, role: in}
+  - {name: y, type: float, size: n, role: inout}
+  - {name: n, type: int}
+  - {name: threads_per_block, type: int}
+
+cases:
+  - {name: ragged, n: 1000, threads_per_block: 256}
+  - {name: small blocks, n: 100, threads_per_block: 32}
+  - {name: one element, n: 1, threads_per_block: 256}
+  - {name: one full block, n: 64, threads_per_block: 64}
+  - {name: exact multiple, n: 1024, threads_per_block: 256}
+  - {name: largest blocks, n: 2048, threads_per_block: 1024, alpha: -2.5}
+  - {name: one over, n: 257, threads_per_block: 256}
+  - {name: any size, n: {random: [2, 20000]}, threads_per_block: {random: [2, 1024]}}
+
+rules:
+  - require: block_threads == threads_per_block
+    per: launch
+    message: Launch blocks of threads_per_block threads.
+  - require: blocks == ceil_div(n, threads_per_block)
+    message: >-
+      Launch the fewest blocks that cover n. For {n} elements in blocks of {threads_per_block},
+      that is {ceil_div(n, threads_per_block)}.
+  - writers_per_element: 1
+    message: Give each element to exactly one thread of the kernel.
+  - elements_per_thread: 1
+    message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+hints:
+  - >-
+    1000 / 256 is 3 in integer arithmetic. Are 3 blocks enough? And how many threads does the last
+    block have to spare?
+  - >-
+    Round the number of blocks up, but add no block when n divides exactly. Then some threads have
+    an index of n or more, and they must do nothing.
+  - >-
+    Launch (n + threads_per_block - 1) / threads_per_block blocks, and put the kernel's work inside
+    if (i < n).
+
+quiz:
+  - text: "{n} elements are covered by blocks of {size} threads, one thread for each element."
+    given:
+      n: {random: [100, 3000]}
+      size: {one_of: [32, 64, 128, 256]}
+    steps:
+      - name: blocks
+        ask: What is the least number of blocks?
+        answer: ceil_div(n, size)
+        working: "{n} / {size} = {n / size:.2f}. Blocks come whole, so round up to {blocks}."
+      - name: threads
+        ask: How many threads start?
+        answer: blocks * size
+        working: "Every block is full: {blocks} × {size} = {threads}."
+      - name: idle
+        ask: How many of them have no element?
+        answer: threads - n
+        working: "{threads} - {n} = {idle}."
+    examples:
+      - {n: 1000, size: 256, blocks: 4, threads: 1024, idle: 24}
+      - {n: 100, size: 32, blocks: 4, idle: 28}

@@ -1,0 +1,10 @@
+// Draws: rule "no loop is needed"
+__global__ void saxpy(float alpha, const float* x, float* y, int n) {
+  if (blockIdx.x != 0 || threadIdx.x != 0) return;
+  for (int i = 0; i < n; ++i) y[i] = alpha * x[i] + y[i];
+}
+
+void launch_saxpy(float alpha, const float* x, float* y, int n, int threads_per_block) {
+  int blocks = (n + threads_per_block - 1) / threads_per_block;
+  saxpy<<<blocks, threads_per_block>>>(alpha, x, y, n);
+}
