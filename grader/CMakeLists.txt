@@ -6,9 +6,9 @@ workbook_component(text USES storage)
 
 workbook_component(process USES text PkgConfig::seccomp)
 
-workbook_component(device USES storage)
-
 workbook_component(ptx USES storage)
+
+workbook_component(device USES ptx)
 
 workbook_component(sim USES device ptx)
 

@@ -1,0 +1,52 @@
+#include "device/module_info.hpp"
+
+#include <algorithm>
+
+#include "ptx/reach.hpp"
+
+namespace workbook {
+namespace {
+
+std::uint32_t saturated(std::uint64_t bytes) { return std::min<std::uint64_t>(bytes, UINT32_MAX); }
+
+}  // namespace
+
+SourceLine student_line(const ptx::Module& module, const std::map<std::string, std::string>& files,
+                        std::uint32_t location) {
+  for (; location != 0; location = module.locations[location].inlined_at) {
+    const auto line = static_cast<int>(module.locations[location].line);
+    const auto path = module.files.find(module.locations[location].file);
+    if (path == module.files.end()) continue;
+    if (files.empty()) return {path->second, line};
+    if (const auto own = files.find(path->second); own != files.end()) return {own->second, line};
+  }
+  return {};
+}
+
+std::vector<KernelInfo> describe_kernels(const ptx::Module& module,
+                                         const std::map<std::string, std::string>& files) {
+  std::vector<KernelInfo> kernels;
+  for (std::uint32_t index = 0; index < module.functions.size(); ++index) {
+    const ptx::Function& function = module.functions[index];
+    if (!function.kernel || !function.defined) continue;
+    KernelInfo kernel{
+        .symbol = function.symbol,
+        .name = source_name(function.symbol),
+        .where = student_line(module, files, function.location),
+        .static_shared_bytes = saturated(ptx::reach_of(module, index).static_shared_bytes)};
+    if (function.max_threads != 0) {
+      kernel.max_threads = std::min(function.max_threads, kMaxThreadsPerBlock);
+    }
+    for (std::size_t i = 0; i < function.variables.size(); ++i) {
+      const ptx::Variable& variable = function.variables[i];
+      if (i < function.parameter_count) kernel.parameter_bytes.push_back(saturated(variable.bytes));
+      if (variable.space == ptx::Space::local) {
+        kernel.local_bytes = saturated(kernel.local_bytes + variable.bytes);
+      }
+    }
+    kernels.push_back(std::move(kernel));
+  }
+  return kernels;
+}
+
+}  // namespace workbook
