@@ -17,6 +17,7 @@ workbook_component(gpu USES device ptx process ${CMAKE_DL_LIBS})
 workbook_component(toolchain USES device process text nlohmann_json::nlohmann_json)
 
 workbook_component(runtime FOLDER runtime/server USES toolchain)
+add_subdirectory(runtime/client)
 
 workbook_component(course USES text device PkgConfig::yaml PkgConfig::muparser
                    nlohmann_json::nlohmann_json)
@@ -40,6 +41,7 @@ set_source_files_properties(storage/installation.cpp PROPERTIES
 
 add_executable(grader cli/main.cpp)
 target_link_libraries(grader PRIVATE cli)
+add_dependencies(grader workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(WORKBOOK_TESTS)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,26 +12,52 @@
 
 namespace workbook {
 
+/// An array that an entry gets in ordinary host memory, ending at a page that faults.
+struct HostArray {
+  std::size_t argument = 0;  ///< Its address replaces this one of the entry's arguments.
+  Bytes bytes;
+  std::string name;
+};
+
 struct HostRequest {
   /// For a host entry, the bytes of each argument; nothing for a program with a main.
   std::optional<std::vector<Bytes>> entry_arguments;
+  std::vector<HostArray> host_arrays;
   std::vector<std::string> program_arguments;
-  bool inherit_streams = false;  ///< Else the output is captured, and capped.
+  bool inherit_streams = false;  ///< Else the output is captured, and a flood of it is an error.
   bool sandboxed = false;
-  /// For the host code alone: time spent in the device does not count.
+  /// Processor time for the host code and its copies: time in kernels does not count. Unless it
+  /// inherits our streams, a program may also wait for only a few times as long.
   std::optional<std::chrono::milliseconds> time_limit;
   std::uint64_t instruction_budget = Launch{}.instruction_budget;  ///< For all launches together.
+  std::uint64_t launch_instruction_budget = UINT64_MAX;            ///< For each.
+  /// What the program is told the device has, and the most that it may pin or manage.
+  std::uint64_t device_memory_bytes = std::uint64_t{2} << 30;
+  /// An entry that launches more often is stopped. A program goes on, counted only in `kernels`.
+  std::size_t launch_record_limit = 1 << 17;
   AccessObserver* observer = nullptr;
+};
+
+/// All launches of one kernel.
+struct KernelTotals {
+  LaunchRecord record;  ///< The first launch's shape, with the counters of all.
+  std::uint64_t launches = 0;
 };
 
 struct HostOutcome {
   int exit_status = 0;
-  std::vector<Finding> findings;  ///< With source lines, and grouped.
-  std::vector<LaunchRecord> launches;
+  std::vector<Finding> findings;       ///< With source lines, and grouped.
+  std::vector<LaunchRecord> launches;  ///< Only the first few hundred keep their `lines`.
+  std::vector<KernelTotals> kernels;
   std::string output;
-  std::uint64_t leaked_allocations = 0;
+  std::uint64_t leaked_allocations = 0;  ///< Of the program's own.
+  std::vector<Bytes> host_arrays;        ///< As the entry left them; empty if it did not return.
+  std::vector<std::string> remarks;      ///< Such as that event times are not GPU times.
+  /// For an observer: from the names of arrays that it saw, to those in the source.
+  std::map<std::string, std::string> array_names;
 };
 
+/// Memory that is allocated on `device` beforehand may be used by the program, but not freed.
 HostOutcome run_host_code(Device& device, const Compiled& program, const HostRequest& request);
 
 }  // namespace workbook

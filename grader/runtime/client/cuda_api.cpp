@@ -1,0 +1,161 @@
+// The functions of the CUDA runtime. They are declared by how they are passed, without NVIDIA's
+// headers, so that one library serves every release and builds where there is no toolkit.
+#include <cstddef>
+#include <cstdlib>
+
+#include "runtime/client/connection.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+struct Shape {
+  unsigned x, y, z;
+};
+struct Extent {
+  std::size_t width, height, depth;
+};
+struct PitchedPointer {
+  void* start;
+  std::size_t pitch, width, height;
+};
+
+/// What stands between <<< and >>>, and where.
+struct Configuration {
+  Shape grid, block;
+  std::size_t shared_bytes;
+  void* stream;
+  Stack stack;
+};
+
+/// A launch's arguments may call functions that launch, so configurations nest.
+constexpr int kMaxNestedLaunches = 16;
+
+struct ThreadState {
+  CudaError last_error = cudaSuccess;
+  Configuration configurations[kMaxNestedLaunches] = {};
+  int pushed = 0;
+  /// The stack of the launch itself ends in code that nvcc wrote, at the kernel's own line.
+  const Stack* launch_stack = nullptr;
+};
+
+constinit thread_local ThreadState thread_state;
+constinit CudaError sticky_error = cudaSuccess;
+
+CudaError forward(Call call, Words arguments, DefaultStream stream = DefaultStream::legacy) {
+  const Stack* given = thread_state.launch_stack;
+  thread_state.launch_stack = nullptr;
+  const Reply reply = ask(call, arguments, given != nullptr ? *given : current_stack(), stream);
+  if (reply.error != cudaSuccess) thread_state.last_error = reply.error;
+  __atomic_store_n(&sticky_error, reply.sticky_error, __ATOMIC_RELAXED);
+  return reply.error;
+}
+
+CudaError peek_at_last_error() {
+  const CudaError sticky = __atomic_load_n(&sticky_error, __ATOMIC_RELAXED);
+  return sticky != cudaSuccess ? sticky : thread_state.last_error;
+}
+
+struct ErrorWords {
+  int code;
+  const char *name, *text;
+};
+
+ErrorWords words_for(int code) {
+  static constexpr ErrorWords kErrors[] = {
+#define WORKBOOK_ERROR(code, name, text) {code, #name, text},
+#include "runtime/errors.def"
+#undef WORKBOOK_ERROR
+  };
+  for (const ErrorWords& error : kErrors) {
+    if (error.code == code) return error;
+  }
+  return {code, "unrecognized error code", "unrecognized error code"};
+}
+
+}  // namespace
+
+// Words beyond a function's real arguments are whatever the registers and the stack held.
+#define WORKBOOK_FORWARD(symbol, name, stream)                                                 \
+  WORKBOOK_EXPORT int symbol(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h) { \
+    return forward(Call::name, {a, b, c, d, e, f, g, h}, DefaultStream::stream);               \
+  }
+#define WORKBOOK_CALL(name) WORKBOOK_FORWARD(name, name, legacy)
+#define WORKBOOK_STREAM_CALL(name, suffix) \
+  WORKBOOK_CALL(name) WORKBOOK_FORWARD(name##suffix, name, per_thread)
+#define WORKBOOK_MESSAGE(name)
+#include "runtime/calls.def"
+
+WORKBOOK_EXPORT int cudaPeekAtLastError() { return peek_at_last_error(); }
+
+WORKBOOK_EXPORT int cudaGetLastError() {
+  const CudaError error = peek_at_last_error();
+  thread_state.last_error = cudaSuccess;
+  return error;
+}
+
+WORKBOOK_EXPORT const char* cudaGetErrorName(int code) { return words_for(code).name; }
+WORKBOOK_EXPORT const char* cudaGetErrorString(int code) { return words_for(code).text; }
+
+// The grader has the PTX already, so a fat binary is only a handle.
+WORKBOOK_EXPORT void* __cudaRegisterFatBinary(void* binary) { return binary; }
+WORKBOOK_EXPORT void __cudaUnregisterFatBinary(void* /*handle*/) {}
+WORKBOOK_EXPORT char __cudaInitModule(void* /*handle*/) { return 1; }
+
+WORKBOOK_EXPORT int __cudaGetKernel(const void** kernel, const void* function) {
+  *kernel = function;
+  return cudaSuccess;
+}
+
+WORKBOOK_EXPORT unsigned __cudaPushCallConfiguration(Shape grid, Shape block,
+                                                     std::size_t shared_bytes, void* stream) {
+  if (thread_state.pushed == kMaxNestedLaunches) std::abort();
+  thread_state.configurations[thread_state.pushed++] = {grid, block, shared_bytes, stream,
+                                                        current_stack()};
+  return 0;
+}
+
+WORKBOOK_EXPORT int __cudaPopCallConfiguration(Shape* grid, Shape* block, std::size_t* shared_bytes,
+                                               void** stream) {
+  if (thread_state.pushed == 0) return thread_state.last_error = cudaErrorMissingConfiguration;
+  const Configuration& configuration = thread_state.configurations[--thread_state.pushed];
+  *grid = configuration.grid;
+  *block = configuration.block;
+  *shared_bytes = configuration.shared_bytes;
+  *stream = configuration.stream;
+  thread_state.launch_stack = &configuration.stack;
+  return cudaSuccess;
+}
+
+WORKBOOK_EXPORT int cudaMalloc3D(PitchedPointer* result, Extent extent) {
+  return forward(Call::cudaMalloc3D, {word(result), extent.width, extent.height, extent.depth});
+}
+
+// These take large structs, or call back, and each exists for both kinds of default stream.
+#define WORKBOOK_BY_HAND(synchronous_suffix, suffix, kind)                                     \
+  WORKBOOK_EXPORT int cudaMemset3D##synchronous_suffix(PitchedPointer to, int value,           \
+                                                       Extent extent) {                        \
+    return forward(Call::cudaMemset3D, {word(&to), static_cast<Word>(value), word(&extent)},   \
+                   kind);                                                                      \
+  }                                                                                            \
+  WORKBOOK_EXPORT int cudaMemset3DAsync##suffix(PitchedPointer to, int value, Extent extent,   \
+                                                Word stream) {                                 \
+    return forward(Call::cudaMemset3DAsync,                                                    \
+                   {word(&to), static_cast<Word>(value), word(&extent), stream}, kind);        \
+  }                                                                                            \
+  WORKBOOK_EXPORT int cudaLaunchHostFunc##suffix(Word stream, void (*function)(void*),         \
+                                                 void* data) {                                 \
+    const CudaError error = forward(Call::cudaLaunchHostFunc, {stream, word(function)}, kind); \
+    if (error == cudaSuccess) function(data);                                                  \
+    return error;                                                                              \
+  }                                                                                            \
+  WORKBOOK_EXPORT int cudaStreamAddCallback##suffix(                                           \
+      Word stream, void (*function)(Word, int, void*), void* data, unsigned flags) {           \
+    const CudaError error =                                                                    \
+        forward(Call::cudaStreamAddCallback, {stream, word(function), flags}, kind);           \
+    if (error == cudaSuccess) function(stream, cudaSuccess, data);                             \
+    return error;                                                                              \
+  }
+WORKBOOK_BY_HAND(, , DefaultStream::legacy)
+WORKBOOK_BY_HAND(_ptds, _ptsz, DefaultStream::per_thread)
+
+}  // namespace workbook::runtime

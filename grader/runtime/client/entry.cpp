@@ -1,0 +1,32 @@
+// The main function of a cell's host entry.
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/client/connection.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+constinit EntryArguments entry_arguments{};
+constinit bool inside_entry = false;
+
+void report_early_exit() {
+  if (inside_entry) ask(Call::exit_in_entry, {}, current_stack());
+}
+
+}  // namespace
+
+/// `thunk` calls the entry, given a pointer to each argument.
+WORKBOOK_EXPORT int workbook_serve_entry(void (*thunk)(void**)) {
+  // By line, so that what was printed before a hard kill is not lost.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  std::atexit(report_early_exit);
+  if (ask(Call::begin_entry, {word(&entry_arguments)}, {}).error != cudaSuccess) return 1;
+  inside_entry = true;
+  thunk(reinterpret_cast<void**>(entry_arguments.pointers));
+  inside_entry = false;
+  ask(Call::end_entry, {}, {});
+  return 0;
+}
+
+}  // namespace workbook::runtime

@@ -1,0 +1,116 @@
+// Reports the program's signals to the grader: crashes, and accesses to pages that it has closed.
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "runtime/client/connection.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+/// The pages that are open for one instruction, which may touch several.
+struct OpenPages {
+  static constexpr int kMost = 4;
+  Address pages[kMost] = {};
+  int count = 0;
+};
+
+constinit thread_local OpenPages open_pages;
+/// So that a stack overflow of the main thread can be reported.
+alignas(64) constinit char signal_stack[128 << 10] = {};
+
+#if defined(__x86_64__)
+
+HostAccess access_of(const ucontext_t& context) {
+  constexpr greg_t kWasWrite = 2;
+  constexpr unsigned char kLockPrefix = 0xf0;
+  if ((context.uc_mcontext.gregs[REG_ERR] & kWasWrite) == 0) return HostAccess::load;
+  const auto* code = reinterpret_cast<const unsigned char*>(context.uc_mcontext.gregs[REG_RIP]);
+  return *code == kLockPrefix ? HostAccess::atomic : HostAccess::store;
+}
+
+void set_stepping(ucontext_t& context, bool on) {
+  constexpr greg_t kTrapFlag = 0x100;
+  greg_t& flags = context.uc_mcontext.gregs[REG_EFL];
+  flags = on ? flags | kTrapFlag : flags & ~kTrapFlag;
+}
+
+#elif defined(__aarch64__)
+
+HostAccess access_of(const ucontext_t& context) {
+  constexpr std::uint32_t kSyndromeRecord = 0x45535201;
+  constexpr std::uint64_t kWasWrite = 1 << 6;
+  struct Record {
+    std::uint32_t kind, bytes;
+    std::uint64_t syndrome;
+  } record{};
+  for (const unsigned char* next = context.uc_mcontext.__reserved;; next += record.bytes) {
+    std::memcpy(&record, next, sizeof record);
+    if (record.bytes == 0) return HostAccess::load;
+    if (record.kind == kSyndromeRecord) {
+      return (record.syndrome & kWasWrite) != 0 ? HostAccess::store : HostAccess::load;
+    }
+  }
+}
+
+void set_stepping(ucontext_t& /*context*/, bool /*on*/) {}
+
+#else
+#error "The stand-in runtime is written for x86-64 and AArch64."
+#endif
+
+void die_of(int signal) {
+  flush_output();
+  std::signal(signal, SIG_DFL);
+  if (signal == kTimeIsUpSignal) _exit(1);
+  std::raise(signal);  // It is delivered when the handler returns.
+}
+
+void on_signal(int signal, siginfo_t* info, void* saved) {
+  auto& context = *static_cast<ucontext_t*>(saved);
+  if (signal == SIGTRAP && open_pages.count > 0) {
+    while (open_pages.count > 0) {
+      mprotect(reinterpret_cast<void*>(open_pages.pages[--open_pages.count]), 1, PROT_NONE);
+    }
+    set_stepping(context, false);
+    return;
+  }
+
+  const bool by_access =
+      (signal == SIGSEGV || signal == SIGBUS) && info->si_code > 0 && info->si_code != SI_KERNEL;
+  const Address address = by_access ? word(info->si_addr) : 0;
+  const HostAccess access = by_access ? access_of(context) : HostAccess::load;
+  const bool can_go_on = by_access && !is_asking();
+  const Words arguments = {static_cast<Word>(signal), static_cast<Word>(by_access), address,
+                           static_cast<Word>(access), static_cast<Word>(can_go_on)};
+  AfterFault after = AfterFault::die;
+  if (can_go_on) {
+    after = ask(Call::fault, arguments, current_stack()).after_fault;
+  } else {
+    tell(Call::fault, arguments, current_stack());
+  }
+
+  if (after == AfterFault::die) die_of(signal);
+  if (after == AfterFault::step && open_pages.count < OpenPages::kMost) {
+    open_pages.pages[open_pages.count++] = address & ~(static_cast<Address>(getpagesize()) - 1);
+    set_stepping(context, true);
+  }
+}
+
+__attribute__((constructor)) void catch_signals() {
+  const stack_t stack{.ss_sp = signal_stack, .ss_flags = 0, .ss_size = sizeof signal_stack};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  for (const int signal :
+       {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS, kTimeIsUpSignal}) {
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+}  // namespace
+}  // namespace workbook::runtime
