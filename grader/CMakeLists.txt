@@ -11,6 +11,8 @@ workbook_component(ptx USES storage)
 workbook_component(device USES ptx)
 
 workbook_component(sim USES device ptx)
+# Lets loops over lanes become vector code. None of these changes a result.
+target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)
 
 workbook_component(gpu USES device ptx process ${CMAKE_DL_LIBS})
 

@@ -14,7 +14,7 @@ namespace workbook::sim {
 
 struct Operation {
   std::array<Operand, 6> operands;  ///< In PTX's order, with `p|q` as two.
-  std::uint32_t mode = 0;           ///< The handler's own: modifiers not worth a template.
+  std::uint64_t mode = 0;           ///< The handler's own: modifiers not worth a template.
 };
 
 /// Writes the destinations in `lanes` only. A destination may also be a source, and the other
@@ -34,7 +34,7 @@ struct Spelling {
 
 struct Arithmetic {
   ArithmeticHandler run = nullptr;
-  std::uint32_t mode = 0;
+  std::uint64_t mode = 0;
   /// One for each operand. The decoder converts immediates to these, and sees to it that an
   /// operand is `wide` exactly when its type has 64 bits.
   std::vector<ptx::Type> types;

@@ -1,0 +1,78 @@
+#include "sim/arithmetic/atomic_operation.hpp"
+
+#include "sim/arithmetic/floating.hpp"
+#include "sim/arithmetic/integer.hpp"
+
+namespace workbook::sim {
+namespace arithmetic {
+namespace {
+
+template <typename T, T (*Function)(T, T)>
+u64 on_bits(u64 old, u64 b, u64) {
+  return to_bits(Function(from_bits<T>(old), from_bits<T>(b)));
+}
+
+u32 increment(u32 old, u32 limit) { return old >= limit ? 0 : old + 1; }
+u32 decrement(u32 old, u32 limit) { return old == 0 || old > limit ? limit : old - 1; }
+u64 exchange_value(u64, u64 b, u64) { return b; }
+u64 compare_and_swap(u64 old, u64 b, u64 c) { return old == b ? c : old; }
+
+f32 add_flushing(f32 a, f32 b) { return flushed(float_add(flushed(a), flushed(b))); }
+u16 add_halves(u16 a, u16 b) { return to_half(f64{from_half(a)} + from_half(b)); }
+u32 add_half_pairs(u32 a, u32 b) {
+  return add_halves(a, b) | u32{add_halves(a >> 16, b >> 16)} << 16;
+}
+
+struct AtomicForm {
+  std::string_view operation;
+  ptx::Type type;
+  AtomicFunction function;
+};
+
+using ptx::Type;
+
+constexpr AtomicForm kAtomicForms[] = {
+    {"add", Type::u32, on_bits<u32, add>},
+    {"add", Type::s32, on_bits<u32, add>},
+    {"add", Type::u64, on_bits<u64, add>},
+    {"add", Type::f16, on_bits<u16, add_halves>},
+    {"add", Type::f16x2, on_bits<u32, add_half_pairs>},
+    {"add", Type::f32, on_bits<f32, add_flushing>},
+    {"add", Type::f64, on_bits<f64, float_add>},
+    {"min", Type::u32, on_bits<u32, minimum>},
+    {"min", Type::s32, on_bits<s32, minimum>},
+    {"min", Type::u64, on_bits<u64, minimum>},
+    {"min", Type::s64, on_bits<s64, minimum>},
+    {"max", Type::u32, on_bits<u32, maximum>},
+    {"max", Type::s32, on_bits<s32, maximum>},
+    {"max", Type::u64, on_bits<u64, maximum>},
+    {"max", Type::s64, on_bits<s64, maximum>},
+    {"inc", Type::u32, on_bits<u32, increment>},
+    {"dec", Type::u32, on_bits<u32, decrement>},
+    {"and", Type::b32, on_bits<u32, bitwise_and>},
+    {"and", Type::b64, on_bits<u64, bitwise_and>},
+    {"or", Type::b32, on_bits<u32, bitwise_or>},
+    {"or", Type::b64, on_bits<u64, bitwise_or>},
+    {"xor", Type::b32, on_bits<u32, bitwise_xor>},
+    {"xor", Type::b64, on_bits<u64, bitwise_xor>},
+    {"exch", Type::b32, exchange_value},
+    {"exch", Type::b64, exchange_value},
+    {"cas", Type::b16, compare_and_swap},
+    {"cas", Type::b32, compare_and_swap},
+    {"cas", Type::b64, compare_and_swap},
+};
+
+}  // namespace
+}  // namespace arithmetic
+
+AtomicFunction find_atomic(std::string_view operation, ptx::Type type, bool shared) {
+  if (shared && operation == "add" && type == ptx::Type::f32) {
+    return arithmetic::on_bits<float, arithmetic::float_add>;
+  }
+  for (const auto& form : arithmetic::kAtomicForms) {
+    if (form.operation == operation && form.type == type) return form.function;
+  }
+  return nullptr;
+}
+
+}  // namespace workbook::sim

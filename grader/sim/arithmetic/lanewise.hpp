@@ -1,0 +1,141 @@
+// Makes a warp's handler from a function of one lane's values: `fast<f>` or `rare<f>` in a Form.
+// The function's parameters are the sources in order, and then perhaps the Mode. It must be
+// defined for all operands, since `fast` runs it on idle lanes too.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "sim/arithmetic/form.hpp"
+#include "sim/arithmetic/mode.hpp"
+#include "sim/vectorised.hpp"
+
+namespace workbook::sim::arithmetic {
+
+/// Each lane's bit of a mask, as wide as the values that it chooses among.
+template <typename B>
+struct LaneBits {
+  constexpr LaneBits() {
+    for (u32 lane = 0; lane < kWarpSize; ++lane) of[lane] = B{1} << lane;
+  }
+  alignas(64) B of[kWarpSize]{};
+};
+template <typename B>
+inline constexpr LaneBits<B> kLaneBits;
+
+template <typename T>
+[[gnu::always_inline]] inline T read_lane(const Word* row, u32 lane) {
+  if constexpr (sizeof(T) == 8) {
+    return from_bits<T>(reinterpret_cast<const DoubleWord*>(row)[lane]);
+  } else {
+    return from_bits<T>(row[lane]);
+  }
+}
+
+template <typename T>
+[[gnu::always_inline]] inline void write_lane(Word* row, u32 lane, T value) {
+  if constexpr (sizeof(T) == 8) {
+    reinterpret_cast<DoubleWord*>(row)[lane] = to_bits(value);
+  } else {
+    row[lane] = to_bits(value);
+  }
+}
+
+/// Writes `value_in(lane)` to `lanes` of `row`, as vector code. A lane reads only its own values,
+/// so `row` may be a source.
+template <typename Function>
+[[gnu::always_inline]] inline void write_lanes(Word* row, LaneMask lanes, Function value_in) {
+  using B = Bits<decltype(value_in(0))>;
+  alignas(64) B values[kWarpSize];
+#pragma GCC unroll 8
+  for (u32 lane = 0; lane < kWarpSize; ++lane) values[lane] = to_bits(value_in(lane));
+  if (lanes == kAllLanes) [[likely]] {
+#pragma GCC unroll 8
+    for (u32 lane = 0; lane < kWarpSize; ++lane) write_lane(row, lane, values[lane]);
+    return;
+  }
+#pragma GCC unroll 8
+  for (u32 lane = 0; lane < kWarpSize; ++lane) {
+    const B kept = B{0} - ((lanes & kLaneBits<B>.of[lane]) == 0);
+    write_lane<B>(row, lane, (values[lane] & ~kept) | (read_lane<B>(row, lane) & kept));
+  }
+}
+
+/// The lanes for which `holds_in(lane)`, as vector code that compares values of type T.
+template <typename T, typename Function>
+[[gnu::always_inline]] inline LaneMask lanes_where(Function holds_in) {
+  Bits<T> mask = 0;
+#pragma GCC unroll 8
+  for (u32 lane = 0; lane < kWarpSize; ++lane) {
+    mask |= kLaneBits<Bits<T>>.of[lane] & (Bits<T>{0} - holds_in(lane));
+  }
+  return static_cast<LaneMask>(mask);
+}
+
+/// One parameter of a lane's function, for all lanes.
+template <typename T>
+struct Source {
+  [[gnu::always_inline]] Source(const Registers& registers, const Operation& operation,
+                                std::size_t index)
+      : row(registers.words(operation.operands[index])) {}
+  [[gnu::always_inline]] T operator[](u32 lane) const { return read_lane<T>(row, lane); }
+  const Word* row;
+};
+
+template <>
+struct Source<Mode> {
+  Source(const Registers&, const Operation& operation, std::size_t) : mode(mode_of(operation)) {}
+  [[gnu::always_inline]] Mode operator[](u32) const { return mode; }
+  Mode mode;
+};
+
+template <auto Function>
+struct Lanewise;
+
+template <typename Result, typename... Parameters, Result (*Function)(Parameters...)>
+struct Lanewise<Function> {
+  static void all_at_once(Registers& registers, const Operation& operation, LaneMask lanes) {
+    run<true>(registers, operation, lanes, std::index_sequence_for<Parameters...>{});
+  }
+  static void one_by_one(Registers& registers, const Operation& operation, LaneMask lanes) {
+    run<false>(registers, operation, lanes, std::index_sequence_for<Parameters...>{});
+  }
+
+ private:
+  template <bool AllAtOnce, std::size_t... Index>
+  [[gnu::always_inline]] static void run(Registers& registers, const Operation& operation,
+                                         LaneMask lanes, std::index_sequence<Index...>) {
+    write<AllAtOnce>(registers.words(operation.operands[0]), lanes,
+                     Source<Parameters>(registers, operation, Index + 1)...);
+  }
+
+  template <bool AllAtOnce>
+  [[gnu::always_inline]] static void write(Word* row, LaneMask lanes,
+                                           Source<Parameters>... sources) {
+    if constexpr (AllAtOnce) {
+      write_lanes(row, lanes, [&](u32 lane) { return Function(sources[lane]...); });
+    } else {
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const u32 lane = std::countr_zero(lanes);
+        write_lane(row, lane, Function(sources[lane]...));
+      }
+    }
+  }
+};
+
+/// A handler written for the whole warp, with one build for every processor.
+template <ArithmeticHandler Handler>
+ArithmeticHandler plain() {
+  return Handler;
+}
+
+/// Vector code: a few nanoseconds a warp, and ten times the compile time of `rare`.
+template <auto Function>
+constexpr HandlerChoice fast = vectorised<&Lanewise<Function>::all_at_once>;
+
+template <auto Function>
+constexpr HandlerChoice rare = plain<&Lanewise<Function>::one_by_one>;
+
+}  // namespace workbook::sim::arithmetic
