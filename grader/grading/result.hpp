@@ -34,6 +34,11 @@ struct OutputMap {
   std::vector<ElementState> states;
   std::vector<double> expected, got, before;  ///< `before` is empty unless it is also an input.
   std::vector<std::int64_t> writers;  ///< block * threads a block + thread, flat; -1 for none.
+
+  struct Stray {
+    std::int64_t index = 0, writer = 0;
+  };
+  std::vector<Stray> strays;  ///< Stores that fell outside the array; the first 65,536 at most.
 };
 
 struct CaseResult {

@@ -1,0 +1,285 @@
+#include "report/terminal/markdown.hpp"
+
+#include <fmt/core.h>
+#include <md4c.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "report/terminal/highlight.hpp"
+#include "report/terminal/table.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace workbook {
+namespace {
+
+std::string attribute_text(const MD_ATTRIBUTE& attribute) {
+  return attribute.size == 0 ? "" : std::string(attribute.text, attribute.size);
+}
+
+std::string entity_text(std::string_view entity) {
+  constexpr std::pair<std::string_view, std::string_view> kNamed[] = {
+      {"&amp;", "&"},   {"&lt;", "<"},    {"&gt;", ">"},    {"&quot;", "\""}, {"&nbsp;", "\u00a0"},
+      {"&times;", "×"}, {"&le;", "≤"},    {"&ge;", "≥"},    {"&rarr;", "→"},  {"&mdash;", "—"},
+      {"&ndash;", "–"}, {"&minus;", "−"}, {"&hellip;", "…"}};
+  for (const auto& [name, text] : kNamed) {
+    if (name == entity) return std::string(text);
+  }
+  if (!entity.starts_with("&#")) return std::string(entity);
+  const bool hexadecimal = entity[2] == 'x' || entity[2] == 'X';
+  const std::string digits(entity.substr(hexadecimal ? 3 : 2));
+  std::string text;
+  append_character(
+      text, std::min(std::strtoul(digits.c_str(), nullptr, hexadecimal ? 16 : 10), 0x10FFFFUL));
+  return text;
+}
+
+/// The words of an HTML block, such as the summary of a <details>.
+std::string without_tags(std::string_view html) {
+  std::string words;
+  while (!html.empty()) {
+    const std::size_t open = std::min(html.find('<'), html.size());
+    words += html.substr(0, open);
+    html.remove_prefix(open);
+    const std::string_view closer = html.starts_with("<!--") ? "-->" : ">";
+    html.remove_prefix(
+        std::min(std::min(html.find(closer), html.size()) + closer.size(), html.size()));
+  }
+  return join(split_words(words), " ");
+}
+
+class MarkdownRenderer {
+ public:
+  MarkdownRenderer(const Style& style, std::size_t indent)
+      : style_(style), margins_{{std::string(indent, ' '), std::string(indent, ' ')}} {}
+
+  void enter(MD_BLOCKTYPE type, void* detail) {
+    end_prose();  // The items of a tight list hold text outside any paragraph.
+    switch (type) {
+      case MD_BLOCK_QUOTE: {
+        const std::string bar = style_.paint(Ink::faint, style_.glyph("│", "|")) + " ";
+        separate();
+        margins_.push_back({bar, bar});
+        break;
+      }
+      case MD_BLOCK_UL:
+        begin_list({.tight = static_cast<MD_BLOCK_UL_DETAIL*>(detail)->is_tight != 0});
+        break;
+      case MD_BLOCK_OL: {
+        const auto* list = static_cast<MD_BLOCK_OL_DETAIL*>(detail);
+        begin_list({.tight = list->is_tight != 0, .numbered = true, .next = list->start});
+        break;
+      }
+      case MD_BLOCK_LI:
+        begin_item();
+        break;
+      case MD_BLOCK_H:
+        inks_.push_back(Ink::accent);
+        break;
+      case MD_BLOCK_TH:
+        inks_.push_back(Ink::strong);
+        break;
+      case MD_BLOCK_TR:
+        rows_.emplace_back();
+        break;
+      default:
+        break;
+    }
+  }
+
+  void leave(MD_BLOCKTYPE type, void* detail) {
+    switch (type) {
+      case MD_BLOCK_QUOTE:
+      case MD_BLOCK_LI:
+        end_prose();
+        margins_.pop_back();
+        break;
+      case MD_BLOCK_UL:
+      case MD_BLOCK_OL:
+        lists_.pop_back();
+        break;
+      case MD_BLOCK_H:
+        end_heading(static_cast<MD_BLOCK_H_DETAIL*>(detail)->level);
+        break;
+      case MD_BLOCK_CODE:
+        end_code(attribute_text(static_cast<MD_BLOCK_CODE_DETAIL*>(detail)->lang));
+        break;
+      case MD_BLOCK_HTML:
+        spans_ = {{without_tags(take_text()), Ink::strong}};
+        break;
+      case MD_BLOCK_HR:
+        add_lines(style_.paint(Ink::faint, rule("─", "-", 20)));
+        break;
+      case MD_BLOCK_TH:
+        inks_.pop_back();
+        [[fallthrough]];
+      case MD_BLOCK_TD:
+        rows_.back().push_back(std::exchange(spans_, {}));
+        break;
+      case MD_BLOCK_TABLE:
+        add_lines(render_table(std::exchange(rows_, {}), narrowed(), ""));
+        break;
+      default:
+        break;
+    }
+    end_prose();
+    if (type != MD_BLOCK_LI && (lists_.empty() || !lists_.back().tight)) gap_due_ = true;
+  }
+
+  void enter(MD_SPANTYPE type) {
+    const bool emphasis = type == MD_SPAN_EM || type == MD_SPAN_IMG;
+    inks_.push_back(type == MD_SPAN_CODE ? Ink::code : emphasis ? Ink::italic : Ink::strong);
+    if (type == MD_SPAN_CODE && !style_.colour) add_text("`");
+    if (type == MD_SPAN_IMG) add_text("[picture: ");
+  }
+
+  void leave(MD_SPANTYPE type, void* detail) {
+    if (type == MD_SPAN_CODE && !style_.colour) add_text("`");
+    if (type == MD_SPAN_IMG) add_text("]");
+    inks_.pop_back();
+    if (type != MD_SPAN_A) return;
+    const std::string address = attribute_text(static_cast<MD_SPAN_A_DETAIL*>(detail)->href);
+    if (spans_.empty() || spans_.back().text != address) {
+      spans_.push_back({" (" + address + ")", Ink::faint});
+    }
+  }
+
+  void add(MD_TEXTTYPE type, std::string_view text) {
+    if (type == MD_TEXT_SOFTBR) return add_text(" ");
+    if (type == MD_TEXT_BR) return add_text("\n");
+    add_text(type == MD_TEXT_ENTITY ? entity_text(text) : std::string(text));
+  }
+
+  const std::string& result() const { return result_; }
+
+ private:
+  struct List {
+    bool tight = false, numbered = false;
+    unsigned next = 1;
+  };
+
+  void add_text(std::string text) {
+    spans_.push_back({std::move(text), inks_.empty() ? Ink::plain : inks_.back()});
+  }
+
+  std::string take_text() {
+    std::string text;
+    for (const Span& span : std::exchange(spans_, {})) text += span.text;
+    return text;
+  }
+
+  std::string rule(std::string_view fancy, std::string_view ascii, std::size_t width) const {
+    return repeated(style_.glyph(fancy, ascii), width);
+  }
+
+  std::string margin() const {
+    std::string text;
+    for (const Margin& margin : margins_) text += margin.first;
+    return text;
+  }
+
+  Style narrowed() const {
+    Style style = style_;
+    style.width = std::min(style.width, Style{}.width) - static_cast<int>(display_width(margin()));
+    return style;
+  }
+
+  void add_line(const std::string& line) {
+    const std::string whole = margin() + line;
+    result_ += whole.substr(0, whole.find_last_not_of(' ') + 1) + "\n";
+  }
+
+  void separate() {
+    if (std::exchange(gap_due_, false) && !result_.empty()) add_line("");
+  }
+
+  void add_lines(std::string_view lines, const std::string& indent = "") {
+    for (const std::string& line : split_lines(lines)) {
+      separate();
+      add_line(indent + line);
+      for (Margin& margin : margins_) margin.first = margin.rest;
+    }
+  }
+
+  void end_prose() { add_lines(wrapped(std::exchange(spans_, {}), narrowed())); }
+
+  void begin_list(List list) {
+    separate();
+    lists_.push_back(list);
+  }
+
+  void begin_item() {
+    separate();
+    List& list = lists_.back();
+    const std::string marker = list.numbered ? fmt::format("{}. ", list.next++)
+                                             : fmt::format("{} ", style_.glyph("•", "-"));
+    margins_.push_back({marker, std::string(display_width(marker), ' ')});
+  }
+
+  void end_heading(unsigned level) {
+    inks_.pop_back();
+    const std::string heading = wrapped(std::exchange(spans_, {}), narrowed());
+    const std::size_t width = display_width(heading.substr(0, heading.find('\n')));
+    add_lines(heading);
+    if (level == 1) add_lines(style_.paint(Ink::accent, rule("═", "=", width)));
+    if (level > 1 && !style_.colour) add_lines(rule("─", "-", width));
+  }
+
+  void end_code(const std::string& language) {
+    const bool cuda = language == "cuda" || language == "cu" || language == "cpp" ||
+                      language == "c++" || language == "c";
+    const std::string text = take_text();
+    const std::string lines = cuda ? highlighted(text, style_) : displayable(text, style_, true);
+    std::size_t widest = 0;
+    for (const std::string& line : split_lines(lines))
+      widest = std::max(widest, display_width(line));
+    const int spare = narrowed().width - static_cast<int>(widest);
+    add_lines(lines, std::string(std::clamp(spare, 0, 4), ' '));
+  }
+
+  const Style& style_;
+  std::string result_;
+  std::vector<Margin> margins_;
+  std::vector<List> lists_;
+  std::vector<Ink> inks_;
+  std::vector<Span> spans_;
+  std::vector<TableRow> rows_;
+  bool gap_due_ = false;
+};
+
+MarkdownRenderer& renderer_at(void* context) { return *static_cast<MarkdownRenderer*>(context); }
+
+}  // namespace
+
+std::string render_markdown(std::string_view markdown, const Style& style, std::size_t indent) {
+  MD_PARSER parser{};
+  // Without HTML spans, "kernel<<<blocks, threads>>>" and "vector<float>" stay as they are typed.
+  parser.flags = MD_FLAG_TABLES | MD_FLAG_NOHTMLSPANS;
+  parser.enter_block = [](MD_BLOCKTYPE type, void* detail, void* context) {
+    renderer_at(context).enter(type, detail);
+    return 0;
+  };
+  parser.leave_block = [](MD_BLOCKTYPE type, void* detail, void* context) {
+    renderer_at(context).leave(type, detail);
+    return 0;
+  };
+  parser.enter_span = [](MD_SPANTYPE type, void*, void* context) {
+    renderer_at(context).enter(type);
+    return 0;
+  };
+  parser.leave_span = [](MD_SPANTYPE type, void* detail, void* context) {
+    renderer_at(context).leave(type, detail);
+    return 0;
+  };
+  parser.text = [](MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* context) {
+    renderer_at(context).add(type, {text, size});
+    return 0;
+  };
+  MarkdownRenderer renderer(style, indent);
+  md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &renderer);
+  return renderer.result();
+}
+
+}  // namespace workbook

@@ -1,0 +1,298 @@
+// How the terminal shows a cell and a whole report.
+#include "report/terminal/printer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/pictures/output_picture.hpp"
+#include "report/terminal/layout.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kFindingsShown = 4;
+constexpr std::size_t kPicturesShown = 2;
+constexpr std::size_t kPrintedLinesShown = 12;
+constexpr std::size_t kPrintedLinesAskedFor = 1000;
+constexpr std::size_t kDiagnosticLinesShown = 30;
+constexpr std::size_t kLongestPrintedLine = 400;
+
+/// Parts of a page, with a blank line before each that is not empty.
+std::string sections(const std::vector<std::string>& parts) {
+  std::string text;
+  for (const std::string& part : parts) text += part.empty() ? "" : "\n" + part;
+  return text;
+}
+
+std::string shape_text(Dim3 shape) {
+  return shape.y * shape.z == 1 ? std::to_string(shape.x) : "dim3" + format_position(shape, shape);
+}
+
+std::string case_heading(const CaseResult& result, const Style& style) {
+  std::vector<std::string> facts;
+  for (const auto& [name, value] : result.variables) {
+    const bool whole = value == std::trunc(value);
+    facts.push_back(fmt::format("{}\u00a0=\u00a0{:.{}g}", name, value, whole ? 17 : 4));
+  }
+  if (!result.launches.empty()) {
+    const LaunchRecord& launch = result.launches.front();
+    const std::string shapes =
+        fmt::format("<<<{}, {}>>>", shape_text(launch.grid), shape_text(launch.block));
+    const std::size_t more = result.launches.size() - 1;
+    facts.push_back(
+        replace_all(shapes, " ", "\u00a0") +
+        (more == 0 ? "" : fmt::format(" and {} more {}", more, more == 1 ? "launch" : "launches")));
+  }
+  return wrapped({{fmt::format("case \"{}\"", terminal_safe_line(result.name)), Ink::strong},
+                  {result.device == DeviceKind::gpu ? " on the GPU" : ""},
+                  {facts.empty() ? "" : ": " + join(facts, ", ")}},
+                 style, {"  ", "    "});
+}
+
+std::string case_pictures(const CaseResult& result, const TerminalPrinter& printer) {
+  const bool rule_on_writers =
+      std::any_of(result.findings.begin(), result.findings.end(),
+                  [](const Finding& one) { return one.kind == FindingKind::rule && one.element; });
+  std::vector<std::string> drawn;
+  for (const OutputMap& output : result.outputs) {
+    const bool shows_writers = rule_on_writers && output.shape.y * output.shape.z == 1;
+    const bool asked_for = printer.whole_case && result.verdict == Verdict::pass;
+    if (drawn.size() < kPicturesShown && (shows_trouble(output) || shows_writers || asked_for)) {
+      drawn.push_back(draw_output(output, result.launches, printer.style));
+    }
+  }
+  return join(drawn, "\n");
+}
+
+std::string printed_text(const std::string& output, const TerminalPrinter& printer) {
+  if (output.empty()) return "";
+  const Style& style = printer.style;
+  const std::vector<std::string> lines = split_lines(output);
+  const std::size_t shown =
+      std::min(lines.size(), printer.whole_case ? kPrintedLinesAskedFor : kPrintedLinesShown);
+  std::string text = "  It printed:\n";
+  for (std::size_t i = 0; i < shown; ++i) {
+    const std::string line =
+        displayable(utf8_prefix(lines[i], kLongestPrintedLine + 1), style, true);
+    text += style.paint(Ink::faint, "    | ") + clipped(line, kLongestPrintedLine, style) + "\n";
+  }
+  if (shown == lines.size()) return text;
+  return text + paragraph(fmt::format("and {}; {}", counted(lines.size() - shown, "more line"),
+                                      printer.whole_case ? "--json has them" : "--case shows more"),
+                          style, 4, Ink::faint);
+}
+
+std::string remarks_text(const CaseResult& result, const Style& style) {
+  std::string text;
+  for (const std::string& remark : result.remarks)
+    text += wrapped({{remark}}, style, {"  ", "    "});
+  return text;
+}
+
+/// The first error is told in full, around the pictures. Its advice comes last, to be read last.
+std::string failed_case_text(const CaseResult& result, const TerminalPrinter& printer) {
+  std::vector<Finding> findings = result.findings;
+  std::stable_sort(findings.begin(), findings.end(),
+                   [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
+  const std::size_t shown =
+      printer.whole_case ? findings.size() : std::min(findings.size(), kFindingsShown);
+  std::vector<std::string> evidence;
+  for (std::size_t i = 0; i < shown; ++i) {
+    if (i > 0 && findings[i].advice == findings[0].advice) findings[i].advice.clear();
+    evidence.push_back(i == 0 ? printer.evidence(findings[i]) : printer.finding(findings[i]));
+  }
+  if (shown < findings.size()) {
+    evidence.push_back(paragraph(
+        fmt::format("and {}; --case shows all", counted(findings.size() - shown, "more finding")),
+        printer.style, 2, Ink::faint));
+  }
+  const std::string advice = findings.empty() ? "" : findings[0].advice;
+  return case_heading(result, printer.style) + join(evidence, "\n") +
+         sections({case_pictures(result, printer), printed_text(result.output, printer),
+                   remarks_text(result, printer.style),
+                   paragraph(advice, printer.style, 2, Ink::warning)});
+}
+
+std::string case_text(const CaseResult& result, const TerminalPrinter& printer) {
+  if (result.verdict != Verdict::pass) return failed_case_text(result, printer);
+  const std::string remarks = remarks_text(result, printer.style);
+  if (!printer.whole_case)
+    return remarks.empty() ? "" : case_heading(result, printer.style) + remarks;
+  return case_heading(result, printer.style) + remarks +
+         sections({case_pictures(result, printer), printed_text(result.output, printer)});
+}
+
+void add_once(std::vector<std::string>& list, std::string item) {
+  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(std::move(item));
+}
+
+/// As in `"ragged" (race)`.
+std::string failure_summary(const CaseResult& result) {
+  std::vector<std::string> kinds;
+  for (const Finding& finding : result.findings) {
+    if (finding.severity == Severity::error) add_once(kinds, std::string(name_of(finding.kind)));
+  }
+  return fmt::format("{}{}{}",
+                     result.hidden ? "a hidden case" : '"' + terminal_safe_line(result.name) + '"',
+                     result.device == DeviceKind::gpu ? " on the GPU" : "",
+                     kinds.empty() ? "" : " (" + join(kinds, ", ") + ")");
+}
+
+std::string other_cases_text(const CellResult& cell, const CaseResult* told, const Style& style) {
+  constexpr std::size_t kNamed = 3;
+  std::vector<std::string> others;
+  std::size_t passed = 0;
+  for (const CaseResult& result : cell.cases) {
+    if (result.verdict == Verdict::pass) {
+      ++passed;
+    } else if (&result != told) {
+      others.push_back(failure_summary(result));
+    }
+  }
+  if (passed == cell.cases.size() || (cell.cases.size() == 1 && told != nullptr)) return "";
+  std::string text = fmt::format("{} of {} passed.", passed, counted(cell.cases.size(), "case"));
+  if (others.size() > kNamed) {
+    const std::size_t rest = others.size() - kNamed;
+    others.resize(kNamed);
+    others.push_back(fmt::format("and {} more", rest));
+  }
+  if (!others.empty())
+    text += fmt::format(" {} {}.", told ? "Also not:" : "Not:", join(others, ", "));
+  return paragraph(text, style, 2, Ink::faint);
+}
+
+/// Those of the cell itself, but for what nvcc's own words say, and on a pass those of its cases.
+std::vector<Finding> findings_beside_the_case(const CellResult& cell) {
+  std::vector<Finding> findings;
+  for (const Finding& finding : cell.findings) {
+    const bool said = finding.kind == FindingKind::compile && finding.advice.empty() &&
+                      cell.diagnostics.find(finding.message) != std::string::npos;
+    if (!said) findings.push_back(finding);
+  }
+  if (cell.verdict != Verdict::pass) return findings;
+  for (const CaseResult& result : cell.cases) {
+    if (result.hidden) continue;
+    for (Finding note : result.findings) {
+      note.count = 0;  // Each case would add its own.
+      add_finding(findings, std::move(note));
+    }
+  }
+  for (Finding& finding : findings) finding.count = std::max<std::uint64_t>(finding.count, 1);
+  return findings;
+}
+
+std::string caveats_text(const CellResult& cell, const Style& style) {
+  std::vector<std::string> unchecked;
+  std::size_t hidden = 0;
+  bool simulated = false;
+  for (const CaseResult& result : cell.cases) {
+    for (const std::string& what : result.not_checked) add_once(unchecked, what);
+    if (result.hidden) ++hidden;
+    if (result.device == DeviceKind::sim && result.not_checked.empty()) simulated = true;
+  }
+  std::string text;
+  if (!unchecked.empty()) {
+    text += paragraph(
+        fmt::format("Not checked{}: {}.", simulated ? " on the GPU" : "", join(unchecked, "; ")),
+        style, 2, Ink::faint);
+  }
+  if (cell.has_hidden_cases && !cell.cases.empty()) {
+    text +=
+        paragraph(hidden > 0 ? fmt::format("This includes {}.", counted(hidden, "hidden case"))
+                             : "This cell also has hidden cases, which count when it is marked.",
+                  style, 2, Ink::faint);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string points_text(double points, double most) {
+  return fmt::format("{:g}/{:g}", std::round(points * 100) / 100, std::round(most * 100) / 100);
+}
+
+std::string TerminalPrinter::diagnostics(const std::string& words) const {
+  const std::vector<std::string> lines = split_lines(trim(words));
+  std::string text;
+  for (std::size_t i = 0; i < std::min(lines.size(), kDiagnosticLinesShown); ++i) {
+    std::string line = displayable(utf8_prefix(lines[i], 2 * kLongestPrintedLine), style, true);
+    const bool message = !line.starts_with(' ');
+    const Ink ink = line.find("error") != std::string::npos ? Ink::bad : Ink::warning;
+    if (message && line.find("): ") != std::string::npos) {
+      text += wrapped({{line, ink}}, style, {"  ", "    "});
+    } else {
+      text += message && !line.empty() ? paragraph(line, style, 2)
+              : line.empty()           ? "\n"
+                                       : "  " + line + "\n";
+    }
+  }
+  if (lines.size() <= kDiagnosticLinesShown) return text;
+  return text + paragraph(fmt::format("and {}; mend the first error first",
+                                      counted(lines.size() - kDiagnosticLinesShown, "more line")),
+                          style, 2, Ink::faint);
+}
+
+std::string TerminalPrinter::headline(const CellResult& cell, std::size_t id_width) const {
+  const std::string id = style.paint(Ink::strong, padded(terminal_safe_line(cell.id), id_width));
+  const auto line = [&](Ink ink, const char* verdict) {
+    return fmt::format("{}  {}  {}\n", id, style.paint(ink, verdict),
+                       points_text(cell.points, cell.max_points));
+  };
+  switch (cell.verdict) {
+    case Verdict::pass:
+      return line(Ink::good, "PASS");
+    case Verdict::fail:
+      return line(Ink::bad, "FAIL");
+    case Verdict::compile_error:
+      return line(Ink::bad, "COMPILE ERROR");
+    case Verdict::not_started:
+      return line(Ink::faint, "NOT STARTED");
+    case Verdict::unsupported:
+      break;
+  }
+  return fmt::format("{}  {}\n", id, style.paint(Ink::warning, "UNSUPPORTED"));
+}
+
+std::string TerminalPrinter::details(const CellResult& cell, const std::string& repeat) const {
+  const CaseResult* told = cell.reported_case ? &cell.cases.at(*cell.reported_case) : nullptr;
+  if (told != nullptr && told->hidden) told = nullptr;
+  std::string closing = other_cases_text(cell, told, style) + caveats_text(cell, style);
+  if (cell.verdict == Verdict::unsupported) {
+    closing += paragraph("The grader cannot run this, so it is neither a pass nor your mistake.",
+                         style, 2);
+  }
+  if (!repeat.empty()) closing += "  Repeat: " + style.paint(Ink::code, repeat) + "\n";
+  return sections({diagnostics(cell.diagnostics), findings(findings_beside_the_case(cell)),
+                   told == nullptr ? "" : case_text(*told, *this), closing});
+}
+
+std::string TerminalPrinter::cell(const CellResult& cell, const std::string& repeat) const {
+  return headline(cell) + details(cell, repeat);
+}
+
+std::string TerminalPrinter::totals(const Report& report) const {
+  std::size_t passed = 0;
+  double points = 0;
+  double most = 0;
+  for (const CellResult& cell : report.cells) {
+    if (cell.verdict == Verdict::pass) ++passed;
+    points += cell.points;
+    most += cell.max_points;
+  }
+  const std::string text =
+      fmt::format("{} of {} passed, {} points", passed, counted(report.cells.size(), "cell"),
+                  points_text(points, most));
+  return style.paint(passed == report.cells.size() ? Ink::good : Ink::strong, text) + "\n";
+}
+
+std::string TerminalPrinter::report(const Report& report) const {
+  std::string text;
+  for (const CellResult& result : report.cells) text += cell(result) + "\n";
+  return text + totals(report);
+}
+
+}  // namespace workbook
