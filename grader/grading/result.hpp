@@ -72,12 +72,14 @@ struct CellResult {
   /// The case to show: the smallest that failed, else the one asked for or the one with remarks.
   std::optional<std::size_t> reported_case;
   bool has_hidden_cases = false;  ///< Whether or not they were run.
+  std::string notice;  ///< A sentence from marking: a missing file, an override, a mark to come.
   Provenance provenance;
 };
 
 struct Report {
   std::uint64_t seed = 1;
   std::vector<CellResult> cells;
+  bool seed_is_secret = false;  ///< Then `seed` is 0, and printers show neither it nor a repeat.
 };
 
 int exit_code(const Report& report);

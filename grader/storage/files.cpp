@@ -69,6 +69,13 @@ void write_file(const std::filesystem::path& path, std::string_view content, int
   }
 }
 
+bool update_file(const std::filesystem::path& path, std::string_view content, int mode) {
+  std::error_code ignored;
+  if (file_size(path, ignored) == content.size() && read_file(path) == content) return false;
+  write_file(path, content, mode);
+  return true;
+}
+
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
   std::error_code ignored;
   std::filesystem::create_directories(parent, ignored);

@@ -14,6 +14,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit = std
 /// Replaces `path` in one step, making its folder first. Throws Error.
 void write_file(const std::filesystem::path& path, std::string_view content, int mode = 0644);
 
+/// `write_file`, unless `path` holds `content` already. Returns whether it wrote.
+bool update_file(const std::filesystem::path& path, std::string_view content, int mode = 0644);
+
 /// A new private folder, removed with all that it holds.
 class TemporaryFolder {
  public:

@@ -1,0 +1,95 @@
+#include "classroom/submissions/naming.hpp"
+
+#include <algorithm>
+
+#include "text/decode.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of(kDigits) == std::string_view::npos;
+}
+
+std::string joined_words(const std::vector<std::string>& words, std::size_t from, std::size_t to) {
+  return join({words.begin() + from, words.begin() + to}, "_");
+}
+
+/// What follows a Canvas id: an attachment's number and name, or the page for a typed answer.
+std::optional<std::string> canvas_file_after(const std::vector<std::string>& words,
+                                             std::size_t id) {
+  const std::string& next = words[id + 1];
+  if (id + 2 == words.size()) {
+    return next == "text.html" || next == "link.html" ? std::optional<std::string>("")
+                                                      : std::nullopt;
+  }
+  if (!is_digits(next)) return std::nullopt;
+  return joined_words(words, id + 2, words.size());
+}
+
+/// Takes one "-1" or " (1)" off the end.
+bool drop_repeat_mark(std::string& stem) {
+  const bool bracketed = stem.ends_with(')');
+  const std::size_t mark = stem.rfind(bracketed ? '(' : '-');
+  if (mark == std::string::npos) return false;
+  const std::size_t digits = stem.size() - mark - (bracketed ? 2 : 1);
+  if (!is_digits(std::string_view(stem).substr(mark + 1, digits))) return false;
+  stem = std::string(trim(std::string_view(stem).substr(0, mark)));
+  return true;
+}
+
+}  // namespace
+
+std::optional<DownloadName> parse_canvas_name(std::string_view name) {
+  const std::vector<std::string> words = split(name, '_');
+  for (std::size_t id = 1; id + 1 < words.size(); ++id) {
+    const bool anonymous = words[id - 1] == "anon" && (id == 1 || (id == 2 && words[0] == "LATE"));
+    const auto file = canvas_file_after(words, id);
+    if (!file || !(anonymous || is_digits(words[id]))) continue;
+    Student student{.platform_id = words[id]};
+    student.origin = anonymous ? Student::Origin::anonymous_canvas : Student::Origin::canvas;
+    student.late = id > 1 && (anonymous || lower_case(words[id - 1]) == "late");
+    student.name = anonymous ? "anon" : joined_words(words, 0, student.late ? id - 1 : id);
+    student.id = student.name + "_" + student.platform_id;
+    return DownloadName{student, *file};
+  }
+  return std::nullopt;
+}
+
+std::optional<DownloadName> parse_moodle_name(std::string_view name) {
+  const std::vector<std::string> words = split(name, '_');
+  for (std::size_t id = 1; id + 2 < words.size(); ++id) {
+    if (!is_digits(words[id]) || words[id + 1] != "assignsubmission") continue;
+    const Student student{.id = joined_words(words, 0, id + 1),
+                          .name = joined_words(words, 0, id),
+                          .origin = Student::Origin::moodle,
+                          .platform_id = words[id]};
+    return DownloadName{student, joined_words(words, id + 3, words.size())};
+  }
+  return std::nullopt;
+}
+
+std::string safe_student_id(std::string_view raw) {
+  const std::string printable = terminal_safe_line(is_utf8(raw) ? raw : decode_text(raw));
+  std::string id(utf8_prefix(printable, 200));
+  std::replace_if(
+      id.begin(), id.end(), [](char letter) { return letter == '\\' || letter == '\t'; }, '_');
+  return id;
+}
+
+std::optional<std::string> cell_of_file(std::string_view name,
+                                        const std::vector<std::string>& ids) {
+  std::string stem = lower_case(name);
+  if (!stem.ends_with(".cu")) return std::nullopt;
+  stem.resize(stem.size() - 3);
+  do {
+    if (std::find(ids.begin(), ids.end(), stem) != ids.end()) return stem;
+  } while (drop_repeat_mark(stem));
+  return std::nullopt;
+}
+
+}  // namespace workbook::classroom

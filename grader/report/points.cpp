@@ -1,0 +1,13 @@
+#include "report/points.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace workbook::report {
+
+double rounded_points(double points) { return std::round(points * 100) / 100; }
+
+std::string points_text(double points) { return fmt::format("{:.12g}", rounded_points(points)); }
+
+}  // namespace workbook::report
