@@ -15,6 +15,10 @@ workbook_component(sim USES device ptx)
 target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)
 
 workbook_component(gpu USES device ptx process ${CMAKE_DL_LIBS})
+add_executable(gpu_worker gpu/worker/main.cpp)
+target_link_libraries(gpu_worker PRIVATE gpu)
+set_target_properties(gpu_worker PROPERTIES OUTPUT_NAME gpu-worker
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cuda-workbook)
 
 workbook_component(toolchain USES device process text nlohmann_json::nlohmann_json)
 
@@ -43,7 +47,7 @@ set_source_files_properties(storage/installation.cpp PROPERTIES
 
 add_executable(grader cli/main.cpp)
 target_link_libraries(grader PRIVATE cli)
-add_dependencies(grader workbook_runtime)
+add_dependencies(grader gpu_worker workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(WORKBOOK_TESTS)

@@ -37,9 +37,10 @@ class GpuDevice : public Device {
   virtual void start_timing() = 0;
   /// The seconds that the GPU has spent on them.
   virtual double stop_timing() = 0;
-  /// Row-major `c` (m by n) = `a` (m by k) `b` by cuBLAS in plain fp32; false if it is missing.
-  virtual bool multiply_with_cublas(DevicePointer a, DevicePointer b, DevicePointer c, int m, int k,
-                                    int n) = 0;
+  /// Row-major `c` (m by n) = `a` (m by k) `b` by cuBLAS in plain fp32. False if neither the
+  /// toolkit in the folder `toolkit` nor the system has cuBLAS.
+  virtual bool multiply_with_cublas(const std::string& toolkit, DevicePointer a, DevicePointer b,
+                                    DevicePointer c, int m, int k, int n) = 0;
 };
 
 class WorkerPool;

@@ -28,3 +28,5 @@ foreach(area IN LISTS areas)
   add_test(NAME ${area} COMMAND ${area}_tests --test-suite-exclude=gpu,slow)
   set_tests_properties(${area} PROPERTIES TIMEOUT 1200)
 endforeach()
+
+include(gpu/tests.cmake)
