@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# What ./grade, ./run-tests and the scripts here share. The caller sets $root to the checkout.
+: "${root:?}"
+
+# Its time is when the last good build began, and it holds the path of the nvcc found then.
+ready_stamp=$root/build/ready
+
+say() { echo "set-up: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 2
+}
+
+# Where the grader looks for nvcc, in its order.
+nvcc_candidates() {
+  if [[ -n ${WORKBOOK_NVCC:-} ]]; then
+    echo "$WORKBOOK_NVCC"
+    return
+  fi
+  echo "$root/.cuda/bin/nvcc"
+  type -ap nvcc || true
+  echo /usr/local/cuda/bin/nvcc
+}
+
+# Prints the first nvcc of version 12 or later; fails if there is none.
+find_nvcc() {
+  local nvcc
+  while IFS= read -r nvcc; do
+    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+      echo "$nvcc"
+      return
+    fi
+  done < <(nvcc_candidates)
+  return 1
+}
+
+# Runs before every command, so it starts neither CMake nor nvcc. A folder's time shows a file
+# that was added or removed.
+is_ready() {
+  local nvcc
+  [[ -x $root/build/grader && -f $ready_stamp ]] || return
+  IFS= read -r nvcc <"$ready_stamp" || return
+  [[ -n ${WORKBOOK_NVCC:-} || (-x $nvcc && $(nvcc_candidates) == *"$nvcc"*) ]] || return
+  [[ -z $(cd "$root" && find grader cmake scripts CMakeLists.txt -path grader/tests -prune -o \
+    -newer "$ready_stamp" -print -quit) ]]
+}
+
+# The memory that this process may use, in MiB.
+allowed_memory() {
+  local memory file limit
+  memory=$(awk '/^MemAvailable:/ { print int($2 / 1024) }' /proc/meminfo)
+  for file in /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes \
+    "/sys/fs/cgroup$(sed -n 's/^0:://p' /proc/self/cgroup)/memory.max"; do
+    limit=$(cat "$file" 2>/dev/null) || continue
+    if [[ $limit =~ ^[0-9]+$ ]] && ((limit >> 20 < memory)); then memory=$((limit >> 20)); fi
+  done
+  echo "$memory"
+}
+
+# A job for each core, as far as each can have a GiB.
+parallel_jobs() {
+  local cores by_memory
+  cores=$(nproc)
+  by_memory=$(($(allowed_memory) / 1024))
+  echo $((by_memory < 1 ? 1 : by_memory < cores ? by_memory : cores))
+}
