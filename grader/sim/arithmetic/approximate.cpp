@@ -43,7 +43,7 @@ f64 small_expm1(f64 x) {
 f64 power_of_two(f64 x) {
   // Adding this leaves the nearest integer, plus the exponent's bias, in the lowest bits.
   constexpr f64 kShifter = 0x1.8p52 + 1023;
-  const f64 bounded = x < -200 ? -200 : x > 200 ? 200 : x;
+  const f64 bounded = blend(std::fabs(x) > 200, std::copysign(200.0, x), x);
   const f64 shifted = bounded + kShifter;
   const f64 fraction = bounded - (shifted - kShifter);
   return (1 + small_expm1(fraction * std::numbers::ln2)) * from_bits<f64>(to_bits(shifted) << 52);
@@ -93,8 +93,8 @@ f64 inverse_root(f64 x) { return 1 / std::sqrt(x); }
 f64 inverse(f64 x) { return 1 / x; }
 
 template <f64 (*Function)(f64)>
-f32 in_single(f32 a, Mode mode) {
-  return canonical(flushed(static_cast<f32>(Function(flushed(a, mode.ftz))), mode.ftz));
+f32 in_single(f32 a, FloatFlags flags) {
+  return canonical(flushed(static_cast<f32>(Function(flushed(a, flags))), flags));
 }
 
 /// The hardware's sine and cosine flush subnormals with or without .ftz.
@@ -129,11 +129,11 @@ f64 in_upper_word(f64 a) {
 f64 double_inverse_root(f64 a) { return with_gpu_nan(inverse_root(a), a); }
 
 /// A product with the reciprocal, which is zero for a divisor above 2^126.
-f32 divide_roughly(f32 a, f32 b, Mode mode) {
-  a = flushed(a, mode.ftz);
-  b = flushed(b, mode.ftz);
-  const f32 scale = std::fabs(b) < std::numeric_limits<f32>::min() ? 0x1p24F : 1;
-  return canonical(flushed(a * scale * flushed(1 / (b * scale)), mode.ftz));
+f32 divide_roughly(f32 a, f32 b, FloatFlags flags) {
+  a = flushed(a, flags);
+  b = flushed(b, flags);
+  const f32 scale = blend(std::fabs(b) < std::numeric_limits<f32>::min(), 0x1p24F, 1.0F);
+  return canonical(flushed(a * scale * flushed(1 / (b * scale)), flags));
 }
 
 constexpr Form kApproximateForms[] = {

@@ -13,7 +13,7 @@
 namespace workbook::sim {
 
 struct Operation {
-  std::array<Operand, 6> operands;  ///< In PTX's order, with `p|q` as two.
+  std::array<Operand, 7> operands;  ///< In PTX's order, with `p|q` as two.
   std::uint64_t mode = 0;           ///< The handler's own: modifiers not worth a template.
 };
 

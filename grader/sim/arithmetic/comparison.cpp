@@ -27,11 +27,11 @@ LaneMask lanes_related(const Word* a, const Word* b, u32 relations) {
   return invert ? ~mask : mask;
 }
 
-/// Any type's value in a lane, as a number that compares as it does. `half` picks from an f16x2.
-f64 comparable_float(const Word* row, u32 lane, ptx::Type type, bool ftz, u32 half) {
+/// A lane's value in any float type. `half` picks from an f16x2.
+f64 comparable_float(const Word* row, u32 lane, ptx::Type type, Mode mode, u32 half) {
   if (type == ptx::Type::f64) return read_lane<f64>(row, lane);
-  if (type == ptx::Type::f32) return flushed(read_lane<f32>(row, lane), ftz);
-  return from_half(flushed_half(row[lane] >> (16 * half), ftz));
+  if (type == ptx::Type::f32) return flushed(read_lane<f32>(row, lane), flags_of(mode));
+  return from_half(flushed_half(row[lane] >> (16 * half), mode.ftz));
 }
 
 /// The general comparison, of operands `first` and `first + 1`.
@@ -48,23 +48,12 @@ LaneMask compare_operands(const Registers& registers, const Operation& operation
   LaneMask mask = 0;
   for (u32 lane = 0; lane < kWarpSize; ++lane) {
     const Relation relation = ptx::is_float(type)
-                                  ? relation_of(comparable_float(a, lane, type, mode.ftz, half),
-                                                comparable_float(b, lane, type, mode.ftz, half))
+                                  ? relation_of(comparable_float(a, lane, type, mode, half),
+                                                comparable_float(b, lane, type, mode, half))
                                   : relation_of(integer(a, lane), integer(b, lane));
     if ((relation & mode.comparison) != 0) mask |= LaneMask{1} << lane;
   }
   return mask;
-}
-
-/// Applies .and, .or or .xor with the predicate in operand `index`.
-LaneMask combined(LaneMask mask, const Registers& registers, const Operation& operation,
-                  u32 index) {
-  const Variant variant = mode_of(operation).variant;
-  if (variant == Variant::none) return mask;
-  const LaneMask other = registers.predicate(operation.operands[index]);
-  return variant == Variant::with_and  ? mask & other
-         : variant == Variant::with_or ? mask | other
-                                       : mask ^ other;
 }
 
 template <typename T>
@@ -118,8 +107,7 @@ void select_by_predicate(Registers& registers, const Operation& operation, LaneM
   const Source<T> b(registers, operation, 2);
   const LaneMask chosen = registers.predicate(operation.operands[3]);
   write_lanes(registers.words(operation.operands[0]), lanes, [&](u32 lane) {
-    const T second = T{0} - ((chosen & kLaneBits<T>.of[lane]) == 0);
-    return (a[lane] & ~second) | (b[lane] & second);
+    return blend((chosen & kLaneBits<T>.of[lane]) == 0, b[lane], a[lane]);
   });
 }
 
@@ -129,8 +117,8 @@ T select_by_integer(T a, T b, s32 c) {
 }
 
 template <typename T>
-T select_by_float(T a, T b, f32 c, Mode mode) {
-  return flushed(c, mode.ftz) >= 0 ? a : b;
+T select_by_float(T a, T b, f32 c, FloatFlags flags) {
+  return flushed(c, flags) >= 0 ? a : b;
 }
 
 bool in_class(int kind, Variant variant) {

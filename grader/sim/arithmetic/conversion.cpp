@@ -15,9 +15,9 @@ To cast(From a) {
 }
 
 s32 truncate_single(f32 a) {
-  const f32 bounded = a > -0x1p31F ? a : -0x1p31F;
-  const s32 whole = static_cast<s32>(a < 0x1p31F ? bounded : 0);
-  return a >= 0x1p31F ? std::numeric_limits<s32>::max() : whole;
+  const f32 bounded = blend(a < -0x1p31F, -0x1p31F, a);
+  const auto whole = static_cast<s32>(blend(a < 0x1p31F, bounded, 0.0F));
+  return blend(a >= 0x1p31F, std::numeric_limits<s32>::max(), whole);
 }
 
 // Between single and double precision, a NaN keeps its sign and the top of its payload.
@@ -35,15 +35,8 @@ f32 narrow_double(f64 a) {
   return std::isnan(number) ? from_bits<f32>(nan) : number;
 }
 
-f32 saturate_single(f32 a) { return saturated(a); }
-
-FloatFormat format_of(ptx::Type type) {
-  return type == ptx::Type::f16   ? kHalfFormat
-         : type == ptx::Type::f32 ? kSingleFormat
-                                  : kDoubleFormat;
-}
-
-f64 round_to_integral(f64 value, Rounding rounding) {
+template <typename T>
+T round_to_integral(T value, Rounding rounding) {
   switch (rounding) {
     case Rounding::nearest_even:
       return std::nearbyint(value);
@@ -54,6 +47,26 @@ f64 round_to_integral(f64 value, Rounding rounding) {
     default:
       return std::ceil(value);
   }
+}
+
+template <Rounding Direction>
+f32 integral_single(f32 a) {
+  return canonical(round_to_integral(a, Direction));
+}
+
+s32 nearest_integer(f32 a) { return truncate_single(std::nearbyint(a)); }
+
+u32 truncate_to_unsigned(f32 a) {
+  const f32 positive = blend(a > 0, a, 0.0F);
+  const u32 upper = truncate_single(positive - 0x1p31F) ^ 0x80000000;
+  return blend<u32>(positive < 0x1p31F, truncate_single(positive), upper);
+}
+
+f32 saturate_single(f32 a) { return saturated(a); }
+
+u16 to_finite_half(f32 a, Mode mode) {
+  constexpr f32 kGreatestHalf = 65504;
+  return to_half(std::isnan(a) ? a : std::clamp(a, -kGreatestHalf, kGreatestHalf), mode.rounding);
 }
 
 /// Any cvt from one scalar to another, on bits.
@@ -83,7 +96,7 @@ class Conversion {
   f64 read_float(u64 bits) const {
     if (from_ == ptx::Type::f64) return from_bits<f64>(bits);
     if (from_ == ptx::Type::f16) return widen_single(from_half(bits));
-    return widen_single(flushed(from_bits<f32>(bits), mode_.ftz));
+    return widen_single(flushed(from_bits<f32>(bits), flags_of(mode_)));
   }
 
   u64 to_integer(s128 value, bool clamp) const {
@@ -100,7 +113,7 @@ class Conversion {
   u64 float_to_float(f64 value) const {
     const u64 bits =
         round_to_format(format_of(to_), mode_.sat ? saturated(value) : value, mode_.rounding);
-    return to_ == ptx::Type::f32 ? to_bits(flushed(from_bits<f32>(bits), mode_.ftz)) : bits;
+    return to_ == ptx::Type::f32 ? to_bits(flushed(from_bits<f32>(bits), flags_of(mode_))) : bits;
   }
 
   u64 convert_nan(f64 nan) const {
@@ -170,7 +183,16 @@ constexpr Form kConversionForms[] = {
     {"cvt.rn.f32.u32", "T U", fast<cast<f32, u32>>},
     {"cvt.rn.f32.u16", "T U", fast<cast<f32, u16>>},
     {"cvt.rn.f64.s32", "T U", fast<cast<f64, s32>>},
+    {"cvt.rn.f64.u32", "T U", fast<cast<f64, u32>>},
+    {"cvt.rn.f32.s64", "T U", rare<cast<f32, s64>>},
+    {"cvt.rn.f64.s64", "T U", rare<cast<f64, s64>>},
     {"cvt.rzi{.ftz}.s32.f32", "T U", fast<truncate_single>},
+    {"cvt.rzi{.ftz}.u32.f32", "T U", fast<truncate_to_unsigned>},
+    {"cvt.rni{.ftz}.s32.f32", "T U", fast<nearest_integer>},
+    {"cvt.rni{.ftz}.f32.f32", "T U", fast<integral_single<Rounding::nearest_even>>},
+    {"cvt.rzi{.ftz}.f32.f32", "T U", fast<integral_single<Rounding::toward_zero>>},
+    {"cvt.rmi.f32.f32", "T U", fast<integral_single<Rounding::down>>},
+    {"cvt.rpi.f32.f32", "T U", fast<integral_single<Rounding::up>>},
     {"cvt.f64.f32", "T U", fast<widen_single>},
     {"cvt.rn.f32.f64", "T U", fast<narrow_double>},
     {"cvt.f32.f16", "T U", fast<from_half>},
@@ -186,6 +208,7 @@ constexpr Form kConversionForms[] = {
     {"cvt{.rni|rzi|rmi|rpi}{.sat}.f16.f16", "T U", plain<convert_any>},
     {"cvt{.rni|rzi|rmi|rpi}{.ftz}{.sat}.f32.f32", "T U", plain<convert_any>},
     {"cvt{.rni|rzi|rmi|rpi}{.sat}.f64.f64", "T U", plain<convert_any>},
+    {"cvt.rn|rz.satfinite.f16.f32", "T U", rare<to_finite_half>},
 
     {"cvt.pack.sat.u16.s32", "u32 s32 s32", rare<pack_halves<false>>},
     {"cvt.pack.sat.s16.s32", "u32 s32 s32", rare<pack_halves<true>>},

@@ -23,6 +23,12 @@ constexpr FloatFormat kHalfFormat{5, 10};
 constexpr FloatFormat kSingleFormat{8, 23};
 constexpr FloatFormat kDoubleFormat{11, 52};
 
+constexpr FloatFormat format_of(ptx::Type type) {
+  return type == ptx::Type::f16   ? kHalfFormat
+         : type == ptx::Type::f32 ? kSingleFormat
+                                  : kDoubleFormat;
+}
+
 /// The bits of ±significand × 2^exponent, rounded once.
 u64 round_to_format(FloatFormat format, bool negative, u64 significand, s32 exponent,
                     Rounding rounding);
@@ -58,11 +64,11 @@ T with_gpu_nan(T result, [[maybe_unused]] Operands... operands) {
   }
 }
 
-/// With `ftz`, a subnormal becomes a zero of its sign.
-inline f32 flushed(f32 value, bool ftz = true) {
-  const u32 lost = ftz ? 0x7fffffff : 0;
+/// A subnormal becomes a zero of its sign, where the flags say so.
+inline f32 flushed(f32 value, FloatFlags flags = {.ftz = ~0U}) {
   const u32 bits = to_bits(value);
-  return from_bits<f32>((bits & 0x7f800000) == 0 ? bits & ~lost : bits);
+  const u32 lost = blend((bits & 0x7f800000) == 0, 0x007fffffU, 0U);
+  return from_bits<f32>(bits & ~(lost & flags.ftz));
 }
 
 inline u16 flushed_half(u16 bits, bool ftz) {

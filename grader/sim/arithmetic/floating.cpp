@@ -73,10 +73,10 @@ struct Modified;
 
 template <typename... Operands, f32 (*Function)(Operands...)>
 struct Modified<Function> {
-  static f32 apply(Operands... operands, Mode mode) {
-    const f32 result = flushed(Function(flushed(operands, mode.ftz)...), mode.ftz);
-    const u32 chosen = mode.sat ? ~0U : 0;
-    return from_bits<f32>((to_bits(saturated(result)) & chosen) | (to_bits(result) & ~chosen));
+  static f32 apply(Operands... operands, FloatFlags flags) {
+    const f32 result = flushed(Function(flushed(operands, flags)...), flags);
+    return from_bits<f32>((to_bits(saturated(result)) & flags.sat) |
+                          (to_bits(result) & ~flags.sat));
   }
 };
 
@@ -122,8 +122,10 @@ constexpr Form kFloatingForms[] = {
     {"div.rn|rz|rm|rp|full.f32", "T T T", rounded<fast<float_divide<f32>>>},
     {"div.rn|rz|rm|rp|full.ftz.f32", "T T T", rounded<rare<modified<float_divide<f32>>>>},
     {"div.rn|rz|rm|rp.f64", "T T T", rounded<fast<float_divide<f64>>>},
+    {"rcp.rn|approx.f32", "T T", fast<reciprocal<f32>>},
     {"rcp.rn|rz|rm|rp|approx{.ftz}.f32", "T T", rounded<fast<modified<reciprocal<f32>>>>},
-    {"rcp.rn|rz|rm|rp.f64", "T T", rounded<rare<reciprocal<f64>>>},
+    {"rcp.rn|rz|rm|rp{.ftz}.f64", "T T", rounded<rare<reciprocal<f64>>>},
+    {"sqrt.rn|approx.f32", "T T", fast<square_root<f32>>},
     {"sqrt.rn|rz|rm|rp|approx{.ftz}.f32", "T T", rounded<fast<modified<square_root<f32>>>>},
     {"sqrt.rn|rz|rm|rp.f64", "T T", rounded<rare<square_root<f64>>>},
 

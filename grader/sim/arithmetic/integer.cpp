@@ -72,6 +72,18 @@ T quotient(T a, T b) {
   return a / b;
 }
 
+// Vector units divide no integers, but a double's quotient of 32-bit numbers truncates exactly.
+s32 word_quotient(s32 a, s32 b) {
+  const bool awkward = b == 0 || b == -1;
+  const auto truncated = static_cast<s32>(static_cast<f64>(a) / static_cast<f64>(awkward ? 1 : b));
+  return b == 0 ? -1 : b == -1 ? negate(a) : truncated;
+}
+
+s32 word_remainder(s32 a, s32 b) {
+  const s32 rest = subtract(a, multiply_low(word_quotient(a, b), b));
+  return b == 0 ? -1 : rest;
+}
+
 template <typename T>
 T remainder_of(T a, T b) {
   if (b == 0) return static_cast<T>(-1);
@@ -142,13 +154,13 @@ constexpr Form kIntegerForms[] = {
 
     {"div.s16", "T T T", rare<quotient<s16>>},
     {"div.u16", "T T T", rare<quotient<u16>>},
-    {"div.s32", "T T T", rare<quotient<s32>>},
+    {"div.s32", "T T T", fast<word_quotient>},
     {"div.u32", "T T T", rare<quotient<u32>>},
     {"div.s64", "T T T", rare<quotient<s64>>},
     {"div.u64", "T T T", rare<quotient<u64>>},
     {"rem.s16", "T T T", rare<remainder_of<s16>>},
     {"rem.u16", "T T T", rare<remainder_of<u16>>},
-    {"rem.s32", "T T T", rare<remainder_of<s32>>},
+    {"rem.s32", "T T T", fast<word_remainder>},
     {"rem.u32", "T T T", rare<remainder_of<u32>>},
     {"rem.s64", "T T T", rare<remainder_of<s64>>},
     {"rem.u64", "T T T", rare<remainder_of<u64>>},

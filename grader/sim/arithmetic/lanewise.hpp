@@ -1,6 +1,6 @@
 // Makes a warp's handler from a function of one lane's values: `fast<f>` or `rare<f>` in a Form.
-// The function's parameters are the sources in order, and then perhaps the Mode. It must be
-// defined for all operands, since `fast` runs it on idle lanes too.
+// The function's parameters are the sources in order, and then perhaps Mode or FloatFlags. It
+// must be defined for all operands, since `fast` runs it on idle lanes too.
 #pragma once
 
 #include <bit>
@@ -43,35 +43,48 @@ template <typename T>
   }
 }
 
-/// Writes `value_in(lane)` to `lanes` of `row`, as vector code. A lane reads only its own values,
-/// so `row` may be a source.
+/// As straight-line vector code. A lane touches only its own values, so rows may be the same.
 template <typename Function>
-[[gnu::always_inline]] inline void write_lanes(Word* row, LaneMask lanes, Function value_in) {
+void for_each_lane(Function visit) {
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+#pragma GCC unroll 8
+  for (u32 lane = 0; lane < kWarpSize; ++lane) visit(lane);
+}
+
+/// Writes `value_in(lane)` to `lanes` of `row`.
+template <typename Function>
+void write_lanes(Word* row, LaneMask lanes, Function value_in) {
   using B = Bits<decltype(value_in(0))>;
-  alignas(64) B values[kWarpSize];
-#pragma GCC unroll 8
-  for (u32 lane = 0; lane < kWarpSize; ++lane) values[lane] = to_bits(value_in(lane));
   if (lanes == kAllLanes) [[likely]] {
-#pragma GCC unroll 8
-    for (u32 lane = 0; lane < kWarpSize; ++lane) write_lane(row, lane, values[lane]);
+    for_each_lane([&](u32 lane) { write_lane(row, lane, value_in(lane)); });
     return;
   }
-#pragma GCC unroll 8
-  for (u32 lane = 0; lane < kWarpSize; ++lane) {
-    const B kept = B{0} - ((lanes & kLaneBits<B>.of[lane]) == 0);
-    write_lane<B>(row, lane, (values[lane] & ~kept) | (read_lane<B>(row, lane) & kept));
-  }
+  for_each_lane([&](u32 lane) {
+    const bool idle = (lanes & kLaneBits<B>.of[lane]) == 0;
+    write_lane(row, lane, blend(idle, read_lane<B>(row, lane), to_bits(value_in(lane))));
+  });
 }
 
 /// The lanes for which `holds_in(lane)`, as vector code that compares values of type T.
 template <typename T, typename Function>
-[[gnu::always_inline]] inline LaneMask lanes_where(Function holds_in) {
+LaneMask lanes_where(Function holds_in) {
   Bits<T> mask = 0;
-#pragma GCC unroll 8
-  for (u32 lane = 0; lane < kWarpSize; ++lane) {
-    mask |= kLaneBits<Bits<T>>.of[lane] & (Bits<T>{0} - holds_in(lane));
-  }
+  for_each_lane(
+      [&](u32 lane) { mask |= kLaneBits<Bits<T>>.of[lane] & (Bits<T>{0} - holds_in(lane)); });
   return static_cast<LaneMask>(mask);
+}
+
+/// Applies .and, .or or .xor with the predicate in operand `index`.
+inline LaneMask combined(LaneMask mask, const Registers& registers, const Operation& operation,
+                         u32 index) {
+  const Variant variant = mode_of(operation).variant;
+  if (variant == Variant::none) return mask;
+  const LaneMask other = registers.predicate(operation.operands[index]);
+  return variant == Variant::with_and  ? mask & other
+         : variant == Variant::with_or ? mask | other
+                                       : mask ^ other;
 }
 
 /// One parameter of a lane's function, for all lanes.
@@ -91,12 +104,21 @@ struct Source<Mode> {
   Mode mode;
 };
 
+template <>
+struct Source<FloatFlags> {
+  Source(const Registers&, const Operation& operation, std::size_t)
+      : flags(flags_of(mode_of(operation))) {}
+  [[gnu::always_inline]] FloatFlags operator[](u32) const { return {flags.ftz, flags.sat}; }
+  FloatFlags flags;
+};
+
 template <auto Function>
 struct Lanewise;
 
 template <typename Result, typename... Parameters, Result (*Function)(Parameters...)>
 struct Lanewise<Function> {
-  static void all_at_once(Registers& registers, const Operation& operation, LaneMask lanes) {
+  [[gnu::flatten]] static void all_at_once(Registers& registers, const Operation& operation,
+                                           LaneMask lanes) {
     run<true>(registers, operation, lanes, std::index_sequence_for<Parameters...>{});
   }
   static void one_by_one(Registers& registers, const Operation& operation, LaneMask lanes) {
@@ -105,15 +127,14 @@ struct Lanewise<Function> {
 
  private:
   template <bool AllAtOnce, std::size_t... Index>
-  [[gnu::always_inline]] static void run(Registers& registers, const Operation& operation,
-                                         LaneMask lanes, std::index_sequence<Index...>) {
+  static void run(Registers& registers, const Operation& operation, LaneMask lanes,
+                  std::index_sequence<Index...>) {
     write<AllAtOnce>(registers.words(operation.operands[0]), lanes,
                      Source<Parameters>(registers, operation, Index + 1)...);
   }
 
   template <bool AllAtOnce>
-  [[gnu::always_inline]] static void write(Word* row, LaneMask lanes,
-                                           Source<Parameters>... sources) {
+  static void write(Word* row, LaneMask lanes, Source<Parameters>... sources) {
     if constexpr (AllAtOnce) {
       write_lanes(row, lanes, [&](u32 lane) { return Function(sources[lane]...); });
     } else {

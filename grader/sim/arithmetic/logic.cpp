@@ -1,6 +1,4 @@
 // Moves, logic and shifts, on bits and on predicates.
-#include <algorithm>
-
 #include "sim/arithmetic/integer.hpp"
 #include "sim/arithmetic/lanewise.hpp"
 
@@ -31,6 +29,20 @@ u32 look_up_table(u32 a, u32 b, u32 c, u32 table) {
   return choose(a, choose(b, by_c(6), by_c(4)), choose(b, by_c(2), by_c(0)));
 }
 
+/// lop3 with a predicate as well: whether the result is not zero, and or or the last operand.
+void look_up_and_test(Registers& registers, const Operation& operation, LaneMask lanes) {
+  const auto source = [&](u32 index) { return registers.words(operation.operands[index]); };
+  LaneMask nonzero = 0;
+  for (u32 lane = 0; lane < kWarpSize; ++lane) {
+    if ((lanes >> lane & 1) == 0) continue;
+    const u32 result =
+        look_up_table(source(2)[lane], source(3)[lane], source(4)[lane], source(5)[lane]);
+    source(0)[lane] = result;
+    if (result != 0) nonzero |= LaneMask{1} << lane;
+  }
+  registers.set_predicate(operation.operands[1], combined(nonzero, registers, operation, 6), lanes);
+}
+
 template <typename T>
 T shift_left(T a, u32 count) {
   const Bits<T> places = count;
@@ -47,14 +59,21 @@ T shift_right(T a, u32 count) {
   }
 }
 
-u32 funnel_count(u32 count, Mode mode) { return mode.wrap ? count & 31 : std::min(count, 32U); }
-
-u32 funnel_left(u32 low, u32 high, u32 count, Mode mode) {
-  return (u64{high} << 32 | low) << funnel_count(count, mode) >> 32;
+template <bool Wrap>
+u32 funnel_count(u32 count) {
+  return Wrap ? count & 31 : minimum(count, 32U);
 }
 
-u32 funnel_right(u32 low, u32 high, u32 count, Mode mode) {
-  return (u64{high} << 32 | low) >> funnel_count(count, mode);
+template <bool Wrap>
+u32 funnel_left(u32 low, u32 high, u32 count) {
+  const u32 places = funnel_count<Wrap>(count);
+  return shift_left(high, places) | shift_right(low, 32 - places);
+}
+
+template <bool Wrap>
+u32 funnel_right(u32 low, u32 high, u32 count) {
+  const u32 places = funnel_count<Wrap>(count);
+  return shift_left(high, 32 - places) | shift_right(low, places);
 }
 
 // A predicate is a mask of lanes, so one operation on bits serves the warp.
@@ -93,6 +112,7 @@ constexpr Form kLogicForms[] = {
     {"cnot.b32", "T T", rare<logical_not<u32>>},
     {"cnot.b64", "T T", rare<logical_not<u64>>},
     {"lop3.b32", "T T T T T", rare<look_up_table>},
+    {"lop3.and|or.b32", "T|pred T T T T pred", plain<look_up_and_test>},
 
     {"shl.b16|b32", "T T u32", fast<shift_left<u32>>},
     {"shl.b64", "T T u32", fast<shift_left<u64>>},
@@ -102,8 +122,10 @@ constexpr Form kLogicForms[] = {
     {"shr.s16", "T T u32", rare<shift_right<s16>>},
     {"shr.s32", "T T u32", fast<shift_right<s32>>},
     {"shr.s64", "T T u32", fast<shift_right<s64>>},
-    {"shf.l.clamp|wrap.b32", "T T T u32", rare<funnel_left>},
-    {"shf.r.clamp|wrap.b32", "T T T u32", rare<funnel_right>},
+    {"shf.l.wrap.b32", "T T T u32", fast<funnel_left<true>>},
+    {"shf.r.wrap.b32", "T T T u32", fast<funnel_right<true>>},
+    {"shf.l.clamp.b32", "T T T u32", rare<funnel_left<false>>},
+    {"shf.r.clamp.b32", "T T T u32", rare<funnel_right<false>>},
 };
 
 }  // namespace

@@ -52,9 +52,18 @@ struct Mode {
   u32 b_selector : 12;
 };
 
+/// .ftz and .sat as masks of all ones or none. Vector code takes these in place of the Mode,
+/// whose bit-fields would stop the vectoriser.
+struct FloatFlags {
+  u32 ftz = 0;
+  u32 sat = 0;
+};
+
 [[gnu::always_inline]] inline Mode mode_of(const Operation& operation) {
   return __builtin_bit_cast(Mode, operation.mode);
 }
+
+inline FloatFlags flags_of(Mode mode) { return {0U - mode.ftz, 0U - mode.sat}; }
 
 /// Passes over the modifiers that only choose a handler, such as "wide".
 Mode read_mode(std::span<const std::string_view> words, std::span<const ptx::Type> types);

@@ -51,6 +51,13 @@ template <typename T>
   }
 }
 
+/// `condition ? a : b` on bits. Unlike that, it never becomes a branch that stops the vectoriser.
+template <typename T>
+[[gnu::always_inline]] constexpr T blend(bool condition, T a, T b) {
+  const Bits<T> mask = Bits<T>{0} - condition;
+  return from_bits<T>((to_bits(a) & mask) | (to_bits(b) & ~mask));
+}
+
 /// Ones in the lowest `count` bits, all of them from 64 up.
 constexpr u64 low_bits(u32 count) { return count >= 64 ? ~u64{0} : (u64{1} << count) - 1; }
 
