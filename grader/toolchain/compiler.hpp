@@ -2,21 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "device/device.hpp"
+#include "toolchain/toolkit.hpp"
 
 namespace workbook {
-
-struct Toolkit {
-  std::filesystem::path nvcc;
-  std::string version;  ///< Such as "13.0.88".
-};
-
-/// Throws Error, with the remedy, when there is no nvcc of version 12 or later.
-Toolkit find_toolkit();
 
 /// The function that a cell grades.
 struct Entry {
@@ -40,6 +34,8 @@ struct CompileRequest {
   std::optional<Entry> entry;  ///< Nothing for a whole program with a main.
   bool unoptimised = false;    ///< nvcc -G, which keeps what the optimiser would delete.
   bool real_runtime = false;   ///< Link NVIDIA's runtime instead of the stand-in.
+  /// Confines the compiler, and lets a source include only headers, and only from its own folder
+  /// and `include_dirs`.
   bool sandboxed = false;
 };
 

@@ -1,0 +1,32 @@
+// One run of the compiler's tools, from the copies of the sources to PTX and an executable.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "toolchain/compiler.hpp"
+#include "toolchain/sources.hpp"
+
+namespace workbook {
+
+struct Built {
+  std::vector<Finding> findings;
+  std::string output;            ///< All that the tools printed.
+  std::vector<std::string> ptx;  ///< Of each CUDA source.
+  std::string executable;        ///< Its bytes; none for a kernel entry.
+  bool failed = false;
+  bool stopped = false;  ///< By a limit or a signal, so that another try might differ.
+};
+
+/// With `trailer` after the first source. Throws Error when the machine is at fault.
+Built build(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
+            const std::string& trailer);
+
+/// Only as far as the PTX, which is enough to show most errors.
+Built build_ptx(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
+                const std::string& trailer);
+
+/// All the options that a build of these passes to its tools, for the cache's key.
+std::vector<std::string> build_options(const CompileRequest& request, const SourceSet& sources);
+
+}  // namespace workbook

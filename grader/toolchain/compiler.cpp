@@ -1,0 +1,157 @@
+#include "toolchain/compiler.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "storage/error.hpp"
+#include "text/strings.hpp"
+#include "toolchain/build.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/entry.hpp"
+#include "toolchain/sources.hpp"
+#include "toolchain/stored_result.hpp"
+#include "toolchain/workshop.hpp"
+
+namespace workbook {
+namespace {
+
+/// Raise it when the same sources and options should give a different result.
+constexpr int kRecipe = 1;
+
+CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
+  ingredients.push_back(fmt::format("{} {}", kRecipe, program_identity(find_host_compiler())));
+  for (const SourceCopy& file : sources.files) {
+    ingredients.insert(ingredients.end(), {file.name, file.shown, file.text});
+  }
+  if (!sources.fallback_dirs.empty()) {  // We cannot tell what it reads, so it is never found again.
+    ingredients.push_back(fmt::format(
+        "{} {}", ::getpid(), std::chrono::system_clock::now().time_since_epoch().count()));
+  }
+  return CacheEntry(ingredients);
+}
+
+bool has_placed_error(const Built& built) {
+  return std::any_of(built.findings.begin(), built.findings.end(), [](const Finding& finding) {
+    return finding.severity == Severity::error && !finding.where.file.empty();
+  });
+}
+
+bool has_unsupported(const std::vector<Finding>& findings) {
+  return std::any_of(findings.begin(), findings.end(),
+                     [](const Finding& f) { return f.kind == FindingKind::unsupported; });
+}
+
+/// A failure that names no line of the student's may be the installation's.
+void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& request) {
+  const SourceSet empty = {{{"empty.cu", "empty.cu", "int main() {}\n"}}, 1};
+  const Built built = build(
+      toolkit, {.real_runtime = request.real_runtime, .sandboxed = request.sandboxed}, empty, "");
+  if (!built.failed) return;
+  throw Error(fmt::format("{} cannot compile even an empty program:\n{}", toolkit.nvcc.string(),
+                          trim(shown_diagnostics(built.output, empty))));
+}
+
+Built unbound(Built built, const Entry& entry, const SourceSet& sources) {
+  built.failed = true;
+  built.findings.insert(built.findings.begin(), unbound_entry(entry, sources));
+  return built;
+}
+
+Built build_and_blame(const Toolkit& toolkit, const CompileRequest& request,
+                      const SourceSet& sources, const std::string& trailer) {
+  Built built = build(toolkit, request, sources, trailer);
+  if (!built.failed || has_unsupported(built.findings)) return built;
+  if (request.entry && !built.stopped && built.output.find(kTrailerLabel) != std::string::npos) {
+    // A missing brace shows in the trailer too. Without it, the errors are the student's own.
+    Built alone = build_ptx(toolkit, request, sources, "");
+    if (alone.failed) return alone;
+    if (!has_placed_error(built)) return unbound(std::move(alone), *request.entry, sources);
+  }
+  if (!has_placed_error(built)) require_working_toolkit(toolkit, request);
+  return built;
+}
+
+Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
+                        const SourceSet& sources, const std::string& trailer,
+                        const CacheEntry& cached) {
+  Built built = build_and_blame(toolkit, request, sources, trailer);
+  Compiled compiled;
+  if (request.entry) compiled.entry_line = find_entry_line(*request.entry, sources);
+  if (request.entry && request.entry->kind == Entry::Kind::kernel && !built.failed) {
+    compiled.kernel_symbol = take_kernel_symbol(built.ptx.at(0)).value_or("");
+    if (compiled.kernel_symbol.empty()) built = unbound(std::move(built), *request.entry, sources);
+  }
+  compiled.findings = std::move(built.findings);
+  for (Finding& finding : compiled.findings) {
+    if (finding.where.file.empty()) finding.where.file = sources.files[0].shown;
+  }
+  compiled.diagnostics = shown_diagnostics(built.output, sources);
+  if (!built.failed) {
+    for (std::string& ptx : built.ptx) compiled.modules.push_back({std::move(ptx)});
+  }
+  if (!built.executable.empty()) {
+    cached.write("program", built.executable, 0755);
+    compiled.executable = cached.path("program");
+  }
+  // What is missing, such as a library's header, may be installed by the next run.
+  const bool may_change = built.stopped || has_unsupported(compiled.findings) ||
+                          built.output.find("No such file") != std::string::npos;
+  if (!may_change) store_result(cached, compiled);
+  return compiled;
+}
+
+}  // namespace
+
+Compiled compile(const Toolkit& toolkit, const CompileRequest& request) {
+  const SourceSet sources = gather_sources(request);
+  if (!sources.findings.empty()) return {.findings = sources.findings};
+  const std::string trailer = request.entry ? entry_trailer(*request.entry) : "";
+
+  std::vector<std::string> ingredients = build_options(request, sources);
+  ingredients.push_back(fmt::format("{} {} {} {} {}", program_identity(toolkit.nvcc), toolkit.version,
+                                    sources.unit_count, request.real_runtime, request.sandboxed));
+  ingredients.push_back(trailer);
+  const CacheEntry cached = cache_entry(std::move(ingredients), sources);
+
+  std::optional<Compiled> compiled = load_result(cached);
+  if (!compiled) compiled = compile_afresh(toolkit, request, sources, trailer, cached);
+  compiled->files = sources.shown_by_label();
+  for (ModuleSource& module : compiled->modules) module.files = compiled->files;
+  return std::move(*compiled);
+}
+
+std::filesystem::path compile_host_library(const std::filesystem::path& source,
+                                           const std::vector<std::filesystem::path>& include_dirs,
+                                           const std::string& preamble,
+                                           const std::string& trailer) {
+  const CompileRequest request = {.sources = {source}, .include_dirs = include_dirs};
+  const SourceSet sources = gather_sources(request);
+  if (!sources.findings.empty()) {
+    throw Error(sources.findings[0].where.file + ": " + sources.findings[0].message);
+  }
+  // No contraction, so that expected values are the same on every machine.
+  std::vector<std::string> command = {"-std=c++20", "-O2", "-ffp-contract=off", "-fPIC", "-shared",
+                                      "-pipe", "-Wl,--no-undefined", Workshop::kHostOptionsFile,
+                                      "-include", "preamble.h", "-o", "library", "-x", "c++",
+                                      sources.files[0].name};
+  const CacheEntry cached = cache_entry({join(command, " "), preamble, trailer}, sources);
+  if (cached.has("so")) return cached.path("so");
+
+  Workshop workshop(request, sources, "\n#line 1 \"(added by the grader)\"\n" + trailer + "\n");
+  write_file(workshop.path("preamble.h"), preamble);
+  command.insert(command.begin(), find_host_compiler());
+  for (const auto& folder : include_dirs) command.push_back("-I" + absolute(folder).string());
+  const ProcessResult result = workshop.run(command);
+  if (result.exit_status != 0) {
+    throw Error(fmt::format("{} does not compile:\n{}", source.string(),
+                            trim(shown_diagnostics(result.output, sources))));
+  }
+  cached.write("so", workshop.product("library"), 0755);
+  return cached.path("so");
+}
+
+}  // namespace workbook

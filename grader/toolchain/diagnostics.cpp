@@ -1,0 +1,215 @@
+#include "toolchain/diagnostics.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+#include "toolchain/cuda_libraries.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kMostDiagnostics = 20, kMostMessageBytes = 600, kMostShownBytes = 16 << 10;
+
+bool mentions(std::string_view text, std::string_view words) {
+  return text.find(words) != std::string_view::npos;
+}
+
+/// What follows the first `mark`; empty if there is none.
+std::string_view text_after(std::string_view text, std::string_view mark) {
+  const std::size_t at = text.find(mark);
+  return at == std::string_view::npos ? std::string_view() : text.substr(at + mark.size());
+}
+
+int leading_number(std::string_view text) {
+  return static_cast<int>(std::strtol(std::string(text.substr(0, 9)).c_str(), nullptr, 10));
+}
+
+/// The place that a line names as "file(12)", "file:12" or "at line 12 of file".
+std::optional<SourceLine> place_named(std::string_view line, const SourceSet& sources) {
+  for (const SourceCopy& file : sources.files) {
+    if (!mentions(line, file.label())) continue;
+    const std::string_view rest = text_after(line, file.label());
+    const bool number_follows = rest.starts_with('(') || rest.starts_with(':');
+    return SourceLine{file.shown, leading_number(number_follows ? rest.substr(1)
+                                                                : text_after(line, "at line "))};
+  }
+  return std::nullopt;
+}
+
+/// Of "PLACE: error: TEXT", "PLACE: warning #177-D: TEXT", "ptxas fatal   : TEXT" and the like.
+std::optional<Finding> parse_message(std::string_view line) {
+  if (line.starts_with(' ') || line.starts_with("collect2")) return std::nullopt;
+  std::optional<Finding> finding;
+  std::size_t first = std::string_view::npos;
+  for (const std::string_view mark :
+       {": error", ": fatal error", ": catastrophic error", ": Error", "; error", "; fatal",
+        "ptxas error", "ptxas fatal", ": warning", "; warning", "ptxas warning"}) {
+    const std::size_t at = line.find(mark);
+    if (at >= first) continue;
+    first = at;
+    finding = {.kind = FindingKind::compile,
+               .severity = mark.ends_with("warning") ? Severity::note : Severity::error,
+               .message = std::string(trim(text_after(line.substr(at + mark.size()), ":")))};
+  }
+  for (const std::string_view complaint : {"undefined reference to", "multiple definition of"}) {
+    if (!finding && mentions(line, complaint)) {
+      const std::string_view message = line.substr(line.find(complaint));
+      finding = {.kind = FindingKind::compile,
+                 .message = std::string(message.substr(0, message.find("; ")))};
+    }
+  }
+  return finding && !finding->message.empty() ? finding : std::nullopt;
+}
+
+/// The name in "... `name(int)'" or "... 'name'".
+std::string quoted_name(std::string_view message) {
+  message.remove_prefix(message.find_first_of("`'") + 1);
+  return std::string(message.substr(0, message.find('\'')));
+}
+
+/// What the message shows the source to need, if the workbook lacks it.
+std::optional<std::string> lacking_feature(const std::string& message) {
+  if (message.starts_with("undefined reference to") || message.starts_with("Unresolved extern")) {
+    const std::string name = quoted_name(message);
+    if (const CudaLibrary* library = library_with_function(name)) {
+      return fmt::format("{} ({}) is not supported", name, library->name);
+    }
+  }
+  if (message.ends_with(": No such file or directory")) {
+    const std::string header = message.substr(0, message.find(':'));
+    if (const CudaLibrary* library = library_with_header(header)) {
+      return fmt::format("{} ({}) is not supported", header, library->name);
+    }
+  }
+  if (mentions(message, "requires separate compilation mode") ||
+      mentions(message, "calling a __global__ function")) {
+    return "dynamic parallelism (a launch from device code) is not supported";
+  }
+  if (mentions(message, "requires .target sm_")) {
+    return message + ": only compute capability 7.5 is supported";
+  }
+  return std::nullopt;
+}
+
+std::string advice_on(const std::string& message) {
+  if (message == "undefined reference to `main'") return "A program needs a main function.";
+  if (mentions(message, "unrecognized token") || mentions(message, "extended character")) {
+    return "Text pasted from a document or a web page can hold curly quotes, long dashes or "
+           "special spaces. Type the line again.";
+  }
+  if (mentions(message, "uses too much shared data")) {
+    return "A block has at most 48 KB of statically declared __shared__ memory.";
+  }
+  return "";
+}
+
+void add_diagnostic(std::vector<Finding>& findings, Finding finding, const SourceSet& sources) {
+  finding.advice = advice_on(finding.message);
+  if (finding.severity == Severity::error) {
+    if (const std::optional<std::string> lack = lacking_feature(finding.message)) {
+      finding.kind = FindingKind::unsupported;
+      finding.message = *lack;
+    }
+  }
+  finding.message = shown_diagnostics(utf8_prefix(finding.message, kMostMessageBytes), sources);
+  std::size_t alike = 0;
+  for (const Finding& known : findings) {
+    // The host and the device pass each say it.
+    if (known.where == finding.where && known.message == finding.message) return;
+    alike += known.severity == finding.severity ? 1 : 0;
+  }
+  if (alike < kMostDiagnostics) findings.push_back(std::move(finding));
+}
+
+/// By the last `.loc` before that line of the PTX that lies in a file of the student's.
+SourceLine source_of_ptx_line(const std::vector<std::string>& ptx, std::size_t number,
+                              const SourceSet& sources) {
+  std::map<std::string, std::string> shown_by_index;
+  for (const std::string& line : ptx) {
+    if (!trim(line).starts_with(".file")) continue;
+    if (const auto place = place_named(line, sources)) {
+      shown_by_index[split_words(line).at(1)] = place->file;
+    }
+  }
+  for (std::size_t i = std::min(number, ptx.size()); i-- > 0;) {
+    const std::vector<std::string> words = split_words(ptx[i]);
+    if (words.size() > 2 && words[0] == ".loc" && shown_by_index.contains(words[1])) {
+      return {shown_by_index[words[1]], leading_number(words[2])};
+    }
+  }
+  return {};
+}
+
+/// The first line of the function that the message quotes; 0 if it quotes none.
+std::size_t ptx_line_of_function(const std::vector<std::string>& ptx, const std::string& message) {
+  const std::string heading = " " + quoted_name(message) + "(";
+  auto line = std::find_if(ptx.begin(), ptx.end(), [&](auto& l) { return mentions(l, heading); });
+  line = std::find_if(line, ptx.end(), [](auto& l) { return trim(l).starts_with(".loc\t"); });
+  return line == ptx.end() ? 0 : line - ptx.begin() + 1;
+}
+
+}  // namespace
+
+std::vector<Finding> parse_diagnostics(std::string_view output, const SourceSet& sources) {
+  const std::vector<std::string> lines = split_lines(output);
+  std::vector<Finding> findings;
+  std::optional<SourceLine> context;  // g++ tells how it came into a header before the message.
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    std::optional<Finding> finding = parse_message(lines[i]);
+    if (!finding) {
+      const std::optional<SourceLine> place = place_named(lines[i], sources);
+      if (place && mentions(lines[i], " from ")) context = place;
+      continue;
+    }
+    const std::string_view lead = std::string_view(lines[i]).substr(0, lines[i].find(finding->message));
+    std::optional<SourceLine> place = place_named(lead, sources);
+    // nvcc tells it after.
+    for (std::size_t j = i + 1; !place && j < lines.size() && lines[j].starts_with(' '); ++j) {
+      if (mentions(lines[j], "at line ")) place = place_named(lines[j], sources);
+    }
+    finding->where = place.value_or(context.value_or(SourceLine{}));
+    context.reset();
+    if (finding->severity == Severity::error || !finding->where.file.empty()) {
+      add_diagnostic(findings, *finding, sources);
+    }
+  }
+  return findings;
+}
+
+std::vector<Finding> parse_ptxas_diagnostics(std::string_view output, std::string_view ptx,
+                                             const SourceSet& sources) {
+  std::vector<Finding> findings;
+  if (output.empty()) return findings;
+  const std::vector<std::string> ptx_lines = split_lines(ptx);
+  for (const std::string& line : split_lines(utf8_prefix(output, kMostShownBytes))) {
+    std::optional<Finding> finding = parse_message(line);
+    // Its warnings are about its own code, which nothing runs.
+    if (!finding || finding->severity == Severity::note || mentions(line, "aborted due to")) continue;
+    const std::size_t number = mentions(line, ", line ")
+                                   ? leading_number(text_after(line, ", line "))
+                                   : ptx_line_of_function(ptx_lines, finding->message);
+    finding->where = source_of_ptx_line(ptx_lines, number, sources);
+    if (const std::string symbol = quoted_name(finding->message); symbol.starts_with("_Z")) {
+      finding->message = replace_all(finding->message, symbol, source_name(symbol));
+    }
+    add_diagnostic(findings, *finding, sources);
+  }
+  return findings;
+}
+
+std::string shown_diagnostics(std::string_view output, const SourceSet& sources) {
+  std::string shown(utf8_prefix(output, kMostShownBytes));
+  if (shown.size() < output.size()) shown += "\n[the rest is left out]\n";
+  for (const SourceCopy& file : sources.files) {
+    shown = replace_all(shown, "\"" + file.name + "\"", "\"" + file.label() + "\"");
+    shown = replace_all(shown, file.label(), file.shown);
+  }
+  return terminal_safe(shown);
+}
+
+}  // namespace workbook

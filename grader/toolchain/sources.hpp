@@ -1,0 +1,43 @@
+// Copies of the sources and their local headers that any compiler and any shell can take.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "toolchain/compiler.hpp"
+
+namespace workbook {
+
+struct SourceCopy {
+  std::string name;   ///< Plain and unique, such as "0-saxpy.cu".
+  std::string shown;  ///< As the student names it.
+  std::string text;   ///< UTF-8, line for line the original, and including the other copies.
+
+  /// What the compiler takes its path to be, in diagnostics and line tables, wherever it is built.
+  std::string label() const { return "/workbook/" + name; }
+  bool is_cuda() const { return name.ends_with(".cu"); }
+};
+
+struct SourceSet {
+  std::vector<SourceCopy> files;  ///< The request's sources in order, then the headers.
+  std::size_t unit_count = 0;     ///< How many of them are sources.
+  /// Where to look for includes that only the preprocessor can work out. When there are any, the
+  /// copies may not be all that a build reads.
+  std::vector<std::filesystem::path> fallback_dirs;
+  std::vector<Finding> findings;  ///< Of files that are too large, or not text.
+
+  std::map<std::string, std::string> shown_by_label() const;
+  /// Whether a file has `#include <header>` or the same in quotes.
+  bool includes(std::string_view header) const;
+};
+
+/// Throws Error if a source cannot be read.
+SourceSet gather_sources(const CompileRequest& request);
+
+/// With an underscore for each character that a shell or nvcc might interpret.
+std::string plain_name(std::string_view name);
+
+}  // namespace workbook

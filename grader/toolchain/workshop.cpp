@@ -1,0 +1,99 @@
+#include "toolchain/workshop.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "storage/error.hpp"
+#include "text/strings.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::uint64_t kToolMemory = std::uint64_t{8} << 30;
+constexpr std::uint64_t kSandboxedToolMemory = std::uint64_t{2} << 30;
+constexpr std::size_t kMostProductBytes = std::size_t{256} << 20;
+
+bool is_plain(const std::filesystem::path& path) { return plain_name(path.native()) == path.native(); }
+
+std::filesystem::path plain_temporary_dir() {
+  std::error_code missing;
+  const std::filesystem::path folder = std::filesystem::temp_directory_path(missing);
+  return !missing && folder.is_absolute() && is_plain(folder) ? folder : "/tmp";
+}
+
+/// As one line of a g++ response file.
+std::string response_line(std::string_view option) {
+  return "\"" + replace_all(replace_all(option, "\\", "\\\\"), "\"", "\\\"") + "\"\n";
+}
+
+std::string host_options(const CompileRequest& request, const SourceSet& sources) {
+  std::string options;
+  for (const std::string& define : request.defines) options += response_line("-D" + define);
+  for (const auto& folder : sources.fallback_dirs) {
+    options += response_line("-I" + absolute(folder).string());
+  }
+  for (const SourceCopy& file : sources.files) {
+    // For __FILE__ and assert. g++ splits the option at its last equals sign.
+    options += response_line(
+        fmt::format("-fmacro-prefix-map={}={}", file.label(), replace_all(file.shown, "=", "_")));
+  }
+  return options;
+}
+
+}  // namespace
+
+Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
+                   const std::string& trailer)
+    : folder_(plain_temporary_dir()), sandboxed_(request.sandboxed) {
+  for (const SourceCopy& file : sources.files) {
+    write_file(path(file.name), fmt::format("#line 1 \"{}\"\n{}{}", file.label(), file.text,
+                                            &file == sources.files.data() ? trailer : ""));
+  }
+  write_file(path(kHostOptionsFile + 1), host_options(request, sources));
+}
+
+std::string Workshop::admit(const std::filesystem::path& program) {
+  const std::filesystem::path root = program.parent_path().parent_path();
+  // Not the whole root: it may be /usr or /opt, with the course beneath it.
+  for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets"}) {
+    readable_.push_back(root / part);
+  }
+  if (is_plain(program)) return program;
+  const std::filesystem::path link = path(fmt::format("installation-{}", readable_.size()));
+  create_directory_symlink(root, link);
+  return link / program.lexically_relative(root);
+}
+
+void Workshop::bring(const std::filesystem::path& file) const {
+  write_file(path(file.filename()), read_file(file));
+}
+
+ProcessResult Workshop::run(std::vector<std::string> arguments,
+                            const std::map<std::string, std::string>& environment) const {
+  const char* search_path = std::getenv("PATH");
+  ProcessRequest request = {
+      .arguments = std::move(arguments),
+      .directory = folder_.path(),
+      .environment = environment,
+      .merge_streams = true,
+      .time_limit = sandboxed_ ? kSandboxedToolTimeLimit : kToolTimeLimit,
+      .memory_limit = sandboxed_ ? kSandboxedToolMemory : kToolMemory};
+  // We read its English; and settings that the cache does not know of must not change the result.
+  request.environment.insert(
+      {{"LC_ALL", "C"},
+       {"TMPDIR", folder_.path()},
+       {"PATH", search_path == nullptr || sandboxed_ ? "/usr/bin:/bin" : search_path},
+       {"NVCC_PREPEND_FLAGS", ""},
+       {"NVCC_APPEND_FLAGS", ""}});
+  if (sandboxed_) request.confinement = {Confinement::Role::compiler, readable_, folder_.path()};
+  return run_process(request);
+}
+
+std::string Workshop::product(const std::string& name) const {
+  // We read it outside the sandbox.
+  if (is_symlink(path(name))) throw Error("the compiler made a link in place of " + name);
+  return read_file(path(name), kMostProductBytes);
+}
+
+}  // namespace workbook

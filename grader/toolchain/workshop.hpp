@@ -1,0 +1,46 @@
+// A scratch folder that holds the copies of the sources, and runs the compiler's tools on them.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "process/process.hpp"
+#include "storage/files.hpp"
+#include "toolchain/compiler.hpp"
+#include "toolchain/sources.hpp"
+
+namespace workbook {
+
+constexpr std::chrono::seconds kToolTimeLimit{300}, kSandboxedToolTimeLimit{90};
+
+class Workshop {
+ public:
+  /// Writes each copy under its name, the first with `trailer` after it.
+  Workshop(const CompileRequest& request, const SourceSet& sources, const std::string& trailer);
+
+  /// The options that give the host compiler the request's defines and the student's file names.
+  /// They hold any characters, so they are in this file, which no shell reads.
+  static constexpr const char* kHostOptionsFile = "@host-options";
+
+  std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
+  /// A plain path to `program`, whose own may hold characters that nvcc's shell would interpret.
+  /// A sandboxed tool may read the installation that the program is part of.
+  std::string admit(const std::filesystem::path& program);
+  /// Copies a file in, under its own name.
+  void bring(const std::filesystem::path& file) const;
+
+  /// Runs a tool in the folder, with its two streams as one. Safe on many threads at once.
+  ProcessResult run(std::vector<std::string> arguments,
+                    const std::map<std::string, std::string>& environment = {}) const;
+  /// What a tool made. Throws Error.
+  std::string product(const std::string& name) const;
+
+ private:
+  TemporaryFolder folder_;
+  bool sandboxed_;
+  std::vector<std::filesystem::path> readable_;
+};
+
+}  // namespace workbook
