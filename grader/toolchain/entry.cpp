@@ -120,8 +120,8 @@ const Definition* likely_entry(const Entry& entry, const std::vector<Definition>
     const bool same_kind = is_kernel(definition) == (entry.kind == Entry::Kind::kernel);
     if (same_kind && definition.name != "main") names.push_back(definition.name);
   }
-  return definition_named(definitions,
-                          names.size() == 1 ? names[0] : nearest_name(entry.name, names).value_or(""));
+  return definition_named(
+      definitions, names.size() == 1 ? names[0] : nearest_name(entry.name, names).value_or(""));
 }
 
 std::string mismatch_advice(const Entry& entry, const Definition& found) {
@@ -148,15 +148,15 @@ std::string Entry::signature() const {
 std::string entry_trailer(const Entry& entry) {
   std::string allowed;
   for (const std::vector<std::string>& types : allowed_parameter_types(entry)) {
-    allowed += fmt::format("auto workbook_allowed(void (*)({0})) -> void (*)({0});\n",
-                           join(types, ", "));
+    allowed +=
+        fmt::format("auto workbook_allowed(void (*)({0})) -> void (*)({0});\n", join(types, ", "));
   }
   const char* binding = entry.kind == Entry::Kind::kernel ? "toolchain/assets/bind_kernel.cu.in"
                                                           : "toolchain/assets/bind_host.cu.in";
   const std::string trailer =
       std::string(asset("toolchain/assets/trailer.cu.in")).append(asset(binding));
-  return fill(trailer,
-              {{"label", std::string(kTrailerLabel)}, {"allowed", allowed}, {"name", entry.name}});
+  return fill_template(
+      trailer, {{"label", std::string(kTrailerLabel)}, {"allowed", allowed}, {"name", entry.name}});
 }
 
 std::optional<std::string> take_kernel_symbol(std::string& ptx) {

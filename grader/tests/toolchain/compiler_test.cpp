@@ -1,0 +1,93 @@
+#include <dlfcn.h>
+#include <doctest/doctest.h>
+
+#include "process/parallel.hpp"
+#include "storage/error.hpp"
+#include "tests/toolchain/desk.hpp"
+#include "toolchain/program.hpp"
+
+namespace workbook::testing {
+
+TEST_CASE("errors and warnings come at the student's lines, in headers too") {
+  const Desk desk;
+  desk.write("lib/half.cuh", "\xEF\xBB\xBF\r\n__device__ int half() { return missing; }");
+  CompileRequest request = desk.cell(
+      "#include \"lib/half.cuh\"\n__global__ void scale(float*, float*, int) {\n  int idle;\n}");
+  request.shown_as = "exercises/a.cu";
+  const Compiled result = compiled(request);
+  CHECK_MENTIONS(told(result), "exercises/lib/half.cuh:2: compile error: identifier \"missing\"");
+  CHECK_MENTIONS(told(result), "exercises/a.cu:3: compile note: variable \"idle\"");
+  CHECK_MENTIONS(result.diagnostics, "exercises/lib/half.cuh(2): error");
+}
+
+TEST_CASE("what only ptxas refuses is refused") {
+  CHECK_MENTIONS(told(compiled(Desk().cell(
+                     "\n__global__ void scale(float* in, float* out, int n) {\n"
+                     "  __shared__ float big[20000]; big[n] = *in; *out = big[threadIdx.x];\n}"))),
+                 "answer.cu:2: compile error: Entry function 'scale' uses too much shared data");
+}
+
+TEST_CASE("a file that is not text is named as such") {
+  CHECK_MENTIONS(told(compiled(Desk().cell(std::string("PK\3\4\0\0\0\0\0\0", 10)))),
+                 "not a plain text file");
+}
+
+TEST_CASE("a program of several files under awkward names builds and knows its own name") {
+  const Desk desk;
+  const std::string folder = "it's $HOME, \"\xC3\xA9\" `x`/";
+  desk.write(folder + "include/twice.h", "#pragma once\nstruct Once {};\nint twice(int);");
+  const CompileRequest request = {
+      .sources = {desk.write(folder + "a b.cu",
+                             "#include <cstdio>\n#include <twice.h>\n#include \"include/twice.h\"\n"
+                             "// \xD7\xA2\xCA\xCD\x81\x5C\nint main() {\n"
+                             "  printf(\"%s %d %s\", __FILE__, twice(__LINE__), WORD); }"),
+                  desk.write(folder + "a b.cpp", "int twice(int x) { return 2 * x; }")},
+      .include_dirs = {desk.path(folder + "include")},
+      .defines = {"WORD=\"$a, b\""}};
+  const Compiled result = compiled(request);
+  REQUIRE(told(result) == "");
+  CHECK(run_process(program_request(result, std::nullopt)).output ==
+        request.sources[0].string() + " 12 $a, b");
+}
+
+TEST_CASE("a missing CUDA call is unsupported, and a missing function of the student's is not") {
+  const std::string text = told(compiled(Desk().program(
+      "extern \"C\" int cublasCreate_v2(void*);\nvoid cudaCheck(int);\nint main() {\n"
+      "  cublasCreate_v2(nullptr);\n  cudaCheck(1);\n}")));
+  CHECK_MENTIONS(text, "answer.cu:4: unsupported error: cublasCreate_v2 (cuBLAS) is not supported");
+  CHECK_MENTIONS(text, "answer.cu:5: compile error: undefined reference to `cudaCheck(int)'");
+}
+
+TEST_CASE("an edit to an included file is seen, however it is included") {
+  const Desk desk;
+  for (const std::string include : {"#include \"v.h\"", "#define V \"v.h\"\n#include V"}) {
+    const CompileRequest request = desk.cell(
+        include + "\n__global__ void scale(float*, float* out, int) { *(int*)out = kV; }");
+    for (const std::string value : {"123456", "654321"}) {
+      desk.write("v.h", "constexpr int kV = " + value + ";");
+      CHECK_MENTIONS(compiled(request).modules.at(0).ptx, value);
+    }
+  }
+}
+
+TEST_CASE("a host library is built once for many threads, and its errors name its file") {
+  const Desk desk;
+  const auto source = desk.write("reference.cpp", "int answer() { return kBase + 2; }");
+  std::vector<std::filesystem::path> libraries(3);
+  parallel_for(libraries.size(), 3, [&](std::size_t i) {
+    libraries[i] = compile_host_library(source, {}, "constexpr int kBase = 40;",
+                                        "extern \"C\" int call() { return answer(); }");
+  });
+  CHECK(libraries[0] == libraries[2]);
+  void* library = ::dlopen(libraries[0].c_str(), RTLD_NOW);
+  REQUIRE(library != nullptr);
+  CHECK(reinterpret_cast<int (*)()>(::dlsym(library, "call"))() == 42);
+  try {
+    compile_host_library(source, {}, "", "");
+    FAIL("it compiled");
+  } catch (const Error& error) {
+    CHECK_MENTIONS(error.what(), source.string() + ":1:23: error");
+  }
+}
+
+}  // namespace workbook::testing
