@@ -7,3 +7,11 @@ tracks:
     cells:
       - a-clean-divide
       - b-ragged-tail
+      - c-degenerate
+      - d-reverse-map
+      - e-grid-2d
+      - f-memory-cost
+      - g-launch-config
+      - h-grid-stride
+      - i-grid-3d
+      - tiled-matmul

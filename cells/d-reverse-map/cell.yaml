@@ -1,0 +1,72 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: The reverse map
+summary: Find the block and the thread that a global index belongs to.
+points: 10
+
+kernel: reverse_map
+grid: ceil_div(n, launch_size)
+block: launch_size
+params:
+  - {name: global_index, type: int, size: n, role: in, random: [0, 100000]}
+  - {name: block, type: int, size: n, role: out}
+  - {name: thread, type: int, size: n, role: out}
+  - {name: block_size, type: int}
+  - {name: n, type: int}
+
+variables: {launch_size: 128}
+cases:
+  - {name: worked example, n: 1, block_size: 256, global_index: [813]}
+  - {name: empty, n: 0, block_size: 256}
+  - name: edges of blocks
+    n: 8
+    block_size: 100
+    launch_size: 4
+    global_index: [0, 1, 99, 100, 101, 199, 200, 1000]
+  - {name: blocks of one, n: 40, block_size: 1, launch_size: 32}
+  - {name: no power of two, n: 1000, block_size: 96, launch_size: 256}
+  # Past 2^24 a float skips whole numbers, and near 2^31 adding the block size overflows.
+  - name: largest indices
+    n: 6
+    block_size: 1000
+    global_index: [16777217, 16777999, 2147482999, 2147483000, 2147483646, 2147483647]
+  - {name: large indices, n: 500, block_size: 7, global_index: {random: [2^30, 2^31 - 1]}}
+  - name: any size
+    n: {random: [2, 5000]}
+    block_size: {random: [2, 1024]}
+    launch_size: {one_of: [32, 64, 192]}
+    global_index: {random: [0, 2^31 - 1]}
+
+rules:
+  - writers_per_element: 1
+    message: Give each element to exactly one thread.
+  - elements_per_thread: 1
+    message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+hints:
+  - >-
+    There are two indices here. One says which element this thread works on. The other is the
+    number stored in that element. Which of them must you split?
+  - >-
+    How many whole blocks of `block_size` fit before the stored index, and what is left over? Use
+    integer arithmetic only. `blockDim.x` is for finding your own element, and nothing else.
+  - >-
+    Find `i` as always and guard it. Then `block[i]` is `global_index[i] / block_size`, and
+    `thread[i]` is the same with `%`.
+
+quiz:
+  - text: "A launch has blocks of {size} threads. Something went wrong at global index {index}."
+    given:
+      size: {one_of: [32, 64, 100, 128, 256]}
+      index: {random: [size, 12 * size]}
+    steps:
+      - name: block
+        ask: Which block holds that thread?
+        answer: div(index, size)
+        working: "{size} fits {block} whole times into {index}, so it is in block {block}."
+      - name: thread
+        ask: What is its threadIdx.x?
+        answer: mod(index, size)
+        working: "Block {block} starts at {block * size}, and {index} - {block * size} = {thread}."
+    examples:
+      - {index: 813, size: 256, block: 3, thread: 45}

@@ -1,0 +1,90 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: The cost of memory
+summary: Sum a sliding window, and load each input from global memory only about once.
+points: 10
+
+kernel: window_sum
+grid: ceil_div(n, 256)
+block: 256
+shared_bytes: 4096
+params:
+  # With this step a block's running sum is exact, so a difference of two such sums passes too.
+  - {name: in, type: float, size: n + 7, role: in, step: 1 / 65536}
+  - {name: out, type: float, size: n, role: out}
+  - {name: n, type: int}
+
+cases:
+  - {name: empty, n: 0}
+  - {name: one element, n: 1}
+  - {name: one full block, n: 256}
+  - {name: ragged, n: 1000}
+  - {name: exact multiple, n: 1024}
+  - {name: last block shorter than the halo, n: 1027}
+  - {name: input ends inside the halo, n: 1277}
+  - {name: any size, n: {random: [1300, 20000]}}
+
+rules:
+  - when: n >= 1024
+    require: global_load_elements <= 1.25 * n
+    message: >-
+      Load each input from global memory about once. Copy the block's inputs to shared memory, and
+      add them up from there.
+  - when: n >= 1024
+    require: shared_load_elements >= n
+    message: Read the window from a tile in shared memory.
+  - writers_per_element: 1
+    message: Give each output to exactly one thread.
+  - elements_per_thread: 1
+    message: There is a thread for every output. Let each thread write only its own.
+
+show:
+  - when: n >= 1024
+    text: >-
+      {(300 * global_load_elements + 5 * shared_load_elements) / n:.0f} cycles an output, against 2400
+      with all 8 reads from global memory (a teaching model: 300 cycles a global load, 5 a shared one)
+
+hints:
+  - >-
+    A block writes 256 outputs. How many different inputs does it need for them? Look at the window
+    of its last thread.
+  - >-
+    The tile has 256 + 7 places. Every thread fills one, and the first 7 threads fill one more. `in`
+    has n + 7 elements, so a thread with no output may still have an input to load.
+  - >-
+    Set `tile[t] = in[i]` if `i < n + 7`. If `t < 7`, also set `tile[t + 256] = in[i + 256]`, with
+    the same kind of guard. Call `__syncthreads()`. Only then test `i < n`, and add up `tile[t]` to
+    `tile[t + 7]`.
+
+quiz:
+  - text: >-
+      A value is read {reads} times. In our teaching model, a read costs {slow} cycles from global
+      memory and {fast} from shared memory.
+    given:
+      reads: {random: [3, 16]}
+      slow: {one_of: [200, 300, 400, 500]}
+      fast: {one_of: [4, 5, 10, 20]}
+    steps:
+      - name: direct
+        ask: How many cycles is that, all from global memory?
+        answer: reads * slow
+        working: "{reads} × {slow} = {direct}."
+      - name: tiled
+        ask: How many, if it is first copied to shared memory?
+        answer: slow + reads * fast
+        working: "One slow read, then {reads} fast ones: {slow} + {reads} × {fast} = {tiled}."
+      - name: speedup
+        ask: How many times faster is that?
+        answer: direct / tiled
+        within: 0.05
+        working: "{direct} / {tiled} = {speedup:.2f}."
+      - name: break_even
+        answer: slow / (slow - fast)
+        within: 0.0005
+        working: "Both ways cost the same at {slow} / ({slow} - {fast}) = {break_even:.3f} reads."
+      - name: pays_from
+        ask: From how many reads does the copy pay?
+        answer: floor(break_even) + 1
+        working: "The next whole number is {pays_from}."
+    examples:
+      - {reads: 8, slow: 300, fast: 5, direct: 2400, tiled: 340, speedup: 7.06, break_even: 1.017, pays_from: 2}

@@ -1,0 +1,82 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Choosing a launch
+summary: Pick a block size that wastes no lanes, and no more blocks than you need.
+points: 10
+
+host: launch_square
+params:
+  - {name: in, type: float, size: n, role: in}
+  - {name: out, type: float, size: n, role: out}
+  - {name: n, type: int}
+
+cases:
+  - {name: empty, n: 0}
+  - {name: one element, n: 1}
+  - {name: a thousand, n: 1000}
+  # Every usual block size divides 15360, so a spare block shows whichever one is chosen.
+  - {name: exact multiple, n: 15360}
+  - {name: one over, n: 15361}
+  - {name: a million, n: 1000000}
+  - {name: any size, n: {random: [2, 20000]}}
+
+rules:
+  - writers_per_element: 1
+    message: Give each element to exactly one thread of a kernel.
+  - elements_per_thread: 1
+    message: Launch a thread for every element. Then no loop is needed.
+  - when: n >= 1
+    require: block_threads % 32 == 0
+    per: launch
+    message: >-
+      Make each block out of whole warps: a multiple of 32 threads. The last warp of any other
+      block has lanes that can never work.
+  - when: n >= 1
+    require: threads - n < block_threads
+    message: >-
+      Leave fewer idle threads than one block holds. Here {threads - n} are idle, in blocks of
+      {block_threads}, so a whole block has nothing to do.
+
+show:
+  - when: n >= 1 && threads >= n
+    text: "idle threads: {threads - n}, wasted lanes: {wasted_lanes}"
+
+hints:
+  - The GPU runs threads in warps of 32. What happens to the last warp of a block of 1000 threads?
+  - >-
+    Choose a multiple of 32, up to 1024, and keep it also when n is small. Then think of the earlier
+    cells: round up without a spare block, and mind n = 0.
+  - >-
+    Return if `n` is 0. Otherwise launch `(n + 255) / 256` blocks of 256 threads.
+
+quiz:
+  - text: "{n} elements are covered by the fewest blocks of {size} threads, with one thread for each."
+    given:
+      thousands: {random: [2, 90]}
+      n: 1000 * thousands
+      size: {one_of: [40, 100, 128, 200, 256, 500, 1000]}
+    steps:
+      - name: blocks
+        ask: How many blocks are there?
+        answer: ceil_div(n, size)
+        working: "{n} / {size} = {n / size:.2f}, so {blocks} blocks."
+      - name: threads
+        answer: blocks * size
+        working: "They hold {blocks} × {size} = {threads} threads."
+      - name: idle
+        ask: How many threads are idle?
+        answer: threads - n
+        working: "{threads} - {n} = {idle}."
+      - name: wasted_in_block
+        ask: How many lanes does each block waste?
+        answer: round_up(size, 32) - size
+        working: >-
+          A block takes {ceil_div(size, 32)} warps, which have {round_up(size, 32)} lanes:
+          {round_up(size, 32)} - {size} = {wasted_in_block}.
+      - name: wasted
+        ask: How many lanes are wasted in all?
+        answer: blocks * wasted_in_block
+        working: "{blocks} × {wasted_in_block} = {wasted}."
+    examples:
+      - {thousands: 1000, n: 1000000, size: 256, blocks: 3907, threads: 1000192, idle: 192, wasted: 0}
+      - {thousands: 1000, n: 1000000, size: 1000, blocks: 1000, idle: 0, wasted_in_block: 24, wasted: 24000}

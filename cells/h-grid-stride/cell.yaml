@@ -1,0 +1,70 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: The grid-stride loop
+summary: Cover any number of elements with a grid of any size.
+points: 10
+
+kernel: accumulate
+grid: block_count
+block: block_size
+params:
+  - {name: x, type: float, size: n, role: in}
+  - {name: y, type: float, size: n, role: inout}
+  - {name: n, type: int}
+
+cases:
+  - {name: worked example, n: 20, block_count: 2, block_size: 4}
+  - {name: empty, n: 0, block_count: 2, block_size: 32}
+  - {name: one element, n: 1, block_count: 2, block_size: 32}
+  - {name: more threads than elements, n: 300, block_count: 4, block_size: 256}
+  - {name: exactly three rounds, n: 576, block_count: 3, block_size: 64}
+  - {name: one over, n: 641, block_count: 5, block_size: 128}
+  - {name: far fewer threads than elements, n: 70001, block_count: 2, block_size: 32}
+  - name: any size
+    n: {random: [3000, 20000]}
+    block_count: {random: [2, 11]}
+    block_size: {random: [2, 256]}
+
+rules:
+  - writers_per_element: 1
+    message: Give each element to exactly one thread.
+  - writer: mod(i, threads)
+    message: >-
+      Start each thread at its global index, and step by the number of threads in the grid. Then
+      neighbouring threads work on neighbouring elements.
+
+hints:
+  - >-
+    After every thread has done one element, which is the first element that is not done? Which
+    thread should take it?
+  - >-
+    The grid has `gridDim.x` blocks of `blockDim.x` threads. Each thread jumps ahead by that many
+    elements, until it is past the end.
+  - >-
+    Write `for (int i = first; i < n; i += stride)`, where `first` is the global index and `stride`
+    is `gridDim.x * blockDim.x`. The loop's test is also the guard.
+
+quiz:
+  - text: >-
+      A grid-stride loop covers {n} elements with {blocks} blocks of {size} threads. Look at the
+      thread with global index {thread}.
+    given:
+      blocks: {random: [2, 5]}
+      size: {one_of: [4, 8, 16, 32]}
+      n: {random: [2 * blocks * size, 6 * blocks * size]}
+      thread: {random: [0, blocks * size - 1]}
+    steps:
+      - name: stride
+        ask: What is the stride?
+        answer: blocks * size
+        working: "The stride is the number of threads in the grid: {blocks} × {size} = {stride}."
+      - name: second
+        ask: Which is the second element that it works on?
+        answer: thread + stride
+        working: "It starts at {thread}, and {thread} + {stride} = {second}."
+      - name: last
+        ask: Which is the last?
+        answer: thread + stride * div(n - 1 - thread, stride)
+        working: "Keep adding {stride} up to {last}. The next, {last + stride}, is not below {n}."
+    examples:
+      - {n: 20, blocks: 2, size: 4, thread: 3, stride: 8, second: 11, last: 19}

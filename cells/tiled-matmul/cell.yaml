@@ -1,0 +1,96 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Tiled matrix multiplication
+summary: Multiply two matrices through tiles in shared memory, with 16 times fewer global loads.
+points: 10
+
+kernel: tiled_matmul
+grid: [ceil_div(n, 16), ceil_div(m, 16)]
+block: [16, 16]
+shared_bytes: 4096
+params:
+  - {name: a, type: float, size: [k, m], role: in}
+  - {name: b, type: float, size: [n, k], role: in}
+  - {name: c, type: float, size: [n, m], role: out}
+  - {name: m, type: int}
+  - {name: k, type: int}
+  - {name: n, type: int}
+
+# Where loads are counted, k is at least four tiles, so that fetching one tile ahead fits the slack.
+cases:
+  - {name: one element, m: 1, k: 1, n: 1}
+  - {name: nothing to add, m: 5, k: 0, n: 19}
+  - {name: worked example, m: 64, k: 64, n: 64}
+  - {name: unequal sides, m: 32, k: 80, n: 48}
+  - {name: ragged m, m: 37, k: 32, n: 16}
+  - {name: ragged k, m: 16, k: 41, n: 32}
+  - {name: ragged n, m: 32, k: 48, n: 21}
+  - {name: short k, m: 35, k: 7, n: 50}
+  - {name: long k, m: 3, k: 1001, n: 5}
+  - {name: any size, m: {random: [17, 80]}, k: {random: [65, 100]}, n: {random: [17, 80]}}
+  - name: any whole tiles
+    tiles_m: {random: [1, 5]}
+    tiles_k: {random: [4, 7]}
+    tiles_n: {random: [1, 5]}
+    m: 16 * tiles_m
+    k: 16 * tiles_k
+    n: 16 * tiles_n
+
+rules:
+  - when: m % 16 == 0 && k % 16 == 0 && n % 16 == 0
+    require: global_load_elements <= 1.25 * 2 * m * k * n / 16
+    message: >-
+      Load both a and b through 16×16 tiles in shared memory. That takes {2 * m * k * n / 16} global
+      loads here, and a kernel with no tiles takes {2 * m * k * n}.
+  - writers_per_element: 1
+    message: Give each element of c to exactly one thread.
+  - elements_per_thread: 1
+    message: There is a thread for every element of c. Let each thread write only its own.
+
+show:
+  - when: m % 16 == 0 && k % 16 == 0 && n % 16 == 0
+    text: "{global_load_elements} elements loaded from global memory, against {2 * m * k * n} with no tiles"
+
+hints:
+  - >-
+    Walk along k in steps of 16. In each step, the block needs one 16×16 tile of a and one of b, and
+    it has 16×16 threads. What should each thread load?
+  - >-
+    Each step is: load, wait, multiply, wait. Store 0 in the tile for a place outside the matrix. A
+    thread outside c must still load and wait, so guard the loads and the last store, and do not
+    return early.
+  - >-
+    In the step that begins at `start`, thread (tx, ty) loads `a[row * k + start + tx]` into
+    `tile_a[ty][tx]`, and `b[(start + ty) * n + column]` into `tile_b[ty][tx]`. Between the two
+    barriers it adds `tile_a[ty][j] * tile_b[j][tx]` to its sum, for j from 0 to 15.
+
+quiz:
+  - text: "a is {m}×{k} and b is {k}×{n}. Blocks and tiles are {tile}×{tile}."
+    given:
+      tile: {one_of: [8, 16, 32]}
+      m: {one_of: [32, 64, 128]}
+      k: {one_of: [64, 96, 128, 256]}
+      n: {one_of: [32, 64, 128]}
+    steps:
+      - name: steps
+        ask: How many steps along k does a block take?
+        answer: k / tile
+        working: "{k} / {tile} = {steps}."
+      - name: each
+        ask: How many elements does one thread load from global memory?
+        answer: 2 * steps
+        working: "One of a and one of b in each step: 2 × {steps} = {each}."
+      - name: tiled
+        answer: m * n * each
+        working: "All {m * n} threads load {tiled}."
+      - name: naive
+        answer: 2 * m * k * n
+        working: "With no tiles, each loads 2 × {k}, which makes {naive}."
+      - name: saving
+        ask: How many times fewer loads is that than with no tiles?
+        answer: naive / tiled
+        working: "{naive} / {tiled} = {saving}, the side of a tile."
+    examples:
+      - {m: 64, k: 64, n: 64, tile: 16, steps: 4, each: 8, tiled: 32768, naive: 524288, saving: 16}
+
+bench: {case: {m: 4096, k: 4096, n: 4096}, flops: 2 * m * k * n, ceiling: {matmul: [m, k, n]}}

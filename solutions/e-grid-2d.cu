@@ -1,0 +1,12 @@
+// A grid in two dimensions: mirror an image, left to right.
+
+__global__ void mirror(const float* in, float* out, int width, int height, int pitch) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (column >= width || row >= height) return;
+
+  // The pitch says where a row starts. The width says where it ends.
+  int row_start = row * pitch;
+  int opposite = width - 1 - column;
+  out[row_start + column] = in[row_start + opposite];
+}

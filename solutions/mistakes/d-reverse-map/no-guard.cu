@@ -1,0 +1,9 @@
+// Draws: out-of-bounds "global_index"
+__global__ void reverse_map(const int* global_index, int* block, int* thread, int block_size,
+                            int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+
+  int index = global_index[i];
+  block[i] = index / block_size;
+  thread[i] = index % block_size;
+}

@@ -1,0 +1,10 @@
+// Draws: wrong-output
+__global__ void mirror(const float* in, float* out, int width, int height, int pitch) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  int column = blockIdx.y * blockDim.y + threadIdx.y;
+  if (column >= width || row >= height) return;
+
+  int row_start = row * pitch;
+  int opposite = width - 1 - column;
+  out[row_start + column] = in[row_start + opposite];
+}

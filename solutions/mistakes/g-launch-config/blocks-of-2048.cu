@@ -1,0 +1,14 @@
+// Draws: invalid-launch "1024"
+constexpr int kBlockSize = 2048;
+
+__global__ void square(const float* in, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i] * in[i];
+}
+
+void launch_square(const float* in, float* out, int n) {
+  if (n == 0) return;
+
+  int blocks = (n + kBlockSize - 1) / kBlockSize;
+  square<<<blocks, kBlockSize>>>(in, out, n);
+}

@@ -1,0 +1,6 @@
+// Draws: wrong-output
+__global__ void accumulate(const float* x, float* y, int n) {
+  int first = blockIdx.x * blockDim.x + threadIdx.x;
+  int stride = blockDim.x;
+  for (int i = first; i < n; i += stride) atomicAdd(&y[i], x[i]);
+}

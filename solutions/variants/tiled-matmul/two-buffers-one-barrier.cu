@@ -1,0 +1,25 @@
+// Two pairs of tiles take turns in all 4 KB of dynamic shared memory, so one barrier is enough.
+constexpr int kTile = 16;
+
+__global__ void tiled_matmul(const float* a, const float* b, float* c, int m, int k, int n) {
+  extern __shared__ float tiles[][kTile][kTile];
+  int tx = threadIdx.x;
+  int ty = threadIdx.y;
+  int column = blockIdx.x * kTile + tx;
+  int row = blockIdx.y * kTile + ty;
+
+  float sum = 0.0f;
+  for (int start = 0; start < k; start += kTile) {
+    auto tile_a = tiles[start / kTile % 2];
+    auto tile_b = tiles[2 + start / kTile % 2];
+    int a_column = start + tx;
+    int b_row = start + ty;
+    tile_a[ty][tx] = (row < m && a_column < k) ? a[row * k + a_column] : 0.0f;
+    tile_b[ty][tx] = (b_row < k && column < n) ? b[b_row * n + column] : 0.0f;
+    __syncthreads();
+
+    for (int j = 0; j < kTile; ++j) sum += tile_a[ty][j] * tile_b[j][tx];
+  }
+
+  if (row < m && column < n) c[row * n + column] = sum;
+}
