@@ -3,7 +3,44 @@ format: 1
 title: CUDA Workbook
 cuda: "13.0"
 tracks:
-  - name: Core
+  - name: First kernels
+    cells:
+      - a-clean-divide
+      - b-ragged-tail
+      - c-degenerate
+      - d-reverse-map
+  - name: Host and device
+    cells:
+      - roll-call
+      - qualifiers
+      - round-trip
+  - name: Images and shared memory
+    cells:
+      - e-grid-2d
+      - where-variables-live
+      - shared-memory
+      - f-memory-cost
+  - name: Shaping a launch
+    cells:
+      - warps-and-lanes
+      - g-launch-config
+      - h-grid-stride
+      - i-grid-3d
+  - name: Real kernels
+    cells:
+      - atomic-add
+      - templates
+      - naive-matmul
+      - tiled-matmul
+  - name: Find the bug
+    cells:
+      - bug-shared-race
+      - bug-block-race
+      - bug-split-barrier
+      - bug-zeroed-memory
+
+assignments:
+  - name: core
     cells:
       - a-clean-divide
       - b-ragged-tail
@@ -15,3 +52,5 @@ tracks:
       - h-grid-stride
       - i-grid-3d
       - tiled-matmul
+  - name: cooperation
+    cells: {shared-memory: 20, atomic-add: 10, bug-shared-race: 10, bug-split-barrier: 10}

@@ -27,7 +27,9 @@ rules:
     message: Launch a thread for every element. Then no loop is needed.
 
 hints:
-  - Work out your number of blocks by hand, for n = 1 and for n = 0. Is each of those launches legal?
+  - >-
+    Work out your number of blocks by hand, for n = 1 and for n = 0. Is each of those launches
+    legal?
   - >-
     A launch needs at least one block. When n is 0 there is nothing to compute, so the host does
     not have to launch at all.
@@ -35,7 +37,8 @@ hints:
     Begin with `if (n == 0) return;`. Then launch `(n + 255) / 256` blocks of 256 threads.
 
 quiz:
-  - text: "{n} elements are covered by the fewest blocks of {size} threads, with one thread for each."
+  - text: >-
+      {n} elements are covered by the fewest blocks of {size} threads, with one thread for each.
     given:
       size: {one_of: [32, 64, 128, 256, 512]}
       n: {one_of: [0, 1, size - 1, size, size + 1]}
@@ -51,7 +54,8 @@ quiz:
       - name: legal
         ask: Is a launch of that many blocks legal? Answer 1 for yes, or 0 for no.
         answer: blocks >= 1
-        working: "A launch needs at least 1 block, and this one has {blocks}. With none, skip the launch."
+        working: >-
+          A launch needs at least 1 block, and this one has {blocks}. With none, skip the launch.
     examples:
       - {n: 1, size: 256, blocks: 1, idle: 255, legal: 1}
       - {n: 0, size: 256, blocks: 0, idle: 0, legal: 0}

@@ -41,8 +41,9 @@ rules:
 show:
   - when: n >= 1024
     text: >-
-      {(300 * global_load_elements + 5 * shared_load_elements) / n:.0f} cycles an output, against 2400
-      with all 8 reads from global memory (a teaching model: 300 cycles a global load, 5 a shared one)
+      {(300 * global_load_elements + 5 * shared_load_elements) / n:.0f} cycles an output, against
+      2400 with all 8 reads from global memory (a teaching model: 300 cycles a global load, 5 a
+      shared one)
 
 hints:
   - >-
@@ -87,4 +88,11 @@ quiz:
         answer: floor(break_even) + 1
         working: "The next whole number is {pays_from}."
     examples:
-      - {reads: 8, slow: 300, fast: 5, direct: 2400, tiled: 340, speedup: 7.06, break_even: 1.017, pays_from: 2}
+      - reads: 8
+        slow: 300
+        fast: 5
+        direct: 2400
+        tiled: 340
+        speedup: 7.06
+        break_even: 1.017
+        pays_from: 2

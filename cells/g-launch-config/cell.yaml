@@ -50,7 +50,8 @@ hints:
     Return if `n` is 0. Otherwise launch `(n + 255) / 256` blocks of 256 threads.
 
 quiz:
-  - text: "{n} elements are covered by the fewest blocks of {size} threads, with one thread for each."
+  - text: >-
+      {n} elements are covered by the fewest blocks of {size} threads, with one thread for each.
     given:
       thousands: {random: [2, 90]}
       n: 1000 * thousands
@@ -78,5 +79,17 @@ quiz:
         answer: blocks * wasted_in_block
         working: "{blocks} × {wasted_in_block} = {wasted}."
     examples:
-      - {thousands: 1000, n: 1000000, size: 256, blocks: 3907, threads: 1000192, idle: 192, wasted: 0}
-      - {thousands: 1000, n: 1000000, size: 1000, blocks: 1000, idle: 0, wasted_in_block: 24, wasted: 24000}
+      - thousands: 1000
+        n: 1000000
+        size: 256
+        blocks: 3907
+        threads: 1000192
+        idle: 192
+        wasted: 0
+      - thousands: 1000
+        n: 1000000
+        size: 1000
+        blocks: 1000
+        idle: 0
+        wasted_in_block: 24
+        wasted: 24000

@@ -25,8 +25,20 @@ cases:
   - {name: no slices, width: 5, height: 3, depth: 0}
   - {name: ragged, width: 19, height: 10, depth: 5}
   - {name: deep, width: 5, height: 11, depth: 21}
-  - {name: wide blocks, width: 35, height: 13, depth: 7, block_width: 16, block_height: 4, block_depth: 2}
-  - {name: deep blocks, width: 9, height: 23, depth: 18, block_width: 4, block_height: 2, block_depth: 8}
+  - name: wide blocks
+    width: 35
+    height: 13
+    depth: 7
+    block_width: 16
+    block_height: 4
+    block_depth: 2
+  - name: deep blocks
+    width: 9
+    height: 23
+    depth: 18
+    block_width: 4
+    block_height: 2
+    block_depth: 8
   - name: any size
     width: {random: [2, 40]}
     height: {random: [2, 40]}
@@ -66,12 +78,32 @@ quiz:
       ty: {random: [0, side - 1]}
       tz: {random: [0, side - 1]}
     steps:
-      - {name: x, ask: "What is its x?", answer: bx * side + tx, working: "{bx} × {side} + {tx} = {x}."}
-      - {name: y, ask: "What is its y?", answer: by * side + ty, working: "{by} × {side} + {ty} = {y}."}
-      - {name: z, ask: "What is its z?", answer: bz * side + tz, working: "{bz} × {side} + {tz} = {z}."}
+      - name: x
+        ask: "What is its x?"
+        answer: bx * side + tx
+        working: "{bx} × {side} + {tx} = {x}."
+      - name: y
+        ask: "What is its y?"
+        answer: by * side + ty
+        working: "{by} × {side} + {ty} = {y}."
+      - name: z
+        ask: "What is its z?"
+        answer: bz * side + tz
+        working: "{bz} × {side} + {tz} = {z}."
       - name: flat
         ask: What is the flat index of its element?
         answer: (z * size + y) * size + x
         working: "Skip {z} slices and {y} rows: {z} × {size * size} + {y} × {size} + {x} = {flat}."
     examples:
-      - {size: 64, side: 8, bx: 1, by: 2, bz: 3, tx: 4, ty: 5, tz: 6, x: 12, y: 21, z: 30, flat: 124236}
+      - size: 64
+        side: 8
+        bx: 1
+        by: 2
+        bz: 3
+        tx: 4
+        ty: 5
+        tz: 6
+        x: 12
+        y: 21
+        z: 30
+        flat: 124236

@@ -49,7 +49,9 @@ rules:
 
 show:
   - when: m % 16 == 0 && k % 16 == 0 && n % 16 == 0
-    text: "{global_load_elements} elements loaded from global memory, against {2 * m * k * n} with no tiles"
+    text: >-
+      {global_load_elements} elements loaded from global memory, against {2 * m * k * n} with no
+      tiles
 
 hints:
   - >-

@@ -1,0 +1,58 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: "Find the bug: a race between blocks"
+summary: A kernel updates an array in place, and its barrier is not enough.
+points: 10
+bug: race
+
+host: launch_differences
+params:
+  - {name: data, type: float, size: n, role: inout}
+  - {name: scratch, type: float, size: n, role: scratch}
+  - {name: n, type: int}
+
+cases:
+  - {name: empty, n: 0}
+  - {name: one element, n: 1}
+  - {name: one block, n: 256}
+  - {name: one over, n: 257}
+  - {name: worked example, n: 1000}
+  - {name: more than any one block, n: 4096}
+  - {name: any size, n: {random: [1100, 20000]}}
+
+rules:
+  - require: max.threads >= n - 1
+    message: Keep the work parallel, with a launch that has a thread for every difference.
+  # Two, so that the last thread may also look after the element that stays.
+  - elements_per_thread: 2
+    message: Keep the work parallel. Every thread computes its own difference.
+
+hints:
+  - >-
+    Look at the last thread of block 0. Which element does it read, and which thread writes that
+    one?
+  - >-
+    `__syncthreads()` holds one block only, and nothing inside a kernel orders two ordinary blocks.
+    Can you arrange that the kernel never writes the array that it reads?
+  - >-
+    Copy `data` to `scratch` first, with `cudaMemcpy` and `cudaMemcpyDeviceToDevice`. Then let the
+    kernel read `scratch` and write `data`. It needs no barrier any more.
+
+quiz:
+  - text: >-
+      Thread i reads elements i and i + 1, waits at a barrier, and writes element i. There are {n}
+      elements, in blocks of {size}. The last element is never written.
+    given: {size: {one_of: [32, 64, 128, 256]}, n: {random: [2 * size + 2, 9 * size]}}
+    steps:
+      - name: first
+        ask: Which is the first element that two blocks race for?
+        answer: size
+        working: "The last thread of block 0 reads element {first}, and block 1 writes it."
+      - name: count
+        ask: How many such elements are there?
+        answer: div(n - 2, size)
+        working: >-
+          One at each multiple of {size}, up to the last element written, {n - 2}. That makes
+          {count}.
+    examples:
+      - {n: 1000, size: 256, first: 256, count: 3}

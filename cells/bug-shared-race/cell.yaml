@@ -1,0 +1,65 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: "Find the bug: a race in shared memory"
+summary: A kernel has a barrier in every round, and still races.
+points: 10
+bug: race
+
+kernel: smooth_rings
+grid: rings
+block: ring_size
+params:
+  - {name: in, type: float, size: rings * ring_size, role: in}
+  - {name: out, type: float, size: rings * ring_size, role: out}
+  - {name: rounds, type: int}
+
+cases:
+  - {name: ring of four, rings: 1, ring_size: 4, rounds: 1, in: [8, 0, 4, 2]}
+  - {name: ring of one, rings: 1, ring_size: 1, rounds: 2}
+  - {name: no rounds, rings: 2, ring_size: 32, rounds: 0}
+  - {name: one warp, rings: 2, ring_size: 32, rounds: 4}
+  - {name: two warps, rings: 1, ring_size: 64, rounds: 3}
+  - {name: largest rings, rings: 3, ring_size: 256, rounds: 8}
+  - name: any size
+    rings: {random: [2, 8]}
+    ring_size: {random: [33, 256]}
+    rounds: {random: [2, 9]}
+
+rules:
+  - require: global_load_elements <= 2 * threads
+    message: Keep the ring in shared memory, and load each value from global memory once.
+  - when: ring_size >= 32
+    require: shared_load_requests <= 6 * warps * (rounds + 1)
+    message: Keep the work parallel. In each round, every thread updates its own place.
+  - elements_per_thread: 1
+    message: Keep the work parallel. Every thread writes its own element.
+
+hints:
+  - Pick one place of the ring. In one round, which thread writes it, and which threads read it?
+  - >-
+    The barrier keeps one round apart from the next. Inside a round, what keeps your neighbour's
+    write after your read?
+  - >-
+    Split the update in two. Read the new value into a plain variable, call `__syncthreads()`, and
+    only then store it. Keep the barrier that is already there.
+
+quiz:
+  - text: >-
+      Two neighbouring places hold {mine} and {next}. In one round, a thread sets the first to the
+      mean of the two, while another sets the second to {changed}.
+    given:
+      halves: {random: [1, 20]}
+      mine: 2 * halves
+      next: {one_of: [0, 2, 4, 6]}
+      changed: {one_of: [10, 12, 14, 16]}
+    steps:
+      - name: early
+        ask: What does the first thread store if it reads before the other writes?
+        answer: (mine + next) / 2
+        working: "({mine} + {next}) / 2 = {early}."
+      - name: late
+        ask: And if it reads after?
+        answer: (mine + changed) / 2
+        working: "({mine} + {changed}) / 2 = {late}. Two possible results make a race."
+    examples:
+      - {halves: 4, mine: 8, next: 0, changed: 2, early: 4, late: 5}

@@ -1,0 +1,51 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: "Find the bug: memory that happens to be zero"
+summary: A count is right the first time that it runs, and wrong after that.
+points: 10
+bug: uninitialized
+
+host: count_votes
+params:
+  - {name: votes, type: int, size: n, role: in, random: [0, candidates - 1]}
+  - {name: totals, type: int, size: candidates, role: out, memory: host}
+  - {name: n, type: int}
+  - {name: candidates, type: int}
+
+cases:
+  - {name: worked example, n: 5, candidates: 3, votes: [0, 2, 0, 0, 1]}
+  - {name: no votes, n: 0, candidates: 3}
+  - {name: one candidate, n: 1, candidates: 1}
+  - {name: two blocks, n: 300, candidates: 4}
+  - {name: more candidates than threads, n: 40, candidates: 1500}
+  - {name: any size, n: {random: [600, 10000]}, candidates: {random: [2, 100]}}
+
+rules:
+  - require: votes.loads >= n && threads >= n
+    message: Keep counting on the GPU, with a thread for every vote.
+  - require: leaked_allocations == 0
+    message: Free everything that you allocate, on every path out of the function.
+
+hints:
+  - "`atomicAdd` reads the counter before it writes. Which line gave the counter its first value?"
+  - >-
+    Set the counters to zero before the kernel starts, also when there are no votes. Doing it inside
+    `tally` is too late: another block may already have counted.
+  - After `cudaMalloc`, call `cudaMemset(device_totals, 0, bytes)`.
+
+quiz:
+  - text: >-
+      A function allocates a counter, adds {votes} to it without clearing it, and frees it. The
+      memory is zero at first, and every call gets the same memory again.
+    given: {votes: {random: [2, 40]}, call: {random: [2, 6]}}
+    steps:
+      - name: first
+        ask: What does the first call report?
+        answer: votes
+        working: "0 + {votes} = {first}, which is right by luck."
+      - name: later
+        ask: "What does call number {call} report?"
+        answer: call * votes
+        working: "It starts from the {(call - 1) * votes} that was left there, and reports {later}."
+    examples:
+      - {votes: 3, call: 2, first: 3, later: 6}

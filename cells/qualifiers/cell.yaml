@@ -1,0 +1,61 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Who may call whom
+summary: Mark functions for the host, for the device, or for both.
+points: 10
+
+host: launch_convert
+params:
+  - {name: celsius, type: float, size: n, role: in, random: [-40, 60]}
+  - {name: fahrenheit, type: float, size: n, role: out}
+  - {name: limit_celsius, type: float, random: [20, 40]}
+  - {name: n, type: int}
+
+cases:
+  - {name: worked example, n: 3, celsius: [0, 25, 100], limit_celsius: 30}
+  - {name: empty, n: 0}
+  - {name: one element, n: 1}
+  - {name: limit below zero, n: 257, limit_celsius: -10}
+  - {name: any size, n: {random: [2, 5000]}}
+
+rules:
+  - uses: [__host__, __device__]
+    message: >-
+      Keep one to_fahrenheit that both the host and the kernel call. Give it the qualifiers that
+      allow this, and do not copy its formula.
+  - writers_per_element: 1
+    message: Give each element to exactly one thread of a kernel.
+  - elements_per_thread: 1
+    message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+hints:
+  - >-
+    Write the kernel's body first, and read what the compiler says. Then ask of each function: is it
+    called from the host, from the device, or from both?
+  - >-
+    A function with no qualifier is for the host only. `__device__` alone makes it for the device
+    only, and `launch_convert` still needs `to_fahrenheit`.
+  - >-
+    Mark `to_fahrenheit` as `__host__ __device__`. With `i` from `global_index()`, the kernel
+    stores `fminf(to_fahrenheit(celsius[i]), limit)`, under its guard.
+
+quiz:
+  - text: >-
+      A file has {plain} functions with no qualifier, {device} marked __device__, {both} marked
+      __host__ __device__, and {kernels} marked __global__.
+    given:
+      plain: {random: [2, 6]}
+      device: {random: [2, 6]}
+      both: {random: [2, 6]}
+      kernels: {random: [2, 4]}
+    steps:
+      - name: from_kernel
+        ask: How many can a kernel call, with a plain call?
+        answer: device + both
+        working: "Those that have __device__: {device} + {both} = {from_kernel}."
+      - name: from_host
+        ask: How many can the host call, with a plain call?
+        answer: plain + both
+        working: "No qualifier means host: {plain} + {both} = {from_host}. A kernel needs a launch."
+    examples:
+      - {plain: 1, device: 1, both: 1, kernels: 1, from_kernel: 2, from_host: 2}

@@ -1,0 +1,60 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Roll call
+summary: Launch blocks of two dimensions, and let every thread print who it is.
+points: 10
+
+host: launch_roll_call
+params:
+  - {name: block_count, type: int}
+  - {name: width, type: int}
+  - {name: height, type: int}
+prints: lines_in_any_order
+
+cases:
+  - {name: worked example, block_count: 2, width: 3, height: 2}
+  - {name: one thread, block_count: 1, width: 1, height: 1}
+  - {name: one row, block_count: 3, width: 5, height: 1}
+  - {name: one column, block_count: 2, width: 1, height: 4}
+  - {name: more than a warp, block_count: 2, width: 9, height: 4}
+  - name: any size
+    block_count: {random: [2, 4]}
+    width: {random: [4, 7]}
+    height: {random: [2, 3]}
+
+rules:
+  - require: launches == 1 && blocks == block_count && block_x == width && block_y == height
+    message: >-
+      Make one launch, of {block_count} blocks that are {width} threads wide and {height} high.
+  - require: divergent_branches == 0
+    message: Let every thread print its own line. The kernel needs no loop and no `if`.
+
+hints:
+  - >-
+    The kernel needs no parameters. Each of the six numbers in a line is in one of the four built-in
+    variables. Which two hold sizes, and which two hold places?
+  - >-
+    A plain number in a launch makes a block of one row. For a block with a height, pass a `dim3`.
+    Print the whole line with one `printf`, or pieces from different threads will mix.
+  - >-
+    Launch with `roll_call<<<block_count, dim3(width, height)>>>()`. Print `blockIdx.x`,
+    `gridDim.x`, `threadIdx.x`, `threadIdx.y`, `blockDim.x` and `blockDim.y`, each with `%u`.
+
+quiz:
+  - text: "Every thread of a launch with <<<{blocks}, dim3({width}, {height})>>> prints one line."
+    given: {blocks: {random: [2, 9]}, width: {random: [2, 16]}, height: {random: [2, 8]}}
+    steps:
+      - name: each
+        ask: How many threads does a block have?
+        answer: width * height
+        working: "{width} × {height} = {each}."
+      - name: lines
+        ask: How many lines are printed?
+        answer: blocks * each
+        working: "{blocks} × {each} = {lines}."
+      - name: top
+        ask: What is the greatest threadIdx.y?
+        answer: height - 1
+        working: "blockDim.y is {height}, and places count from 0, so it is {top}."
+    examples:
+      - {blocks: 2, width: 3, height: 2, each: 6, lines: 12, top: 1}

@@ -1,0 +1,53 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: The round trip
+summary: Take arrays from the host to the GPU, run a kernel, and bring the result back.
+points: 10
+
+host: multiply_on_gpu
+params:
+  - {name: a, type: float, size: n, role: in, memory: host}
+  - {name: b, type: float, size: n, role: in, memory: host}
+  - {name: c, type: float, size: n, role: out, memory: host}
+  - {name: n, type: int}
+
+cases:
+  - {name: worked example, n: 1000}
+  - {name: empty, n: 0}
+  - {name: one element, n: 1}
+  - {name: one over, n: 257}
+  - {name: any size, n: {random: [2, 20000]}}
+
+rules:
+  - require: global_store_elements >= n
+    message: Compute c on the GPU, with the kernel.
+  - require: leaked_allocations == 0
+    message: Free everything that you allocate, on every path out of the function.
+
+hints:
+  - >-
+    a, b and c point to the host's memory, and the kernel cannot use them. How many arrays do you
+    need on the device? Which must be copied there, and which back?
+  - >-
+    The order is: allocate, copy in, launch, wait, copy out, free. Every size is in bytes.
+    `cudaMemcpy` takes the destination first. Return early if n is 0.
+  - >-
+    For a, write `float* device_a;`, then `check(cudaMalloc(&device_a, bytes));`, then
+    `check(cudaMemcpy(device_a, a, bytes, cudaMemcpyHostToDevice));`. Do the same for b. c comes
+    back with `cudaMemcpyDeviceToHost`. End with three calls of `cudaFree`.
+
+quiz:
+  - text: >-
+      A kernel reads {inputs} arrays and writes one. Each has {n} floats, and belongs to the host.
+    given: {inputs: {random: [2, 4]}, hundreds: {random: [2, 50]}, n: 100 * hundreds}
+    steps:
+      - name: bytes
+        ask: What size do you give cudaMalloc for one array?
+        answer: 4 * n
+        working: "Sizes are in bytes, and a float has 4: {n} × 4 = {bytes}."
+      - name: moved
+        ask: How many bytes must be copied, in both directions together?
+        answer: (inputs + 1) * bytes
+        working: "{inputs} arrays go in, and 1 comes back: {inputs + 1} × {bytes} = {moved}."
+    examples:
+      - {inputs: 2, hundreds: 10, n: 1000, bytes: 4000, moved: 12000}

@@ -1,0 +1,64 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: A block cooperates
+summary: Rank the scores of each group, through shared memory that the launch sizes.
+points: 10
+
+host: launch_rank
+params:
+  - {name: scores, type: int, size: n, role: in}
+  - {name: ranks, type: int, size: n, role: out}
+  - {name: n, type: int}
+  - {name: group_size, type: int}
+
+cases:
+  - {name: worked example, n: 6, group_size: 4, scores: [70, 90, 40, 70, 20, 50]}
+  - {name: empty, n: 0, group_size: 32}
+  - {name: one element, n: 1, group_size: 32}
+  - {name: full groups with ties, n: 192, group_size: 64, scores: {random: [0, 20]}}
+  - {name: short last group, n: 230, group_size: 100, scores: {random: [-500, -1]}}
+  - {name: largest groups, n: 1100, group_size: 1024}
+  - {name: any size, n: {random: [300, 3000]}, group_size: {random: [33, 256]}}
+
+rules:
+  - when: n >= group_size && group_size >= 32
+    require: global_load_elements <= 3 * n && shared_load_elements >= n
+    message: Load each score from global memory once, and compare with the copies in shared memory.
+  - when: n >= group_size
+    require: dynamic_shared_bytes >= group_size && static_shared_bytes < 1024
+    message: >-
+      The size of a group is known only at run time. Declare the array as extern __shared__, and
+      give its size in the launch.
+  - elements_per_thread: 1
+    message: Launch a block for each group, and let each thread find the rank of its own score.
+
+hints:
+  - >-
+    Each thread needs every score of its group, but it should load only one. Where can it put that
+    one for the others? When is it safe to read theirs?
+  - >-
+    The kernel has three parts: copy, `__syncthreads()`, count. The last group may be short, so
+    compare only with places that were filled. The launch must say how many bytes the array has.
+  - >-
+    Declare `extern __shared__ int group[];`, and launch with
+    `<<<blocks, group_size, group_size * sizeof(int)>>>`. A block's group has
+    `min(blockDim.x, n - blockIdx.x * blockDim.x)` scores.
+
+quiz:
+  - text: "A block of {size} threads ranks a full group of {size} scores. A score is an int."
+    given: {size: {one_of: [16, 32, 50, 64, 100, 128, 200]}}
+    steps:
+      - name: bytes
+        ask: What is the third launch argument?
+        answer: 4 * size
+        working: "It is in bytes, for one block: {size} × 4 = {bytes}."
+      - name: alone
+        ask: How many global loads does the block make if every thread reads the group for itself?
+        answer: size * size
+        working: "{size} × {size} = {alone}."
+      - name: together
+        ask: How many if the threads share?
+        answer: size
+        working: "One for each thread: {together}."
+    examples:
+      - {size: 4, bytes: 16, alone: 16, together: 4}

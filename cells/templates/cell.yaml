@@ -1,0 +1,60 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: One kernel, many types
+summary: Turn a kernel into a template that serves both float and float3.
+points: 10
+
+host: launch_shift
+params:
+  - {name: heights, type: float, size: n, role: inout}
+  - {name: rise, type: float, random: [1, 3]}
+  - {name: points, type: float3, size: n, role: inout}
+  - {name: offset, type: float3, random: [1, 3]}
+  - {name: n, type: int}
+
+cases:
+  - {name: empty, n: 0}
+  - {name: one element, n: 1}
+  - {name: one full block, n: 256}
+  - {name: one over, n: 257}
+  - {name: any size, n: {random: [300, 10000]}}
+
+rules:
+  - uses: [template]
+    message: Write the kernel once, as a template, and launch it for each type.
+  - require: launch_bounds <= 256
+    per: launch
+    message: Promise the compiler blocks of at most 256 threads, with __launch_bounds__.
+  - writers_per_element: 1
+    message: Give each element to exactly one thread of a kernel.
+  - elements_per_thread: 1
+    message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+hints:
+  - >-
+    Where does `shift` say `float`? Nothing else in it depends on the type, apart from which
+    `add_to` it calls.
+  - >-
+    Put `template <typename T>` before the kernel, and write `T` for `float`. `float3` has no `+=`,
+    so write a second `add_to` for it. It must change the caller's value, not a copy.
+  - >-
+    Write `__device__ void add_to(float3& value, float3 amount)` above the kernel, and add x, y and
+    z. Put `__launch_bounds__(kBlockSize)` between `void` and `shift`. Then launch `shift` again,
+    with `points` and `offset`.
+
+quiz:
+  - text: >-
+      A block may use 65536 registers, and a thread at most 255. A kernel is marked
+      __launch_bounds__({bound}).
+    given: {bound: {one_of: [64, 128, 256, 512, 1024]}}
+    steps:
+      - name: share
+        answer: 65536 / bound
+        working: "The largest block must fit: 65536 / {bound} = {share} registers for each thread."
+      - name: registers
+        ask: How many registers can a thread have at most?
+        answer: min(share, 255)
+        working: "The lower of {share} and 255 is {registers}."
+    examples:
+      - {bound: 1024, registers: 64}
+      - {bound: 256, registers: 255}

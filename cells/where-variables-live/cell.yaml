@@ -1,0 +1,66 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Where variables live
+summary: Give each variable of a kernel the right home.
+points: 10
+
+kernel: evaluate
+grid: ceil_div(n, block_size)
+block: block_size
+params:
+  - {name: x, type: float, size: n, role: in, random: [-2, 2]}
+  - {name: y, type: float, size: n, role: out}
+  - {name: n, type: int}
+symbols:
+  - {name: coefficients, type: float, size: 4, role: in}
+  - {name: runs, type: int, size: 1, role: inout, memory: device, random: [1, 100]}
+
+variables: {block_size: 128}
+cases:
+  - {name: worked example, n: 1, x: [2], coefficients: [1, 0, 3, 2], runs: [0]}
+  - {name: empty, n: 0}
+  - {name: one block, n: 100}
+  - {name: one over, n: 129}
+  - {name: any size, n: {random: [300, 10000]}, block_size: {one_of: [32, 96, 256]}}
+
+rules:
+  - require: constant_load_elements >= n
+    message: >-
+      Every thread reads the same coefficients, and none changes them. Keep them in constant memory.
+  - writers_per_element: 1
+    of: [y]
+    message: Give each element to exactly one thread.
+  - elements_per_thread: 1
+    of: [y]
+    message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+hints:
+  - >-
+    Ask two questions of each variable: who needs to see it, and how long must it last? The grader
+    sets `coefficients` and `runs` from the host, before the launch.
+  - >-
+    `coefficients` and `runs` are declared outside any function, each with a qualifier. The sum is
+    a plain variable in the kernel. Just one thread of the whole grid may change `runs`, also when
+    n is 0.
+  - >-
+    Declare `__constant__ float coefficients[4];` and `__device__ int runs;`. In the kernel, put
+    `if (i == 0) ++runs;` before the guard.
+
+quiz:
+  - text: "A kernel is launched with {blocks} blocks of {size} threads."
+    given: {blocks: {random: [2, 20]}, size: {one_of: [32, 64, 128, 256]}}
+    steps:
+      - name: plain
+        ask: How many copies are there of a plain variable in the kernel?
+        answer: blocks * size
+        working: "One for each thread: {blocks} × {size} = {plain}."
+      - name: shared
+        ask: How many of a __shared__ variable?
+        answer: blocks
+        working: "One for each block: {shared}."
+      - name: device
+        ask: How many of a __device__ variable?
+        answer: 1
+        working: One for the whole GPU, whatever the launch.
+    examples:
+      - {blocks: 4, size: 128, plain: 512, shared: 4, device: 1}

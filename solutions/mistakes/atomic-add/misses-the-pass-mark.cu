@@ -1,0 +1,7 @@
+// Draws: wrong-output "count[0]"
+__global__ void count_passes(const int* scores, int pass_mark, int* count, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  if (scores[i] > pass_mark) atomicAdd(count, 1);
+}

@@ -1,0 +1,21 @@
+// Draws: barrier
+constexpr int kHalf = 64;
+
+__device__ void wait_for_block() { __syncthreads(); }
+
+__global__ void sums_and_gaps(const float* a, const float* b, float* sums, float* gaps, int n) {
+  __shared__ float from_a[kHalf];
+  __shared__ float from_b[kHalf];
+  int t = threadIdx.x % kHalf;
+  int i = blockIdx.x * kHalf + t;
+
+  if (threadIdx.x < kHalf) {
+    if (i < n) from_a[t] = a[i];
+    wait_for_block();
+    if (i < n) sums[i] = from_a[t] + from_b[t];
+  } else {
+    if (i < n) from_b[t] = b[i];
+    wait_for_block();
+    if (i < n) gaps[i] = from_a[t] - from_b[t];
+  }
+}

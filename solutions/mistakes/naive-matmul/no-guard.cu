@@ -1,0 +1,9 @@
+// Draws: out-of-bounds
+__global__ void naive_matmul(const float* a, const float* b, float* c, int m, int k, int n) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+
+  float sum = 0.0f;
+  for (int j = 0; j < k; ++j) sum += a[row * k + j] * b[j * n + column];
+  c[row * n + column] = sum;
+}

@@ -1,0 +1,10 @@
+// Draws: wrong-output "warp["
+constexpr int kWarpSize = 32;
+
+__global__ void find_warp(int* warp, int* lane, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  warp[i] = i / kWarpSize;
+  lane[i] = threadIdx.x % kWarpSize;
+}

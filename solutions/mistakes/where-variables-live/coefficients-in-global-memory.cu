@@ -1,0 +1,16 @@
+// Draws: rule "constant memory"
+constexpr int kTerms = 4;
+
+__device__ float coefficients[kTerms];
+
+__device__ int runs;
+
+__global__ void evaluate(const float* x, float* y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i == 0) ++runs;
+  if (i >= n) return;
+
+  float sum = 0.0f;
+  for (int term = kTerms - 1; term >= 0; --term) sum = sum * x[i] + coefficients[term];
+  y[i] = sum;
+}

@@ -1,0 +1,12 @@
+// Builds the addition from atomicCAS.
+__global__ void count_passes(const int* scores, int pass_mark, int* count, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  if (scores[i] < pass_mark) return;
+  int seen = *count, expected;
+  do {
+    expected = seen;
+    seen = atomicCAS(count, expected, expected + 1);
+  } while (seen != expected);
+}

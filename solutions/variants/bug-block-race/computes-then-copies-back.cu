@@ -1,0 +1,15 @@
+// Writes the differences to scratch, and copies them back.
+constexpr int kBlockSize = 256;
+
+__global__ void differences(const float* before, float* data, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i + 1 < n) data[i] = before[i + 1] - before[i];
+}
+
+void launch_differences(float* data, float* scratch, int n) {
+  if (n == 0) return;
+
+  int blocks = (n + kBlockSize - 1) / kBlockSize;
+  differences<<<blocks, kBlockSize>>>(data, scratch, n);
+  cudaMemcpy(data, scratch, (n - 1) * sizeof(float), cudaMemcpyDeviceToDevice);
+}

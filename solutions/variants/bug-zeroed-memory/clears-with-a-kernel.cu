@@ -1,0 +1,22 @@
+// A launch of its own clears the counters.
+constexpr int kBlockSize = 256;
+
+__global__ void tally(const int* votes, int* totals, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) atomicAdd(&totals[votes[i]], 1);
+}
+
+__global__ void clear(int* totals) { totals[blockIdx.x] = 0; }
+
+void count_votes(const int* votes, int* totals, int n, int candidates) {
+  size_t bytes = candidates * sizeof(int);
+  int* device_totals;
+  cudaMalloc(&device_totals, bytes);
+  clear<<<candidates, 1>>>(device_totals);
+
+  int blocks = (n + kBlockSize - 1) / kBlockSize;
+  if (n > 0) tally<<<blocks, kBlockSize>>>(votes, device_totals, n);
+
+  cudaMemcpy(totals, device_totals, bytes, cudaMemcpyDeviceToHost);
+  cudaFree(device_totals);
+}
