@@ -9,6 +9,9 @@
 
 namespace workbook::cli {
 
+/// The name of an Option that takes all the words after a bare `--`.
+constexpr const char* kAfterDashes = "--";
+
 struct Option {
   enum class Count { flag, one, many };
   std::string name;  ///< "--seed", "-I", or for a positional argument "CELL".
@@ -16,9 +19,11 @@ struct Option {
   std::string value;  ///< What help calls its value: "N", "FILE", "DIR", "sim|gpu|both".
   std::string help;
   bool required = false;
+
+  bool is_positional() const { return !name.starts_with('-'); }
 };
 
-/// What the user typed, by Option::name. What follows a bare `--` is under "--".
+/// What the user typed, by Option::name.
 class Arguments {
  public:
   explicit Arguments(std::map<std::string, std::vector<std::string>> values)
@@ -49,6 +54,6 @@ struct Command {
 std::vector<Command> all_commands();
 
 /// Parses the command line, runs the command, and returns the exit code.
-int run_command_line(const std::vector<std::string>& words);
+int run_command_line(const std::vector<std::string>& typed);
 
 }  // namespace workbook::cli

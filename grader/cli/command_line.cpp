@@ -1,64 +1,123 @@
 // The only file that sees CLI11, which is slow to compile.
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/help.hpp"
+#include "cli/invocation.hpp"
 #include "storage/error.hpp"
 #include "storage/installation.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::cli {
 namespace {
 
+using Words = std::vector<std::string>;
+
+constexpr const char* kDefaultCommand = "next";
+
+bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
+
+template <typename Named>
+std::string did_you_mean(const std::string& typed, const std::vector<Named>& known) {
+  Words names;
+  names.reserve(known.size());
+  for (const Named& one : known) names.push_back(one.name);
+  const auto nearest = nearest_name(typed, names);
+  return nearest ? fmt::format("; did you mean {}?", *nearest) : "";
+}
+
+const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
+  for (const Command& command : commands) {
+    if (command.name == name) return command;
+  }
+  throw Error(fmt::format("there is no command \"{}\"{}\nAll commands: {}", name,
+                          did_you_mean(name, commands), command_text({"--help"})));
+}
+
 void add_option(CLI::App& parser, const Option& option) {
+  if (option.name == kAfterDashes) return;
   if (option.count == Option::Count::flag) {
-    parser.add_flag(option.name)->description(option.help);
+    parser.add_flag(option.name)->disable_flag_override();
     return;
   }
-  CLI::Option* added = parser.add_option(option.name)->description(option.help);
+  CLI::Option* added = parser.add_option(option.name);
   added->type_name(option.value)->required(option.required);
   if (option.count == Option::Count::many) {
     added->take_all();
-    if (!option.name.starts_with('-')) added->expected(-1)->allow_extra_args();
+    if (option.is_positional()) added->expected(-1)->allow_extra_args();
   }
 }
 
-void add_command(CLI::App& app, const Command& command) {
-  CLI::App& parser = *app.add_subcommand(command.name, command.summary);
-  parser.group(command.audience == Command::Audience::students ? "For students"
-                                                               : "For instructors");
+std::string unexpected_word(const Command& command, const std::string& word) {
+  if (!word.starts_with('-')) return fmt::format("{} does not expect \"{}\"", command.name, word);
+  const std::string name = word.substr(0, word.find('='));
+  return fmt::format("{} has no option {}{}", command.name, name,
+                     did_you_mean(name, command.options));
+}
+
+Arguments parse_arguments(const Command& command, const Words& words, const Words& after_dashes) {
+  CLI::App parser;
+  parser.set_help_flag();
+  parser.allow_extras();
   for (const Option& option : command.options) add_option(parser, option);
-  std::string examples = "Examples:";
-  for (const std::string& example : command.examples) examples += "\n  " + example;
-  parser.footer(examples);
+  std::string problem;
+  try {
+    parser.parse(Words(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    problem = error.what();
+  }
+  if (parser.remaining_size() > 0) problem = unexpected_word(command, parser.remaining().front());
+  const bool takes_more =
+      std::any_of(command.options.begin(), command.options.end(),
+                  [](const Option& option) { return option.name == kAfterDashes; });
+  if (!takes_more && !after_dashes.empty())
+    problem = command.name + " does not expect anything after --";
+  if (!problem.empty()) {
+    throw Error(fmt::format("{}\nUsage: {}", problem, command_text({command.name, "--help"})));
+  }
+  std::map<std::string, Words> values;
+  for (const Option& option : command.options) {
+    if (option.name == kAfterDashes) continue;
+    const CLI::Option& given = *parser.get_option(option.name);
+    if (given.count() > 0) values[option.name] = given.results();
+  }
+  if (!after_dashes.empty()) values[kAfterDashes] = after_dashes;
+  return Arguments(std::move(values));
 }
 
 }  // namespace
 
-int run_command_line(const std::vector<std::string>& words) {
-  CLI::App app("The CUDA Workbook's grader", "grader");
-  app.set_version_flag("--version", std::string(grader_version()));
-  app.require_subcommand(1);
+int run_command_line(const Words& typed) {
   const std::vector<Command> commands = all_commands();
-  for (const Command& command : commands) add_command(app, command);
+  const auto dashes = std::find(typed.begin(), typed.end(), kAfterDashes);
+  const Words after_dashes(dashes == typed.end() ? dashes : dashes + 1, typed.end());
+  Words words(typed.begin(), dashes);
+  const std::string first = words.empty() ? "" : words.front();
 
-  const auto dashes = std::find(words.begin(), words.end(), "--");
-  try {
-    app.parse(std::vector<std::string>(std::make_reverse_iterator(dashes), words.rend()));
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kExitPassed : kExitError;
+  if (first == "--version") {
+    show(fmt::format("{}\n", grader_version()));
+    return kExitPassed;
   }
-
-  const CLI::App& parser = *app.get_subcommands().front();
-  const Command& command = *std::find_if(commands.begin(), commands.end(), [&](const Command& c) {
-    return c.name == parser.get_name();
-  });
-  std::map<std::string, std::vector<std::string>> values;
-  for (const Option& option : command.options) {
-    const CLI::Option& given = *parser.get_option(option.name);
-    if (given.count() > 0) values[option.name] = given.results();
+  if (first == "help" || asks_for_help(first)) {
+    show(words.size() == 1 ? help_text(commands, style_of(stdout))
+                           : help_text(find_command(commands, words[1]), style_of(stdout)));
+    return kExitPassed;
   }
-  if (dashes != words.end()) values["--"].assign(dashes + 1, words.end());
-  return command.run(Arguments(std::move(values)));
+  // `--course DIR check` is `check --course DIR`.
+  auto name = words.begin();
+  while (name != words.end() && name->starts_with('-')) {
+    name += name->find('=') == std::string::npos && name + 1 != words.end() ? 2 : 1;
+  }
+  const Command& command = find_command(commands, name == words.end() ? kDefaultCommand : *name);
+  if (name != words.end()) words.erase(name);
+  if (std::any_of(words.begin(), words.end(), asks_for_help)) {
+    show(help_text(command, style_of(stdout)));
+    return kExitPassed;
+  }
+  return command.run(parse_arguments(command, words, after_dashes));
 }
 
 }  // namespace workbook::cli

@@ -7,26 +7,9 @@
 
 #include "storage/error.hpp"
 #include "storage/files.hpp"
-#include "storage/installation.hpp"
 
 namespace workbook::cli {
 namespace {
-
-bool holds_course(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  const auto has = [&](const char* name) { return exists(folder / name, ignored); };
-  return has("cells/course.yaml") || has("cells/course.yml") || (has("cells") && has("exercises"));
-}
-
-std::filesystem::path named_course(const std::filesystem::path& folder, std::string_view named_by) {
-  std::error_code ignored;
-  if (!is_directory(folder / "cells", ignored)) {
-    throw Error(fmt::format(
-        "{} names {}, which {}", named_by, folder.string(),
-        exists(folder, ignored) ? "is not a course: it has no cells/ folder" : "does not exist"));
-  }
-  return canonical(folder);
-}
 
 Option value_option(const char* name, const char* value, const char* help) {
   return {.name = name, .value = value, .help = help};
@@ -62,27 +45,11 @@ Option html_option() { return value_option("--html", "FILE", "Write the report a
 
 Option junit_option() { return value_option("--junit", "FILE", "Write the report as JUnit XML"); }
 
-std::filesystem::path course_folder(const Arguments& arguments) {
-  if (const auto typed = arguments.text("--course")) return named_course(*typed, "--course");
-  if (const char* set = std::getenv("WORKBOOK_COURSE"); set != nullptr && *set != '\0') {
-    return named_course(set, "WORKBOOK_COURSE");
-  }
-  for (auto folder = std::filesystem::current_path();; folder = folder.parent_path()) {
-    if (holds_course(folder)) return folder;
-    if (!folder.has_relative_path()) break;
-  }
-  const std::filesystem::path prefix = running_program().parent_path().parent_path();
-  for (const auto& folder : {prefix, prefix / "share/cuda-workbook"}) {
-    if (holds_course(folder)) return folder;
-  }
-  throw Error("there is no course here: go to a folder that holds cells/, or give --course DIR");
-}
-
-std::vector<DeviceKind> chosen_devices(const Arguments& arguments) {
+Devices chosen_devices(const Arguments& arguments) {
   const std::string typed = arguments.text("--device").value_or("sim");
-  if (typed == "sim") return {DeviceKind::sim};
-  if (typed == "gpu") return {DeviceKind::gpu};
-  if (typed == "both") return {DeviceKind::sim, DeviceKind::gpu};
+  if (typed == "sim") return Devices::sim;
+  if (typed == "gpu") return Devices::gpu;
+  if (typed == "both") return Devices::both;
   throw Error(fmt::format("--device takes sim, gpu or both, not \"{}\"", typed));
 }
 

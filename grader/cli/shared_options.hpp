@@ -2,13 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "cli/command.hpp"
-#include "grading/result.hpp"
+#include "course/course.hpp"
+#include "grading/grade.hpp"
 
 namespace workbook::cli {
 
@@ -22,11 +21,11 @@ Option html_option();
 Option junit_option();
 
 /// From --course, else $WORKBOOK_COURSE, else the current folder upward, else beside the program.
-/// Absolute. Throws Error when there is none.
-std::filesystem::path course_folder(const Arguments& arguments);
+/// Throws Error when there is none.
+Course open_course(const Arguments& arguments);
 
-/// {sim} unless --device says otherwise; `both` is {sim, gpu}.
-std::vector<DeviceKind> chosen_devices(const Arguments& arguments);
+/// The simulator unless --device says otherwise.
+Devices chosen_devices(const Arguments& arguments);
 
 /// 1 unless --seed says otherwise.
 std::uint64_t chosen_seed(const Arguments& arguments);

@@ -89,6 +89,10 @@ std::string draw_legend(const Plot& plot, std::uint64_t strays, const Style& sty
                                   kMarkLooks[i].meaning));
   }
   if (unseen > 0) entries.push_back(fmt::format("({} more outside the picture)", unseen));
+  return legend_lines(entries, style);
+}
+
+std::string legend_lines(const std::vector<std::string>& entries, const Style& style) {
   std::string text;
   std::string line = " ";
   for (const std::string& entry : entries) {

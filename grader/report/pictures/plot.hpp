@@ -58,6 +58,7 @@ constexpr std::size_t kGutter = 12;  ///< The indent, and the label at the left 
 /// A row of a picture, after its label. Nothing when `content` is empty.
 std::string labelled(const std::string& label, const std::string& content, const Style& style);
 std::string caption(const std::string& text, const Style& style);
+std::string legend_lines(const std::vector<std::string>& entries, const Style& style);
 
 /// The least power of two that brings `count` down to at most `room`.
 std::uint64_t scale_to_fit(std::uint64_t count, std::uint64_t room);

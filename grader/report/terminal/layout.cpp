@@ -139,6 +139,25 @@ std::string clipped(std::string_view line, std::size_t width, const Style& style
   return fmt::format("{}{}{}", kept, painted ? "\x1b[0m" : "", ellipsis);
 }
 
+std::vector<std::string> folded(std::string_view line, std::size_t width) {
+  std::vector<std::string> pieces(1);
+  std::string_view colour;
+  for (std::size_t used = 0; !line.empty();) {
+    const std::string_view before = line;
+    const std::size_t columns = take_glyph(line);
+    const std::string_view glyph = before.substr(0, before.size() - line.size());
+    if (glyph.starts_with('\x1b')) colour = glyph;
+    if (used + columns > width && used > 0) {
+      if (!colour.empty()) pieces.back() += "\x1b[0m";
+      pieces.emplace_back(colour);
+      used = 0;
+    }
+    pieces.back() += glyph;
+    used += columns;
+  }
+  return pieces;
+}
+
 std::string displayable(std::string_view text, const Style& style, bool figure) {
   const std::string safe = terminal_safe(text);
   std::string shown;

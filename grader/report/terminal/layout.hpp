@@ -17,6 +17,9 @@ std::string repeated(std::string_view text, std::size_t times);
 /// One line of at most `width` columns, ending in an ellipsis if it had to be cut.
 std::string clipped(std::string_view line, std::size_t width, const Style& style);
 
+/// One line cut into pieces of at most `width` columns. Each can be drawn by itself.
+std::vector<std::string> folded(std::string_view line, std::size_t width);
+
 /// Anyone's text as this terminal can show it: no control codes or tabs, and without Unicode,
 /// ASCII for the usual symbols. In a `figure` each symbol keeps its width.
 std::string displayable(std::string_view text, const Style& style, bool figure = false);

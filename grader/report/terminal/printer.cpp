@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "report/pictures/output_picture.hpp"
+#include "report/points.hpp"
 #include "report/terminal/layout.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -211,8 +212,8 @@ std::string caveats_text(const CellResult& cell, const Style& style) {
 
 }  // namespace
 
-std::string points_text(double points, double most) {
-  return fmt::format("{:g}/{:g}", std::round(points * 100) / 100, std::round(most * 100) / 100);
+std::string score_text(double points, double most) {
+  return report::points_text(points) + "/" + report::points_text(most);
 }
 
 std::string TerminalPrinter::diagnostics(const std::string& words) const {
@@ -240,7 +241,7 @@ std::string TerminalPrinter::headline(const CellResult& cell, std::size_t id_wid
   const std::string id = style.paint(Ink::strong, padded(terminal_safe_line(cell.id), id_width));
   const auto line = [&](Ink ink, const char* verdict) {
     return fmt::format("{}  {}  {}\n", id, style.paint(ink, verdict),
-                       points_text(cell.points, cell.max_points));
+                       score_text(cell.points, cell.max_points));
   };
   switch (cell.verdict) {
     case Verdict::pass:
@@ -266,7 +267,8 @@ std::string TerminalPrinter::details(const CellResult& cell, const std::string& 
                          style, 2);
   }
   if (!repeat.empty()) closing += "  Repeat: " + style.paint(Ink::code, repeat) + "\n";
-  return sections({diagnostics(cell.diagnostics), findings(findings_beside_the_case(cell)),
+  return paragraph(cell.notice, style, 2, Ink::warning) +
+         sections({diagnostics(cell.diagnostics), findings(findings_beside_the_case(cell)),
                    told == nullptr ? "" : case_text(*told, *this), closing});
 }
 
@@ -280,12 +282,12 @@ std::string TerminalPrinter::totals(const Report& report) const {
   double most = 0;
   for (const CellResult& cell : report.cells) {
     if (cell.verdict == Verdict::pass) ++passed;
-    points += cell.points;
+    points += report::rounded_points(cell.points);
     most += cell.max_points;
   }
   const std::string text =
       fmt::format("{} of {} passed, {} points", passed, counted(report.cells.size(), "cell"),
-                  points_text(points, most));
+                  score_text(points, most));
   return style.paint(passed == report.cells.size() ? Ink::good : Ink::strong, text) + "\n";
 }
 

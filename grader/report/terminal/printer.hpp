@@ -11,7 +11,7 @@
 namespace workbook {
 
 /// As in "4/10" and "3.33/10".
-std::string points_text(double points, double most);
+std::string score_text(double points, double most);
 
 /// Each function returns whole lines, ready to print.
 struct TerminalPrinter {

@@ -1,0 +1,42 @@
+#include "teaching/quiz_answer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "text/strings.hpp"
+
+namespace workbook {
+namespace {
+
+/// Whether each `mark` has exactly three digits after it, so that it separates thousands.
+bool groups_thousands(const std::string& whole_part, char mark) {
+  const std::vector<std::string> groups = split(whole_part, mark);
+  return groups[0] != "0" &&
+         std::all_of(groups.begin() + 1, groups.end(),
+                     [](const std::string& group) { return group.size() == 3; });
+}
+
+}  // namespace
+
+std::optional<double> parse_answer(std::string_view typed) {
+  std::string number(trim(typed));
+  for (const char mark : {',', ' ', '_'}) {
+    if (groups_thousands(number.substr(0, number.find('.')), mark)) std::erase(number, mark);
+  }
+  std::replace(number.begin(), number.end(), ',', '.');
+  if (number.empty() || number.find_first_not_of("0123456789.+-eE") != std::string::npos) {
+    return std::nullopt;
+  }
+  char* end = nullptr;
+  const double value = std::strtod(number.c_str(), &end);
+  if (*end != '\0' || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+bool is_right(const PosedStep& step, double answer) {
+  constexpr double kRounding = 1e-13;
+  return std::abs(answer - step.answer) <= step.within + kRounding * std::abs(step.answer);
+}
+
+}  // namespace workbook

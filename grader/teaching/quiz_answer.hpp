@@ -1,0 +1,16 @@
+// Reading and marking what a student types in a quiz.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "course/quiz.hpp"
+
+namespace workbook {
+
+/// Takes "24", "1,000,192", "1 000 192", "7.06" and "7,06". Nothing if it is no number.
+std::optional<double> parse_answer(std::string_view typed);
+
+bool is_right(const PosedStep& step, double answer);
+
+}  // namespace workbook
