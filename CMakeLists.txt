@@ -20,3 +20,5 @@ include(cmake/components.cmake)
 enable_testing()
 # The program is build/grader, so the objects cannot have a folder of that name.
 add_subdirectory(grader objects)
+
+include(cmake/install.cmake)

@@ -18,7 +18,7 @@ nvcc_candidates() {
     echo "$WORKBOOK_NVCC"
     return
   fi
-  echo "$root/.cuda/bin/nvcc"
+  printf '%s\n' "${CUDACXX:-}" "$root/.cuda/bin/nvcc"
   type -ap nvcc || true
   echo /usr/local/cuda/bin/nvcc
 }

@@ -1,0 +1,80 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Bank conflicts
+summary: Transpose through shared memory, with no two lanes waiting for the same bank.
+points: 10
+
+kernel: transpose
+grid: [ceil_div(width, 32), ceil_div(height, 32)]
+block: [32, 8]
+params:
+  - {name: in, type: float, size: [width, height], role: in}
+  - {name: out, type: float, size: [height, width], role: out}
+  - {name: width, type: int}
+  - {name: height, type: int}
+
+cases:
+  - {name: one tile, width: 32, height: 32}
+  - {name: wide, width: 160, height: 64}
+  - {name: tall, width: 32, height: 96}
+  - {name: ragged, width: 70, height: 45}
+  - {name: one element, width: 1, height: 1}
+  - {name: empty, width: 0, height: 5}
+  - {name: any whole tiles, width: {one_of: [64, 96, 128]}, height: {one_of: [160, 192]}}
+  - {name: any size, width: {random: [33, 200]}, height: {random: [33, 200]}}
+
+rules:
+  - when: width * height >= 1024
+    require: shared_load_elements >= width * height
+    message: Pass every element through a tile in shared memory.
+  - when: width > 0 && mod(width, 32) == 0 && mod(height, 32) == 0
+    require: global_load_sectors + global_store_sectors <= 1.25 * 2 * width * height / 8
+    message: Keep global memory coalesced. Let threadIdx.x run along a row of in, and of out.
+  - when: width * height >= 1024
+    require: shared_load_conflicts + shared_store_conflicts <= width * height / 320
+    message: >-
+      The lanes of a warp wait for the same bank. Lay out the tile so that a row, and a column too,
+      lies in 32 different banks.
+  - writers_per_element: 1
+    message: Give each element of out to exactly one thread.
+
+show:
+  - when: width * height >= 1024
+    text: >-
+      {shared_load_conflicts + shared_store_conflicts} bank conflicts in
+      {shared_load_requests + shared_store_requests} requests to shared memory
+
+hints:
+  - >-
+    Start from your coalesced transpose. One of its two accesses to the tile goes down a column. Which
+    banks do the 32 lanes use there?
+  - >-
+    With rows of L floats, a step down a column moves L banks on. Which L brings you back to the
+    first bank only after 32 steps?
+  - Declare `__shared__ float tile[32][33]`, and leave every index as it was.
+
+quiz:
+  - text: >-
+      A tile of floats starts in bank 0, and has rows of {length}. A warp reads column {column}:
+      lane i reads tile[i][{column}].
+    given:
+      length: {one_of: [32, 33, 34, 36, 40, 48]}
+      column: {random: [0, 31]}
+      lane: {random: [2, 31]}
+    steps:
+      - name: bank
+        ask: Which bank does lane {lane} use?
+        answer: mod(lane * length + column, 32)
+        working: "It reads word {lane} × {length} + {column} = {lane * length + column}. The remainder by 32 is {bank}."
+      - name: passes
+        ask: How many passes does the read take?
+        answer: "length == 32 ? 32 : length - 32"
+        working: >-
+          Each lane is {mod(length, 32)} banks on from the one before, so the warp uses {32 / passes}
+          of the banks. Each serves {passes} of the lanes, one in each pass.
+    examples:
+      - {length: 32, column: 5, lane: 3, bank: 5, passes: 32}
+      - {length: 33, column: 5, lane: 3, bank: 8, passes: 1}
+      - {length: 34, column: 5, lane: 3, bank: 11, passes: 2}
+
+bench: {case: {width: 8192, height: 8192}, bytes: 8 * width * height, ceiling: copy}

@@ -1,0 +1,71 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Four floats at a time
+summary: Add two arrays with 16-byte loads and stores, and finish the ragged tail one by one.
+points: 10
+
+kernel: add_float4
+grid: ceil_div(n, 4 * 256)
+block: 256
+params:
+  - {name: a, type: float, size: n, role: in}
+  - {name: b, type: float, size: n, role: in}
+  - {name: c, type: float, size: n, role: out}
+  - {name: n, type: int}
+
+cases:
+  - {name: whole groups, n: 8192}
+  - {name: a tail of two, n: 10}
+  - {name: ragged, n: {sweep: [4097, 4098, 4099]}}
+  - {name: only a tail, n: 3}
+  - {name: one group, n: 4}
+  - {name: empty, n: 0}
+  - {name: any size, n: {random: [4096, 50000]}}
+
+rules:
+  - when: n >= 4096
+    require: global_load_requests <= 1.25 * 2 * n / 128
+    message: Load a and b as float4, so that one request brings 128 floats to a warp.
+  - when: n >= 4096
+    require: global_store_requests <= 1.25 * n / 128
+    message: Store each whole group of c as one float4.
+  - when: n >= 4096
+    require: global_load_sectors <= 1.25 * 2 * n / 8
+    message: Give neighbouring threads neighbouring groups, so that the loads stay coalesced.
+  - writers_per_element: 1
+    message: Give each element, in the tail too, to exactly one thread.
+
+show:
+  - when: n >= 4096
+    text: "{global_load_requests} load requests; a float at a time takes {2 * ceil_div(n, 32)}"
+
+hints:
+  - Thread i owns the four elements from 4 * i on. For which threads do all four exist?
+  - >-
+    `reinterpret_cast<const float4*>(a)[i]` is elements 4 * i to 4 * i + 3 of a. A `float4` has no
+    `+`: add its x, y, z and w one by one.
+  - >-
+    If `i < n / 4`, load two `float4`, and store `make_float4(...)` of their sums. Otherwise loop
+    from `4 * i` while the index is below n, one float at a time.
+
+quiz:
+  - text: "{n} floats are added in groups of four, one thread for each group."
+    given:
+      n: {random: [50, 5000]}
+    steps:
+      - name: groups
+        ask: How many whole groups are there?
+        answer: div(n, 4)
+        working: "{n} / 4, rounded down, is {groups}."
+      - name: tail
+        ask: How many floats are left for the tail?
+        answer: n - 4 * groups
+        working: "{n} - 4 × {groups} = {tail}."
+      - name: requests
+        ask: How many requests load the whole groups of one array?
+        answer: ceil_div(groups, 32)
+        working: "A warp loads 32 groups at once: {groups} / 32, rounded up, is {requests}."
+    examples:
+      - {n: 1003, groups: 250, tail: 3, requests: 8}
+
+bench: {case: {n: 2^26 + 3}, bytes: 12 * n, ceiling: copy}

@@ -1,0 +1,86 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Matmul in registers
+summary: Give each thread a patch of the product, so that every value it loads is used many times.
+points: 10
+
+kernel: register_tiled_matmul
+grid: [ceil_div(n, 128), ceil_div(m, 128)]
+block: [16, 16]
+params:
+  - {name: a, type: float, size: [k, m], role: in}
+  - {name: b, type: float, size: [n, k], role: in}
+  - {name: c, type: float, size: [n, m], role: out}
+  - {name: m, type: int}
+  - {name: k, type: int}
+  - {name: n, type: int}
+
+variables: {whole: "mod(m, 128) == 0 && mod(n, 128) == 0 && mod(k, 64) == 0"}
+cases:
+  - {name: one tile, m: 128, k: 64, n: 128}
+  - {name: two tiles, m: 128, k: 128, n: 256}
+  - {name: one element, m: 1, k: 1, n: 1}
+  - {name: nothing to sum, m: 3, k: 0, n: 5}
+  - {name: ragged m, m: 130, k: 32, n: 128}
+  - {name: ragged k, m: 128, k: 37, n: 128}
+  - {name: ragged n, m: 128, k: 32, n: 131}
+  - {name: any size, m: {random: [2, 270]}, k: {random: [2, 70]}, n: {random: [2, 270]}}
+
+rules:
+  - when: whole && k > 0
+    require: global_load_elements <= 1.25 * 2 * m * k * n / 64
+    message: Load the block's tiles of a and b into shared memory once, and share them.
+  - when: whole && k > 0
+    require: shared_load_elements <= 0.6 * m * k * n
+    message: >-
+      Each value from shared memory should serve a whole row or column of the thread's patch. Make k
+      the outer loop, and the patch the inner loops.
+  - when: whole && k > 0
+    require: local_load_elements <= m * k * n / 8
+    message: >-
+      The patch has gone to local memory, which is slow. An array stays in registers only if every
+      loop over it has a constant length and is unrolled.
+  - writers_per_element: 1
+    message: Give each element of c to exactly one thread.
+
+show:
+  - when: whole && k > 0
+    text: >-
+      {shared_load_elements / (m * k * n):.2f} loads from shared memory for each multiply-add; the
+      tiled matmul makes 2
+
+hints:
+  - >-
+    The rounds are those of the tiled matmul: load two tiles, wait, multiply, wait. What changes when a
+    thread has 64 sums instead of one?
+  - >-
+    Keep `float sums[8][8] = {}`. For each step along k, read 8 values from a column of a's tile and 8
+    from a row of b's. Each of the 64 pairs belongs to one sum.
+  - >-
+    In each round, for d below kDepth, and inside that for i and j below 8, add
+    `a_tile[8 * threadIdx.y + i][d] * b_tile[d][8 * threadIdx.x + j]` to `sums[i][j]`. At the end,
+    store the sums whose row is below m and whose column is below n.
+
+quiz:
+  - text: A thread of a matmul keeps a patch of {rows} × {columns} sums in registers.
+    given:
+      rows: {one_of: [2, 4, 8]}
+      columns: {one_of: [1, 2, 4, 8, 16]}
+    steps:
+      - name: loads
+        ask: How many values does it load from shared memory for one step along k?
+        answer: rows + columns
+        working: "One of a for each row, and one of b for each column: {rows} + {columns} = {loads}."
+      - name: products
+        ask: How many multiply-adds does it make with them?
+        answer: rows * columns
+        working: "One for each sum: {rows} × {columns} = {products}."
+      - name: saved
+        ask: How many loads would those cost with one sum for each thread?
+        answer: 2 * products
+        working: "Two for each multiply-add: 2 × {products} = {saved}."
+    examples:
+      - {rows: 8, columns: 8, loads: 16, products: 64, saved: 128}
+      - {rows: 4, columns: 4, loads: 8, products: 16}
+
+bench: {case: {m: 4096, k: 4096, n: 4096}, flops: 2 * m * k * n, ceiling: {matmul: [m, k, n]}}

@@ -1,0 +1,84 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: A sum by shuffles
+summary: Sum an array, passing values between the lanes of a warp with no shared memory between them.
+points: 10
+
+kernel: sum
+grid: min(ceil_div(n, 256), most_blocks)
+block: 256
+params:
+  # Sums of these are exact in any order, so one lost element shows.
+  - {name: in, type: float, size: n, role: in, random: [0.125, 2], step: 0.125}
+  - {name: total, type: float, size: 1, role: inout, value: 0, tolerance: exact}
+  - {name: n, type: int}
+
+variables: {most_blocks: 8}
+cases:
+  - {name: one block, n: 256}
+  - {name: part of a warp, n: 20}
+  - {name: ragged, n: 1000}
+  - {name: more elements than threads, n: 10000}
+  - {name: negative values, n: 5000, in: {random: [-2, 1], step: 0.125}}
+  - {name: one element, n: 1}
+  - {name: empty, n: 0}
+  - {name: any size, n: {random: [2048, 100000]}, most_blocks: {random: [2, 20]}}
+
+rules:
+  - when: n >= 256
+    require: shuffles >= 4 * blocks
+    message: Add up the lanes of a warp with shuffles, such as __shfl_down_sync.
+  - when: n >= 256
+    require: shared_store_elements + shared_atomics <= threads / 4
+    message: Sum each warp in registers first. Shared memory needs only one value from each warp.
+  - when: n >= 256
+    require: barriers <= 2 * blocks
+    message: A shuffle needs no barrier. The block has to meet only once, to collect its warps' sums.
+  - require: global_atomics <= blocks
+    message: Combine the sums of a block's warps, and make one atomicAdd for the whole block.
+  - when: n >= 2048
+    require: global_load_sectors <= 1.25 * n / 8
+    message: Read the array once, with a grid-stride loop, so that the loads are coalesced.
+  - avoids: [cub, thrust]
+    message: A library would do this well, but here the shuffles are yours to write.
+
+show:
+  - when: n >= 256
+    text: "for each block: {shuffles / blocks:.0f} shuffles, {barriers / blocks:.0f} barrier(s)"
+
+hints:
+  - >-
+    There are three levels: a thread sums its elements, a warp sums its threads, and a block sums its
+    warps. Which of them needs shared memory?
+  - >-
+    In `warp_sum`, add `__shfl_down_sync(kAllLanes, value, distance)` to the value, for the distances
+    16, 8, 4, 2 and 1. No thread may return early: one with no elements brings a 0.
+  - >-
+    Lane 0 of each warp stores its sum in a shared array of 8. After `__syncthreads()`, warp 0 calls
+    `warp_sum` again, with 0 in lanes 8 to 31, and thread 0 makes the `atomicAdd`.
+
+quiz:
+  - text: "A block of {size} threads sums by shuffles: first in every warp, then once more in warp 0."
+    given:
+      size: {one_of: [64, 128, 256, 512, 1024]}
+      distance: {one_of: [16, 8, 4, 2]}
+    steps:
+      - name: held
+        ask: After the step with distance {distance}, how many lanes' values has lane 0 summed?
+        answer: 32 / distance
+        working: "Distance 16 gives it 2, and each step doubles that: 32 / {distance} = {held}."
+      - name: stored
+        ask: How many values go through shared memory?
+        answer: size / 32
+        working: "One for each warp: {size} / 32 = {stored}."
+      - name: count
+        ask: How many shuffles do the block's warps make in all?
+        answer: 5 * (stored + 1)
+        working: "Five for each warp, and five more in warp 0: 5 × {stored} + 5 = {count}."
+    examples:
+      - {size: 256, distance: 4, held: 8, stored: 8, count: 45}
+
+bench:
+  case: {n: 2^26, most_blocks: 1024, in: {random: [-2, 2], step: 0.125}}
+  bytes: 4 * n
+  ceiling: copy
