@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@
 #include "device/finding.hpp"
 
 namespace workbook {
+
+constexpr std::size_t kMostCases = 1000;
+constexpr double kMostPoints = 1e6;
 
 /// A cell's place in a course. All paths are absolute; only `spec` is sure to exist.
 struct CellRef {
@@ -32,6 +36,7 @@ struct Fill {
   Expression step;       ///< Values are multiples of it.
   Pattern pattern = Pattern::any;
   std::optional<std::vector<double>> values;  ///< Fixed ones, field by field.
+  std::filesystem::path file;                 ///< That `values` came from, if any.
   std::string origin;
 };
 
@@ -54,6 +59,10 @@ struct Parameter {
   std::optional<Tolerance> tolerance;  ///< Replaces the reference's own bound.
 
   bool is_array() const { return role != Role::value; }
+  /// A scalar, whose value is the case's variable of its name.
+  bool is_variable() const { return !is_array() && type.is_scalar(); }
+  /// Whether it has a value before the entry runs.
+  bool is_filled() const { return !is_array() || is_input(); }
   bool is_input() const { return role == Role::in || role == Role::inout; }
   bool is_output() const { return role == Role::out || role == Role::inout; }
   bool is_symbol() const { return memory >= Memory::constant_symbol; }
@@ -61,6 +70,7 @@ struct Parameter {
 
 struct Case {
   std::string name;
+  std::string origin;
   double weight = 1;
   bool hidden = false, gpu_only = false;
   std::vector<Variable> variables;    ///< Its own, then the spec's that it does not replace.
@@ -76,6 +86,11 @@ struct Rule {
   std::vector<std::string> outputs;  ///< That a rule on who writes applies to.
   std::vector<std::string> words;    ///< Of `uses` and `avoids`.
   Wording message;
+
+  bool is_on_writers() const { return kind >= Kind::writers_per_element && kind <= Kind::writer; }
+  bool is_on_source() const { return kind >= Kind::uses; }
+  /// All that it evaluates, those of its message too.
+  std::vector<Expression> expressions() const;
 };
 
 /// Figures to show with a case.
@@ -115,6 +130,11 @@ struct Cell : CellRef {
   /// Of all that decides a mark: the spec, reference, stub, headers and data files. `spec_hash`
   /// covers the hidden cases too; `public_hash` is the same in a handout.
   std::string spec_hash, public_hash;
+
+  const Parameter* find_parameter(const std::string& name) const;
+  const Case* find_case(const std::string& name) const;
+  /// The files that inputs are read from: those that public cases need, or all the others.
+  std::vector<std::filesystem::path> data_files(bool of_hidden_cases) const;
 };
 
 /// Throws Error, naming the file, line and field, when the spec is bad.

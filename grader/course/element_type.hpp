@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace workbook {
@@ -12,7 +13,7 @@ enum class Scalar : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64
 
 std::uint32_t size_of(Scalar scalar);
 constexpr bool is_real(Scalar scalar) { return scalar >= Scalar::f16; }
-/// The least and greatest values of the type.
+/// The least and greatest values of the type that a spec can state exactly.
 std::pair<double, double> range_of(Scalar scalar);
 
 struct Field {

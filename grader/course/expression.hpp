@@ -1,10 +1,12 @@
 // The arithmetic of specs: expressions such as `ceil_div(n, 256)`, and text that holds them.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace workbook {
@@ -19,6 +21,9 @@ struct Expression {
   explicit operator bool() const { return !text.empty(); }
 };
 
+/// Whether it is a plain name, as in C.
+bool is_identifier(std::string_view text);
+
 /// Throws Error unless `text` is well formed.
 Expression parse_expression(const std::string& text, const std::string& origin);
 
@@ -28,6 +33,13 @@ Lookup lookup_in(const Values& values);
 
 /// Throws Error when the result is no finite number.
 double evaluate(const Expression& expression, const Lookup& lookup);
+
+/// Up to here, a double holds every whole number.
+constexpr double kLargestExact = 0x1p53;
+
+/// Throws Error unless the result is a whole number from `least` to `most`.
+std::int64_t evaluate_whole(const Expression& expression, const Lookup& lookup, double least,
+                            double most);
 
 /// An expression made ready to be evaluated for many values of one variable.
 class Formula {
@@ -54,6 +66,7 @@ struct Wording {
 };
 
 Wording parse_wording(const std::string& text, const std::string& origin);
+std::vector<Expression> expressions_in(const Wording& wording);
 std::string fill_in(const Wording& wording, const Lookup& lookup);
 
 /// A whole number in full, any other to seven digits.

@@ -22,7 +22,7 @@ struct QuizQuestion {
   std::vector<Variable> given;
   Wording text;
   std::vector<QuizStep> steps;
-  /// The lesson's worked examples: every given, and any answers, which `verify` checks.
+  /// The lesson's worked examples: each random given, and any answers, which `verify` checks.
   std::vector<Values> examples;
 };
 

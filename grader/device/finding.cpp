@@ -32,6 +32,8 @@ std::optional<FindingKind> finding_kind_named(std::string_view name) {
   return static_cast<FindingKind>(found - kKindNames.begin());
 }
 
+std::vector<std::string> finding_kind_names() { return {kKindNames.begin(), kKindNames.end()}; }
+
 void add_finding(std::vector<Finding>& findings, Finding finding) {
   for (Finding& known : findings) {
     if (same_bug(known, finding)) {

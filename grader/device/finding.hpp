@@ -34,6 +34,7 @@ enum class Severity { error, note };
 std::string_view name_of(FindingKind kind);
 std::string_view name_of(Severity severity);
 std::optional<FindingKind> finding_kind_named(std::string_view name);
+std::vector<std::string> finding_kind_names();
 
 struct SourceLine {
   std::string file;  ///< As the student names it.

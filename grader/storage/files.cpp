@@ -76,6 +76,11 @@ bool update_file(const std::filesystem::path& path, std::string_view content, in
   return true;
 }
 
+std::string shown_path(const std::filesystem::path& path) {
+  const auto from_here = path.lexically_relative(std::filesystem::current_path());
+  return from_here.empty() || *from_here.begin() == ".." ? path.string() : from_here.string();
+}
+
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
   std::error_code ignored;
   std::filesystem::create_directories(parent, ignored);

@@ -1,0 +1,145 @@
+#include "course/case_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "course/random.hpp"
+#include "storage/error.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr double kMebibyte = 1 << 20;
+constexpr double kLongestSide = 2147483647;
+
+Dim3 evaluate_sides(const std::vector<Expression>& expressions, const Lookup& lookup) {
+  std::uint32_t sides[] = {1, 1, 1};
+  for (std::size_t i = 0; i < expressions.size(); ++i) {
+    sides[i] = static_cast<std::uint32_t>(evaluate_whole(expressions[i], lookup, 0, kLongestSide));
+  }
+  return {sides[0], sides[1], sides[2]};
+}
+
+void plan_array(CasePlan& plan, const Parameter& parameter) {
+  const Lookup lookup = lookup_in(plan.values);
+  ArrayShape& shape = plan.shapes.emplace_back();
+  shape.sides = evaluate_sides(parameter.size, lookup);
+  shape.width = shape.sides.x;
+  if (parameter.pitch) {
+    shape.sides.x = evaluate_whole(parameter.pitch, lookup, shape.width, kLongestSide);
+  }
+  if (!parameter.is_array()) return;
+  const double limit = (plan.source->gpu_only ? 8192 : 256) * kMebibyte;
+  const double bytes = static_cast<double>(plan.bytes) + static_cast<double>(shape.sides.x) *
+                                                             shape.sides.y * shape.sides.z *
+                                                             parameter.type.bytes;
+  if (bytes > limit) {
+    throw Error(fmt::format("{}: with {}, the arrays take {:.0f} MiB, and the limit is {:.0f}",
+                            parameter.size[0].origin, parameter.name, std::ceil(bytes / kMebibyte),
+                            limit / kMebibyte));
+  }
+  plan.bytes = static_cast<std::uint64_t>(bytes);
+}
+
+void require_fit(double value, Scalar scalar, const Parameter& parameter,
+                 const std::string& origin) {
+  const auto [least, most] = range_of(scalar);
+  if (value < least || value > most || (!is_real(scalar) && value != std::floor(value))) {
+    throw Error(fmt::format("{}: {} is no value for {}, whose type is {}", origin,
+                            format_number(value), parameter.name, parameter.type.name));
+  }
+}
+
+void check_fill(const CasePlan& plan, const Parameter& parameter, std::uint64_t elements) {
+  const Fill& fill = plan.fill_of(parameter);
+  const std::vector<Field>& fields = parameter.type.fields;
+  if (fill.values) {
+    if (fill.values->size() != elements * fields.size()) {
+      throw Error(fmt::format("{}: {} needs {} values, and {} are given", fill.origin,
+                              parameter.name, elements * fields.size(), fill.values->size()));
+    }
+    for (std::size_t i = 0; i < fill.values->size(); ++i) {
+      require_fit((*fill.values)[i], fields[i % fields.size()].scalar, parameter, fill.origin);
+    }
+    return;
+  }
+  if (elements == 0) return;
+  if (fill.pattern == Fill::Pattern::permutation) {
+    require_fit(static_cast<double>(elements - 1), fields[0].scalar, parameter, fill.origin);
+  }
+  for (const Field& field : fields) plan.range_of(parameter, field.scalar);
+}
+
+void plan_launch(CasePlan& plan, const Cell& cell) {
+  const Lookup lookup = lookup_in(plan.values);
+  const Dim3 grid = evaluate_sides(cell.grid, lookup);
+  plan.grid = {std::max(grid.x, 1U), std::max(grid.y, 1U), std::max(grid.z, 1U)};
+  plan.block = evaluate_sides(cell.block, lookup);
+  if (const auto broken = broken_launch_limit(plan.grid, plan.block)) {
+    throw Error(fmt::format("{}: {}", cell.block[0].origin, *broken));
+  }
+  if (cell.shared_bytes) {
+    plan.shared_bytes = evaluate_whole(cell.shared_bytes, lookup, 0, kDefaultSharedBytes);
+  }
+}
+
+void work_out_plan(CasePlan& plan, const Cell& cell, Draw draw) {
+  plan.values = resolve(plan.source->variables, plan.seed, draw);
+  for (const Parameter& parameter : cell.parameters) plan_array(plan, parameter);
+  for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
+    const Parameter& parameter = cell.parameters[i];
+    if (parameter.is_variable()) {
+      const Variable& variable = *find_variable(plan.source->variables, parameter.name);
+      require_fit(plan.values.at(parameter.name), parameter.type.fields[0].scalar, parameter,
+                  variable.expressions[0].origin);
+    } else if (parameter.is_filled()) {
+      check_fill(plan, parameter, plan.shapes[i].elements());
+    }
+  }
+  if (!cell.host_entry) plan_launch(plan, cell);
+}
+
+}  // namespace
+
+const Fill& CasePlan::fill_of(const Parameter& parameter) const {
+  const auto own = source->fills.find(parameter.name);
+  return own == source->fills.end() ? parameter.fill : own->second;
+}
+
+FillRange CasePlan::range_of(const Parameter& parameter, Scalar scalar) const {
+  const Fill& fill = fill_of(parameter);
+  const Lookup lookup = lookup_in(values);
+  const auto [least, most] = workbook::range_of(scalar);
+  const double usual = is_real(scalar) ? 1 : 1000;
+  FillRange range{.low = fill.low ? evaluate(fill.low, lookup) : std::max(least, -usual),
+                  .high = fill.high ? evaluate(fill.high, lookup) : std::min(most, usual),
+                  .step = is_real(scalar) ? 0.0 : 1.0};
+  require_fit(range.low, scalar, parameter, fill.origin);
+  require_fit(range.high, scalar, parameter, fill.origin);
+  if (fill.step) {
+    range.step = evaluate(fill.step, lookup);
+    require_fit(range.step, scalar, parameter, fill.origin);
+    if (range.step <= 0 || std::max(-range.low, range.high) / range.step > kLargestExact) {
+      throw Error(fill.step.origin + ": the step is too small");
+    }
+    range.low = std::ceil(range.low / range.step) * range.step;
+  }
+  if (range.low > range.high) {
+    throw Error(fmt::format("{}: the range of {} is empty", fill.origin, parameter.name));
+  }
+  return range;
+}
+
+CasePlan plan_case(const Cell& cell, const Case& source, std::uint64_t seed, Draw draw) {
+  CasePlan plan{.source = &source, .seed = derive_seed(seed, cell.id + "/" + source.name)};
+  try {
+    work_out_plan(plan, cell, draw);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} (in case \"{}\")", error.what(), source.name));
+  }
+  return plan;
+}
+
+}  // namespace workbook

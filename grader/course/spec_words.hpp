@@ -1,0 +1,43 @@
+// The keys and words that specs may use. A test holds cells/cell.schema.json to these lists.
+#pragma once
+
+#include <string_view>
+
+namespace workbook::spec {
+
+using Words = const std::string_view[];
+
+inline constexpr Words kCellKeys = {
+    "format",       "title",  "summary", "points",  "kernel",       "host",  "grid",  "block",
+    "shared_bytes", "params", "symbols", "structs", "variables",    "cases", "rules", "show",
+    "prints",       "bug",    "hints",   "quiz",    "instructions", "bench"};
+inline constexpr Words kParameterKeys = {"name",    "type",  "size",      "pitch",  "role",
+                                         "memory",  "order", "tolerance", "random", "step",
+                                         "pattern", "value", "values",    "file"};
+inline constexpr Words kFillKeys = {"random", "step", "pattern", "value", "values", "file"};
+inline constexpr Words kToleranceKeys = {"absolute", "relative"};
+inline constexpr Words kCaseKeys = {"name", "weight", "device"};
+inline constexpr Words kDrawKeys = {"random", "one_of", "sweep"};
+inline constexpr Words kRuleKeys = {"require",
+                                    "writers_per_element",
+                                    "elements_per_thread",
+                                    "writer",
+                                    "uses",
+                                    "avoids",
+                                    "when",
+                                    "per",
+                                    "of",
+                                    "message"};
+inline constexpr Words kRemarkKeys = {"text", "when"};
+inline constexpr Words kQuestionKeys = {"text", "given", "steps", "examples"};
+inline constexpr Words kStepKeys = {"name", "ask", "answer", "working", "within"};
+inline constexpr Words kBenchKeys = {"case", "bytes", "flops", "ceiling"};
+
+// Each in the order of its enum in course/cell.hpp, less any first member that has no word.
+inline constexpr Words kRuleKinds = {
+    "require", "writers_per_element", "elements_per_thread", "writer", "uses", "avoids"};
+inline constexpr Words kRoles = {"in", "out", "inout", "scratch"};
+inline constexpr Words kPatterns = {"sorted", "offsets", "permutation"};
+inline constexpr Words kPrints = {"exactly", "lines_in_any_order"};
+
+}  // namespace workbook::spec

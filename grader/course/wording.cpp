@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <cctype>
+#include <utility>
+
+#include "course/expression.hpp"
+#include "storage/error.hpp"
+
+namespace workbook {
+namespace {
+
+/// Removes a final ":.2f" from `inside`, and returns its digit.
+int take_decimals(std::string& inside) {
+  constexpr std::size_t kLength = 4;
+  if (inside.size() <= kLength) return -1;
+  const std::string end = inside.substr(inside.size() - kLength);
+  if (!end.starts_with(":.") || std::isdigit(static_cast<unsigned char>(end[2])) == 0 ||
+      end[3] != 'f')
+    return -1;
+  inside.resize(inside.size() - kLength);
+  return end[2] - '0';
+}
+
+}  // namespace
+
+Wording parse_wording(const std::string& text, const std::string& origin) {
+  Wording wording;
+  Wording::Piece piece;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const bool doubled = (c == '{' || c == '}') && at + 1 < text.size() && text[at + 1] == c;
+    if (doubled) ++at;
+    if (doubled || c != '{') {
+      piece.words += c;
+      continue;
+    }
+    const std::size_t close = text.find('}', at);
+    if (close == std::string::npos) {
+      throw Error(origin + ": a { is never closed; write {{ for a plain brace");
+    }
+    std::string inside = text.substr(at + 1, close - at - 1);
+    piece.decimals = take_decimals(inside);
+    piece.value = parse_expression(inside, origin);
+    wording.pieces.push_back(std::exchange(piece, {}));
+    at = close;
+  }
+  if (!piece.words.empty()) wording.pieces.push_back(piece);
+  return wording;
+}
+
+std::vector<Expression> expressions_in(const Wording& wording) {
+  std::vector<Expression> expressions;
+  for (const Wording::Piece& piece : wording.pieces) {
+    if (piece.value) expressions.push_back(piece.value);
+  }
+  return expressions;
+}
+
+std::string fill_in(const Wording& wording, const Lookup& lookup) {
+  std::string text;
+  for (const Wording::Piece& piece : wording.pieces) {
+    text += piece.words;
+    if (!piece.value) continue;
+    const double value = evaluate(piece.value, lookup);
+    text +=
+        piece.decimals < 0 ? format_number(value) : fmt::format("{:.{}f}", value, piece.decimals);
+  }
+  return text;
+}
+
+}  // namespace workbook
