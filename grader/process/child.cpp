@@ -21,6 +21,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::chrono::milliseconds kInspectionInterval{20};
+
 /// A file in memory, so that a child which never reads cannot block us.
 Descriptor input_holding(std::string_view content) {
   Descriptor file(::memfd_create("input", MFD_CLOEXEC | MFD_ALLOW_SEALING));
@@ -110,7 +112,13 @@ class Child::Watcher {
       deadline_ = Clock::time_point::max();
       kill();
     }
-    return milliseconds_until(deadline_);
+    if (!spawned_.jail) return milliseconds_until(deadline_);
+    if (Clock::now() >= next_inspection_) {
+      result_.filled_scratch |= spawned_.jail->has_filled_scratch();
+      if (result_.filled_scratch || Jail::has_too_many_threads(pid())) kill();
+      next_inspection_ = Clock::now() + kInspectionInterval;
+    }
+    return milliseconds_until(std::min(deadline_, next_inspection_));
   }
 
   /// Whether there was anything to read.
@@ -139,10 +147,12 @@ class Child::Watcher {
     reaped_ = true;
     result_.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     result_.exit_status = WIFSIGNALED(status) ? 128 + result_.signal : WEXITSTATUS(status);
+    result_.filled_scratch |= spawned_.jail && result_.signal == SIGXFSZ;
+    spawned_.jail.reset();
   }
 
   std::size_t output_limit_;
-  Clock::time_point deadline_ = Clock::time_point::max();
+  Clock::time_point deadline_ = Clock::time_point::max(), next_inspection_;
   Pipe exited_ = make_pipe(), ended_ = make_pipe();  ///< Each is signalled by closing it.
   Spawned spawned_;
   std::array<Descriptor, 2> streams_;

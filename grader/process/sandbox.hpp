@@ -14,7 +14,10 @@ struct SandboxSupport {
   std::string description;  ///< What it is made of, or why there is none and the remedy.
 };
 
-/// The best one here. WORKBOOK_SANDBOX=landlock, user or none asks for that one alone.
+/// The one that a Confinement uses. WORKBOOK_SANDBOX=landlock, user or none asks for that alone.
+SandboxKind sandbox_kind();
+
+/// The same, once it has been tried on a real child.
 SandboxSupport available_sandbox();
 
 /// Call it before confining anything, with all that a submission must not read: the course, the

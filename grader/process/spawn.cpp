@@ -42,6 +42,7 @@ struct StartPlan {
   std::vector<char*> arguments, environment;
   std::vector<int> descriptors;  ///< Become 0, 1, 2, ...
   const Pipe& lifeline;
+  Jail* jail;
   const char* volatile failed_step = nullptr;
   volatile int failure = 0;
 };
@@ -90,6 +91,9 @@ const char* become_program(StartPlan& plan) {
   if (!arrange_descriptors(plan.descriptors)) return "passing its descriptors";
   // This fails only under a lower limit, which then holds.
   if (request.memory_limit != 0) ::setrlimit(RLIMIT_AS, &memory);
+  if (const char* failed_step = plan.jail != nullptr ? plan.jail->enter() : nullptr) {
+ return failed_step;
+}
   restore_signals();
   ::execve(plan.program.c_str(), plan.arguments.data(), plan.environment.data());
   return "executing it";
@@ -124,16 +128,19 @@ Spawned spawn(const ProcessRequest& request, std::array<int, 3> streams) {
   const std::string& name = request.arguments.at(0);
   const std::optional<std::filesystem::path> program = find_program(name);
   if (!program) throw Error(fmt::format("cannot start {}: there is no such program", name));
-  if (request.confinement) throw Error("no sandbox is available");
 
   Spawned spawned = {.lifeline = make_pipe()};
+  if (request.confinement) {
+    spawned.jail = std::make_unique<Jail>(*request.confinement, request.memory_limit);
+  }
   const std::vector<std::string> environment = environment_for(request);
   StartPlan plan = {request,
                     *program,
                     null_terminated(request.arguments),
                     null_terminated(environment),
                     {streams.begin(), streams.end()},
-                    spawned.lifeline};
+                    spawned.lifeline,
+ spawned.jail.get()};
   plan.descriptors.insert(plan.descriptors.end(), request.descriptors.begin(),
                           request.descriptors.end());
 

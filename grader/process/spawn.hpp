@@ -4,7 +4,9 @@
 #include <sys/types.h>
 
 #include <array>
+#include <memory>
 
+#include "process/jail.hpp"
 #include "process/process.hpp"
 #include "storage/descriptor.hpp"
 
@@ -20,6 +22,7 @@ struct Spawned {
   pid_t pid = 0;
   pid_t kill_target = 0;  ///< Its process group, negated, unless it shares our terminal.
   Pipe lifeline;          ///< When this closes, as at our death, the kernel kills the target.
+  std::unique_ptr<Jail> jail;  ///< Of a confined child.
 };
 
 /// `streams` become its standard input, output and error. Throws Error.

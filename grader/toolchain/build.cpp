@@ -24,7 +24,7 @@ Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
   Words options = {"-arch=compute_75", request.unoptimised ? "-G" : "-lineinfo",
                    "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress",
                    "-allow-unsupported-compiler", "-Wno-deprecated-gpu-targets",
-                   "-Xcompiler", Workshop::kHostOptionsFile,
+                   "-Xcompiler", Workshop::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
                    "-Xcompiler", "-gdwarf-4,-g1,-ffunction-sections"};
   return sources.includes("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"} : options;

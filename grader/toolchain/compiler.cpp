@@ -135,7 +135,7 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
   }
   // No contraction, so that expected values are the same on every machine.
   std::vector<std::string> command = {"-std=c++20", "-O2", "-ffp-contract=off", "-fPIC", "-shared",
-                                      "-pipe", "-Wl,--no-undefined", Workshop::kHostOptionsFile,
+                                      "-pipe", "-Wl,--no-undefined", Workshop::host_options_file(),
                                       "-include", "preamble.h", "-o", "library", "-x", "c++",
                                       sources.files[0].name};
   const CacheEntry cached = cache_entry({join(command, " "), preamble, trailer}, sources);

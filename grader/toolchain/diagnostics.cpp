@@ -41,6 +41,10 @@ std::optional<SourceLine> place_named(std::string_view line, const SourceSet& so
   return std::nullopt;
 }
 
+SourceLine end_of(const SourceCopy& file) {
+  return {file.shown, static_cast<int>(split_lines(file.text).size())};
+}
+
 /// Of "PLACE: error: TEXT", "PLACE: warning #177-D: TEXT", "ptxas fatal   : TEXT" and the like.
 std::optional<Finding> parse_message(std::string_view line) {
   if (line.starts_with(' ') || line.starts_with("collect2")) return std::nullopt;
@@ -172,6 +176,7 @@ std::vector<Finding> parse_diagnostics(std::string_view output, const SourceSet&
     for (std::size_t j = i + 1; !place && j < lines.size() && lines[j].starts_with(' '); ++j) {
       if (mentions(lines[j], "at line ")) place = place_named(lines[j], sources);
     }
+    if (lead.starts_with("At end of source") && sources.unit_count == 1) place = end_of(sources.files[0]);
     finding->where = place.value_or(context.value_or(SourceLine{}));
     context.reset();
     if (finding->severity == Severity::error || !finding->where.file.empty()) {

@@ -1,9 +1,11 @@
 #include "toolchain/workshop.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
 
+#include "process/sandbox.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
 
@@ -13,6 +15,7 @@ namespace {
 constexpr std::uint64_t kToolMemory = std::uint64_t{8} << 30;
 constexpr std::uint64_t kSandboxedToolMemory = std::uint64_t{2} << 30;
 constexpr std::size_t kMostProductBytes = std::size_t{256} << 20;
+constexpr const char* kHostOptionsName = "host-options";
 
 bool is_plain(const std::filesystem::path& path) { return plain_name(path.native()) == path.native(); }
 
@@ -20,6 +23,12 @@ std::filesystem::path plain_temporary_dir() {
   std::error_code missing;
   const std::filesystem::path folder = std::filesystem::temp_directory_path(missing);
   return !missing && folder.is_absolute() && is_plain(folder) ? folder : "/tmp";
+}
+
+bool anyone_may_reach(const std::filesystem::path& folder) {
+  using std::filesystem::perms;
+  return (status(folder).permissions() & perms::others_exec) != perms::none &&
+         (!folder.has_relative_path() || anyone_may_reach(folder.parent_path()));
 }
 
 /// As one line of a g++ response file.
@@ -50,8 +59,10 @@ Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
     write_file(path(file.name), fmt::format("#line 1 \"{}\"\n{}{}", file.label(), file.text,
                                             &file == sources.files.data() ? trailer : ""));
   }
-  write_file(path(kHostOptionsFile + 1), host_options(request, sources));
+  write_file(path(kHostOptionsName), host_options(request, sources));
 }
+
+std::string Workshop::host_options_file() { return std::string("@") + kHostOptionsName; }
 
 std::string Workshop::admit(const std::filesystem::path& program) {
   const std::filesystem::path root = program.parent_path().parent_path();
@@ -59,9 +70,16 @@ std::string Workshop::admit(const std::filesystem::path& program) {
   for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets"}) {
     readable_.push_back(root / part);
   }
-  if (is_plain(program)) return program;
+  std::filesystem::path target = root;
+  if (sandboxed_ && sandbox_kind() == SandboxKind::separate_user && !anyone_may_reach(root)) {
+    // An open folder can be entered without passing through those above it.
+    target = fmt::format("/proc/self/fd/{}", 3 + installations_.size());
+    installations_.emplace_back(::open(root.c_str(), O_PATH | O_CLOEXEC));
+  } else if (is_plain(program)) {
+    return program;
+  }
   const std::filesystem::path link = path(fmt::format("installation-{}", readable_.size()));
-  create_directory_symlink(root, link);
+  create_directory_symlink(target, link);
   return link / program.lexically_relative(root);
 }
 
@@ -87,6 +105,7 @@ ProcessResult Workshop::run(std::vector<std::string> arguments,
        {"NVCC_PREPEND_FLAGS", ""},
        {"NVCC_APPEND_FLAGS", ""}});
   if (sandboxed_) request.confinement = {Confinement::Role::compiler, readable_, folder_.path()};
+  for (const Descriptor& folder : installations_) request.descriptors.push_back(folder.get());
   return run_process(request);
 }
 

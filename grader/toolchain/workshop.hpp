@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "process/process.hpp"
+#include "storage/descriptor.hpp"
 #include "storage/files.hpp"
 #include "toolchain/compiler.hpp"
 #include "toolchain/sources.hpp"
@@ -20,9 +21,9 @@ class Workshop {
   /// Writes each copy under its name, the first with `trailer` after it.
   Workshop(const CompileRequest& request, const SourceSet& sources, const std::string& trailer);
 
-  /// The options that give the host compiler the request's defines and the student's file names.
-  /// They hold any characters, so they are in this file, which no shell reads.
-  static constexpr const char* kHostOptionsFile = "@host-options";
+  /// The option that gives g++ the request's defines and the student's file names. They may hold
+  /// any characters, so they come from a file, which no shell reads.
+  static std::string host_options_file();
 
   std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
   /// A plain path to `program`, whose own may hold characters that nvcc's shell would interpret.
@@ -41,6 +42,7 @@ class Workshop {
   TemporaryFolder folder_;
   bool sandboxed_;
   std::vector<std::filesystem::path> readable_;
+  std::vector<Descriptor> installations_;  ///< A tool gets them as 3, 4, ...
 };
 
 }  // namespace workbook
