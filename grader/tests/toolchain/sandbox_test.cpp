@@ -106,7 +106,7 @@ TEST_CASE("the confined compiler builds an answer, but reads no solution") {
     course.write("cell/reference.cpp", kernel);
     desk.write("classmate.cu", kernel);
     desk.write("own.h", "void scale(float*, float*, int) {}");
-    std::filesystem::create_symlink(solution, desk.path("link.h"));
+    std::filesystem::create_symlink(solution, desk.path("alias.h"));
     keep_from_sandbox({course.path("")});
     const auto confined = [&](const std::string& source, Entry::Kind kind) {
       CompileRequest request = desk.cell(source, kind);
@@ -115,8 +115,9 @@ TEST_CASE("the confined compiler builds an answer, but reads no solution") {
       return told(compiled(request));
     };
     CHECK(confined("#include \"own.h\"", Entry::Kind::host) == "");
-    CHECK_MENTIONS(confined("#include \"" + solution + "\"", Entry::Kind::kernel), "Permission denied");
-    for (const std::string name : {"link.h", "classmate.cu", "reference.cpp"}) {
+    CHECK_MENTIONS(confined("#include \"" + solution + "\"", Entry::Kind::kernel),
+                   "Permission denied");
+    for (const std::string name : {"alias.h", "classmate.cu", "reference.cpp"}) {
       CHECK_MENTIONS(confined("#include \"" + name + "\"", Entry::Kind::kernel), "No such file");
     }
     CHECK_MENTIONS(confined("#include \"own.h\"\nasm(\".incbin \\\"" + solution + "\\\"\");",
