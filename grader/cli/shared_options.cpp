@@ -45,6 +45,12 @@ Option html_option() { return value_option("--html", "FILE", "Write the report a
 
 Option junit_option() { return value_option("--junit", "FILE", "Write the report as JUnit XML"); }
 
+Course open_course(const Arguments& arguments) {
+  if (const auto typed = arguments.text("--course")) return load_course(*typed);
+  const char* set = std::getenv("WORKBOOK_COURSE");
+  return set != nullptr && *set != '\0' ? load_course(set) : load_course();
+}
+
 Devices chosen_devices(const Arguments& arguments) {
   const std::string typed = arguments.text("--device").value_or("sim");
   if (typed == "sim") return Devices::sim;
