@@ -50,6 +50,7 @@ target_link_libraries(grader PRIVATE cli)
 add_dependencies(grader gpu_worker workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-if(WORKBOOK_TESTS)
+# A handout has no tests, since they hold answers.
+if(WORKBOOK_TESTS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tests)
   add_subdirectory(tests)
 endif()

@@ -43,7 +43,7 @@ std::optional<DownloadName> owner_of(const TreeEntry& entry, std::size_t level) 
 }
 
 /// Whether one folder holds the whole class, as when a download is unpacked or a folder is zipped.
-bool is_wrapped(const std::filesystem::path& root, const std::filesystem::path& skipped) {
+bool is_wrapped(const std::filesystem::path& root) {
   std::set<std::string> tops;
   bool platform_names = false, one_students_work = false;
   std::uint64_t unpacked = 0;
@@ -60,7 +60,7 @@ bool is_wrapped(const std::filesystem::path& root, const std::filesystem::path& 
       one_students_work = true;
     }
   };
-  visit_tree(root, look, skipped);
+  visit_tree(root, TopLinks::followed, look);
   return tops.size() == 1 && !one_students_work && (platform_names || !is_directory(root));
 }
 
@@ -85,9 +85,8 @@ void give_safe_ids(std::vector<HandIn>& hand_ins) {
 
 }  // namespace
 
-Download read_download(const std::filesystem::path& root, const AnswerSearch& search,
-                       const std::filesystem::path& skipped) {
-  const std::size_t level = is_wrapped(root, skipped) ? 1 : 0;
+Download read_download(const std::filesystem::path& root, const AnswerSearch& search) {
+  const std::size_t level = is_wrapped(root) ? 1 : 0;
   Download download;
   std::map<std::string, std::pair<Student, Submission>> by_id;
   const auto sort_out = [&](const TreeEntry& entry) {
@@ -105,7 +104,7 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
     student.late = student.late || owner->student.late;
     submission.add(entry, within);
   };
-  visit_tree(root, sort_out, skipped);
+  visit_tree(root, TopLinks::followed, sort_out);
   if (by_id.empty()) {
     throw Error(fmt::format(
         "{} holds no submissions: give a folder of students' folders, or a Canvas or Moodle "
@@ -114,10 +113,7 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
   }
 
   for (const auto& [id, handed] : by_id) {
-    HandIn& hand_in = download.hand_ins.emplace_back(HandIn{.student = handed.first});
-    for (const std::string& cell : search.wanted) {
-      hand_in.answers.push_back(handed.second.answer(cell));
-    }
+    download.hand_ins.push_back({handed.first, handed.second.answers()});
   }
   give_safe_ids(download.hand_ins);
   return download;

@@ -20,9 +20,8 @@ struct Download {
   std::vector<std::string> strays;  ///< Sources that are in no student's folder or name.
 };
 
-/// The folder `skipped` is nobody's. Throws Error when `root` cannot be read or holds no student;
+/// Throws Error when `root` cannot be read or holds no student;
 /// what is wrong with one submission is in its answers.
-Download read_download(const std::filesystem::path& root, const AnswerSearch& search,
-                       const std::filesystem::path& skipped = {});
+Download read_download(const std::filesystem::path& root, const AnswerSearch& search);
 
 }  // namespace workbook::classroom

@@ -30,8 +30,8 @@ std::optional<std::vector<fs::path>> sorted_children(const fs::path& folder) {
   return children;
 }
 
-void visit_children(const std::vector<fs::path>& children, const TreePath& above,
-                    const TreeVisitor& visit, const fs::path& skipped) {
+void visit_children(const std::vector<fs::path>& children, const TreePath& above, TopLinks links,
+                    const TreeVisitor& visit) {
   for (const fs::path& child : children) {
     TreeEntry entry{.path = above, .kind = TreeEntry::Kind::link_or_device};
     entry.path.push_back(child.filename().string());
@@ -39,8 +39,7 @@ void visit_children(const std::vector<fs::path>& children, const TreePath& above
     std::error_code ignored;
     const fs::file_status own = fs::symlink_status(child, ignored);
     std::optional<std::vector<fs::path>> inner;
-    if (fs::is_directory(above.empty() ? fs::status(child, ignored) : own)) {
-      if (fs::equivalent(child, skipped, ignored)) continue;
+    if (fs::is_directory(links == TopLinks::followed ? fs::status(child, ignored) : own)) {
       if (above.size() < kDeepestFolder) inner = sorted_children(child);
       entry.kind = inner ? TreeEntry::Kind::folder : TreeEntry::Kind::unreadable_folder;
     } else if (fs::is_regular_file(own)) {
@@ -53,7 +52,7 @@ void visit_children(const std::vector<fs::path>& children, const TreePath& above
       };
     }
     visit(entry);
-    if (inner) visit_children(*inner, entry.path, visit, skipped);
+    if (inner) visit_children(*inner, entry.path, TopLinks::ignored, visit);
   }
 }
 
@@ -70,12 +69,12 @@ bool is_litter(const TreePath& path) {
   });
 }
 
-void visit_tree(const fs::path& root, const TreeVisitor& visit, const fs::path& skipped) {
+void visit_tree(const fs::path& root, TopLinks links, const TreeVisitor& visit) {
   if (!fs::exists(root)) throw Error(fmt::format("{} does not exist", root.string()));
   if (fs::is_directory(root)) {
     const auto children = sorted_children(root);
     if (!children) throw Error(fmt::format("cannot list the folder {}", root.string()));
-    visit_children(*children, {}, visit, skipped);
+    visit_children(*children, {}, links, visit);
     return;
   }
   if (!fs::is_regular_file(root)) {

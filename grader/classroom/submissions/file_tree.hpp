@@ -1,5 +1,5 @@
-// Visits the files of a folder or an archive. Nothing is unpacked to disk and no link is followed,
-// so what an archive names cannot be written or read outside it.
+// Visits the files of a folder or an archive. Nothing is unpacked to disk, and no link that a
+// student made is followed.
 #pragma once
 
 #include <cstdint>
@@ -31,9 +31,10 @@ std::string too_large(std::size_t limit);
 /// What systems and tools leave about, such as __MACOSX and .git, and all within it.
 bool is_litter(const TreePath& path);
 
-/// `root` is a folder or an archive; links directly in a folder may lead to folders. `skipped` is
-/// left out. Throws Error when `root` cannot be read.
-void visit_tree(const std::filesystem::path& root, const TreeVisitor& visit,
-                const std::filesystem::path& skipped = {});
+/// Links to folders directly in a class's folder are the instructor's; any others, a student's.
+enum class TopLinks { ignored, followed };
+
+/// `root` is a folder or an archive. Throws Error when it cannot be read.
+void visit_tree(const std::filesystem::path& root, TopLinks links, const TreeVisitor& visit);
 
 }  // namespace workbook::classroom

@@ -9,6 +9,7 @@
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/hash.hpp"
+#include "text/decode.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -45,6 +46,8 @@ std::filesystem::path kept_source(const std::filesystem::path& sources, const st
   return sources / (hash + ".cu");
 }
 
+std::string text_hash_of(std::string_view bytes) { return sha256(trim(decode_text(bytes))); }
+
 void Submission::add(const TreeEntry& entry, const TreePath& path, int depth) {
   if (entry.kind == TreeEntry::Kind::folder || is_litter(path)) return;
   if (entry.kind == TreeEntry::Kind::unreadable_folder) {
@@ -79,6 +82,7 @@ void Submission::add_candidate(const TreeEntry& entry, const TreePath& path,
     return;
   }
   candidate.hash = sha256(content);
+  candidate.text_hash = text_hash_of(content);
   try {
     update_file(kept_source(search_->sources, candidate.hash), content, 0600);
   } catch (const Error& error) {
@@ -137,6 +141,12 @@ std::string Submission::missing_words(const std::string& cell) const {
   return fmt::format("{} It has {}.", words, join(other_sources_, ", "));
 }
 
+std::vector<Answer> Submission::answers() const {
+  std::vector<Answer> all;
+  for (const std::string& cell : search_->wanted) all.push_back(answer(cell));
+  return all;
+}
+
 Answer Submission::answer(const std::string& cell) const {
   const std::vector<Candidate> all = candidates(cell);
   if (all.empty() && unreadable_part_.empty()) return {.problem = missing_words(cell)};
@@ -146,7 +156,7 @@ Answer Submission::answer(const std::string& cell) const {
   bool differ = false;
   for (const Candidate& candidate : all) {
     names.push_back(shown_path(candidate.path));
-    differ = differ || candidate.hash != all.front().hash;
+    differ = differ || candidate.text_hash != all.front().text_hash;
     if (candidate.problem.empty()) continue;
     return {.state = Answer::State::unreadable,
             .problem = fmt::format("{} cannot be read: {}.", names.back(), candidate.problem)};
@@ -155,7 +165,10 @@ Answer Submission::answer(const std::string& cell) const {
     return {.state = Answer::State::ambiguous,
             .problem = fmt::format("Different files answer this cell: {}.", join(names, ", "))};
   }
-  return {.state = Answer::State::found, .file = names.front(), .source_hash = all.front().hash};
+  return {.state = Answer::State::found,
+          .file = names.front(),
+          .source_hash = all.front().hash,
+          .text_hash = all.front().text_hash};
 }
 
 }  // namespace workbook::classroom

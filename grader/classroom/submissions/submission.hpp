@@ -16,7 +16,10 @@ struct Answer {
   State state = State::missing;
   std::string file;         ///< Within the submission.
   std::string source_hash;  ///< Of the file's bytes.
+  std::string text_hash;    ///< Of its text, however it was saved.
   std::string problem;      ///< A sentence for the student and the instructor, unless found.
+
+  bool operator==(const Answer&) const = default;
 };
 
 struct AnswerSearch {
@@ -28,6 +31,9 @@ struct AnswerSearch {
 /// Where the folder `sources` keeps the file with this hash.
 std::filesystem::path kept_source(const std::filesystem::path& sources, const std::string& hash);
 
+/// The same for two files that differ only in encoding, line ends and blank ends.
+std::string text_hash_of(std::string_view bytes);
+
 class Submission {
  public:
   explicit Submission(const AnswerSearch& search) : search_(&search) {}
@@ -35,17 +41,19 @@ class Submission {
   /// Looks at a file or folder, whose place in the submission is `path`, and into an archive.
   void add(const TreeEntry& entry, const TreePath& path) { add(entry, path, 0); }
 
-  Answer answer(const std::string& cell) const;
+  /// One for each wanted cell, in order.
+  std::vector<Answer> answers() const;
 
  private:
   struct Candidate {
     TreePath path;
-    std::string hash, problem;
+    std::string hash, text_hash, problem;
   };
 
   void add(const TreeEntry& entry, const TreePath& path, int depth);
   void add_candidate(const TreeEntry& entry, const TreePath& path, const std::string& cell);
   void add_archive(const TreeEntry& entry, const TreePath& path, int depth);
+  Answer answer(const std::string& cell) const;
   void spend(std::uint64_t bytes);
   std::vector<Candidate> candidates(const std::string& cell) const;
   std::string missing_words(const std::string& cell) const;

@@ -188,6 +188,13 @@ std::string paragraph(std::string_view text, const Style& style, std::size_t ind
   return wrapped({{std::string(text), ink}}, style, {margin, margin});
 }
 
+std::string filled_bar(std::size_t done, std::size_t all, const Style& style) {
+  const std::size_t width = std::min<std::size_t>(all, style.width / 4);
+  const std::size_t full = done == 0 ? 0 : std::max<std::size_t>(1, done * width / all);
+  return "[" + style.paint(Ink::good, repeated(style.glyph("█", "#"), full)) +
+         style.paint(Ink::faint, repeated(style.glyph("·", "."), width - full)) + "]";
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -41,6 +41,9 @@ std::string wrapped(const std::vector<Span>& spans, const Style& style, const Ma
 std::string paragraph(std::string_view text, const Style& style, std::size_t indent = 0,
                       Ink ink = Ink::plain);
 
+/// As in "[###.......]". `all` is not 0.
+std::string filled_bar(std::size_t done, std::size_t all, const Style& style);
+
 /// As in "1 block" and "4 blocks".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -1,0 +1,22 @@
+// Copies of the grader for other machines: its source, and the build that is running.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "classroom/bundles/bundle.hpp"
+
+namespace workbook::classroom {
+
+/// What ./grade needs to build it, without the tests, which hold answers. Nothing when this grader
+/// is installed, away from its source.
+std::optional<Bundle> copy_of_grader_source();
+
+/// A folder whose script `launch` does the set-up and runs the grader. It holds this build, if
+/// asked to, and the source, if there is any, for a machine on which the build cannot run.
+Bundle portable_grader(bool with_build, const std::string& cuda_version);
+
+/// The release of nvcc that the set-up fetches, such as "13.0.88".
+std::string fetched_nvcc_version();
+
+}  // namespace workbook::classroom

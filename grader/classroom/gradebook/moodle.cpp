@@ -1,0 +1,114 @@
+#include "classroom/gradebook/moodle.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "storage/error.hpp"
+#include "text/strings.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+/// The number at the end of an identifier such as "Participant 123" or "Teilnehmer/in123".
+std::string participant_of(const CsvRow& row) {
+  const std::string_view identifier = trim(row.fields.front());
+  return std::string(identifier.substr(identifier.find_last_not_of("0123456789") + 1));
+}
+
+/// Moodle drops punctuation from the names of folders.
+std::string letters_of(std::string_view name) {
+  std::string letters = lower_case(name);
+  std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalpha(byte) == 0; });
+  return letters;
+}
+
+bool is_worksheet_header(const CsvFields& row) {
+  return std::count_if(row.begin(), row.end(), [](const auto& f) { return !trim(f).empty(); }) >= 4;
+}
+
+}  // namespace
+
+Worksheet::Worksheet(const std::filesystem::path& file, const std::vector<Student>& students,
+                     const Scheme& scheme)
+    : table_(read_csv(file, is_worksheet_header, "Identifier, Grade and Maximum Grade")) {
+  if (scheme.columns.size() > 1) {
+    throw Error("a Moodle worksheet is for one assignment: name it with --assignment");
+  }
+  if (std::none_of(students.begin(), students.end(), [&](const Student& s) { return row_of(s); })) {
+    throw Error(fmt::format(
+        "no submission has a participant number from the first column of {}: download the "
+        "submissions and the grading worksheet from the same Moodle assignment",
+        file.string()));
+  }
+  find_grade_column(file);
+}
+
+/// The headers are translated, but the grade always stands before the maximum, which is the last
+/// column to hold one number in every row.
+void Worksheet::find_grade_column(const std::filesystem::path& file) {
+  const auto holds_maximum = [&](std::size_t column) {
+    const std::optional<double> first = csv_number(table_.rows.front().fields[column]);
+    return first > 0 && std::all_of(table_.rows.begin(), table_.rows.end(), [&](const CsvRow& row) {
+             return csv_number(row.fields[column]) == first;
+           });
+  };
+  for (std::size_t column = table_.header.size() - 1; column > 1; --column) {
+    if (!holds_maximum(column)) continue;
+    const auto named = std::find(table_.header.begin(), table_.header.end(), "Grade");
+    grade_column_ = named != table_.header.end() ? named - table_.header.begin() : column - 1;
+    if (grade_column_ == column) break;
+    const std::string& maximum = table_.rows.front().fields[column];
+    maximum_ = csv_number(maximum).value();
+    decimal_comma_ = maximum.find(',') != std::string::npos;
+    return;
+  }
+  throw Error(fmt::format(
+      "{} has no Maximum Grade column: give the assignment a grade in points, not a scale",
+      file.string()));
+}
+
+const CsvRow* Worksheet::row_of(const Student& student) const {
+  if (student.origin != Student::Origin::moodle) return nullptr;
+  const auto found = std::find_if(table_.rows.begin(), table_.rows.end(), [&](const CsvRow& row) {
+    return participant_of(row) == student.platform_id;
+  });
+  return found == table_.rows.end() ? nullptr : &*found;
+}
+
+std::string Worksheet::filled_in(const ClassResults& results) const {
+  const Column& column = results.scheme.columns.front();
+  std::vector<CsvRow> rows = table_.rows;
+  for (const StudentMarks& marks : results.students) {
+    const CsvRow* row = row_of(marks.student);
+    if (row == nullptr) continue;
+    std::string& grade = rows[row - table_.rows.data()].fields[grade_column_];
+    const std::optional<double> total = marks.total(column);
+    const double most = max_points_of(column);
+    grade = total && most > 0 ? fmt::format("{:.2f}", *total / most * maximum_) : "";
+    if (decimal_comma_) grade = replace_all(grade, ".", ",");
+  }
+  std::string text = "\xEF\xBB\xBF" + csv_line(table_.header);  // As Moodle writes it.
+  for (const CsvRow& row : rows) text += csv_line(row.fields);
+  return text;
+}
+
+std::vector<Matter> Worksheet::mismatches(const ClassResults& results) const {
+  std::vector<Matter> matters;
+  for (const StudentMarks& marks : results.students) {
+    const CsvRow* row = row_of(marks.student);
+    const auto is_name = [&](const std::string& field) {
+      return letters_of(field) == letters_of(marks.student.name);
+    };
+    if (row != nullptr && std::any_of(row->fields.begin(), row->fields.end(), is_name)) continue;
+    matters.push_back({Matter::Kind::gradebook, marks.student.id, "",
+                       row == nullptr ? "The worksheet has no row for this submission."
+                                      : fmt::format("Line {} of the worksheet has this number but "
+                                                    "another name. Check it before the upload.",
+                                                    row->line)});
+  }
+  return matters;
+}
+
+}  // namespace workbook::classroom

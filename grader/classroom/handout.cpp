@@ -1,0 +1,91 @@
+#include "classroom/handout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "classroom/bundles/course_copy.hpp"
+#include "classroom/bundles/grader_copy.hpp"
+#include "storage/assets.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+#include "text/markup.hpp"
+#include "text/template.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kHandoutLedger = ".handout";
+
+bool any_in_folder(const std::vector<std::string>& paths, const std::string& folder) {
+  return std::any_of(paths.begin(), paths.end(),
+                     [&](const std::string& path) { return path.starts_with(folder); });
+}
+
+void add_grader(const Course& course, Bundle& bundle) {
+  if (const std::optional<Bundle> source = copy_of_grader_source()) {
+    bundle.nest("", *source);
+    const fs::path home = stock_course_dir().value();
+    for (const char* name : {"grade", ".clangd", ".vscode", ".devcontainer", "docs/students.md"}) {
+      bundle.copy(name, home / name);
+    }
+  } else {
+    bundle.nest(".grader", portable_grader(true, course.cuda_version));
+    bundle.add("grade", std::string(asset("classroom/assets/handout/grade")), 0755);
+  }
+  bundle.give(".gitignore", std::string(asset("classroom/assets/handout/gitignore")));
+  bundle.give("README.md", fill_template(asset("classroom/assets/handout/README.md"),
+                                         {{"title", markdown_escaped(course.title)}}));
+}
+
+void add_answers(const Cell& cell, Bundle& bundle) {
+  const CellRef to = cell_at("", cell.id);
+  bundle.copy(to.solution, cell.solution);
+  bundle.copy(to.mistakes, cell.mistakes);
+  bundle.copy(to.variants, cell.variants);
+}
+
+}  // namespace
+
+HandoutSummary write_handout(const Course& course, const std::vector<CellRef>& cells,
+                             const fs::path& folder, const HandoutOptions& options) {
+  if (exists(folder) && !is_directory(folder)) throw Error(folder.string() + " is not a folder");
+  if (exists(folder / "cells") && !exists(folder / kHandoutLedger)) {
+    throw Error(
+        fmt::format("{} holds a course that is no handout: name a new folder", folder.string()));
+  }
+  const std::vector<std::string> earlier = read_ledger(folder / kHandoutLedger);
+  std::vector<Cell> handed;
+  for (const CellRef& ref : course.cells) {
+    const bool asked = std::any_of(cells.begin(), cells.end(),
+                                   [&](const CellRef& cell) { return cell.id == ref.id; });
+    if (asked || any_in_folder(earlier, "cells/" + ref.id + "/")) handed.push_back(load_cell(ref));
+  }
+  if (handed.empty()) throw Error("this course has no cells to hand out");
+
+  Bundle bundle = copy_of_cells(course, handed, HiddenCases::left_out);
+  if (options.with_grader) add_grader(course, bundle);
+  for (const Cell& cell : handed) {
+    // Not the course's own exercise, which the instructor may have solved.
+    bundle.give(cell_at("", cell.id).exercise, read_file(cell.stub));
+    if (options.keep_solutions) add_answers(cell, bundle);
+  }
+  const BundleChanges changes = bundle.write_to(folder, kHandoutLedger);
+
+  HandoutSummary summary{.cells = handed.size()};
+  for (const Cell& cell : handed) {
+    const std::string home = "cells/" + cell.id + "/";
+    if (!any_in_folder(earlier, home)) {
+      summary.new_cells.push_back(cell.id);
+    } else if (any_in_folder(changes.replaced, home) || any_in_folder(changes.added, home) ||
+               any_in_folder(changes.removed, home)) {
+      summary.changed_cells.push_back(cell.id);
+    }
+    if (any_in_folder(changes.replaced, home + "stub.cu")) summary.changed_stubs.push_back(cell.id);
+  }
+  return summary;
+}
+
+}  // namespace workbook::classroom

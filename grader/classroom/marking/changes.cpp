@@ -1,0 +1,67 @@
+#include "classroom/marking/changes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "text/strings.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+constexpr const char* kNotMarked = "not marked";
+
+const CellMark* mark_for(const StudentMarks& marks, const std::string& cell) {
+  const auto found = std::find_if(marks.cells.begin(), marks.cells.end(),
+                                  [&](const CellMark& mark) { return mark.cell.id == cell; });
+  return found == marks.cells.end() ? nullptr : &*found;
+}
+
+std::string shown_mark(const CellMark& mark) {
+  return mark.points() ? mark_text(mark.points()) : "blank";
+}
+
+std::string cause_of(const StudentMarks& before, const CellMark& was, const StudentMarks& after,
+                     const CellMark& is) {
+  std::vector<std::string> causes;
+  const auto blame = [&](bool changed, std::string cause) {
+    if (changed) causes.push_back(std::move(cause));
+  };
+  blame(was.answer.source_hash != is.answer.source_hash || was.answer.state != is.answer.state,
+        "the submission changed");
+  blame(was.cell.spec_hash != is.cell.spec_hash, "the cell changed");
+  blame(was.cell.max_points != is.cell.max_points, "the cell's points changed");
+  blame(before.seed.value != after.seed.value, "the seed changed");
+  blame(before.compiler_version != after.compiler_version, "the compiler changed");
+  blame(was.failure.empty() != is.failure.empty(),
+        is.failure.empty() ? "the machine failed last time" : "the machine failed");
+  blame(was.overridden != is.overridden,
+        is.overridden.given ? "override: " + is.overridden.reason : "the override was removed");
+  return causes.empty() ? "the grader changed" : join(causes, "; ");
+}
+
+}  // namespace
+
+std::vector<Change> changes_between(const Revision& before, const Revision& after) {
+  std::vector<Change> changes;
+  const auto add = [&](const CellMark& mark, std::string from, std::string to, std::string cause) {
+    changes.push_back({after.time, after.marks.student.id, mark.cell.id, std::move(from),
+                       std::move(to), std::move(cause)});
+  };
+  for (const CellMark& is : after.marks.cells) {
+    const CellMark* was = mark_for(before.marks, is.cell.id);
+    if (was == nullptr) {
+      add(is, kNotMarked, shown_mark(is), "added to the marking");
+    } else if (was->points() != is.points() || was->verdict != is.verdict) {
+      add(is, shown_mark(*was), shown_mark(is), cause_of(before.marks, *was, after.marks, is));
+    }
+  }
+  for (const CellMark& was : before.marks.cells) {
+    if (mark_for(after.marks, was.cell.id) != nullptr) continue;
+    add(was, shown_mark(was), kNotMarked,
+        after.marks.cells.empty() ? "no longer among the submissions" : "left out of the marking");
+  }
+  return changes;
+}
+
+}  // namespace workbook::classroom

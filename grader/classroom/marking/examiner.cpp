@@ -1,0 +1,140 @@
+#include "classroom/marking/examiner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "classroom/marking/isolation.hpp"
+#include "grading/grade.hpp"
+#include "process/parallel.hpp"
+#include "storage/files.hpp"
+#include "storage/hash.hpp"
+#include "storage/installation.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+/// What nvcc needs for a file that uses Thrust.
+constexpr std::uint64_t kMemoryOfAJob = std::uint64_t{700} << 20;
+/// A backstop for a fault of the grader's own: students' code meets its limits long before.
+constexpr std::chrono::seconds kLongestGrading = std::chrono::minutes(30);
+/// Before a deadline, what is kept back for each file that is still to start.
+constexpr std::chrono::seconds kTimeKeptBack{20};
+
+}  // namespace
+
+AnswerSearch Examination::search(const ResultsFolder& folder) const {
+  AnswerSearch search{.sources = folder.sources()};
+  for (const Cell& cell : cells) search.wanted.push_back(cell.id);
+  for (const CellRef& cell : course.cells) search.all_cells.push_back(cell.id);
+  return search;
+}
+
+std::string answer_name(const std::string& cell) { return "exercises/" + cell + ".cu"; }
+
+Examiner::Examiner(const Examination& examination, const ResultsFolder& folder,
+                   const std::vector<HandIn>& hand_ins)
+    : examination_(examination),
+      folder_(folder),
+      hand_ins_(hand_ins),
+      build_hash_(sha256(read_file(running_program()))),
+      waiting_(hand_ins.size()) {
+  std::map<std::string, std::size_t> task_of_key;
+  for (std::size_t student = 0; student < hand_ins.size(); ++student) {
+    for (std::size_t cell = 0; cell < examination.cells.size(); ++cell) {
+      const Answer& answer = hand_ins[student].answers.at(cell);
+      if (answer.state != Answer::State::found) continue;
+      const std::string key = key_of(cell, answer);
+      if (recall(key)) continue;
+      const auto [task, is_new] = task_of_key.try_emplace(key, tasks_.size());
+      if (is_new) tasks_.push_back({key, answer.source_hash, cell});
+      tasks_[task->second].students.push_back(student);
+      ++waiting_[student];
+    }
+  }
+}
+
+std::string Examiner::key_of(std::size_t cell, const Answer& answer) const {
+  const Scheme& scheme = examination_.scheme;
+  const SchemeCell& marked = scheme.cells[cell];
+  return sha256(fmt::format("{} {} {} {} {} {} {} {}", marked.id, marked.spec_hash,
+                            marked.max_points, answer.source_hash, scheme.seed.value,
+                            scheme.compiler_version, build_hash_, examination_.sandboxed));
+}
+
+bool Examiner::recall(const std::string& key) {
+  if (known_.contains(key)) return true;
+  const std::optional<CellResult> result = folder_.result(key);
+  if (!result) return false;
+  CellMark& mark = known_[key];
+  mark.result_key = key;
+  mark.summarise(*result);
+  return true;
+}
+
+void Examiner::grade(const Task& task) const {
+  const Cell& cell = examination_.cells[task.cell];
+  // Alone in a folder, so that no #include finds another student's file beside it.
+  const TemporaryFolder alone;
+  const std::filesystem::path source = alone.path() / (cell.id + ".cu");
+  write_file(source, read_file(kept_source(folder_.sources(), task.source_hash)));
+  folder_.store(task.key, grade_cell(examination_.toolkit, cell,
+                                     {.file = source,
+                                      .shown_as = answer_name(cell.id),
+                                      .seed = examination_.scheme.seed.value,
+                                      .sandboxed = examination_.sandboxed,
+                                      .threads = 1}));
+}
+
+std::chrono::seconds Examiner::time_limit(std::size_t task) const {
+  if (!examination_.deadline) return kLongestGrading;
+  const auto left = std::chrono::duration_cast<std::chrono::seconds>(
+      *examination_.deadline - std::chrono::steady_clock::now());
+  const auto later = static_cast<std::chrono::seconds::rep>(tasks_.size() - task - 1);
+  return std::max(left - kTimeKeptBack * later, left / (later + 1));
+}
+
+void Examiner::run(const std::function<void(std::size_t)>& finished,
+                   const std::function<void()>& graded) {
+  for (std::size_t student = 0; student < waiting_.size(); ++student) {
+    if (waiting_[student] == 0) finished(student);
+  }
+  const auto ended = [&](std::size_t index, const std::string& failure) {
+    const Task& task = tasks_[index];
+    if (!recall(task.key)) failures_[task.key] = failure.empty() ? "its result was lost" : failure;
+    for (const std::size_t student : task.students) {
+      if (--waiting_[student] == 0) finished(student);
+    }
+    graded();
+  };
+  run_isolated({.count = tasks_.size(),
+                .at_once = examination_.jobs.value_or(allowed_jobs(kMemoryOfAJob)),
+                .time_limit = [&](std::size_t index) { return time_limit(index); },
+                .work = [&](std::size_t index) { grade(tasks_[index]); },
+                .ended = ended});
+}
+
+StudentMarks Examiner::marks(std::size_t student) const {
+  const Scheme& scheme = examination_.scheme;
+  StudentMarks marks{.student = hand_ins_[student].student,
+                     .seed = scheme.seed,
+                     .compiler_version = scheme.compiler_version,
+                     .grader_version = scheme.grader_version};
+  for (std::size_t cell = 0; cell < scheme.cells.size(); ++cell) {
+    const Answer& answer = hand_ins_[student].answers[cell];
+    CellMark& mark = marks.cells.emplace_back();
+    if (answer.state == Answer::State::found) {
+      const std::string key = key_of(cell, answer);
+      if (known_.contains(key)) {
+        mark = known_.at(key);
+      } else {
+        mark.failure = failures_.contains(key) ? failures_.at(key) : "it is not graded yet";
+      }
+    }
+    mark.cell = scheme.cells[cell];
+    mark.answer = answer;
+  }
+  return marks;
+}
+
+}  // namespace workbook::classroom

@@ -1,0 +1,74 @@
+// Grades what students handed in: each distinct file once, and none that has a result already.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "classroom/marking/results_folder.hpp"
+#include "classroom/submissions/download.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace workbook::classroom {
+
+/// The instructor's side of a marking.
+struct Examination {
+  Course course;
+  std::vector<Cell> cells;
+  Scheme scheme;
+  Toolkit toolkit;
+  bool sandboxed = true;
+  std::optional<unsigned> jobs;  ///< Nothing: as many as the cores and the memory allow.
+  /// When all must have ended, on a platform that gives no marks at all after its time limit.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+
+  AnswerSearch search(const ResultsFolder& folder) const;
+};
+
+/// What findings call a student's answer to `cell`, whatever the student called it.
+std::string answer_name(const std::string& cell);
+
+class Examiner {
+ public:
+  /// All three must outlive it.
+  Examiner(const Examination& examination, const ResultsFolder& folder,
+           const std::vector<HandIn>& hand_ins);
+
+  std::size_t files_to_grade() const { return tasks_.size(); }
+  std::size_t files_known() const { return known_.size(); }
+
+  /// Calls `finished` with each student's place in `hand_ins` as soon as the last of the student's
+  /// files is done, and `graded` after each file.
+  void run(const std::function<void(std::size_t student)>& finished,
+           const std::function<void()>& graded);
+
+  /// As they stand: a file that is still to be graded has a `failure` that says so.
+  StudentMarks marks(std::size_t student) const;
+
+ private:
+  struct Task {
+    std::string key, source_hash;
+    std::size_t cell = 0;
+    std::vector<std::size_t> students;
+  };
+
+  std::string key_of(std::size_t cell, const Answer& answer) const;
+  void grade(const Task& task) const;
+  std::chrono::seconds time_limit(std::size_t task) const;
+  /// Whether the folder has its result, of which a summary is then kept.
+  bool recall(const std::string& key);
+
+  const Examination& examination_;
+  const ResultsFolder& folder_;
+  const std::vector<HandIn>& hand_ins_;
+  std::string build_hash_;  ///< A mended grader grades again, even under the same version.
+  std::vector<Task> tasks_;
+  std::vector<std::size_t> waiting_;  ///< For each student, how many tasks.
+  std::map<std::string, CellMark> known_;
+  std::map<std::string, std::string> failures_;
+};
+
+}  // namespace workbook::classroom

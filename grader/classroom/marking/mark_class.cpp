@@ -1,0 +1,183 @@
+#include "classroom/marking/mark_class.hpp"
+
+#include <fmt/core.h>
+
+#include "classroom/marking/publisher.hpp"
+#include "process/paths.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+#include "storage/hash.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+/// All that a marking reads before it grades.
+struct Intake {
+  Download download;
+  Overrides overrides;
+  std::optional<Worksheet> worksheet;
+};
+
+ResultsFolder claim_for(const std::filesystem::path& out, const Shard& shard) {
+  ResultsFolder folder(out);
+  folder.claim();
+  if (const auto earlier = folder.manifest(); earlier && earlier->shard != shard) {
+    const auto words = [](const Shard& one) {
+      return one.count == 1 ? "a whole class" : fmt::format("shard {}/{}", one.index, one.count);
+    };
+    throw Error(fmt::format("{} holds the marks of {}: give {} an --out of its own", out.string(),
+                            words(earlier->shard), words(shard)));
+  }
+  return folder;
+}
+
+Intake take_in(const Examination& examination, const MarkRequest& request,
+               const ResultsFolder& folder) {
+  Intake intake;
+  intake.download = read_download(request.submissions, examination.search(folder));
+  std::vector<Student> students;
+  for (const HandIn& hand_in : intake.download.hand_ins) students.push_back(hand_in.student);
+  read_overrides(folder.overrides_file(), students, examination.scheme, intake.overrides);
+  if (request.worksheet) intake.worksheet.emplace(*request.worksheet, students, examination.scheme);
+  return intake;
+}
+
+std::string hash_of_class(const std::vector<HandIn>& hand_ins) {
+  std::string all;
+  for (const HandIn& hand_in : hand_ins) {
+    all += hand_in.student.id + "\n";
+    for (const Answer& answer : hand_in.answers) all += answer.source_hash + "\n";
+  }
+  return sha256(all);
+}
+
+/// In the order of their numbers.
+std::vector<ResultsFolder> all_shards(const std::vector<std::filesystem::path>& paths,
+                                      Manifest& whole) {
+  std::map<unsigned, std::filesystem::path> by_index;
+  for (const std::filesystem::path& path : paths) {
+    const std::optional<Manifest> one = ResultsFolder(path).manifest();
+    const auto refuse = [&](std::string_view why) {
+      throw Error(fmt::format("{} {}", path.string(), why));
+    };
+    if (!one) refuse("holds no marks: name the --out folder of each `mark --shard`");
+    if (!one->complete) refuse("is not finished: run its `mark` command again");
+    if (by_index.empty()) whole = *one;
+    const std::string first = paths.front().string();
+    if (one->shard.count != whole.shard.count) refuse("has another number of shards than " + first);
+    if (one->scheme != whole.scheme) {
+      refuse("was marked with other cells, seed, compiler or grader than " + first);
+    }
+    if (one->class_hash != whole.class_hash) refuse("is of other submissions than " + first);
+    if (!by_index.emplace(one->shard.index, path).second) {
+      refuse(fmt::format("is shard {} a second time", one->shard.index));
+    }
+  }
+  std::vector<ResultsFolder> shards;
+  for (unsigned index = 1; index <= whole.shard.count; ++index) {
+    if (!by_index.contains(index)) {
+      throw Error(fmt::format("shard {}/{} is missing", index, whole.shard.count));
+    }
+    shards.emplace_back(by_index[index]);
+  }
+  return shards;
+}
+
+/// Copies the results and the sources that the student's marks rest on.
+StudentMarks carry_over(const std::string& student, const ResultsFolder& from,
+                        const ResultsFolder& to) {
+  const auto lost = [&] {
+    return Error(fmt::format("{} has lost files of {}: run its `mark` command again",
+                             from.root().string(), student));
+  };
+  const std::vector<Revision> revisions = from.revisions(student);
+  if (revisions.empty()) throw lost();
+  for (const CellMark& mark : revisions.back().marks.cells) {
+    if (const std::string& hash = mark.answer.source_hash; !hash.empty()) {
+      update_file(kept_source(to.sources(), hash), read_file(kept_source(from.sources(), hash)),
+                  0600);
+    }
+    if (mark.result_key.empty()) continue;
+    const std::optional<CellResult> result = from.result(mark.result_key);
+    if (!result) throw lost();
+    to.store(mark.result_key, *result);
+  }
+  return revisions.back().marks;
+}
+
+}  // namespace
+
+ResultsFolder claim_output(const MarkRequest& request) {
+  if (!exists(request.submissions)) {
+    throw Error(fmt::format("{} does not exist", request.submissions.string()));
+  }
+  if (lies_within(request.out, request.submissions)) {
+    throw Error("--out lies among the submissions, and would be taken for a student's folder");
+  }
+  return claim_for(request.out, request.shard);
+}
+
+std::size_t check_request(const Examination& examination, const MarkRequest& request) {
+  return take_in(examination, request, claim_output(request)).download.hand_ins.size();
+}
+
+ClassResults mark_class(const Examination& examination, const MarkRequest& request,
+                        const ResultsFolder& folder,
+                        const std::function<void(const MarkProgress&)>& tell) {
+  Intake intake = take_in(examination, request, folder);
+  const std::vector<HandIn>& everyone = intake.download.hand_ins;
+  Manifest manifest{.scheme = examination.scheme,
+                    .shard = request.shard,
+                    .class_hash = hash_of_class(everyone),
+                    .strays = intake.download.strays};
+  std::vector<HandIn> ours;
+  for (std::size_t i = request.shard.index - 1; i < everyone.size(); i += request.shard.count) {
+    ours.push_back(everyone[i]);
+    manifest.students.push_back(everyone[i].student.id);
+  }
+
+  Publisher publisher(folder, manifest, intake.overrides, intake.worksheet);
+  Examiner examiner(examination, folder, ours);
+  MarkProgress progress{ours.size(), examiner.files_known(), examiner.files_to_grade()};
+  tell(progress);
+  examiner.run([&](std::size_t student) { publisher.publish(examiner.marks(student)); },
+               [&] {
+                 ++progress.files_graded;
+                 tell(progress);
+               });
+  return publisher.finish();
+}
+
+ClassResults merge_shards(const std::vector<std::filesystem::path>& shards,
+                          const std::filesystem::path& out,
+                          const std::optional<std::filesystem::path>& worksheet) {
+  Manifest whole;
+  const std::vector<ResultsFolder> folders = all_shards(shards, whole);
+  whole.shard = {};
+  const ResultsFolder folder = claim_for(out, whole.shard);
+
+  std::map<std::string, StudentMarks> everyone;
+  for (const ResultsFolder& shard : folders) {
+    const Manifest manifest = shard.manifest().value();
+    for (const std::string& id : manifest.students) everyone[id] = carry_over(id, shard, folder);
+  }
+  whole.students.clear();
+  std::vector<Student> students;
+  for (const auto& [id, marks] : everyone) {
+    whole.students.push_back(id);
+    students.push_back(marks.student);
+  }
+  Overrides overrides;
+  read_overrides(folder.overrides_file(), students, whole.scheme, overrides);
+  for (const ResultsFolder& shard : folders) {
+    read_overrides(shard.overrides_file(), students, whole.scheme, overrides);
+  }
+  std::optional<Worksheet> sheet;
+  if (worksheet) sheet.emplace(*worksheet, students, whole.scheme);
+
+  Publisher publisher(folder, whole, overrides, sheet);
+  for (auto& [id, marks] : everyone) publisher.publish(std::move(marks));
+  return publisher.finish();
+}
+
+}  // namespace workbook::classroom

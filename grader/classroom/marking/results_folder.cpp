@@ -1,0 +1,148 @@
+#include "classroom/marking/results_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "report/json.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+
+namespace workbook {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::not_started, "not-started"},
+                                       {Verdict::pass, "pass"},
+                                       {Verdict::fail, "fail"},
+                                       {Verdict::compile_error, "compile-error"},
+                                       {Verdict::unsupported, "unsupported"}})
+
+namespace classroom {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Student::Origin,
+                             {{Student::Origin::folder, "folder"},
+                              {Student::Origin::canvas, "canvas"},
+                              {Student::Origin::anonymous_canvas, "anonymous-canvas"},
+                              {Student::Origin::moodle, "moodle"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Answer::State, {{Answer::State::unreadable, "unreadable"},
+                                             {Answer::State::found, "found"},
+                                             {Answer::State::missing, "missing"},
+                                             {Answer::State::ambiguous, "ambiguous"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, id, name, origin, platform_id, late)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, state, file, source_hash, text_hash, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Seed, value, secret)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SchemeCell, id, title, max_points, has_hidden_cases, spec_hash,
+                                   model_text_hash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, points, is_assignment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scheme, title, cells, columns, seed, compiler_version,
+                                   grader_version)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Override, given, points, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellMark, cell, answer, result_key, verdict, graded_points,
+                                   faults, unsupported, failure, overridden)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudentMarks, student, cells, seed, compiler_version,
+                                   grader_version)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Revision, time, marks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, scheme, shard, class_hash, students, strays, complete)
+
+namespace {
+
+constexpr int kMarkingFormat = 1;
+/// These files hold the seed and the hidden cases.
+constexpr int kOwnerOnly = 0600;
+
+template <typename Value>
+std::optional<Value> read_stored(const std::filesystem::path& file, const char* key) {
+  if (!exists(file)) return std::nullopt;
+  try {
+    const nlohmann::json json = nlohmann::json::parse(read_file(file));
+    if (const int format = json.at("format"); format > kMarkingFormat) {
+      throw Error(fmt::format("{} has format {}, from a newer grader; this one reads format {}",
+                              file.string(), format, kMarkingFormat));
+    }
+    return json.at(key).get<Value>();
+  } catch (const nlohmann::json::exception&) {
+    throw Error(fmt::format(
+        "{} is damaged: restore it, or remove it and mark again to make it anew", file.string()));
+  }
+}
+
+void write_stored(const std::filesystem::path& file, const char* key, nlohmann::json value) {
+  const nlohmann::json json{{"format", kMarkingFormat}, {key, std::move(value)}};
+  update_file(file, json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n",
+              kOwnerOnly);
+}
+
+}  // namespace
+
+ResultsFolder::ResultsFolder(const std::filesystem::path& root)
+    : root_(std::filesystem::weakly_canonical(std::filesystem::absolute(root))) {}
+
+void ResultsFolder::claim() {
+  std::error_code problem;
+  create_directories(root_, problem);
+  if (!problem) {
+    lock_ = Descriptor(::open((root_ / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, kOwnerOnly));
+    if (!lock_) problem.assign(errno, std::generic_category());
+  }
+  if (problem)
+    throw Error(fmt::format("cannot write in {}: {}", root_.string(), problem.message()));
+  // Unlike flock's, this lock is not shared with the children that grade, so it ends with us.
+  // A file system that has no locks, as some clusters', is no reason to stop.
+  if (::lockf(lock_.get(), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES)) {
+    throw Error(fmt::format("another marking is writing in {}", root_.string()));
+  }
+  manifest();  // Refuses a newer grader's folder before anything in it changes.
+}
+
+std::optional<Manifest> ResultsFolder::manifest() const {
+  return read_stored<Manifest>(root_ / "marking.json", "marking");
+}
+
+void ResultsFolder::store(const Manifest& manifest) const {
+  write_stored(root_ / "marking.json", "marking", manifest);
+}
+
+std::optional<CellResult> ResultsFolder::result(const std::string& key) const {
+  const std::filesystem::path file = root_ / "results" / (key + ".json");
+  if (!exists(file)) return std::nullopt;
+  try {
+    Report stored = report::report_from_json(read_file(file), file.string());
+    if (stored.cells.size() == 1) return std::move(stored.cells.front());
+  } catch (const Error&) {
+    // As after a power cut. A newer grader's results have other keys, so they never come here.
+  }
+  return std::nullopt;
+}
+
+void ResultsFolder::store(const std::string& key, const CellResult& result) const {
+  const Report stored{.seed = 0, .cells = {result}, .seed_is_secret = true};
+  write_file(root_ / "results" / (key + ".json"), report::to_json(stored), kOwnerOnly);
+}
+
+std::vector<Revision> ResultsFolder::revisions(const std::string& student) const {
+  return read_stored<std::vector<Revision>>(root_ / "records" / (student + ".json"), "revisions")
+      .value_or(std::vector<Revision>{});
+}
+
+void ResultsFolder::store(const std::vector<Revision>& revisions) const {
+  write_stored(root_ / "records" / (revisions.back().marks.student.id + ".json"), "revisions",
+               revisions);
+}
+
+std::vector<std::string> ResultsFolder::students() const {
+  std::vector<std::string> ids;
+  std::error_code none_yet;
+  for (const auto& entry : std::filesystem::directory_iterator(root_ / "records", none_yet)) {
+    const std::string id = entry.path().stem().string();
+    if (entry.path().extension() == ".json" && !id.starts_with('.')) ids.push_back(id);
+  }
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+}  // namespace classroom
+}  // namespace workbook

@@ -1,0 +1,89 @@
+#include "classroom/marking/student_report.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "classroom/marking/examiner.hpp"
+#include "report/json.hpp"
+#include "report/points.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+std::string notice_for(const CellMark& mark) {
+  if (mark.overridden.given) {
+    const std::string& reason = mark.overridden.reason;
+    return fmt::format("The instructor set this mark to {}{}", mark_text(mark.points()),
+                       reason.empty() ? "." : ": " + reason);
+  }
+  if (mark.points()) return mark.answer.problem;
+  // The failure's own words may tell of hidden cases or the instructor's files.
+  const std::string cause =
+      mark.answer.problem.empty() ? "The grader could not judge this answer." : mark.answer.problem;
+  return cause + " The mark is left for the instructor to decide.";
+}
+
+CellResult graded_or_bare(const CellMark& mark, const ResultsFolder& folder) {
+  if (mark.result_key.empty()) {
+    CellResult bare{
+        .id = mark.cell.id, .title = mark.cell.title, .file = answer_name(mark.cell.id)};
+    bare.verdict = mark.failure.empty() ? Verdict::not_started : Verdict::unsupported;
+    bare.max_points = mark.cell.max_points;
+    bare.has_hidden_cases = mark.cell.has_hidden_cases;
+    bare.provenance = {.source_hash = mark.answer.source_hash, .spec_hash = mark.cell.spec_hash};
+    return bare;
+  }
+  std::optional<CellResult> result = folder.result(mark.result_key);
+  if (!result) {
+    throw Error(fmt::format("a result has gone from {}: mark again", folder.root().string()));
+  }
+  return std::move(*result);
+}
+
+}  // namespace
+
+Report student_report(const StudentMarks& marks, const ResultsFolder& folder) {
+  Report report{.seed = marks.seed.secret ? 0 : marks.seed.value,
+                .seed_is_secret = marks.seed.secret};
+  for (const CellMark& mark : marks.cells) {
+    CellResult& cell = report.cells.emplace_back(graded_or_bare(mark, folder));
+    cell.points = mark.points().value_or(0);
+    cell.notice = notice_for(mark);
+    cell.provenance.compiler_version = marks.compiler_version;
+    cell.provenance.grader_version = marks.grader_version;
+  }
+  conceal_hidden(report);
+  return report;
+}
+
+std::string student_json(const Report& report, const StudentMarks& marks, std::size_t revision) {
+  const auto number = [](const std::optional<double>& points) {
+    return points ? nlohmann::ordered_json(*points) : nlohmann::ordered_json();
+  };
+  nlohmann::ordered_json json = report::json_of(report);
+  json["student"] = marks.student.id;
+  json["revision"] = revision;
+  json["total"] = number(marks.total());
+  for (std::size_t i = 0; i < marks.cells.size(); ++i) {
+    const CellMark& mark = marks.cells[i];
+    nlohmann::ordered_json& cell = json["cells"][i];
+    cell["submitted_as"] = mark.answer.file;
+    cell["graded_points"] = mark.graded_points;
+    cell["mark"] = number(mark.points());
+  }
+  return report::dump(json);
+}
+
+void lay_out_answers(const StudentMarks& marks, const ResultsFolder& folder,
+                     const std::filesystem::path& root) {
+  for (const CellMark& mark : marks.cells) {
+    if (mark.answer.state != Answer::State::found) continue;
+    write_file(root / answer_name(mark.cell.id),
+               read_file(kept_source(folder.sources(), mark.answer.source_hash)));
+  }
+}
+
+}  // namespace workbook::classroom

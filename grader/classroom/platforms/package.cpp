@@ -1,0 +1,108 @@
+#include "classroom/platforms/package.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "classroom/bundles/course_copy.hpp"
+#include "classroom/bundles/grader_copy.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+#include "storage/hash.hpp"
+#include "text/decode.hpp"
+#include "text/markup.hpp"
+#include "text/strings.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+/// The package's one assignment, which keeps the points that its cells have here.
+constexpr const char* kPackagedAssignment = "packaged";
+
+/// The same for the same question, so that packaging it again keeps PrairieLearn's records.
+std::string uuid_of(const std::string& name) {
+  const std::string hex = sha256(name);
+  return fmt::format("{}-{}-4{}-8{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3),
+                     hex.substr(15, 3), hex.substr(18, 12));
+}
+
+/// PrairieLearn would take two braces for a template's.
+std::string question_text(std::string_view text) {
+  return replace_all(html_escaped(text), "{{", "&#123;&#123;");
+}
+
+std::string editor_for(const Cell& cell) {
+  return fmt::format(
+      "<h2>{}</h2>\n<p>{}</p>\n"
+      "<pl-file-editor file-name=\"{}.cu\" ace-mode=\"ace/mode/c_cpp\">{}</pl-file-editor>\n",
+      question_text(cell.title), question_text(cell.summary), cell.id,
+      question_text(read_text(cell.stub)));
+}
+
+std::map<std::string, std::string> blanks_for(const Course& course, const std::vector<Cell>& cells,
+                                              const Platform& platform,
+                                              const PackageRequest& request) {
+  const std::string title = course.title + (request.assignment ? ": " + *request.assignment : "");
+  std::string options = fmt::format("--assignment {} ", kPackagedAssignment);
+  options += request.seed.secret ? R"(--seed-file "$here/seed")"
+                                 : fmt::format("--seed {}", request.seed.value);
+  if (!request.sandboxed) options += " --no-sandbox";
+  std::string editors, identity = title;
+  for (const Cell& cell : cells) {
+    editors += editor_for(cell);
+    identity += " " + cell.id;
+  }
+  const auto quoted = [](const std::string& text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  };
+  return {{"platform", std::string(platform.name)},
+          {"options", options},
+          {"time_limit", std::to_string(platform.time_limit.count())},
+          {"title_json", quoted(title)},
+          {"image_json", quoted(request.image)},
+          {"uuid", uuid_of(identity)},
+          {"editors", editors}};
+}
+
+Bundle package_for(Course course, const Platform& platform, const PackageRequest& request) {
+  std::vector<Cell> cells;
+  for (const CellRef& ref : request.cells) cells.push_back(load_cell(ref));
+  course.assignments = {{kPackagedAssignment, request.cells}};
+
+  Bundle bundle;
+  const auto blanks = blanks_for(course, cells, platform, request);
+  for (const std::string& folder : platform.templates) bundle.add_templates(folder, blanks);
+  const HiddenCases hidden =
+      platform.students_can_read ? HiddenCases::left_out : HiddenCases::included;
+  bundle.nest(platform.home / "course", copy_of_cells(course, cells, hidden));
+  bundle.nest(platform.home / "grader", portable_grader(request.with_build, course.cuda_version));
+  if (request.seed.secret) {
+    bundle.add(platform.home / "seed", fmt::format("{}\n", request.seed.value), 0600);
+  }
+  return bundle;
+}
+
+}  // namespace
+
+void write_package(const Course& course, const Platform& platform, const PackageRequest& request) {
+  if (request.seed.secret && platform.students_can_read) {
+    throw Error(
+        fmt::format("students can read a {} package, so it takes no --seed-file: use the secret "
+                    "seed with `mark`",
+                    platform.name));
+  }
+  if (request.cells.empty()) throw Error("this course has no cells to package");
+  Bundle bundle = package_for(course, platform, request);
+  if (platform.largest_package > 0 && bundle.zipped().size() > platform.largest_package) {
+    throw Error(fmt::format("{} takes at most {} MB: package fewer cells, or give --no-build",
+                            platform.name, platform.largest_package >> 20));
+  }
+  if (request.out.extension() == ".zip") {
+    write_file(absolute(request.out), bundle.zipped(), 0600);
+    return;
+  }
+  if (platform.is_uploaded_as_zip) bundle.add("autograder.zip", bundle.zipped(), 0600);
+  bundle.write_to(request.out, ".package");
+}
+
+}  // namespace workbook::classroom

@@ -1,0 +1,137 @@
+#include "classroom/platforms/results.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "report/json.hpp"
+#include "report/points.hpp"
+#include "report/terminal/printer.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace workbook::classroom {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// For all cells together. PrairieLearn takes 1 MB, and JSON's escapes can double the text.
+constexpr std::size_t kResultsTextBytes = 400 << 10;
+
+std::string cell_text(const Graded& graded, const CellResult& cell) {
+  const std::string text = TerminalPrinter{.source_root = graded.source_root}.cell(cell);
+  return std::string(utf8_prefix(text, kResultsTextBytes / graded.report.cells.size()));
+}
+
+std::vector<std::string> blank_cells(const Graded& graded) {
+  std::vector<std::string> ids;
+  for (const CellMark& mark : graded.marks.cells) {
+    if (!mark.points()) ids.push_back(mark.cell.id);
+  }
+  return ids;
+}
+
+std::string overall_text(const Graded& graded) {
+  std::string text(trim(TerminalPrinter{}.totals(graded.report)));
+  if (const std::vector<std::string> blank = blank_cells(graded); !blank.empty()) {
+    text += fmt::format("\nNot judged, so please tell your instructor: {}.", join(blank, ", "));
+  }
+  return text + fmt::format("\nGraded with nvcc {} and grader {}.", graded.marks.compiler_version,
+                            graded.marks.grader_version);
+}
+
+double points_earned(const Graded& graded) {
+  double sum = 0;
+  for (const CellResult& cell : graded.report.cells) sum += cell.points;
+  return report::rounded_points(sum);
+}
+
+std::string environment_value(const char* name, const std::string& otherwise = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+}  // namespace
+
+std::string gradescope_results(const Graded& graded) {
+  Json tests = Json::array();
+  for (const CellResult& cell : graded.report.cells) {
+    tests.push_back({{"name", cell.id},
+                     {"number", std::to_string(tests.size() + 1)},
+                     {"score", cell.points},
+                     {"max_score", cell.max_points},
+                     {"status", cell.verdict == Verdict::pass ? "passed" : "failed"},
+                     {"output", cell_text(graded, cell)},
+                     {"output_format", "text"},
+                     {"visibility", "visible"},
+                     {"extra_data",
+                      {{"source_hash", cell.provenance.source_hash},
+                       {"spec_hash", cell.provenance.spec_hash}}}});
+  }
+  return report::dump({{"score", points_earned(graded)},
+                       {"execution_time", std::lround(graded.seconds)},
+                       {"output", overall_text(graded)},
+                       {"output_format", "text"},
+                       {"visibility", "visible"},
+                       {"stdout_visibility", "hidden"},
+                       {"extra_data", {{"not_judged", blank_cells(graded)}}},
+                       {"tests", tests}});
+}
+
+std::string prairielearn_results(const Graded& graded) {
+  Json tests = Json::array();
+  bool anything_ran = false;
+  for (const CellResult& cell : graded.report.cells) {
+    anything_ran = anything_ran || cell.verdict == Verdict::pass || cell.verdict == Verdict::fail;
+    tests.push_back({{"name", cell.id},
+                     {"description", cell.title},
+                     {"points", cell.points},
+                     {"max_points", cell.max_points},
+                     {"message", name_of(cell.verdict)},
+                     {"output", cell_text(graded, cell)}});
+  }
+  const double most = graded.marks.max_points();
+  const bool judged = blank_cells(graded).empty();
+  Json results{{"gradable", judged && anything_ran},
+               {"score", most > 0 ? std::min(points_earned(graded) / most, 1.0) : 0},
+               {"message", overall_text(graded)},
+               {"tests", tests}};
+  // Fixed words only: PrairieLearn shows these as HTML.
+  if (!judged) results["format_errors"] = {"The grader could not judge every answer."};
+  if (judged && !anything_ran) results["format_errors"] = {"No answer is started and compiles."};
+  return report::dump(results);
+}
+
+std::string classroom50_results(const Graded& graded) {
+  Json tests = Json::array();
+  long score = 0, most = 0;
+  for (const CellResult& cell : graded.report.cells) {
+    const bool passed = cell.verdict == Verdict::pass;
+    const long worth = std::lround(std::ceil(cell.max_points));
+    const long earned = passed ? worth : std::lround(std::floor(cell.points));
+    score += earned;
+    most += worth;
+    tests.push_back({{"test-name", cell.id},
+                     {"passed", passed},
+                     {"score", earned},
+                     {"max-score", worth},
+                     {"verdict", name_of(cell.verdict)}});
+  }
+  const std::string commit = environment_value("COMMIT_URL");
+  return report::dump({{"schema", "classroom50/result/v1"},
+                       {"classroom", environment_value("CLASSROOM")},
+                       {"assignment", environment_value("ASSIGNMENT")},
+                       {"submission", environment_value("SUBMISSION_TAG")},
+                       {"commit", commit},
+                       {"release", environment_value("RELEASE_URL")},
+                       {"review", environment_value("REVIEW_URL", commit)},
+                       {"datetime", utc_now()},
+                       {"score", score},
+                       {"max-score", most},
+                       {"tests", tests}});
+}
+
+}  // namespace workbook::classroom
