@@ -27,9 +27,10 @@ CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& so
   for (const SourceCopy& file : sources.files) {
     ingredients.insert(ingredients.end(), {file.name, file.shown, file.text});
   }
-  if (!sources.fallback_dirs.empty()) {  // We cannot tell what it reads, so it is never found again.
-    ingredients.push_back(fmt::format(
-        "{} {}", ::getpid(), std::chrono::system_clock::now().time_since_epoch().count()));
+  if (!sources.fallback_dirs
+           .empty()) {  // We cannot tell what it reads, so it is never found again.
+    ingredients.push_back(fmt::format("{} {}", ::getpid(),
+                                      std::chrono::system_clock::now().time_since_epoch().count()));
   }
   return CacheEntry(ingredients);
 }
@@ -112,14 +113,17 @@ Compiled compile(const Toolkit& toolkit, const CompileRequest& request) {
   const std::string trailer = request.entry ? entry_trailer(*request.entry) : "";
 
   std::vector<std::string> ingredients = build_options(request, sources);
-  ingredients.push_back(fmt::format("{} {} {} {} {}", program_identity(toolkit.nvcc), toolkit.version,
-                                    sources.unit_count, request.real_runtime, request.sandboxed));
+  ingredients.push_back(fmt::format("{} {} {} {} {}", program_identity(toolkit.nvcc),
+                                    toolkit.version, sources.unit_count, request.real_runtime,
+                                    request.sandboxed));
   ingredients.push_back(trailer);
   const CacheEntry cached = cache_entry(std::move(ingredients), sources);
 
   std::optional<Compiled> compiled = load_result(cached);
   if (!compiled) compiled = compile_afresh(toolkit, request, sources, trailer, cached);
   compiled->files = sources.shown_by_label();
+  for (const SourceCopy& file : sources.files) compiled->texts[file.shown] = file.text;
+  for (const SourceCopy& file : sources.files) compiled->texts[file.shown] = file.text;
   for (ModuleSource& module : compiled->modules) module.files = compiled->files;
   return std::move(*compiled);
 }

@@ -51,6 +51,7 @@ struct Compiled {
   /// `workbook_serve_entry(thunk)`, where `thunk(void** arguments)` calls the entry.
   std::filesystem::path executable;
   std::map<std::string, std::string> files;  ///< As in ModuleSource, for all sources and headers.
+  std::map<std::string, std::string> texts;  ///< Of those files, as UTF-8, by the path to show.
 
   bool ok() const { return !has_error(findings); }
 };

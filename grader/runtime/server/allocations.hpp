@@ -1,0 +1,83 @@
+// The memory that a program has asked for, of every kind, and what any address points into.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "device/device.hpp"
+#include "runtime/server/allocation_name.hpp"
+#include "runtime/server/program_link.hpp"
+#include "runtime/server/shared_file.hpp"
+
+namespace workbook::runtime {
+
+enum class MemoryKind { pageable, device, managed, pinned, registered };
+
+struct Block {
+  MemoryKind kind = MemoryKind::device;
+  Address start = 0;
+  std::uint64_t bytes = 0;
+  int call = 0;  ///< That allocated it; 0 for a `__managed__` variable.
+  std::uint32_t flags = 0;
+  /// Of managed and pinned memory, which both processes map; and of registered memory's mirror.
+  SharedFile::Pages pages;
+  std::span<std::byte> storage;
+  /// Registered memory stays where it is, and kernels work on this copy of it, once one needs it.
+  DevicePointer mirror = 0;
+
+  bool is_mapped() const { return kind == MemoryKind::managed || kind == MemoryKind::pinned; }
+  Address end() const { return start + bytes; }
+  bool holds(Address address, std::uint64_t count) const {
+    return address >= start && address - start <= bytes && count <= bytes - (address - start);
+  }
+};
+
+class Allocations {
+ public:
+  Allocations(Device& device, SharedFile& file, ProgramLink& link)
+      : device_(device), file_(file), link_(link) {}
+  Allocations(const Allocations&) = delete;
+  Allocations& operator=(const Allocations&) = delete;
+  /// Takes back from the device the storage that goes with the shared file.
+  ~Allocations();
+
+  /// Nothing when there is no room.
+  std::optional<Address> allocate(MemoryKind kind, std::uint64_t bytes, int call,
+                                  std::uint32_t flags = 0);
+  /// Maps a `__managed__` variable into the program. False when there is no room.
+  bool manage(const Array& variable);
+  /// False if it overlaps memory that CUDA knows already.
+  bool register_range(Address start, std::uint64_t bytes, int call, std::uint32_t flags);
+  void release(Address start);
+
+  /// The live block of the program's own that holds `address`.
+  const Block* block_at(Address address) const;
+  /// Whatever the program may not read and write itself is `device`: freed memory, for one.
+  MemoryKind kind_at(Address address) const;
+  const std::map<Address, Block>& blocks() const { return blocks_; }
+  const std::set<int>& allocating_calls() const { return calls_; }
+
+  /// Where kernels see an address in registered memory. Throws CallFailure.
+  DevicePointer device_view(Address address);
+  /// The reverse; any address that is not in a mirror stays as it is.
+  Address host_view(Address address) const;
+  /// Copy registered memory to its mirrors before a launch, and back after it.
+  void fill_mirrors();
+  void empty_mirrors(const std::vector<DevicePointer>& touched);
+
+ private:
+  bool share(Block& block, DevicePointer address);
+  bool map_into_program(Block& block);
+
+  Device& device_;
+  SharedFile& file_;
+  ProgramLink& link_;
+  std::map<Address, Block> blocks_;
+  std::map<DevicePointer, Address> mirrored_;
+  std::set<int> calls_;
+};
+
+}  // namespace workbook::runtime

@@ -1,0 +1,251 @@
+// Allocating and freeing memory of every kind, and asking what a pointer is.
+#include <fmt/core.h>
+
+#include "runtime/server/card.hpp"
+#include "runtime/server/handler.hpp"
+
+namespace workbook::runtime::calls {
+namespace {
+
+/// No card has this much, so the size is a mistake and not the simulator's limit.
+constexpr Size kAbsurdBytes = Size{1} << 40;
+
+CallFailure out_of_memory(const Session& session, Size bytes) {
+  if (bytes >= kAbsurdBytes) {
+    return {cudaErrorMemoryAllocation, fmt::format("no device has {} bytes", bytes),
+            static_cast<std::int64_t>(bytes) < 0
+                ? "The size is negative, or has overflowed an int on its way."
+                : ""};
+  }
+  return {cudaErrorMemoryAllocation,
+          fmt::format("there is no room for {} more bytes in the simulator's {} MiB", bytes,
+                      session.request.device_memory_bytes >> 20),
+          session.request.entry_arguments ? "" : "--memory raises the limit.",
+          FindingKind::api_misuse, Severity::note};
+}
+
+Address allocate_or_fail(Session& session, MemoryKind kind, Address result, Size bytes,
+                         std::uint32_t flags = 0) {
+  if (result == 0) {
+    throw CallFailure{cudaErrorInvalidValue, "the place for the new pointer is null",
+                      "Pass the address of the pointer, as in cudaMalloc(&p, bytes)."};
+  }
+  std::optional<Address> start = 0;
+  if (bytes >= kAbsurdBytes) start.reset();
+  if (start && bytes > 0) start = session.memory.allocate(kind, bytes, session.call, flags);
+  session.write<Address>(result, start.value_or(0));
+  if (!start) throw out_of_memory(session, bytes);
+  return *start;
+}
+
+Size saturated_product(Size a, Size b) {
+  Size product = 0;
+  return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+Size pitch_for(Size width) {
+  return width >= kAbsurdBytes ? width
+                               : (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
+}
+
+CallFailure not_freeable(const Session& session, Address pointer) {
+  const auto allocation = session.device.find(pointer);
+  if (!allocation) {
+    return {cudaErrorInvalidValue, "the pointer did not come from CUDA",
+            "Memory from malloc or new goes back with free or delete."};
+  }
+  const Array& array = allocation->array;
+  if (allocation->freed) {
+    return {cudaErrorInvalidValue, fmt::format("{} has been freed already", array.name)};
+  }
+  if (allocation->variable) {
+    return {cudaErrorInvalidValue, fmt::format("{} is a variable, not an allocation", array.name)};
+  }
+  if (pointer != array.address) {
+    return {cudaErrorInvalidValue,
+            fmt::format("the pointer is {} bytes from the start of {}",
+                        static_cast<std::int64_t>(pointer - array.address), array.name),
+            "Free the very pointer that the allocation gave."};
+  }
+  return {cudaErrorInvalidValue, fmt::format("{} belongs to the caller", array.name),
+          "Free only what your own code allocated."};
+}
+
+void require_freeable(const Session& session, Address pointer, bool as_pinned) {
+  const Block* block = session.memory.block_at(pointer);
+  if (block == nullptr || block->start != pointer || block->call == 0 ||
+      block->kind == MemoryKind::registered) {
+    throw not_freeable(session, pointer);
+  }
+  if ((block->kind == MemoryKind::pinned) != as_pinned) {
+    throw CallFailure{cudaErrorInvalidValue,
+                      fmt::format("{} is {}pinned host memory", placeholder_name(block->call),
+                                  as_pinned ? "not " : ""),
+                      as_pinned ? "Free it with cudaFree." : "Free it with cudaFreeHost."};
+  }
+}
+
+void free_after_all_work(Session& session, Address pointer, bool as_pinned) {
+  if (pointer == 0) return;
+  require_freeable(session, pointer, as_pinned);
+  session.synchronize(session.timeline.all_work());
+  session.memory.release(pointer);
+}
+
+const Block& page_locked_block(const Session& session, Address pointer) {
+  const Block* block = session.memory.block_at(pointer);
+  if (block == nullptr || block->kind == MemoryKind::device) {
+    throw CallFailure{cudaErrorInvalidValue, "the pointer is not to pinned host memory",
+                      "It must come from cudaHostAlloc or cudaMallocHost, or be registered."};
+  }
+  return *block;
+}
+
+}  // namespace
+
+const Handler cudaMalloc = [](Session& session, Address result, Size bytes) {
+  allocate_or_fail(session, MemoryKind::device, result, bytes);
+};
+
+const Handler cudaMallocPitch = [](Session& session, Address result, Address pitch, Size width,
+                                   Size height) {
+  session.write(pitch, pitch_for(width));
+  allocate_or_fail(session, MemoryKind::device, result,
+                   saturated_product(pitch_for(width), height));
+};
+
+const Handler cudaMalloc3D = [](Session& session, Address result, Size width, Size height,
+                                Size depth) {
+  const Size pitch = pitch_for(width);
+  const Address start =
+      allocate_or_fail(session, MemoryKind::device, result,
+                       saturated_product(saturated_product(pitch, height), depth));
+  session.write(result, std::array{start, pitch, width, height});
+};
+
+const Handler cudaMallocManaged = [](Session& session, Address result, Size bytes,
+                                     std::uint32_t flags) {
+  if (flags != 1 && flags != 2) {
+    throw CallFailure{cudaErrorInvalidValue,
+                      "the flags are neither cudaMemAttachGlobal nor cudaMemAttachHost"};
+  }
+  allocate_or_fail(session, MemoryKind::managed, result, bytes);
+};
+
+const Handler cudaMallocHost = [](Session& session, Address result, Size bytes) {
+  allocate_or_fail(session, MemoryKind::pinned, result, bytes);
+};
+
+const Handler cudaHostAlloc = [](Session& session, Address result, Size bytes,
+                                 std::uint32_t flags) {
+  require_known_flags(flags, 0x7);
+  allocate_or_fail(session, MemoryKind::pinned, result, bytes, flags);
+};
+
+const Handler cudaMallocAsync = [](Session& session, Address result, Size bytes, Handle stream) {
+  session.timeline.submit(session.stream(stream), session.call);
+  allocate_or_fail(session, MemoryKind::device, result, bytes);
+};
+
+const Handler cudaMallocFromPoolAsync = [](Session& session, Address result, Size bytes,
+                                           Handle /*pool*/, Handle stream) {
+  session.timeline.submit(session.stream(stream), session.call);
+  allocate_or_fail(session, MemoryKind::device, result, bytes);
+};
+
+const Handler cudaFree = [](Session& session, Address pointer) {
+  free_after_all_work(session, pointer, false);
+};
+
+const Handler cudaFreeHost = [](Session& session, Address pointer) {
+  free_after_all_work(session, pointer, true);
+};
+
+const Handler cudaFreeAsync = [](Session& session, Address pointer, Handle stream) {
+  const StreamOrder order = session.timeline.submit(session.stream(stream), session.call);
+  if (pointer == 0) return;
+  require_freeable(session, pointer, false);
+  const Block& block = *session.memory.block_at(pointer);
+  if (block.kind == MemoryKind::managed) {
+    throw CallFailure{cudaErrorNotSupported, "the memory is managed", "Free it with cudaFree."};
+  }
+  // Freeing conflicts with all other use, as a store does.
+  session.device.host_access(pointer, block.bytes, AccessType::store, order);
+  for (Finding& race : session.device.take_transfer_findings()) {
+    race.message = fmt::format("cudaFreeAsync frees {} while work in another stream may use it",
+                               placeholder_name(block.call));
+    race.advice = "Make the freeing stream wait for that work, with cudaStreamWaitEvent.";
+    session.report(std::move(race));
+  }
+  session.memory.release(pointer);
+};
+
+const Handler cudaHostRegister = [](Session& session, Address start, Size bytes,
+                                    std::uint32_t flags) {
+  require_known_flags(flags, 0xf);
+  const MemoryKind kind = session.memory.kind_at(start);
+  if (start == 0 || bytes == 0 || bytes >= kAbsurdBytes || start > UINT64_MAX - bytes ||
+      (kind != MemoryKind::pageable && kind != MemoryKind::registered)) {
+    throw CallFailure{cudaErrorInvalidValue, "the range is not ordinary host memory"};
+  }
+  if (!session.memory.register_range(start, bytes, session.call, flags)) {
+    throw CallFailure{cudaErrorHostMemoryAlreadyRegistered, "the range is registered already"};
+  }
+};
+
+const Handler cudaHostUnregister = [](Session& session, Address start) {
+  const Block* block = session.memory.block_at(start);
+  if (block == nullptr || block->kind != MemoryKind::registered || block->start != start) {
+    throw CallFailure{block == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
+                      "the pointer is not one that cudaHostRegister was given"};
+  }
+  session.synchronize(session.timeline.all_work());
+  session.memory.release(start);
+};
+
+const Handler cudaHostGetDevicePointer = [](Session& session, Address result, Address pointer,
+                                            std::uint32_t flags) {
+  require_known_flags(flags, 0);
+  const bool registered = page_locked_block(session, pointer).kind == MemoryKind::registered;
+  session.write(result, registered ? session.memory.device_view(pointer) : pointer);
+};
+
+const Handler cudaHostGetFlags = [](Session& session, Address result, Address pointer) {
+  constexpr std::uint32_t kMapped = 2;
+  session.write(result, page_locked_block(session, pointer).flags | kMapped);
+};
+
+const Handler cudaPointerGetAttributes = [](Session& session, Address result, Address pointer) {
+  enum Type : std::int32_t { kUnregistered, kHost, kDevice, kManaged };
+  struct {
+    Type type = kUnregistered;
+    std::int32_t device = -2;
+    Address device_pointer = 0, host_pointer = 0;
+  } attributes;
+  pointer = session.memory.host_view(pointer);
+  attributes.host_pointer = pointer;
+  const MemoryKind kind = session.memory.kind_at(pointer);
+  if (kind == MemoryKind::managed) attributes = {kManaged, 0, pointer, pointer};
+  if (kind == MemoryKind::pinned) attributes = {kHost, 0, pointer, pointer};
+  if (kind == MemoryKind::registered) {
+    attributes = {kHost, 0, session.memory.device_view(pointer), pointer};
+  }
+  if (const auto found = session.device.find(pointer);
+      kind == MemoryKind::device && found && !found->freed &&
+      pointer - found->array.address < found->array.bytes) {
+    attributes = {kDevice, 0, pointer, 0};
+  }
+  session.write(result, attributes);
+};
+
+const Handler cudaMemGetInfo = [](Session& session, Address free, Address total) {
+  const Size all = session.request.device_memory_bytes;
+  Size used = 0;
+  for (const auto& [start, block] : session.memory.blocks()) {
+    if (block.kind != MemoryKind::registered) used += block.bytes;
+  }
+  if (free != 0) session.write(free, all - std::min(used, all));
+  if (total != 0) session.write(total, all);
+};
+
+}  // namespace workbook::runtime::calls

@@ -1,0 +1,93 @@
+// Asking about kernels and tuning them: attributes and occupancy.
+#include <fmt/core.h>
+
+#include "runtime/server/card.hpp"
+#include "runtime/server/handler.hpp"
+
+namespace workbook::runtime::calls {
+namespace {
+
+/// A cudaFuncAttributes.
+struct FunctionAttributes {
+  Size shared_bytes, constant_bytes, local_bytes;
+  std::uint32_t max_threads;
+  int registers = kRegistersPerThread, ptx_version = 75, binary_version = 75, cache_mode = 0;
+  std::uint32_t max_dynamic_shared_bytes;
+  int carveout;
+  int about_clusters[6] = {};
+};
+
+void limit_dynamic_shared(Kernel& kernel, int bytes) {
+  if (bytes < 0 || Size{kernel.info.static_shared_bytes} + bytes > kOptInSharedBytes) {
+    throw CallFailure{cudaErrorInvalidValue,
+                      fmt::format("{} bytes of dynamic shared memory and {} of static are asked "
+                                  "for, and compute capability 7.5 has {} in all",
+                                  bytes, kernel.info.static_shared_bytes, kOptInSharedBytes)};
+  }
+  kernel.dynamic_shared_limit = bytes;
+}
+
+std::uint32_t blocks_that_fit(const Kernel& kernel, int threads, Size dynamic_shared_bytes) {
+  if (threads <= 0) throw CallFailure{cudaErrorInvalidValue, "the block size is not positive"};
+  if (dynamic_shared_bytes > kernel.most_dynamic_shared()) return 0;
+  return resident_blocks(threads, kernel.info.static_shared_bytes + dynamic_shared_bytes);
+}
+
+}  // namespace
+
+const Handler cudaGetKernel = [](Session& session, Address result, Address function) {
+  session.modules.kernel(function);
+  session.write(result, function);
+};
+
+const Handler cudaFuncGetAttributes = [](Session& session, Address result, Address function) {
+  const Kernel& kernel = session.modules.kernel(function);
+  session.write(result, FunctionAttributes{.shared_bytes = kernel.info.static_shared_bytes,
+                                           .constant_bytes = session.modules.constant_bytes(kernel),
+                                           .local_bytes = kernel.info.local_bytes,
+                                           .max_threads = kernel.info.max_threads,
+                                           .max_dynamic_shared_bytes = kernel.most_dynamic_shared(),
+                                           .carveout = kernel.carveout});
+};
+
+const Handler cudaFuncSetAttribute = [](Session& session, Address function, int attribute,
+                                        int value) {
+  constexpr int kMaxDynamicSharedMemorySize = 8, kPreferredSharedMemoryCarveout = 9;
+  Kernel& kernel = session.modules.kernel(function);
+  if (attribute == kMaxDynamicSharedMemorySize) return limit_dynamic_shared(kernel, value);
+  if (attribute != kPreferredSharedMemoryCarveout) {
+    throw CallFailure{cudaErrorInvalidValue, "compute capability 7.5 has no such attribute"};
+  }
+  if (value < -1 || value > 100) {
+    throw CallFailure{cudaErrorInvalidValue, "the carve-out is not a percentage"};
+  }
+  kernel.carveout = value;
+};
+
+const Handler cudaFuncSetCacheConfig = [](Session& session, Address function,
+                                          std::uint32_t config) {
+  session.modules.kernel(function);
+  require_known_flags(config, 3);
+};
+const Handler cudaFuncSetSharedMemConfig = cudaFuncSetCacheConfig;
+
+const Handler cudaOccupancyMaxActiveBlocksPerMultiprocessor =
+    [](Session& session, Address result, Address function, int threads, Size dynamic_shared_bytes) {
+      session.write(
+          result, blocks_that_fit(session.modules.kernel(function), threads, dynamic_shared_bytes));
+    };
+const Handler cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags =
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor;
+
+const Handler cudaOccupancyAvailableDynamicSMemPerBlock =
+    [](Session& session, Address result, Address function, std::uint32_t blocks, int threads) {
+      const Kernel& kernel = session.modules.kernel(function);
+      if (blocks == 0 || blocks > blocks_that_fit(kernel, threads, 0)) {
+        throw CallFailure{cudaErrorInvalidValue, "a multiprocessor cannot hold that many blocks"};
+      }
+      Size bytes = kernel.most_dynamic_shared();
+      while (blocks_that_fit(kernel, threads, bytes) < blocks) --bytes;
+      session.write(result, bytes);
+    };
+
+}  // namespace workbook::runtime::calls

@@ -1,0 +1,102 @@
+// Registering a program's kernels and variables as it starts, and the spellings of a launch.
+#include "runtime/server/handler.hpp"
+#include "runtime/server/kernel_launch.hpp"
+
+namespace workbook::runtime::calls {
+namespace {
+
+/// A dim3 is passed in two words: this, and then its z.
+struct Plane {
+  std::uint32_t x, y;
+};
+
+/// A cudaLaunchConfig_t, and one of its attributes.
+struct LaunchConfig {
+  Dim3 grid, block;
+  Size dynamic_shared_bytes;
+  Handle stream;
+  Address attributes;
+  std::uint32_t attribute_count;
+};
+struct LaunchAttribute {
+  std::uint32_t id, padding;
+  std::uint32_t value[16];
+};
+
+void announce(Session& session, Registration::Kind kind, Address host, Address name) {
+  session.modules.announce({kind, host, session.link.fetch_text(name)});
+}
+
+void apply_attribute(const LaunchAttribute& attribute, LaunchCall& launch) {
+  constexpr std::uint32_t kCooperative = 2, kClusterDimension = 4;
+  if (attribute.id == kCooperative) launch.cooperative = attribute.value[0] != 0;
+  if (attribute.id == kClusterDimension &&
+      Dim3{attribute.value[0], attribute.value[1], attribute.value[2]}.count() > 1) {
+    throw CallFailure{cudaErrorNotSupported, "thread block clusters are not supported", "",
+                      FindingKind::unsupported};
+  }
+}
+
+template <bool kCooperative>
+constexpr auto kLaunchWithShape = [](Session& session, Address function, Plane grid,
+                                     std::uint32_t grid_z, Plane block, std::uint32_t block_z,
+                                     Address arguments, Size dynamic_shared_bytes, Handle stream) {
+  launch_kernel(session, {function,
+                          {grid.x, grid.y, grid_z},
+                          {block.x, block.y, block_z},
+                          arguments,
+                          dynamic_shared_bytes,
+                          stream,
+                          kCooperative});
+};
+
+}  // namespace
+
+const Handler __cudaRegisterFunction = [](Session& session, Handle /*binary*/, Address function,
+                                          Address /*device*/, Address name) {
+  announce(session, Registration::Kind::kernel, function, name);
+};
+
+const Handler __cudaRegisterVar = [](Session& session, Handle /*binary*/, Address variable,
+                                     Address /*device*/, Address name) {
+  announce(session, Registration::Kind::variable, variable, name);
+};
+
+const Handler __cudaRegisterManagedVar = [](Session& session, Handle /*binary*/, Address pointer,
+                                            Address /*device*/, Address name) {
+  announce(session, Registration::Kind::managed_variable, pointer, name);
+};
+
+const Handler __cudaRegisterFatBinaryEnd = [](Session& session) {
+  for (const auto& [pointer, variable] : session.modules.end_source_file()) {
+    if (!session.memory.manage(variable)) {
+      session.end_run(
+          {.kind = FindingKind::unsupported,
+           .message = "there is no room for the __managed__ variable " + variable.name});
+    }
+    session.write(pointer, variable.address);
+  }
+};
+
+const Handler cudaLaunchKernel = kLaunchWithShape<false>;
+const Handler __cudaLaunchKernel = cudaLaunchKernel;
+const Handler cudaLaunchCooperativeKernel = kLaunchWithShape<true>;
+
+const Handler cudaLaunchKernelExC = [](Session& session, Address config_address, Address function,
+                                       Address arguments) {
+  constexpr std::uint32_t kMostAttributes = 64;
+  const auto config = session.read<LaunchConfig>(config_address);
+  if (config.attribute_count > kMostAttributes) {
+    throw CallFailure{cudaErrorInvalidValue, "numAttrs is not set", "",
+                      FindingKind::invalid_launch};
+  }
+  LaunchCall launch{function,     config.grid, config.block, arguments, config.dynamic_shared_bytes,
+                    config.stream};
+  for (std::uint32_t i = 0; i < config.attribute_count; ++i) {
+    apply_attribute(session.read<LaunchAttribute>(config.attributes + i * sizeof(LaunchAttribute)),
+                    launch);
+  }
+  launch_kernel(session, launch);
+};
+
+}  // namespace workbook::runtime::calls

@@ -1,0 +1,140 @@
+// Streams and events. Work is done as it is submitted, so a query always finds it finished.
+#include <algorithm>
+
+#include "runtime/server/card.hpp"
+#include "runtime/server/handler.hpp"
+
+namespace workbook::runtime::calls {
+namespace {
+
+void create_stream(Session& session, Address result, std::uint32_t flags, int priority) {
+  require_known_flags(flags, Stream::kNonBlocking);
+  session.write(result,
+                session.timeline.create_stream(flags, std::clamp(priority, kHighestPriority, 0)));
+}
+
+const Event& timed_event(Session& session, Handle handle) {
+  const Event& event = session.timeline.event(handle);
+  if (!event.recorded) {
+    throw CallFailure{cudaErrorInvalidResourceHandle, "an event has never been recorded",
+                      "Call cudaEventRecord for both events."};
+  }
+  if ((event.flags & Event::kDisableTiming) != 0) {
+    throw CallFailure{cudaErrorInvalidResourceHandle,
+                      "an event was created with cudaEventDisableTiming"};
+  }
+  return event;
+}
+
+}  // namespace
+
+const Handler cudaStreamCreate = [](Session& session, Address result) {
+  create_stream(session, result, 0, 0);
+};
+
+const Handler cudaStreamCreateWithFlags = [](Session& session, Address result,
+                                             std::uint32_t flags) {
+  create_stream(session, result, flags, 0);
+};
+
+const Handler cudaStreamCreateWithPriority = [](Session& session, Address result,
+                                                std::uint32_t flags, int priority) {
+  create_stream(session, result, flags, priority);
+};
+
+const Handler cudaStreamDestroy = [](Session& session, Handle stream) {
+  session.timeline.destroy_stream(stream);
+};
+
+const Handler cudaStreamSynchronize = [](Session& session, Handle stream) {
+  session.synchronize(session.timeline.end_of(session.stream(stream)));
+};
+const Handler cudaStreamQuery = cudaStreamSynchronize;
+
+const Handler cudaStreamWaitEvent = [](Session& session, Handle stream, Handle event,
+                                       std::uint32_t flags) {
+  require_known_flags(flags, 1);
+  session.timeline.make_wait(session.stream(stream), session.timeline.event(event));
+};
+
+const Handler cudaStreamGetFlags = [](Session& session, Handle stream, Address result) {
+  session.write(result, session.stream(stream).flags);
+};
+
+const Handler cudaStreamGetPriority = [](Session& session, Handle stream, Address result) {
+  session.write(result, session.stream(stream).priority);
+};
+
+const Handler cudaStreamGetId = [](Session& session, Handle stream, Address result) {
+  session.write(result, session.stream(stream).handle);
+};
+
+// Device 0, and cudaStreamCaptureStatusNone.
+const Handler cudaStreamGetDevice = [](Session& session, Handle stream, Address result) {
+  session.stream(stream);
+  session.write(result, 0);
+};
+const Handler cudaStreamIsCapturing = cudaStreamGetDevice;
+
+// Its attributes change only speed.
+const Handler cudaStreamSetAttribute = [](Session& session, Handle stream) {
+  session.stream(stream);
+};
+
+// The stand-in calls the function once this returns. It may tell any host thread that the stream
+// has got this far, so from here on the host counts as having waited.
+const Handler cudaLaunchHostFunc = [](Session& session, Handle stream, Address function) {
+  if (function == 0) throw CallFailure{cudaErrorInvalidValue, "the function is null"};
+  session.synchronize(session.timeline.submit(session.stream(stream), session.call).clock);
+};
+
+const Handler cudaStreamAddCallback = [](Session& session, Handle /*stream*/, Address /*function*/,
+                                         std::uint32_t flags) {
+  require_known_flags(flags, 0);
+  cudaLaunchHostFunc(session);
+};
+
+const Handler cudaEventCreate = [](Session& session, Address result) {
+  session.write(result, session.timeline.create_event(0));
+};
+
+const Handler cudaEventCreateWithFlags = [](Session& session, Address result, std::uint32_t flags) {
+  require_known_flags(flags, 0x7);
+  session.write(result, session.timeline.create_event(flags));
+};
+
+const Handler cudaEventDestroy = [](Session& session, Handle event) {
+  session.timeline.destroy_event(event);
+};
+
+const Handler cudaEventRecord = [](Session& session, Handle event, Handle stream) {
+  session.timeline.record(session.timeline.event(event), session.stream(stream));
+};
+const Handler cudaEventRecordWithFlags = cudaEventRecord;
+
+const Handler cudaEventSynchronize = [](Session& session, Handle event) {
+  session.synchronize(session.timeline.event(event).clock);
+};
+const Handler cudaEventQuery = cudaEventSynchronize;
+
+const Handler cudaEventElapsedTime = [](Session& session, Address result, Handle first,
+                                        Handle second) {
+  const Event& start = timed_event(session, first);
+  const Event& stop = timed_event(session, second);
+  if (!clock_covers(session.timeline.host_clock(), stop.clock)) {
+    session.report({.kind = FindingKind::api_misuse,
+                    .severity = Severity::note,
+                    .where = session.here(),
+                    .message = "cudaEventElapsedTime is called before the host has waited for the "
+                               "second event, so on a GPU it may fail with cudaErrorNotReady",
+                    .advice = "Call cudaEventSynchronize on that event first."});
+  }
+  const auto nanoseconds = static_cast<std::int64_t>(stop.nanoseconds - start.nanoseconds);
+  session.write(result, static_cast<float>(static_cast<double>(nanoseconds) / 1e6));
+  session.remark(
+      "Event times are not GPU times: the simulator makes them up from counts of instructions "
+      "and bytes.");
+};
+const Handler cudaEventElapsedTime_v2 = cudaEventElapsedTime;
+
+}  // namespace workbook::runtime::calls

@@ -1,0 +1,150 @@
+#include "runtime/server/card.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+namespace workbook::runtime {
+namespace {
+
+constexpr std::uint32_t kResidentThreads = 1024, kResidentBlocks = 16;
+constexpr std::uint64_t kSharedGranule = 256;
+constexpr std::string_view kCardName = "CUDA Workbook simulator";
+/// Attributes up to this one that the table lacks are features that the card lacks.
+constexpr int kLastAttribute = 160;
+
+enum class Field { integer, size, before_cuda_13 };
+
+struct Property {
+  int attribute;
+  std::int64_t value;
+  Field field = Field::integer;
+};
+
+// The members of cudaDeviceProp in order, from the one after totalGlobalMem. All later ones are 0.
+// clang-format off
+constexpr Property kProperties[] = {
+    {8, kDefaultSharedBytes, Field::size},  // sharedMemPerBlock
+    {12, 65536},  // regsPerBlock
+    {10, kWarpSize},  // warpSize
+    {11, 2147483647, Field::size},  // memPitch
+    {1, kMaxThreadsPerBlock},  // maxThreadsPerBlock
+    {2, kMaxBlock.x}, {3, kMaxBlock.y}, {4, kMaxBlock.z},  // maxThreadsDim
+    {5, kMaxGrid.x}, {6, kMaxGrid.y}, {7, kMaxGrid.z},  // maxGridSize
+    {13, 1590000, Field::before_cuda_13},  // clockRate
+    {9, 65536, Field::size},  // totalConstMem
+    {75, 7},  // major
+    {76, 5},  // minor
+    {14, 512, Field::size},  // textureAlignment
+    {51, 32, Field::size},  // texturePitchAlignment
+    {15, 1, Field::before_cuda_13},  // deviceOverlap
+    {16, kMultiprocessors},  // multiProcessorCount
+    {17, 0, Field::before_cuda_13},  // kernelExecTimeoutEnabled
+    {18, 0},  // integrated
+    {19, 1},  // canMapHostMemory
+    {20, 0, Field::before_cuda_13},  // computeMode
+    {21, 131072},  // maxTexture1D
+    {77, 32768},  // maxTexture1DMipmap
+    {69, 268435456, Field::before_cuda_13},  // maxTexture1DLinear
+    {22, 131072}, {23, 65536},  // maxTexture2D
+    {73, 32768}, {74, 32768},  // maxTexture2DMipmap
+    {70, 131072}, {71, 65000}, {72, 2097120},  // maxTexture2DLinear
+    {45, 32768}, {46, 32768},  // maxTexture2DGather
+    {24, 16384}, {25, 16384}, {26, 16384},  // maxTexture3D
+    {47, 8192}, {48, 8192}, {49, 32768},  // maxTexture3DAlt
+    {52, 32768},  // maxTextureCubemap
+    {42, 32768}, {43, 2048},  // maxTexture1DLayered
+    {27, 32768}, {28, 32768}, {29, 2048},  // maxTexture2DLayered
+    {53, 32768}, {54, 2046},  // maxTextureCubemapLayered
+    {55, 32768},  // maxSurface1D
+    {56, 131072}, {57, 65536},  // maxSurface2D
+    {58, 16384}, {59, 16384}, {60, 16384},  // maxSurface3D
+    {61, 32768}, {62, 2048},  // maxSurface1DLayered
+    {63, 32768}, {64, 32768}, {65, 2048},  // maxSurface2DLayered
+    {66, 32768},  // maxSurfaceCubemap
+    {67, 32768}, {68, 2046},  // maxSurfaceCubemapLayered
+    {30, 512, Field::size},  // surfaceAlignment
+    {31, 1},  // concurrentKernels
+    {32, 0},  // ECCEnabled
+    {33, 1},  // pciBusID
+    {34, 0},  // pciDeviceID
+    {50, 0},  // pciDomainID
+    {35, 0},  // tccDriver
+    {40, 3},  // asyncEngineCount
+    {41, 1},  // unifiedAddressing
+    {36, 5001000, Field::before_cuda_13},  // memoryClockRate
+    {37, 256},  // memoryBusWidth
+    {38, 4194304},  // l2CacheSize
+    {108, 0},  // persistingL2CacheMaxSize
+    {39, kResidentThreads},  // maxThreadsPerMultiProcessor
+    {78, 1},  // streamPrioritiesSupported
+    {79, 1},  // globalL1CacheSupported
+    {80, 1},  // localL1CacheSupported
+    {81, kOptInSharedBytes, Field::size},  // sharedMemPerMultiprocessor
+    {82, 65536},  // regsPerMultiprocessor
+    {83, 1},  // managedMemory
+    {84, 0},  // isMultiGpuBoard
+    {85, 0},  // multiGpuBoardGroupID
+    {86, 0},  // hostNativeAtomicSupported
+    {87, 32, Field::before_cuda_13},  // singleToDoublePrecisionPerfRatio
+    {88, 0},  // pageableMemoryAccess
+    {89, 1},  // concurrentManagedAccess
+    {90, 1},  // computePreemptionSupported
+    {91, 0},  // canUseHostPointerForRegisteredMem
+    {95, 1},  // cooperativeLaunch
+    {96, 0, Field::before_cuda_13},  // cooperativeMultiDeviceLaunch
+    {97, kOptInSharedBytes, Field::size},  // sharedMemPerBlockOptin
+    {100, 0},  // pageableMemoryAccessUsesHostPageTables
+    {101, 0},  // directManagedMemAccessFromHost
+    {106, kResidentBlocks},  // maxBlocksPerMultiProcessor
+    {109, 0},  // accessPolicyMaxWindowSize
+    {111, 0, Field::size},  // reservedSharedMemPerBlock
+    {99, 1},  // hostRegisterSupported
+    {112, 0},  // sparseCudaArraySupported
+    {113, 1},  // hostRegisterReadOnlySupported
+    {114, 0},  // timelineSemaphoreInteropSupported
+    {115, 1},  // memoryPoolsSupported
+};
+// clang-format on
+
+}  // namespace
+
+std::optional<int> card_attribute(int attribute) {
+  if (attribute < 1 || attribute > kLastAttribute) return std::nullopt;
+  for (const Property& property : kProperties) {
+    if (property.attribute == attribute) return static_cast<int>(property.value);
+  }
+  return 0;
+}
+
+Bytes card_properties(bool before_cuda_13, std::uint64_t memory_bytes) {
+  constexpr std::size_t kCuda12Bytes = 1032, kCuda13Bytes = 1008, kTotalGlobalMemOffset = 288;
+  Bytes bytes(before_cuda_13 ? kCuda12Bytes : kCuda13Bytes);
+  std::memcpy(bytes.data(), kCardName.data(), kCardName.size());
+  std::size_t offset = kTotalGlobalMemOffset;
+  const auto append = [&](auto value) {
+    offset = (offset + sizeof value - 1) / sizeof value * sizeof value;
+    std::memcpy(&bytes.at(offset), &value, sizeof value);
+    offset += sizeof value;
+  };
+  append(memory_bytes);
+  for (const Property& property : kProperties) {
+    if (property.field == Field::size) {
+      append(property.value);
+    } else if (property.field == Field::integer || before_cuda_13) {
+      append(static_cast<std::int32_t>(property.value));
+    }
+  }
+  return bytes;
+}
+
+std::uint32_t resident_blocks(std::uint64_t threads, std::uint64_t shared_bytes) {
+  if (threads == 0 || threads > kMaxThreadsPerBlock || shared_bytes > kOptInSharedBytes) return 0;
+  const std::uint64_t warps = (threads + kWarpSize - 1) / kWarpSize;
+  const std::uint64_t granules = (shared_bytes + kSharedGranule - 1) / kSharedGranule;
+  return std::min<std::uint64_t>(
+      {kResidentBlocks, kResidentThreads / kWarpSize / warps,
+       kOptInSharedBytes / kSharedGranule / std::max<std::uint64_t>(granules, 1)});
+}
+
+}  // namespace workbook::runtime

@@ -1,0 +1,155 @@
+#include "runtime/server/host_run.hpp"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <set>
+
+#include "runtime/server/crash.hpp"
+#include "runtime/server/program_channel.hpp"
+#include "runtime/server/session.hpp"
+#include "runtime/server/source_lines.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+#include "toolchain/program.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+constexpr std::uint64_t kSandboxedAddressSpace = std::uint64_t{2} << 30;
+constexpr std::uint64_t kSandboxedSharedBytes = std::uint64_t{512} << 20;
+constexpr std::size_t kOutputLimit = 1 << 20;
+/// A busy machine may keep a program waiting this many times as long as it runs.
+constexpr int kWaitingFactor = 4;
+
+std::pair<Descriptor, Descriptor> connected_sockets() {
+  int ends[2] = {};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
+    throw Error(fmt::format("cannot make a socket for the program: {}", std::strerror(errno)));
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+ProcessRequest process_for(const Compiled& program, const HostRequest& request,
+                           const std::optional<TemporaryFolder>& scratch) {
+  ProcessRequest process =
+      program_request(program, scratch ? std::optional(scratch->path()) : std::nullopt);
+  process.arguments.insert(process.arguments.end(), request.program_arguments.begin(),
+                           request.program_arguments.end());
+  process.inherit_streams = request.inherit_streams;
+  process.merge_streams = !request.inherit_streams;
+  process.output_limit = kOutputLimit;
+  if (request.sandboxed) process.memory_limit = kSandboxedAddressSpace;
+  return process;
+}
+
+TimeLimits time_limits_for(const HostRequest& request) {
+  if (!request.time_limit || request.inherit_streams) return {request.time_limit};
+  return {request.time_limit, *request.time_limit * kWaitingFactor};
+}
+
+Finding out_of_time(const HostRequest& request, const SourceLine& where) {
+  return {
+      .kind = FindingKind::timeout,
+      .where = where,
+      .message = fmt::format(
+          "the host code is still running after {:g} s, and was stopped here",
+          static_cast<double>(request.time_limit.value_or(std::chrono::seconds(0)).count()) / 1e3),
+      .advice = request.entry_arguments
+                    ? "Look for a loop that never ends."
+                    : "Look for a loop that never ends, or raise the limit with --time-limit."};
+}
+
+/// Why it ended as it did, unless a finding says so already.
+std::optional<Finding> bad_ending(const Session& session, const ProcessResult& ending,
+                                  bool timed_out) {
+  const SourceLine where{kHostCallFile, session.last_words_call};
+  if (ending.output_cut) {
+    return Finding{
+        .kind = FindingKind::timeout,
+        .where = where,
+        .message =
+            fmt::format("a flood of output: it printed more than {} MiB", kOutputLimit >> 20),
+        .advice = "Print from one thread or for a few elements, and see that every loop ends."};
+  }
+  if (session.ended_with_finding) return std::nullopt;
+  if (timed_out) return out_of_time(session.request, where);
+  if (ending.filled_scratch) return ended_by_signal(SIGXFSZ, where);
+  // A reader that has seen enough, or a user who has, is no fault of the program.
+  const bool from_outside =
+      session.request.inherit_streams && (ending.signal == SIGPIPE || ending.signal == SIGINT);
+  if (ending.signal != 0 && !from_outside) return ended_by_signal(ending.signal, where);
+  if (!session.request.entry_arguments || session.entry_returned) return std::nullopt;
+  return Finding{
+      .kind = FindingKind::crash,
+      .where = where,
+      .message = fmt::format("the program exits, with status {}, before the entry returns",
+                             ending.exit_status),
+      .advice = "The grader reads the results after your function returns."};
+}
+
+void note_leaks(Session& session, bool ran_to_its_end) {
+  for (const auto& [start, block] : session.memory.blocks()) {
+    if (block.call == 0 || block.kind == MemoryKind::registered) continue;
+    ++session.outcome.leaked_allocations;
+    if (!ran_to_its_end) continue;
+    session.report({.kind = FindingKind::api_misuse,
+                    .severity = Severity::note,
+                    .where = {kHostCallFile, block.call},
+                    .message = fmt::format("leak: {} ({} bytes) is never freed",
+                                           placeholder_name(block.call), block.bytes)});
+  }
+}
+
+void conclude(Session& session, const ProcessResult& ending, bool timed_out) {
+  HostOutcome& outcome = session.outcome;
+  outcome.exit_status = ending.exit_status;
+  outcome.output = ending.output;
+  const std::optional<Finding> finding = bad_ending(session, ending, timed_out);
+  if (finding) add_finding(outcome.findings, *finding);
+  const bool ran_to_its_end = !finding && !session.ended_with_finding && ending.exit_status == 0;
+  note_leaks(session, ran_to_its_end && session.context.unseen_error == cudaSuccess);
+
+  if (!session.request.inherit_streams) {
+    outcome.output += (session.unprinted + session.unprinted_errors).substr(0, kOutputLimit);
+  } else if (ran_to_its_end && !session.unprinted.empty()) {
+    session.report({.kind = FindingKind::api_misuse,
+                    .severity = Severity::note,
+                    .where = {kHostCallFile, session.unprinted_call},
+                    .message = "what this kernel prints is lost: the program ends without waiting",
+                    .advice = "Call cudaDeviceSynchronize() before main returns."});
+  }
+}
+
+}  // namespace
+}  // namespace workbook::runtime
+
+namespace workbook {
+
+HostOutcome run_host_code(Device& device, const Compiled& program, const HostRequest& request) {
+  using namespace runtime;
+  std::optional<TemporaryFolder> scratch;
+  if (request.sandboxed) scratch.emplace();
+  SharedFile file(request.sandboxed ? kSandboxedSharedBytes : request.device_memory_bytes);
+  auto [our_end, its_end] = connected_sockets();
+  ProcessRequest process = process_for(program, request, scratch);
+  process.descriptors = {its_end.get(), file.descriptor()};
+  Child child(process);
+  its_end.close();
+
+  ProgramChannel channel(std::move(our_end), child, time_limits_for(request));
+  Session session(device, program.modules, request, channel, file);
+  session.serve();
+  if (!child.ended(std::chrono::seconds(1))) child.kill();
+  conclude(session, child.wait(), channel.ran_out_of_time());
+
+  const std::set<int> observed =
+      request.observer != nullptr ? session.memory.allocating_calls() : std::set<int>{};
+  resolve_call_sites(session.outcome, session.sites, program, observed, request.sandboxed);
+  return std::move(session.outcome);
+}
+
+}  // namespace workbook

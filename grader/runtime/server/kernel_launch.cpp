@@ -1,0 +1,199 @@
+#include "runtime/server/kernel_launch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "runtime/server/card.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+constexpr std::size_t kLaunchesWithLines = 256;
+constexpr std::uint64_t kInstructionsPerNanosecond = 50;
+
+std::vector<Bytes> fetch_arguments(Session& session, Address array, const KernelInfo& kernel) {
+  std::vector<Bytes> arguments(kernel.parameter_bytes.begin(), kernel.parameter_bytes.end());
+  if (arguments.empty()) return arguments;
+  std::vector<Address> pointers(arguments.size());
+  session.read_later(std::as_writable_bytes(std::span(pointers)), array);
+  session.link.flush();
+  if (std::find(pointers.begin(), pointers.end(), 0) != pointers.end()) {
+    throw CallFailure{cudaErrorInvalidValue, "the pointer to an argument is null"};
+  }
+  for (std::size_t i = 0; i < pointers.size(); ++i) session.read_later(arguments[i], pointers[i]);
+  session.link.flush();
+  return arguments;
+}
+
+/// Most GPUs let a kernel use the host's own pointer to registered memory.
+void point_to_mirrors(Allocations& memory, Bytes& argument) {
+  for (std::size_t at = 0; at + sizeof(Address) <= argument.size(); at += sizeof(Address)) {
+    Address word = 0;
+    std::memcpy(&word, &argument[at], sizeof word);
+    const Block* block = memory.block_at(word);
+    if (block == nullptr || block->kind != MemoryKind::registered) continue;
+    word = memory.device_view(word);
+    std::memcpy(&argument[at], &word, sizeof word);
+  }
+}
+
+CudaError refusal_code(const Session& session, const Launch& launch) {
+  const bool bad_shape = broken_launch_limit(launch.grid, launch.block).has_value();
+  return bad_shape && session.modules.cuda_version() < 13000 ? cudaErrorInvalidConfiguration
+                                                             : cudaErrorInvalidValue;
+}
+
+void require_legal(Session& session, const Launch& launch, const KernelInfo& kernel) {
+  if (auto finding = check_configuration(launch, kernel)) {
+    session.report(std::move(*finding));
+    throw CallFailure{refusal_code(session, launch)};
+  }
+  const std::uint64_t resident =
+      kMultiprocessors * resident_blocks(launch.block.count(),
+                                         kernel.static_shared_bytes + launch.dynamic_shared_bytes);
+  if (launch.cooperative && launch.grid.count() > resident) {
+    throw CallFailure{cudaErrorCooperativeLaunchTooLarge,
+                      fmt::format("{} blocks must be resident at once, and the device holds {}",
+                                  launch.grid.count(), resident),
+                      "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor.",
+                      FindingKind::invalid_launch};
+  }
+}
+
+void add_to_totals(KernelTotals& totals, const LaunchRecord& record) {
+  if (totals.launches++ == 0) {
+    totals.record = record;
+    return;
+  }
+  if (totals.record.counters && record.counters) *totals.record.counters += *record.counters;
+  auto& lines = totals.record.lines;
+  for (const LineCounters& line : record.lines) {
+    const auto place = std::lower_bound(
+        lines.begin(), lines.end(), line.where,
+        [](const LineCounters& known, const SourceLine& where) { return known.where < where; });
+    if (place != lines.end() && place->where == line.where) {
+      place->counters += line.counters;
+    } else {
+      lines.insert(place, line);
+    }
+  }
+}
+
+void keep_record(Session& session, const Kernel& kernel, LaunchRecord record) {
+  HostOutcome& outcome = session.outcome;
+  const auto [entry, added] = session.kernel_totals.try_emplace({kernel.module, kernel.info.symbol},
+                                                                outcome.kernels.size());
+  if (added) outcome.kernels.emplace_back();
+  add_to_totals(outcome.kernels[entry->second], record);
+
+  const std::size_t limit = session.request.launch_record_limit;
+  if (outcome.launches.size() < limit) {
+    if (outcome.launches.size() >= kLaunchesWithLines) record.lines = std::vector<LineCounters>();
+    outcome.launches.push_back(std::move(record));
+  } else if (session.request.entry_arguments) {
+    session.end_run({.kind = FindingKind::timeout,
+                     .where = session.here(),
+                     .message = fmt::format("the host code makes more than {} launches", limit),
+                     .advice = "Does the loop around this launch ever end?"});
+  } else {
+    session.remark(fmt::format("Only the first {} launches are listed one by one.", limit));
+  }
+}
+
+void keep_printed(Session& session, const LaunchResult& result) {
+  if (session.unprinted.empty()) session.unprinted_call = session.call;
+  const auto append = [&](std::string& kept, const std::string& text) {
+    const std::size_t room = kMaxPrintedBytes - kept.size();
+    kept.append(text, 0, room);
+    if (text.size() >= room) {
+      session.remark(
+          fmt::format("Kernels printed more than {} MiB between two waits of the host, "
+                      "and the rest is dropped.",
+                      kMaxPrintedBytes >> 20));
+    }
+  };
+  append(session.unprinted, result.printed);
+  append(session.unprinted_errors, result.assertion_text);
+}
+
+CudaError fatal_error_of(LaunchStatus status) {
+  switch (status) {
+    case LaunchStatus::illegal_address:
+      return cudaErrorIllegalAddress;
+    case LaunchStatus::misaligned_address:
+      return cudaErrorMisalignedAddress;
+    case LaunchStatus::trapped:
+      return cudaErrorLaunchFailure;
+    case LaunchStatus::assertion_failed:
+      return cudaErrorAssert;
+    default:
+      return cudaSuccess;
+  }
+}
+
+void take_result(Session& session, const Kernel& kernel, const Launch& launch,
+                 LaunchResult result) {
+  for (Finding& finding : result.findings) {
+    // The kernel may be a library's, with no line of the student's in it.
+    if (finding.where.line == 0) finding.where = session.here();
+  }
+  session.report(std::move(result.findings));
+  if (result.status == LaunchStatus::refused) throw CallFailure{refusal_code(session, launch)};
+
+  const std::uint64_t instructions = result.record.counters.value_or(Counters{}).warp_instructions;
+  session.instructions += instructions;
+  session.timeline.spend(instructions / kInstructionsPerNanosecond);
+  keep_printed(session, result);
+  keep_record(session, kernel, std::move(result.record));
+  if (result.status == LaunchStatus::timed_out || result.status == LaunchStatus::unsupported) {
+    session.ended_with_finding = true;
+    session.wait_for(session.timeline.all_work());
+    session.link.flush();
+    throw RunEnded{};
+  }
+  session.context.unseen_error = fatal_error_of(result.status);
+
+  session.memory.empty_mirrors(result.touched_shared_with_host);
+  for (const DevicePointer start : result.touched_shared_with_host) {
+    const Block* block = session.memory.block_at(start);
+    if (block != nullptr && block->is_mapped()) {
+      session.guard.close(*block, block->start, block->bytes, launch.order.clock);
+    }
+  }
+}
+
+}  // namespace
+
+void launch_kernel(Session& session, const LaunchCall& call) {
+  const Kernel& kernel = session.modules.kernel(call.function);
+  const HostRequest& request = session.request;
+  Stream& stream = session.stream(call.stream);
+  const std::uint64_t left =
+      request.instruction_budget - std::min(session.instructions, request.instruction_budget);
+  Launch launch{.module = session.modules.module_of(kernel),
+                .kernel = kernel.info.symbol,
+                .grid = call.grid,
+                .block = call.block,
+                .dynamic_shared_bytes = call.dynamic_shared_bytes,
+                .shared_limit = kernel.info.static_shared_bytes + kernel.most_dynamic_shared(),
+                .arguments = fetch_arguments(session, call.arguments, kernel.info),
+                .cooperative = call.cooperative,
+                .order = {.call = session.call},
+                .instruction_budget = std::min(left, request.launch_instruction_budget),
+                .observer = request.observer};
+  require_legal(session, launch, kernel.info);
+  launch.order = session.timeline.submit(stream, session.call);
+  if (session.context.unseen_error != cudaSuccess) return;  // A dead context runs nothing.
+
+  for (Bytes& argument : launch.arguments) point_to_mirrors(session.memory, argument);
+  session.memory.fill_mirrors();
+  session.channel.pause_clock();
+  LaunchResult result = session.device.launch(launch);
+  session.channel.resume_clock();
+  take_result(session, kernel, launch, std::move(result));
+}
+
+}  // namespace workbook::runtime

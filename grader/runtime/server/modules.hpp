@@ -1,0 +1,78 @@
+// A program's device code, and which kernel or variable each of its host addresses stands for.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/device.hpp"
+#include "runtime/protocol.hpp"
+
+namespace workbook::runtime {
+
+struct Kernel {
+  std::size_t module = 0;
+  KernelInfo info;
+  std::optional<std::uint32_t> dynamic_shared_limit;  ///< Set by cudaFuncSetAttribute.
+  int carveout = -1;
+
+  std::uint32_t most_dynamic_shared() const;
+};
+
+/// A name that a source file announces as the program starts.
+struct Registration {
+  enum class Kind { kernel, variable, managed_variable };
+  Kind kind = Kind::kernel;
+  Address host = 0;  ///< For a managed variable, of the pointer to it.
+  std::string symbol;
+};
+
+/// Look-ups throw CallFailure.
+class Modules {
+ public:
+  Modules(Device& device, const std::vector<ModuleSource>& sources)
+      : device_(device), sources_(sources) {}
+
+  /// Returns what the device says of them.
+  std::vector<Finding> load();
+  /// Such as 13000: of the nvcc that wrote the PTX.
+  int cuda_version() const;
+
+  void announce(Registration registration);
+  /// Finds the module of the names announced since the last call. Returns its managed variables,
+  /// by the address of the program's pointer to each.
+  std::map<Address, Array> end_source_file();
+
+  Kernel& kernel(Address function);
+  ModuleId module_of(const Kernel& kernel) { return current(kernel.module).id; }
+  Array variable(Address symbol);
+  std::uint64_t constant_bytes(const Kernel& kernel) const;
+
+  /// Gives variables their first values again, when next they are needed.
+  void reset();
+
+ private:
+  struct Loaded {
+    const ModuleSource* source = nullptr;
+    Module module;
+    std::map<std::string, std::size_t> kernels, variables;
+    bool claimed = false, stale = false;
+  };
+  struct Variable {
+    std::size_t module = 0, index = 0;
+  };
+
+  std::size_t likeliest_module() const;
+  const Module& current(std::size_t module);
+
+  Device& device_;
+  const std::vector<ModuleSource>& sources_;
+  std::vector<Loaded> loaded_;
+  std::vector<Registration> announced_;
+  std::size_t announced_bytes_ = 0;
+  std::map<Address, Kernel> kernels_;
+  std::map<Address, Variable> variables_;
+};
+
+}  // namespace workbook::runtime

@@ -1,0 +1,82 @@
+#include "runtime/server/program_channel.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <csignal>
+#include <ctime>
+#include <utility>
+
+namespace workbook::runtime {
+namespace {
+
+constexpr int kPollMilliseconds = 20;
+constexpr std::chrono::seconds kTimeForLastWords{1};
+
+std::chrono::nanoseconds time_on(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+std::chrono::nanoseconds our_time() { return time_on(CLOCK_THREAD_CPUTIME_ID); }
+
+}  // namespace
+
+ProgramChannel::ProgramChannel(Descriptor socket, Child& child, TimeLimits limits)
+    : socket_(std::move(socket)),
+      child_(child),
+      limits_(limits),
+      started_(Steady::now()),
+      our_time_at_start_(our_time()) {}
+
+bool ProgramChannel::is_past_limits() const {
+  const auto elapsed = Steady::now() - started_;
+  if (limits_.elapsed && elapsed >= *limits_.elapsed) return true;
+  if (!limits_.processor || elapsed < *limits_.processor) return false;
+  clockid_t its_clock{};
+  return clock_getcpuclockid(child_.pid(), &its_clock) == 0 &&
+         time_on(its_clock) + our_time() - our_time_at_start_ >= *limits_.processor;
+}
+
+bool ProgramChannel::may_go_on() {
+  if (last_moment_) return Steady::now() < *last_moment_;
+  if (is_past_limits() && !child_.ended()) {
+    last_moment_ = Steady::now() + kTimeForLastWords;
+    kill(child_.pid(), kTimeIsUpSignal);
+  }
+  return true;
+}
+
+std::optional<Request> ProgramChannel::receive() {
+  while (may_go_on()) {
+    pollfd watched[] = {{socket_.get(), POLLIN, 0}, {child_.ended_descriptor(), POLLIN, 0}};
+    if (poll(watched, std::size(watched), kPollMilliseconds) <= 0) continue;
+    if (watched[0].revents == 0) return std::nullopt;
+    Request request{};
+    const ssize_t bytes = recv(socket_.get(), &request, sizeof request, MSG_DONTWAIT | MSG_TRUNC);
+    if (bytes == sizeof request) return request;
+    if (bytes > 0) return Request{.call = static_cast<Call>(UINT32_MAX)};
+    // The program may close its end and go on.
+    if (bytes == 0 || (errno != EINTR && errno != EAGAIN)) socket_.close();
+  }
+  return std::nullopt;
+}
+
+void ProgramChannel::send(const Reply& reply) {
+  // It fails only for a program that has ended or does not listen, which `receive` deals with.
+  ::send(socket_.get(), &reply, sizeof reply, MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+void ProgramChannel::pause_clock() {
+  paused_at_ = Steady::now();
+  our_time_at_pause_ = our_time();
+}
+
+void ProgramChannel::resume_clock() {
+  started_ += Steady::now() - paused_at_;
+  our_time_at_start_ += our_time() - our_time_at_pause_;
+}
+
+}  // namespace workbook::runtime

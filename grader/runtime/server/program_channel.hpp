@@ -1,0 +1,48 @@
+// The socket to a running program, and the clock that limits its host code.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "process/child.hpp"
+#include "runtime/server/program_link.hpp"
+#include "storage/descriptor.hpp"
+
+namespace workbook::runtime {
+
+struct TimeLimits {
+  std::optional<std::chrono::milliseconds> processor;  ///< Its own, and ours in serving it.
+  std::optional<std::chrono::milliseconds> elapsed;
+};
+
+/// Use it from one thread. When time is up, the program is asked where it is, and has a moment
+/// to answer.
+class ProgramChannel : public Channel {
+ public:
+  ProgramChannel(Descriptor socket, Child& child, TimeLimits limits);
+
+  std::optional<Request> receive() override;
+  void send(const Reply& reply) override;
+  void pause_clock() override;
+  void resume_clock() override;
+
+  bool ran_out_of_time() const { return last_moment_.has_value(); }
+
+ private:
+  using Steady = std::chrono::steady_clock;
+
+  bool is_past_limits() const;
+  bool may_go_on();
+
+  Descriptor socket_;
+  Child& child_;
+  TimeLimits limits_;
+  /// Moved forward by the length of each pause.
+  Steady::time_point started_;
+  std::chrono::nanoseconds our_time_at_start_;
+  Steady::time_point paused_at_;
+  std::chrono::nanoseconds our_time_at_pause_{};
+  std::optional<Steady::time_point> last_moment_;
+};
+
+}  // namespace workbook::runtime

@@ -1,0 +1,173 @@
+#include "runtime/server/session.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "runtime/server/handler.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+/// Before those with the same source lines are grouped.
+constexpr std::size_t kMostFindings = 1000;
+
+struct NamedHandler {
+  std::string_view name;
+  const Handler* handler;
+};
+
+constexpr NamedHandler kHandlers[] = {
+#define WORKBOOK_CALL(name) {#name, &calls::name},
+#define WORKBOOK_STREAM_CALL(name, suffix) WORKBOOK_CALL(name)
+#define WORKBOOK_MESSAGE(name) WORKBOOK_CALL(name)
+#include "runtime/calls.def"
+};
+
+/// As the student wrote it.
+std::string_view spoken_name(std::string_view symbol) {
+  if (symbol == "__cudaLaunchKernel" || symbol == "cudaLaunchKernel") return "the launch";
+  return symbol.ends_with("_v2") ? symbol.substr(0, symbol.size() - 3) : symbol;
+}
+
+void answer(Session& session, const Request& request) {
+  const auto index = static_cast<std::size_t>(request.call);
+  if (index >= std::size(kHandlers)) return calls::proceed(session);
+  session.current = request;
+  session.call = session.sites.number(request.stack);
+  session.after_fault = AfterFault::die;
+  Reply reply{};
+  try {
+    (*kHandlers[index].handler)(session);
+  } catch (const CallFailure& failure) {
+    reply.error = failure.error;
+    if (!failure.message.empty()) {
+      session.report({.kind = failure.kind,
+                      .severity = failure.severity,
+                      .where = session.here(),
+                      .message = fmt::format("{} fails: {}", spoken_name(kHandlers[index].name),
+                                             failure.message),
+                      .advice = failure.advice});
+    }
+  }
+  reply.sticky_error = session.context.sticky_error;
+  reply.after_fault = session.after_fault;
+  session.guard.describe(reply);
+  session.link.finish(reply);
+}
+
+/// Where a range that a call reads or writes for the host lies in managed or pinned memory. The
+/// program's own copy of it might fault on a closed page, so the grader uses its own mapping.
+std::span<std::byte> mapped_range(Session& session, Address start, std::uint64_t bytes) {
+  if (start == 0) throw CallFailure{cudaErrorInvalidValue, "a pointer argument is null"};
+  const Block* block = session.memory.block_at(start);
+  if (block == nullptr || !block->is_mapped() || !block->holds(start, bytes)) return {};
+  return block->storage.subspan(start - block->start, bytes);
+}
+
+}  // namespace
+
+Session::Session(Device& device, const std::vector<ModuleSource>& sources,
+                 const HostRequest& request, Channel& channel, SharedFile& file)
+    : device(device),
+      request(request),
+      channel(channel),
+      file(file),
+      link(channel, file.window()),
+      modules(device, sources),
+      memory(device, file, link),
+      guard(device, link) {}
+
+void Session::serve() {
+  channel.pause_clock();
+  report(modules.load());
+  channel.resume_clock();
+  ended_with_finding = has_error(outcome.findings);
+  if (ended_with_finding) return;
+  try {
+    for (std::optional<Request> next = channel.receive(); next;) {
+      try {
+        answer(*this, *next);
+        next = channel.receive();
+      } catch (const Interruption& interruption) {
+        next = interruption.request;
+      }
+    }
+  } catch (const RunEnded&) {
+    link.discard();
+    link.add({Action::quit});
+    link.finish({});
+  }
+}
+
+void Session::report(Finding finding) {
+  const bool first_error = finding.severity == Severity::error && !has_error(outcome.findings);
+  const std::size_t before = outcome.findings.size();
+  add_finding(outcome.findings, std::move(finding));
+  if (outcome.findings.size() > std::max(before, kMostFindings) && !first_error) {
+    outcome.findings.pop_back();
+  }
+}
+
+void Session::report(std::vector<Finding> findings) {
+  for (Finding& finding : findings) report(std::move(finding));
+}
+
+void Session::end_run(Finding finding) {
+  add_finding(outcome.findings, std::move(finding));
+  ended_with_finding = true;
+  throw RunEnded{};
+}
+
+void Session::remark(const std::string& text) {
+  auto& remarks = outcome.remarks;
+  if (std::find(remarks.begin(), remarks.end(), text) == remarks.end()) remarks.push_back(text);
+}
+
+void Session::read_later(std::span<std::byte> to, Address from) {
+  const auto mapped = mapped_range(*this, from, to.size());
+  if (mapped.empty()) return link.fetch_into(to, from);
+  std::memcpy(to.data(), mapped.data(), to.size());
+}
+
+void Session::write_bytes(Address to, std::span<const std::byte> from) {
+  const auto mapped = mapped_range(*this, to, from.size());
+  if (mapped.empty()) return link.store_from(to, from);
+  std::memcpy(mapped.data(), from.data(), from.size());
+}
+
+Stream& Session::stream(Handle handle) {
+  if (handle == 0 && current.stream_per_thread != 0) handle = Stream::kPerThread;
+  return timeline.stream(handle, current.thread);
+}
+
+void Session::wait_for(const Clock& clock) {
+  timeline.host_waited_for(clock);
+  guard.open_finished(timeline.host_clock());
+  link.print(STDOUT_FILENO, std::exchange(unprinted, {}));
+  link.print(STDERR_FILENO, std::exchange(unprinted_errors, {}));
+}
+
+void Session::synchronize(const Clock& clock) {
+  wait_for(clock);
+  context.sticky_error = context.unseen_error;
+  if (context.sticky_error != cudaSuccess) throw CallFailure{context.sticky_error};
+}
+
+void require_known_flags(std::uint32_t flags, std::uint32_t known) {
+  if ((flags & ~known) != 0) {
+    throw CallFailure{cudaErrorInvalidValue, fmt::format("it has no flag {:#x}", flags & ~known)};
+  }
+}
+
+void require_device(int device) {
+  if (device != 0) {
+    throw CallFailure{cudaErrorInvalidDevice,
+                      fmt::format("there is no device {}: the only one is 0", device)};
+  }
+}
+
+}  // namespace workbook::runtime

@@ -1,0 +1,98 @@
+// All that the CUDA runtime knows of one running program. The handlers in calls/ work on it.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/server/allocations.hpp"
+#include "runtime/server/call_failure.hpp"
+#include "runtime/server/call_sites.hpp"
+#include "runtime/server/host_run.hpp"
+#include "runtime/server/modules.hpp"
+#include "runtime/server/page_guard.hpp"
+#include "runtime/server/timeline.hpp"
+
+namespace workbook::runtime {
+
+/// What cudaDeviceReset puts back.
+struct ContextState {
+  /// A kernel's fatal error: the host learns of it when it next waits, and then it sticks.
+  CudaError unseen_error = cudaSuccess, sticky_error = cudaSuccess;
+  std::array<std::uint64_t, 7> limits = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+  std::uint32_t device_flags = 0, cache_config = 0;
+};
+
+/// A HostArray, where the program has it.
+struct PlacedArray {
+  std::string name;
+  Address start = 0;
+  std::span<std::byte> bytes;
+};
+
+struct Session {
+  Session(Device& device, const std::vector<ModuleSource>& sources, const HostRequest& request,
+          Channel& channel, SharedFile& file);
+
+  /// Loads the device code, and answers calls until the program ends or must be ended.
+  /// Findings then have kHostCallFile lines and placeholder names.
+  void serve();
+
+  /// The line of the call being served.
+  SourceLine here() const { return {kHostCallFile, call}; }
+  void report(Finding finding);
+  void report(std::vector<Finding> findings);
+  [[noreturn]] void end_run(Finding finding);
+  void remark(const std::string& text);
+
+  /// The program's memory. A null pointer fails the call, and a wild one crashes the program.
+  void read_later(std::span<std::byte> to, Address from);  ///< Done by the next `link.flush()`.
+  void write_bytes(Address to, std::span<const std::byte> from);
+  template <typename T>
+  T read(Address from) {
+    T value{};
+    read_later(std::as_writable_bytes(std::span(&value, 1)), from);
+    link.flush();
+    return value;
+  }
+  template <typename T>
+  void write(Address to, const T& value) {
+    write_bytes(to, std::as_bytes(std::span(&value, 1)));
+  }
+
+  Stream& stream(Handle handle);
+  /// The host waits: memory opens to it, and what kernels printed comes out.
+  void wait_for(const Clock& clock);
+  /// The same, and fails the call if a kernel has died.
+  void synchronize(const Clock& clock);
+
+  Device& device;
+  const HostRequest& request;
+  Channel& channel;
+  SharedFile& file;
+  ProgramLink link;
+  Modules modules;
+  Allocations memory;
+  PageGuard guard;
+  Timeline timeline;
+  CallSites sites;
+  ContextState context;
+  HostOutcome outcome;
+
+  Request current{};  ///< The call being served,
+  int call = 0;       ///< and its number in `sites`.
+  AfterFault after_fault = AfterFault::die;
+
+  std::string unprinted, unprinted_errors;  ///< By kernels that the host has not waited for.
+  int unprinted_call = 0;
+  std::uint64_t instructions = 0;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> kernel_totals;  ///< In `outcome`.
+
+  std::vector<PlacedArray> host_arrays;
+  bool entry_began = false, entry_returned = false;
+  bool ended_with_finding = false;
+  int last_words_call = 0;  ///< Where it called exit in its entry, or was when time ran out.
+};
+
+}  // namespace workbook::runtime

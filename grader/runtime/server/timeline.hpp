@@ -1,0 +1,86 @@
+// Streams and events, and the order that CUDA gives to the work in them, as vector clocks.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "device/launch.hpp"
+
+namespace workbook::runtime {
+
+using Handle = std::uint64_t;
+using Clock = std::vector<std::uint32_t>;
+
+void join_clock(Clock& into, const Clock& other);
+/// Whether all that `earlier` has seen, `later` has seen too.
+bool clock_covers(const Clock& later, const Clock& earlier);
+
+struct Stream {
+  static constexpr Handle kLegacy = 1, kPerThread = 2;
+  static constexpr std::uint32_t kNonBlocking = 1;
+
+  Handle handle = 0;
+  std::uint32_t slot = 0;  ///< Its entry in every clock.
+  std::uint32_t flags = 0;
+  int priority = 0;
+  Clock clock;  ///< Of its latest work.
+};
+
+struct Event {
+  static constexpr std::uint32_t kDisableTiming = 2;
+
+  std::uint32_t flags = 0;
+  bool recorded = false;
+  Clock clock;
+  std::uint64_t nanoseconds = 0;
+};
+
+/// All host threads share one clock: the grader cannot see them synchronise with each other, and
+/// must not call a race what they have ordered. Look-ups throw CallFailure.
+class Timeline {
+ public:
+  Timeline();
+
+  Handle create_stream(std::uint32_t flags, int priority);
+  void destroy_stream(Handle handle);
+  /// Also for 0, which is the legacy stream.
+  Stream& stream(Handle handle, std::uint32_t thread);
+
+  Handle create_event(std::uint32_t flags);
+  void destroy_event(Handle handle);
+  Event& event(Handle handle);
+
+  /// Puts a piece of work at the end of `stream`.
+  StreamOrder submit(Stream& stream, int call);
+  void record(Event& event, Stream& stream);
+  void make_wait(Stream& stream, const Event& event);
+  /// Moves on the made-up time that events tell, which is the same in every run.
+  void spend(std::uint64_t nanoseconds) { nanoseconds_ += nanoseconds; }
+
+  /// All that a host which has waited for `stream` knows to be done.
+  const Clock& end_of(const Stream& stream) const;
+  const Clock& all_work() const { return all_work_; }
+  void host_waited_for(const Clock& clock) { join_clock(host_, clock); }
+  const Clock& host_clock() const { return host_; }
+  StreamOrder host_order(int call) const { return {0, host_, call}; }
+
+  /// Destroys every stream and event. The host has waited for all work.
+  void reset();
+
+ private:
+  Stream make_stream(Handle handle, std::uint32_t flags, int priority);
+  std::uint32_t take_slot();
+
+  Clock host_{1}, all_work_{1};
+  Clock blocking_work_;  ///< What the legacy stream waits for.
+  Stream legacy_;
+  std::map<Handle, Stream> streams_;
+  std::map<std::uint32_t, Stream> thread_streams_;
+  std::map<Handle, Event> events_;
+  std::vector<std::uint32_t> retired_slots_;
+  Handle next_handle_ = 0x100;
+  std::uint64_t nanoseconds_ = 0;
+};
+
+}  // namespace workbook::runtime

@@ -1,0 +1,190 @@
+#include "runtime/server/transfer.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+namespace workbook::runtime {
+namespace {
+
+constexpr std::uint64_t kBytesPerNanosecond = 10;
+constexpr std::string_view kDirectionNames[] = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
+                                                "cudaMemcpyDeviceToHost",
+                                                "cudaMemcpyDeviceToDevice"};
+
+/// An end of a transfer that has been checked.
+struct Side {
+  Rows rows;
+  MemoryKind kind = MemoryKind::pageable;
+  std::uint64_t reach = 0;  ///< From its first byte to past its last.
+
+  bool in_program() const { return kind == MemoryKind::pageable || kind == MemoryKind::registered; }
+  Address row(std::uint64_t y, std::uint64_t z) const {
+    return rows.start + z * rows.slice_pitch + y * rows.pitch;
+  }
+};
+
+bool is_empty(Extent extent) {
+  return extent.width == 0 || extent.height == 0 || extent.depth == 0;
+}
+
+std::uint64_t reach_of_rows(Rows rows, Extent extent) {
+  std::uint64_t slices = 0, lines = 0, reach = 0;
+  const bool overflows = __builtin_mul_overflow(extent.depth - 1, rows.slice_pitch, &slices) ||
+                         __builtin_mul_overflow(extent.height - 1, rows.pitch, &lines) ||
+                         __builtin_add_overflow(slices, lines, &reach) ||
+                         __builtin_add_overflow(reach, extent.width, &reach);
+  return overflows ? UINT64_MAX : reach;
+}
+
+void require_inside(const Allocation& allocation, const Side& side, std::string_view role) {
+  const Array& array = allocation.array;
+  if (allocation.freed) {
+    throw CallFailure{cudaErrorInvalidValue,
+                      fmt::format("the {}, {}, has been freed", role, array.name)};
+  }
+  const std::uint64_t offset = side.rows.start - array.address;
+  if (offset <= array.bytes && side.reach <= array.bytes - offset) return;
+  throw CallFailure{
+      cudaErrorInvalidValue,
+      fmt::format(
+          "it covers {} bytes{} of the {}, {}, which has {}", side.reach,
+          offset == 0 ? "" : fmt::format(" from byte {}", static_cast<std::int64_t>(offset)), role,
+          array.name, array.bytes),
+      offset == 0 && side.reach % std::max<std::uint64_t>(array.bytes, 1) == 0
+          ? "Sizes are in bytes. Does the allocation lack a sizeof?"
+          : ""};
+}
+
+Side checked_side(const Session& session, Rows rows, Extent extent, std::string_view role) {
+  if (rows.start == 0)
+    throw CallFailure{cudaErrorInvalidValue, fmt::format("the {} is null", role)};
+  rows.start = session.memory.host_view(rows.start);
+  const Side side{rows, session.memory.kind_at(rows.start), reach_of_rows(rows, extent)};
+  if (side.in_program()) {
+    if (side.reach <= UINT64_MAX / 2) return side;
+    throw CallFailure{cudaErrorInvalidValue, "the size is negative, or has overflowed"};
+  }
+  const auto allocation = session.device.find(rows.start);
+  if (!allocation) throw CallFailure{cudaErrorInvalidValue, fmt::format("the {} is lost", role)};
+  require_inside(*allocation, side, role);
+  return side;
+}
+
+/// Pinned, registered and managed memory may stand on either side.
+void require_direction(Direction direction, const Side& to, const Side& from) {
+  if (direction == Direction::inferred) return;
+  const auto number = static_cast<int>(direction);
+  const auto contradicts = [](const Side& side, bool said_device) {
+    return side.kind == (said_device ? MemoryKind::pageable : MemoryKind::device);
+  };
+  const bool to_wrong = contradicts(to, (number & 1) != 0);
+  const bool from_wrong = contradicts(from, (number & 2) != 0);
+  if (!to_wrong && !from_wrong) return;
+  const bool to_device = to.kind == MemoryKind::device;
+  const bool from_device = from.kind == MemoryKind::device;
+  throw CallFailure{
+      cudaErrorInvalidValue,
+      fmt::format("it says {}, but the destination is {} memory and the source is {} memory",
+                  kDirectionNames[number], to_device ? "device" : "host",
+                  from_device ? "device" : "host"),
+      fmt::format("The destination comes first. For these pointers the direction is {}.",
+                  kDirectionNames[(to_device ? 1 : 0) + (from_device ? 2 : 0)])};
+}
+
+/// Rows with no gaps between them move as one.
+Extent merged(Extent extent, const Side& a, const Side& b) {
+  std::uint64_t bytes = 0;
+  const bool dense = !__builtin_mul_overflow(extent.width, extent.height, &bytes) &&
+                     !__builtin_mul_overflow(bytes, extent.depth, &bytes) && bytes == a.reach &&
+                     bytes == b.reach;
+  return dense ? Extent{bytes} : extent;
+}
+
+void copy_row(Session& session, const Side& to, const Side& from, Address target, Address source,
+              std::uint64_t bytes, const StreamOrder& order) {
+  Device& device = session.device;
+  if (to.in_program() && from.in_program()) {
+    session.link.add({Action::move, 0, target, bytes, source});
+  } else if (to.in_program()) {
+    session.link.store(target, bytes, [&](std::uint64_t offset, std::span<std::byte> piece) {
+      device.read(piece, source + offset, order);
+    });
+  } else if (from.in_program()) {
+    session.link.fetch(source, bytes, [&device, &order, target](std::uint64_t offset, auto piece) {
+      device.write(target + offset, piece, order);
+    });
+  } else {
+    device.copy(target, source, bytes, order);
+  }
+}
+
+void finish_transfer(Session& session, std::initializer_list<Side> sides, const StreamOrder& order,
+                     bool host_waits) {
+  session.report(session.device.take_transfer_findings());
+  session.timeline.spend(sides.begin()->reach / kBytesPerNanosecond);
+  if (host_waits) return session.synchronize(order.clock);
+  for (const Side& side : sides) {
+    const Block* block = session.memory.block_at(side.rows.start);
+    if (block != nullptr && block->is_mapped()) {
+      session.guard.close(*block, side.rows.start, side.reach, order.clock);
+    }
+  }
+}
+
+}  // namespace
+
+void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, Direction direction,
+                 Submission submission) {
+  if (direction < Direction::host_to_host || direction > Direction::inferred) {
+    throw CallFailure{cudaErrorInvalidMemcpyDirection, "the direction is not a cudaMemcpyKind"};
+  }
+  Stream& stream = session.stream(submission.stream);
+  if (is_empty(extent)) return;
+  const Side to = checked_side(session, to_rows, extent, "destination");
+  const Side from = checked_side(session, from_rows, extent, "source");
+  require_direction(direction, to, from);
+
+  const StreamOrder order = session.timeline.submit(stream, session.call);
+  // An asynchronous copy waits too if it ends in pageable memory, or never reaches the device.
+  const bool host_waits =
+      submission.asynchronous
+          ? to.kind == MemoryKind::pageable || direction == Direction::host_to_host
+          : to.kind != MemoryKind::device || from.kind != MemoryKind::device;
+  if (host_waits) session.synchronize(order.clock);
+  extent = merged(extent, to, from);
+  for (std::uint64_t z = 0; z < extent.depth; ++z) {
+    for (std::uint64_t y = 0; y < extent.height; ++y) {
+      copy_row(session, to, from, to.row(y, z), from.row(y, z), extent.width, order);
+    }
+  }
+  if (from.in_program()) session.link.flush();
+  finish_transfer(session, {to, from}, order, host_waits);
+}
+
+void fill_memory(Session& session, Rows to_rows, int value, Extent extent, Submission submission) {
+  Stream& stream = session.stream(submission.stream);
+  if (is_empty(extent)) return;
+  const Side to = checked_side(session, to_rows, extent, "destination");
+  if (to.kind == MemoryKind::pageable) {
+    throw CallFailure{cudaErrorInvalidValue, "the pointer is to host memory",
+                      "Use memset for host memory."};
+  }
+  const StreamOrder order = session.timeline.submit(stream, session.call);
+  const auto byte = static_cast<std::byte>(value);
+  extent = merged(extent, to, to);
+  for (std::uint64_t z = 0; z < extent.depth; ++z) {
+    for (std::uint64_t y = 0; y < extent.height; ++y) {
+      if (to.in_program()) {
+        session.link.store(to.row(y, z), extent.width, [byte](std::uint64_t, auto piece) {
+          std::fill(piece.begin(), piece.end(), byte);
+        });
+      } else {
+        session.device.fill(to.row(y, z), byte, extent.width, order);
+      }
+    }
+  }
+  finish_transfer(session, {to}, order, !submission.asynchronous && to.kind != MemoryKind::device);
+}
+
+}  // namespace workbook::runtime
