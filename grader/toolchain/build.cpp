@@ -4,8 +4,14 @@
 
 #include <algorithm>
 
+#include "process/parallel.hpp"
+#include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
+#include "text/template.hpp"
+#include "toolchain/cuda_libraries.hpp"
+#include "toolchain/halves.hpp"
+#include "toolchain/ptx_link.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/program.hpp"
 #include "toolchain/workshop.hpp"
@@ -14,6 +20,9 @@ namespace workbook {
 namespace {
 
 using Words = std::vector<std::string>;
+
+/// What one half of a compile can need, as for Thrust.
+constexpr std::uint64_t kHalfBytes = std::uint64_t{700} << 20;
 
 Words operator+(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -27,67 +36,125 @@ Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
                    "-Xcompiler", Workshop::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
                    "-Xcompiler", "-gdwarf-4,-g1,-ffunction-sections"};
-  return sources.includes("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"} : options;
+  return sources.system_headers.contains("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"} : options;
 }
 
 Words link_options(const CompileRequest& request, const SourceSet& sources) {
   Words options = {"-Wl,--gc-sections", "-lpthread", "-ldl"};
   if (request.entry) options.emplace_back("-Wl,--wrap=main");
-  if (sources.includes("omp.h")) options.emplace_back("-lgomp");
+  if (sources.system_headers.contains("omp.h")) options.emplace_back("-lgomp");
   return options;
 }
+
+/// Those of NVIDIA's libraries whose headers the sources include, and which the toolkit has.
+Words real_libraries(const SourceSet& sources, const std::filesystem::path& nvcc) {
+  Words options;
+  const std::filesystem::path root = nvcc.parent_path().parent_path();
+  for (const std::string& header : sources.system_headers) {
+    const CudaLibrary* library = library_with_header(header);
+    if (library == nullptr || library->link_name.empty()) continue;
+    const std::string file = fmt::format("lib{}.so", library->link_name);
+    for (const std::filesystem::path& folder : {root / "lib64", root / "lib", root / "lib64/stubs"}) {
+      std::error_code missing;
+      for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+        // NVIDIA's wheels have only the name with a version.
+        if (!entry.path().filename().string().starts_with(file)) continue;
+        options.push_back("-Xlinker=--as-needed," + entry.path().string());
+        if (folder.filename() != "stubs") options.push_back("-Xlinker=-rpath," + folder.string());
+      }
+    }
+  }
+  return options;
+}
+
+/// Whether nvcc, compiling each file alone, met a device function or variable of another.
+bool shares_device_code(const Built& built, const SourceSet& sources) {
+  const auto units = sources.units();
+  return std::count_if(units.begin(), units.end(), [](auto& unit) { return unit.is_cuda(); }) > 1 &&
+         (built.output.find("Unresolved extern function") != std::string::npos ||
+          built.output.find("is treated as a static definition") != std::string::npos);
+}
+
+enum class Goal { ptx, executable, executable_with_linked_device_code };
 
 class Builder {
  public:
   Builder(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
-          const std::string& trailer)
+          const std::string& trailer, Goal goal)
       : request_(request),
         sources_(sources),
+        goal_(goal),
         workshop_(request, sources, trailer),
         nvcc_(workshop_.admit(toolkit.nvcc)),
         host_compiler_(workshop_.admit(find_host_compiler())) {}
 
-  Built make(bool ptx_only) {
-    for (std::size_t i = 0; i < sources_.unit_count && !built_.failed; ++i) {
-      const SourceCopy& unit = sources_.files[i];
-      if (ptx_only && !unit.is_cuda()) continue;
-      const Words mode = ptx_only ? Words{"-ptx"} : Words{"-c", "--keep"};
-      if (run(nvcc(unit) + mode) && unit.is_cuda()) take_ptx(unit);
+  Built make() {
+    for (const SourceCopy& unit : sources_.units()) {
+      if (!built_.failed && (unit.is_cuda() || goal_ != Goal::ptx)) compile_unit(unit);
     }
-    if (!ptx_only && !built_.failed) link();
+    if (!built_.failed && links_device_code()) link_device_code();
+    if (!built_.failed && goal_ != Goal::ptx) link();
     return std::move(built_);
   }
 
  private:
-  static std::string made_from(const SourceCopy& unit, const char* ending) {
-    return std::filesystem::path(unit.name).replace_extension(ending);
+  bool links_device_code() const { return goal_ == Goal::executable_with_linked_device_code; }
+
+  static std::string made_from(const std::string& name, const char* ending) {
+    return std::filesystem::path(name).replace_extension(ending);
   }
 
-  Words nvcc(const SourceCopy& unit) const {
-    const Words command = Words{nvcc_, "-ccbin", host_compiler_, unit.name};
-    const Words language = unit.name.ends_with(".c") ? Words{} : Words{"-std=c++17"};
-    return command + language + nvcc_options(request_, sources_);
+  Words nvcc(const std::string& input) const {
+    const Words language = input.ends_with(".c") ? Words{} : Words{"-std=c++17"};
+    return Words{nvcc_, "-ccbin", host_compiler_, input} + language + nvcc_options(request_, sources_);
+  }
+
+  void compile_unit(const SourceCopy& unit) {
+    Words command = nvcc(unit.name) + (goal_ == Goal::ptx ? Words{"-ptx"} : Words{"-c", "--keep"});
+    if (links_device_code()) command.emplace_back("-rdc=true");
+    // A sandbox serves a class, whose submissions fill the cores already.
+    const bool in_halves =
+        goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && allowed_jobs(kHalfBytes) > 1;
+    const ProcessResult result = in_halves ? run_in_halves(workshop_, command) : workshop_.run(command);
+    record(result, parse_diagnostics(result.output, sources_));
+    objects_.push_back(made_from(unit.name, ".o"));
+    if (built_.failed || !unit.is_cuda()) return;
+    built_.ptx.push_back(workshop_.product(made_from(unit.name, ".ptx")));
+    if (!links_device_code()) assemble(made_from(unit.name, ".ptx"));
   }
 
   /// nvcc leaves out ptxas for a virtual architecture, and so accepts what no GPU would load.
-  void take_ptx(const SourceCopy& unit) {
-    const std::string name = made_from(unit, ".ptx");
-    built_.ptx.push_back(workshop_.product(name));
-    const std::filesystem::path beside = std::filesystem::path(nvcc_).replace_filename("ptxas");
+  void assemble(const std::string& ptx_file) {
+    // Beside nvcc, or on PATH as for a distribution's wrapper.
+    const std::filesystem::path nvcc_folder = std::filesystem::path(nvcc_).parent_path();
     const ProcessResult result = workshop_.run(
-        {exists(beside) ? beside.string() : "ptxas", "-arch=sm_75", "-O0", "-w", name});
+        {"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder, "-arch=sm_75", "-O0", "-w", ptx_file});
     record(result, parse_ptxas_diagnostics(result.output, built_.ptx.back(), sources_));
   }
 
-  void link() {
-    Words inputs = {"-o", "program"};
-    for (std::size_t i = 0; i < sources_.unit_count; ++i) {
-      inputs.push_back(made_from(sources_.files[i], ".o"));
+  void link_device_code() {
+    std::string object_files;
+    for (const SourceCopy& unit : sources_.units()) {
+      if (!unit.is_cuda()) continue;
+      object_files += fmt::format("OBJECT_FILE({})\n", workshop_.product(made_from(unit.name, ".module_id")));
     }
+    write_file(workshop_.path("linked.cpp"),
+               fill_template(asset("toolchain/assets/register_linked.cpp.in"),
+                             {{"count", std::to_string(built_.ptx.size())}, {"object_files", object_files}}));
+    objects_.emplace_back("linked.o");
+    built_.ptx = {link_ptx(built_.ptx)};
+    write_file(workshop_.path("linked.ptx"), built_.ptx[0]);
+    assemble("linked.ptx");
+    if (!built_.failed && run(nvcc("linked.ptx") + Words{"-fatbin"})) run({host_compiler_, "-c", "linked.cpp"});
+  }
+
+  void link() {
+    Words inputs = Words{"-o", "program"} + objects_;
     Words command = {host_compiler_};
     if (request_.real_runtime) {
       command = {nvcc_, "-ccbin", host_compiler_, "-arch=compute_75", "--no-device-link",
                  "--forward-unknown-to-host-compiler"};
+      inputs = inputs + real_libraries(sources_, nvcc_);
     } else {
       workshop_.bring(stand_in_runtime());
       // It stands before the C library, some of whose functions it wraps.
@@ -135,8 +202,10 @@ class Builder {
 
   const CompileRequest& request_;
   const SourceSet& sources_;
+  Goal goal_;
   Workshop workshop_;
   std::string nvcc_, host_compiler_;
+  Words objects_;
   Built built_;
 };
 
@@ -144,13 +213,17 @@ class Builder {
 
 Built build(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
             const std::string& trailer) {
-  const bool launched_by_us = request.entry && request.entry->kind == Entry::Kind::kernel;
-  return Builder(toolkit, request, sources, trailer).make(launched_by_us);
+  if (request.entry && request.entry->kind == Entry::Kind::kernel) {
+    return build_ptx(toolkit, request, sources, trailer);
+  }
+  Built built = Builder(toolkit, request, sources, trailer, Goal::executable).make();
+  if (!shares_device_code(built, sources)) return built;
+  return Builder(toolkit, request, sources, trailer, Goal::executable_with_linked_device_code).make();
 }
 
 Built build_ptx(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
                 const std::string& trailer) {
-  return Builder(toolkit, request, sources, trailer).make(true);
+  return Builder(toolkit, request, sources, trailer, Goal::ptx).make();
 }
 
 Words build_options(const CompileRequest& request, const SourceSet& sources) {

@@ -4,8 +4,8 @@ namespace workbook {
 namespace {
 
 constexpr CudaLibrary kCudaLibraries[] = {
-    {"a CUDA runtime call", "cuda", "cuda_profiler_api.h", "cudart"},
-    {"a CUDA runtime call", "__cuda", "cuda_gl_interop.h", "cudart"},
+    {"a CUDA runtime call", "cuda", "cuda_profiler_api.h", ""},
+    {"a CUDA runtime call", "__cuda", "cuda_gl_interop.h", ""},
     {"the CUDA driver API", "cu", "cuda.h", "cuda"},
     {"cuBLASLt", "cublasLt", "cublasLt", "cublasLt"},
     {"cuBLAS", "cublas", "cublas", "cublas"},

@@ -9,7 +9,7 @@ struct CudaLibrary {
   std::string_view name;
   std::string_view function_prefix;  ///< A capital letter follows it.
   std::string_view header_prefix;
-  std::string_view link_name;  ///< As after -l.
+  std::string_view link_name;  ///< As after -l; empty if nvcc links it unasked.
 };
 
 /// Null if it is none of theirs.

@@ -108,7 +108,10 @@ class Gatherer {
     if (name.empty()) return line;
     const std::optional<std::size_t> header =
         find_header(includer, replace_all(name, "\\", "/"), operand->starts_with('"'));
-    if (!header) return line;
+    if (!header) {
+ set_.system_headers.emplace(name);
+ return line;
+}
     return fmt::format("#include \"{}\"{}", set_.files[*header].name,
                        operand->substr(name.size() + 2));
   }
@@ -161,13 +164,6 @@ std::map<std::string, std::string> SourceSet::shown_by_label() const {
   std::map<std::string, std::string> shown;
   for (const SourceCopy& file : files) shown[file.label()] = file.shown;
   return shown;
-}
-
-bool SourceSet::includes(std::string_view header) const {
-  return std::any_of(files.begin(), files.end(), [&](const SourceCopy& file) {
-    return file.text.find(fmt::format("<{}>", header)) != std::string::npos ||
-           file.text.find(fmt::format("\"{}\"", header)) != std::string::npos;
-  });
 }
 
 SourceSet gather_sources(const CompileRequest& request) { return Gatherer(request).gather(); }

@@ -3,6 +3,8 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,11 +29,11 @@ struct SourceSet {
   /// Where to look for includes that only the preprocessor can work out. When there are any, the
   /// copies may not be all that a build reads.
   std::vector<std::filesystem::path> fallback_dirs;
+  std::set<std::string> system_headers;  ///< The included names that are no local file.
   std::vector<Finding> findings;  ///< Of files that are too large, or not text.
 
   std::map<std::string, std::string> shown_by_label() const;
-  /// Whether a file has `#include <header>` or the same in quotes.
-  bool includes(std::string_view header) const;
+  std::span<const SourceCopy> units() const { return {files.data(), unit_count}; }
 };
 
 /// Throws Error if a source cannot be read.

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "process/parallel.hpp"
+#include "process/process.hpp"
 #include "storage/error.hpp"
 #include "tests/toolchain/desk.hpp"
 
@@ -46,6 +47,35 @@ TEST_CASE("a program of several files under awkward names builds and knows its o
   const Compiled result = compiled(request);
   REQUIRE(told(result) == "");
   CHECK(read_file(result.executable).find(request.sources[0].string() + "$a, b") != std::string::npos);
+}
+
+TEST_CASE("device functions and variables link across files") {
+  const Desk desk;
+  desk.write("both.cuh",
+             "#include <cstdio>\nextern __device__ int total;\n__device__ int twice(int);\n"
+             "template <class T> __device__ __noinline__ T same(T x) { return x; }\n"
+             "static __device__ int own(int x) { return printf(\"%f\", sin(double(same(x)))); }");
+  CompileRequest request = desk.program(
+      "#include \"both.cuh\"\n__global__ void work() { total = twice(own(total)); }\n"
+      "int main() { work<<<1, 1>>>(); }");
+  request.sources.push_back(desk.write(
+      "other.cu", "#include \"both.cuh\"\n__device__ int total = 4;\n"
+                  "__device__ int twice(int x) { return 2 * own(x); }"));
+  const Compiled result = compiled(request);
+  REQUIRE(told(result) == "");
+  REQUIRE(result.modules.size() == 1);
+  CHECK_MENTIONS(result.modules[0].ptx, "total = 4");
+  CHECK_MENTIONS(read_file(result.executable), "$str$in1");
+}
+
+TEST_CASE("a program links against NVIDIA's own runtime when asked") {
+  const Desk desk;
+  CompileRequest request = desk.program(
+      "#include <cstdio>\nint main() { printf(\"%s\", cudaGetErrorName(cudaSuccess)); }");
+  request.real_runtime = true;
+  const Compiled result = compiled(request);
+  REQUIRE(told(result) == "");
+  CHECK(run_process({{result.executable}}).output == "cudaSuccess");
 }
 
 TEST_CASE("a missing CUDA call is unsupported, and a missing function of the student's is not") {
