@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <optional>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"

@@ -20,7 +20,7 @@ namespace workbook {
 namespace {
 
 /// Raise it when the same sources and options should give a different result.
-constexpr int kRecipe = 1;
+constexpr int kRecipe = 2;
 
 CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
   ingredients.push_back(fmt::format("{} {}", kRecipe, program_identity(find_host_compiler())));

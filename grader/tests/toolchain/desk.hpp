@@ -4,6 +4,7 @@
 #include <string>
 
 #include "storage/files.hpp"
+#include "tests/support/sandboxes.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook::testing {
@@ -35,7 +36,12 @@ class Desk {
   TemporaryFolder folder_;
 };
 
-inline Compiled compiled(const CompileRequest& request) { return compile(find_toolkit(), request); }
+/// With a cache that lasts one run of the tests, so that they test today's code.
+inline Compiled compiled(const CompileRequest& request) {
+  static const TemporaryFolder kCache;
+  const ScopedVariable cache("WORKBOOK_CACHE", kCache.path());
+  return compile(find_toolkit(), request);
+}
 
 /// Each finding as "file:line: kind severity: message. advice" on a line.
 inline std::string told(const Compiled& result) {

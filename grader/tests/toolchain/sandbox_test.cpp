@@ -99,7 +99,6 @@ TEST_CASE("confined host code reaches no file, socket or process of others") {
 TEST_CASE("the confined compiler builds an answer, but reads no solution") {
   in_each_sandbox([] {
     const Desk desk, course;
-    const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
     open_to_all(course.path(""));
     const std::string kernel = "__global__ void scale(float*, float*, int) {}\n";
     const std::string solution = course.write("solution.h", kernel);
@@ -110,6 +109,7 @@ TEST_CASE("the confined compiler builds an answer, but reads no solution") {
     keep_from_sandbox({course.path("")});
     const auto confined = [&](const std::string& source, Entry::Kind kind) {
       CompileRequest request = desk.cell(source, kind);
+      request.shown_as = desk.path("answer.cu");  // New to the cache in each sandbox.
       request.include_dirs = {course.path("cell")};
       request.sandboxed = true;
       return told(compiled(request));
