@@ -25,6 +25,8 @@ cases:
     global_index: [0, 1, 99, 100, 101, 199, 200, 1000]
   - {name: blocks of one, n: 40, block_size: 1, launch_size: 32}
   - {name: no power of two, n: 1000, block_size: 96, launch_size: 256}
+  # Even in a double, 98 times the reciprocal of 98 is less than 1.
+  - {name: first threads of blocks, n: 4, block_size: 98, global_index: [0, 98, 196, 98000]}
   # Past 2^24 a float skips whole numbers, and near 2^31 adding the block size overflows.
   - name: largest indices
     n: 6
