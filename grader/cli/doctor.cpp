@@ -37,8 +37,9 @@ class Checkup {
   }
 
   int conclude() const {
-    show("\n" + paragraph(ready_ ? fmt::format("All is ready. Start with: {}", command_text({"list"}))
-                                 : "The grader cannot work until what is missing is mended.",
+    show("\n" + paragraph(ready_
+                              ? fmt::format("All is ready. Start with: {}", command_text({"list"}))
+                              : "The grader cannot work until what is missing is mended.",
                           style_));
     return ready_ ? kExitPassed : kExitError;
   }
@@ -71,7 +72,8 @@ class Checkup {
 
 std::string describe_host_compiler() {
   const std::filesystem::path compiler = find_host_compiler();
-  return fmt::format("{}, {}", trim(run_process({{compiler, "-dumpversion"}}).output), compiler.string());
+  return fmt::format("{}, {}", trim(run_process({{compiler, "-dumpversion"}}).output),
+                     compiler.string());
 }
 
 std::string describe_cache() {
@@ -91,7 +93,8 @@ std::string try_compiling(const Toolkit& toolkit) {
 
 std::string describe_marking_cuda(const Course& course, const Toolkit& toolkit) {
   if (is_course_cuda(course, toolkit.version)) return "this is the CUDA that the course marks with";
-  throw Error(fmt::format("the course marks with CUDA {}, so results here could differ", course.cuda_version));
+  throw Error(fmt::format("the course marks with CUDA {}, so results here could differ",
+                          course.cuda_version));
 }
 
 std::string describe_gpu(const std::string& toolkit_version) {
@@ -131,7 +134,8 @@ int run_doctor(const Arguments& arguments) {
   checkup.may_use("GPU", [&] { return describe_gpu(toolkit.version); });
   checkup.may_use("sandbox", describe_sandbox);
   checkup.may_use("machine", [] {
-    return fmt::format("{} and {} MB of memory", counted(allowed_cores(), "core"), allowed_memory() >> 20);
+    return fmt::format("{} and {} MB of memory", counted(allowed_cores(), "core"),
+                       allowed_memory() >> 20);
   });
   return checkup.conclude();
 }

@@ -35,11 +35,12 @@ bool lower_limit(Resource resource, rlim_t most) {
 std::vector<std::filesystem::path> system_paths(Confinement::Role role) {
   // Never all of /usr or /opt: a course may be installed there.
   std::vector<std::filesystem::path> paths = {
-      "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/etc/localtime",
-      "/dev/urandom", "/dev/random", "/sys/devices/system/cpu"};
+      "/lib",         "/lib64",           "/usr/lib",
+      "/usr/lib64",   "/etc/ld.so.cache", "/etc/localtime",
+      "/dev/urandom", "/dev/random",      "/sys/devices/system/cpu"};
   if (role == Confinement::Role::compiler) {
-    paths.insert(paths.end(),
-                 {"/bin", "/usr/bin", "/usr/libexec", "/usr/include", "/usr/local/include"});
+    paths.insert(paths.end(), {"/bin", "/usr/bin", "/usr/libexec", "/usr/include",
+                               "/usr/local/include", "/etc/nvcc.profile"});
   }
   return paths;
 }

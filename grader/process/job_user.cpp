@@ -57,8 +57,8 @@ bool give_folder(const std::filesystem::path& folder, uid_t owner) {
 JobUser::JobUser(std::filesystem::path scratch)
     : scratch_(std::move(scratch)), lease_(open_leases()), id_(lease_user(lease_)) {
   if (give_folder(scratch_, id_)) return;
-  throw Error(fmt::format("cannot give {} to user {}: {}", scratch_.string(), id_,
-                          std::strerror(errno)));
+  throw Error(
+      fmt::format("cannot give {} to user {}: {}", scratch_.string(), id_, std::strerror(errno)));
 }
 
 JobUser::~JobUser() { give_folder(scratch_, 0); }

@@ -26,7 +26,8 @@ constexpr std::uint64_t kBindAndConnect = 3, kSocketsAndSignals = 3;
 constexpr std::uint64_t kReadRights =
     LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
 constexpr std::uint64_t kWriteRights = LANDLOCK_ACCESS_FS_WRITE_FILE | kTruncateRight;
-constexpr std::uint64_t kCreateRights = LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
+constexpr std::uint64_t kCreateRights =
+    LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
 
 RulesetAttributes all_known_to(int version) {
   return {.files = kFirstVersionRights | (version >= 2 ? kReferRight : 0) |

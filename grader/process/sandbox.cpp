@@ -35,16 +35,18 @@ void deny_to_others(const std::filesystem::path& secret) {
   struct stat status {};
   if (::stat(secret.c_str(), &status) != 0 || (status.st_mode & S_IRWXO) == 0) return;
   if (::chmod(secret.c_str(), status.st_mode & ~S_IRWXO) == 0) return;
-  throw Error(fmt::format("submissions could read {}, and its mode cannot be changed: "
-                          "use a copy that other users cannot read",
-                          secret.string()));
+  throw Error(
+      fmt::format("submissions could read {}, and its mode cannot be changed: "
+                  "use a copy that other users cannot read",
+                  secret.string()));
 }
 
 }  // namespace
 
 SandboxKind sandbox_kind() {
   const std::string asked = asked_sandbox();
-  if ((asked.empty() || asked == "landlock") && landlock_version() > 0) return SandboxKind::landlock;
+  if ((asked.empty() || asked == "landlock") && landlock_version() > 0)
+    return SandboxKind::landlock;
   if ((asked.empty() || asked == "user") && ::geteuid() == 0) return SandboxKind::separate_user;
   return SandboxKind::none;
 }
@@ -52,11 +54,13 @@ SandboxKind sandbox_kind() {
 SandboxSupport available_sandbox() {
   const SandboxKind kind = sandbox_kind();
   if (kind == SandboxKind::none && !asked_sandbox().empty()) {
-    return {kind, fmt::format("WORKBOOK_SANDBOX={} rules out each one that is here", asked_sandbox())};
+    return {kind,
+            fmt::format("WORKBOOK_SANDBOX={} rules out each one that is here", asked_sandbox())};
   }
   if (kind == SandboxKind::none) {
-    return {kind, "this kernel or container has no Landlock (Linux 5.13 or later), and only root "
-                  "can give each job a user of its own"};
+    return {kind,
+            "this kernel or container has no Landlock (Linux 5.13 or later), and only root "
+            "can give each job a user of its own"};
   }
   try {
     try_sandbox();
@@ -81,12 +85,14 @@ void keep_from_sandbox(const std::vector<std::filesystem::path>& secrets) {
       }
     }
     if (kind == SandboxKind::landlock) continue;
-    needed.insert(needed.end(), {"/tmp", "/var/tmp", "/home", std::filesystem::temp_directory_path()});
+    needed.insert(needed.end(),
+                  {"/tmp", "/var/tmp", "/home", std::filesystem::temp_directory_path()});
     for (const std::filesystem::path& folder : needed) {
       if (exists(folder) && lies_within(folder, secret)) {
-        throw Error(fmt::format("cannot keep {} from submissions, since it holds {}: use a folder "
-                                "of its own",
-                                secret.string(), folder.string()));
+        throw Error(
+            fmt::format("cannot keep {} from submissions, since it holds {}: use a folder "
+                        "of its own",
+                        secret.string(), folder.string()));
       }
     }
     deny_to_others(secret);

@@ -92,8 +92,8 @@ const char* become_program(StartPlan& plan) {
   // This fails only under a lower limit, which then holds.
   if (request.memory_limit != 0) ::setrlimit(RLIMIT_AS, &memory);
   if (const char* failed_step = plan.jail != nullptr ? plan.jail->enter() : nullptr) {
- return failed_step;
-}
+    return failed_step;
+  }
   restore_signals();
   ::execve(plan.program.c_str(), plan.arguments.data(), plan.environment.data());
   return "executing it";
@@ -140,7 +140,7 @@ Spawned spawn(const ProcessRequest& request, std::array<int, 3> streams) {
                     null_terminated(environment),
                     {streams.begin(), streams.end()},
                     spawned.lifeline,
- spawned.jail.get()};
+                    spawned.jail.get()};
   plan.descriptors.insert(plan.descriptors.end(), request.descriptors.begin(),
                           request.descriptors.end());
 

@@ -20,8 +20,8 @@ Pipe make_pipe();
 
 struct Spawned {
   pid_t pid = 0;
-  pid_t kill_target = 0;  ///< Its process group, negated, unless it shares our terminal.
-  Pipe lifeline;          ///< When this closes, as at our death, the kernel kills the target.
+  pid_t kill_target = 0;       ///< Its process group, negated, unless it shares our terminal.
+  Pipe lifeline;               ///< When this closes, as at our death, the kernel kills the target.
   std::unique_ptr<Jail> jail;  ///< Of a confined child.
 };
 

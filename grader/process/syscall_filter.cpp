@@ -43,7 +43,8 @@ constexpr std::string_view kCallsOfHostCode = "sendto recvfrom";
 constexpr std::uint32_t kOwnIdBlank = 0x7E57AB1E;
 
 constexpr std::uint64_t kNamespaceFlags = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS |
-                                          CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+                                          CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID |
+                                          CLONE_NEWNET;
 
 class AllowList {
  public:
@@ -62,7 +63,8 @@ class AllowList {
     const Descriptor file(::memfd_create("filter", MFD_CLOEXEC));
     std::vector<sock_filter> program(BPF_MAXINSNS);
     require(seccomp_export_bpf(context_.get(), file.get()) == 0);
-    const ssize_t bytes = ::pread(file.get(), program.data(), BPF_MAXINSNS * sizeof(sock_filter), 0);
+    const ssize_t bytes =
+        ::pread(file.get(), program.data(), BPF_MAXINSNS * sizeof(sock_filter), 0);
     require(bytes > 0);
     program.resize(bytes / sizeof(sock_filter));
     return program;

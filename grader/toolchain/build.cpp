@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "process/parallel.hpp"
 #include "storage/assets.hpp"
@@ -10,10 +11,10 @@
 #include "text/strings.hpp"
 #include "text/template.hpp"
 #include "toolchain/cuda_libraries.hpp"
-#include "toolchain/halves.hpp"
-#include "toolchain/ptx_link.hpp"
 #include "toolchain/diagnostics.hpp"
+#include "toolchain/halves.hpp"
 #include "toolchain/program.hpp"
+#include "toolchain/ptx_link.hpp"
 #include "toolchain/workshop.hpp"
 
 namespace workbook {
@@ -32,11 +33,12 @@ Words operator+(Words words, const Words& more) {
 Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
   Words options = {"-arch=compute_75", request.unoptimised ? "-G" : "-lineinfo",
                    "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress",
-                   "-allow-unsupported-compiler", "-Wno-deprecated-gpu-targets",
-                   "-Xcompiler", Workshop::host_options_file(),
+                   "-allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", "-Xcompiler",
+                   Workshop::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
                    "-Xcompiler", "-gdwarf-4,-g1,-ffunction-sections"};
-  return sources.system_headers.contains("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"} : options;
+  return sources.system_headers.contains("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"}
+                                                  : options;
 }
 
 Words link_options(const CompileRequest& request, const SourceSet& sources) {
@@ -54,7 +56,8 @@ Words real_libraries(const SourceSet& sources, const std::filesystem::path& nvcc
     const CudaLibrary* library = library_with_header(header);
     if (library == nullptr || library->link_name.empty()) continue;
     const std::string file = fmt::format("lib{}.so", library->link_name);
-    for (const std::filesystem::path& folder : {root / "lib64", root / "lib", root / "lib64/stubs"}) {
+    for (const std::filesystem::path& folder :
+         {root / "lib64", root / "lib", root / "lib64/stubs"}) {
       std::error_code missing;
       for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
         // NVIDIA's wheels have only the name with a version.
@@ -73,6 +76,16 @@ bool shares_device_code(const Built& built, const SourceSet& sources) {
   return std::count_if(units.begin(), units.end(), [](auto& unit) { return unit.is_cuda(); }) > 1 &&
          (built.output.find("Unresolved extern function") != std::string::npos ||
           built.output.find("is treated as a static definition") != std::string::npos);
+}
+
+/// As the tool itself, or as g++ or nvcc reports one of its steps.
+bool was_killed(const ProcessResult& result) {
+  const Words lines = split_lines(result.output);
+  return result.exit_status == 128 + SIGKILL ||
+         std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+           return line == "Killed" || line.starts_with("g++: fatal error: Killed signal") ||
+                  (line.starts_with("nvcc error") && line.ends_with("(Kill signal)"));
+         });
 }
 
 enum class Goal { ptx, executable, executable_with_linked_device_code };
@@ -104,9 +117,15 @@ class Builder {
     return std::filesystem::path(name).replace_extension(ending);
   }
 
+  Words nvcc() const {
+    // A distribution's nvcc brings the older g++ that it needs.
+    if (nvcc_ == "/usr/bin/nvcc" && host_compiler_.ends_with("/bin/g++")) return {nvcc_};
+    return {nvcc_, "-ccbin", host_compiler_};
+  }
+
   Words nvcc(const std::string& input) const {
     const Words language = input.ends_with(".c") ? Words{} : Words{"-std=c++17"};
-    return Words{nvcc_, "-ccbin", host_compiler_, input} + language + nvcc_options(request_, sources_);
+    return nvcc() + Words{input} + language + nvcc_options(request_, sources_);
   }
 
   void compile_unit(const SourceCopy& unit) {
@@ -115,7 +134,8 @@ class Builder {
     // A sandbox serves a class, whose submissions fill the cores already.
     const bool in_halves =
         goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && allowed_jobs(kHalfBytes) > 1;
-    const ProcessResult result = in_halves ? run_in_halves(workshop_, command) : workshop_.run(command);
+    const ProcessResult result =
+        in_halves ? run_in_halves(workshop_, command) : workshop_.run(command);
     record(result, parse_diagnostics(result.output, sources_));
     objects_.push_back(made_from(unit.name, ".o"));
     if (built_.failed || !unit.is_cuda()) return;
@@ -127,8 +147,9 @@ class Builder {
   void assemble(const std::string& ptx_file) {
     // Beside nvcc, or on PATH as for a distribution's wrapper.
     const std::filesystem::path nvcc_folder = std::filesystem::path(nvcc_).parent_path();
-    const ProcessResult result = workshop_.run(
-        {"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder, "-arch=sm_75", "-O0", "-w", ptx_file});
+    const ProcessResult result =
+        workshop_.run({"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder,
+                       "-arch=sm_75", "-O0", "-w", ptx_file});
     record(result, parse_ptxas_diagnostics(result.output, built_.ptx.back(), sources_));
   }
 
@@ -136,29 +157,33 @@ class Builder {
     std::string object_files;
     for (const SourceCopy& unit : sources_.units()) {
       if (!unit.is_cuda()) continue;
-      object_files += fmt::format("OBJECT_FILE({})\n", workshop_.product(made_from(unit.name, ".module_id")));
+      object_files +=
+          fmt::format("OBJECT_FILE({})\n", workshop_.product(made_from(unit.name, ".module_id")));
     }
     write_file(workshop_.path("linked.cpp"),
-               fill_template(asset("toolchain/assets/register_linked.cpp.in"),
-                             {{"count", std::to_string(built_.ptx.size())}, {"object_files", object_files}}));
+               fill_template(
+                   asset("toolchain/assets/register_linked.cpp.in"),
+                   {{"count", std::to_string(built_.ptx.size())}, {"object_files", object_files}}));
     objects_.emplace_back("linked.o");
     built_.ptx = {link_ptx(built_.ptx)};
     write_file(workshop_.path("linked.ptx"), built_.ptx[0]);
     assemble("linked.ptx");
-    if (!built_.failed && run(nvcc("linked.ptx") + Words{"-fatbin"})) run({host_compiler_, "-c", "linked.cpp"});
+    if (!built_.failed && run(nvcc("linked.ptx") + Words{"-fatbin"}))
+      run({host_compiler_, "-c", "linked.cpp"});
   }
 
   void link() {
     Words inputs = Words{"-o", "program"} + objects_;
     Words command = {host_compiler_};
     if (request_.real_runtime) {
-      command = {nvcc_, "-ccbin", host_compiler_, "-arch=compute_75", "--no-device-link",
-                 "--forward-unknown-to-host-compiler"};
+      command = nvcc() +
+                Words{"-arch=compute_75", "--no-device-link", "--forward-unknown-to-host-compiler"};
       inputs = inputs + real_libraries(sources_, nvcc_);
     } else {
       workshop_.bring(stand_in_runtime());
       // It stands before the C library, some of whose functions it wraps.
-      inputs = inputs + Words{"-Wl,--no-as-needed", stand_in_runtime().filename(), "-Wl,--as-needed"};
+      inputs =
+          inputs + Words{"-Wl,--no-as-needed", stand_in_runtime().filename(), "-Wl,--as-needed"};
     }
     if (run(command + inputs + link_options(request_, sources_))) {
       built_.executable = workshop_.product("program");
@@ -181,10 +206,14 @@ class Builder {
     }
     if (result.exit_status == 0) return;
     built_.failed = true;
-    if (result.output.find("No space left on device") != std::string::npos) {
+    if (workshop_.is_disk_full()) {
       throw Error("the compiler ran out of disk space in " + workshop_.path("").string());
     }
-    if (!result.timed_out && !result.filled_scratch && has_error(findings)) return;
+    const bool met_limit = result.timed_out || result.filled_scratch;
+    if (!met_limit && was_killed(result)) {
+      throw Error("the compiler was killed, most likely because the machine ran out of memory");
+    }
+    if (!met_limit && has_error(findings)) return;
     built_.stopped = true;
     built_.findings.push_back({.kind = FindingKind::compile, .message = cause_of_stop(result)});
   }
@@ -196,7 +225,8 @@ class Builder {
     }
     if (result.filled_scratch) return "compiling wrote more than the limit allows";
     const Words lines = split_lines(trim(result.output));
-    const std::string words = lines.empty() ? fmt::format("status {}", result.exit_status) : lines.back();
+    const std::string words =
+        lines.empty() ? fmt::format("status {}", result.exit_status) : lines.back();
     return "the compiler stopped: " + shown_diagnostics(words, sources_);
   }
 
@@ -218,7 +248,8 @@ Built build(const Toolkit& toolkit, const CompileRequest& request, const SourceS
   }
   Built built = Builder(toolkit, request, sources, trailer, Goal::executable).make();
   if (!shares_device_code(built, sources)) return built;
-  return Builder(toolkit, request, sources, trailer, Goal::executable_with_linked_device_code).make();
+  return Builder(toolkit, request, sources, trailer, Goal::executable_with_linked_device_code)
+      .make();
 }
 
 Built build_ptx(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,

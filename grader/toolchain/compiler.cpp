@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "storage/error.hpp"
+#include "storage/files.hpp"
 #include "text/strings.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/cache.hpp"
@@ -86,6 +87,10 @@ Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
     compiled.kernel_symbol = take_kernel_symbol(built.ptx.at(0)).value_or("");
     if (compiled.kernel_symbol.empty()) built = unbound(std::move(built), *request.entry, sources);
   }
+  // What is missing, such as a library's header, may be installed by the next run.
+  const bool may_change = built.stopped || (built.failed && !has_placed_error(built)) ||
+                          has_unsupported(built.findings) ||
+                          built.output.find("No such file") != std::string::npos;
   compiled.findings = std::move(built.findings);
   for (Finding& finding : compiled.findings) {
     if (finding.where.file.empty()) finding.where.file = sources.files[0].shown;
@@ -98,9 +103,6 @@ Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
     cached.write("program", built.executable, 0755);
     compiled.executable = cached.path("program");
   }
-  // What is missing, such as a library's header, may be installed by the next run.
-  const bool may_change = built.stopped || has_unsupported(compiled.findings) ||
-                          built.output.find("No such file") != std::string::npos;
   if (!may_change) store_result(cached, compiled);
   return compiled;
 }
@@ -138,9 +140,20 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
     throw Error(sources.findings[0].where.file + ": " + sources.findings[0].message);
   }
   // No contraction, so that expected values are the same on every machine.
-  std::vector<std::string> command = {"-std=c++20", "-O2", "-ffp-contract=off", "-fPIC", "-shared",
-                                      "-pipe", "-Wl,--no-undefined", Workshop::host_options_file(),
-                                      "-include", "preamble.h", "-o", "library", "-x", "c++",
+  std::vector<std::string> command = {"-std=c++20",
+                                      "-O2",
+                                      "-ffp-contract=off",
+                                      "-fPIC",
+                                      "-shared",
+                                      "-pipe",
+                                      "-Wl,--no-undefined",
+                                      Workshop::host_options_file(),
+                                      "-include",
+                                      "preamble.h",
+                                      "-o",
+                                      "library",
+                                      "-x",
+                                      "c++",
                                       sources.files[0].name};
   const CacheEntry cached = cache_entry({join(command, " "), preamble, trailer}, sources);
   if (cached.has("so")) return cached.path("so");

@@ -42,9 +42,10 @@ struct CompileRequest {
 struct Compiled {
   /// Kind `compile`: errors, and warnings as notes. Kind `unsupported` for a missing runtime call.
   std::vector<Finding> findings;
-  std::string diagnostics;            ///< nvcc's own words, with the student's paths.
-  std::vector<ModuleSource> modules;  ///< One for each .cu file, or one for all if they share device code.
-  std::string kernel_symbol;          ///< Of a kernel entry.
+  std::string diagnostics;  ///< nvcc's own words, with the student's paths.
+  std::vector<ModuleSource>
+      modules;                ///< One for each .cu file, or one for all if they share device code.
+  std::string kernel_symbol;  ///< Of a kernel entry.
   SourceLine entry_line;
   /// Of a host entry or a program. It needs libworkbook_runtime.so from library_dir(), and has
   /// line tables whose paths are the keys of `files`. For a host entry its main is

@@ -1,4 +1,5 @@
-// NVIDIA's libraries, so that a use of one that is not there is named, and not blamed on the source.
+// NVIDIA's libraries, so that a use of one that is not there is named, and not blamed on the
+// source.
 #pragma once
 
 #include <string_view>

@@ -35,8 +35,8 @@ std::optional<SourceLine> place_named(std::string_view line, const SourceSet& so
     if (!mentions(line, file.label())) continue;
     const std::string_view rest = text_after(line, file.label());
     const bool number_follows = rest.starts_with('(') || rest.starts_with(':');
-    return SourceLine{file.shown, leading_number(number_follows ? rest.substr(1)
-                                                                : text_after(line, "at line "))};
+    return SourceLine{
+        file.shown, leading_number(number_follows ? rest.substr(1) : text_after(line, "at line "))};
   }
   return std::nullopt;
 }
@@ -170,13 +170,15 @@ std::vector<Finding> parse_diagnostics(std::string_view output, const SourceSet&
       if (place && mentions(lines[i], " from ")) context = place;
       continue;
     }
-    const std::string_view lead = std::string_view(lines[i]).substr(0, lines[i].find(finding->message));
+    const std::string_view lead =
+        std::string_view(lines[i]).substr(0, lines[i].find(finding->message));
     std::optional<SourceLine> place = place_named(lead, sources);
     // nvcc tells it after.
     for (std::size_t j = i + 1; !place && j < lines.size() && lines[j].starts_with(' '); ++j) {
       if (mentions(lines[j], "at line ")) place = place_named(lines[j], sources);
     }
-    if (lead.starts_with("At end of source") && sources.unit_count == 1) place = end_of(sources.files[0]);
+    if (lead.starts_with("At end of source") && sources.unit_count == 1)
+      place = end_of(sources.files[0]);
     finding->where = place.value_or(context.value_or(SourceLine{}));
     context.reset();
     if (finding->severity == Severity::error || !finding->where.file.empty()) {
@@ -194,7 +196,8 @@ std::vector<Finding> parse_ptxas_diagnostics(std::string_view output, std::strin
   for (const std::string& line : split_lines(utf8_prefix(output, kMostShownBytes))) {
     std::optional<Finding> finding = parse_message(line);
     // Its warnings are about its own code, which nothing runs.
-    if (!finding || finding->severity == Severity::note || mentions(line, "aborted due to")) continue;
+    if (!finding || finding->severity == Severity::note || mentions(line, "aborted due to"))
+      continue;
     const std::size_t number = mentions(line, ", line ")
                                    ? leading_number(text_after(line, ", line "))
                                    : ptx_line_of_function(ptx_lines, finding->message);

@@ -61,10 +61,12 @@ ProcessResult run_in_halves(const Workshop& workshop, const std::vector<std::str
 
   // All that cicc takes from cudafe++ is a module id, which it can work out for itself.
   const std::string id_file = plan.module_id_file(), own_id_file = "device-" + id_file;
-  const std::string cicc_alone = replace_all(steps[cicc], " --module_id_file_name \"",
-                                             " --gen_module_id_file --module_id_file_name \"device-");
-  std::future<ProcessResult> device_half =
-      std::async(std::launch::async, [&] { return run({steps[preprocess_device], cicc_alone}); });
+  const std::string cicc_alone =
+      replace_all(steps[cicc], " --module_id_file_name \"",
+                  " --gen_module_id_file --module_id_file_name \"device-");
+  std::future<ProcessResult> device_half = std::async(std::launch::async, [&] {
+    return run({steps[preprocess_device], cicc_alone});
+  });
   ProcessResult host = run({steps[preprocess_host], steps[cudafe]});
   const ProcessResult device = device_half.get();
   if (host.exit_status != 0) return host;

@@ -33,7 +33,8 @@ std::string_view included_name(std::string_view operand) {
 
 bool is_header(const std::filesystem::path& path) {
   constexpr std::string_view kEndings[] = {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"};
-  return std::count(std::begin(kEndings), std::end(kEndings), lower_case(path.extension().native()));
+  return std::count(std::begin(kEndings), std::end(kEndings),
+                    lower_case(path.extension().native()));
 }
 
 /// nvcc tells the language by the ending.
@@ -109,9 +110,9 @@ class Gatherer {
     const std::optional<std::size_t> header =
         find_header(includer, replace_all(name, "\\", "/"), operand->starts_with('"'));
     if (!header) {
- set_.system_headers.emplace(name);
- return line;
-}
+      set_.system_headers.emplace(name);
+      return line;
+    }
     return fmt::format("#include \"{}\"{}", set_.files[*header].name,
                        operand->substr(name.size() + 2));
   }

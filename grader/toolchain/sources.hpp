@@ -30,7 +30,7 @@ struct SourceSet {
   /// copies may not be all that a build reads.
   std::vector<std::filesystem::path> fallback_dirs;
   std::set<std::string> system_headers;  ///< The included names that are no local file.
-  std::vector<Finding> findings;  ///< Of files that are too large, or not text.
+  std::vector<Finding> findings;         ///< Of files that are too large, or not text.
 
   std::map<std::string, std::string> shown_by_label() const;
   std::span<const SourceCopy> units() const { return {files.data(), unit_count}; }

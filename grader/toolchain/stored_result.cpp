@@ -29,13 +29,11 @@ std::optional<Compiled> load_result(const CacheEntry& entry) try {
 }
 
 void store_result(const CacheEntry& entry, const Compiled& compiled) {
-  nlohmann::json json = {{"diagnostics", compiled.diagnostics},
-                         {"kernel", compiled.kernel_symbol},
-                         {"entry_file", compiled.entry_line.file},
-                         {"entry_line", compiled.entry_line.line},
-                         {"executable", !compiled.executable.empty()},
-                         {"ptx", nlohmann::json::array()},
-                         {"findings", nlohmann::json::array()}};
+  nlohmann::json json = {
+      {"diagnostics", compiled.diagnostics},        {"kernel", compiled.kernel_symbol},
+      {"entry_file", compiled.entry_line.file},     {"entry_line", compiled.entry_line.line},
+      {"executable", !compiled.executable.empty()}, {"ptx", nlohmann::json::array()},
+      {"findings", nlohmann::json::array()}};
   for (const ModuleSource& module : compiled.modules) json["ptx"].push_back(module.ptx);
   for (const Finding& finding : compiled.findings) {
     json["findings"].push_back({{"error", finding.severity == Severity::error},

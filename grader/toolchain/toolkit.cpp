@@ -42,16 +42,17 @@ std::string version_of(const std::filesystem::path& nvcc) {
   const std::size_t mark = banner.find(", V");
   if (mark == std::string::npos) return "";
   const std::size_t start = mark + 3;
-  std::string version = banner.substr(start, banner.find_first_not_of("0123456789.", start) - start);
+  std::string version =
+      banner.substr(start, banner.find_first_not_of("0123456789.", start) - start);
   entry.write("version", version);
   return version;
 }
 
 std::vector<std::filesystem::path> nvcc_candidates() {
   std::vector<std::filesystem::path> candidates = programs_on_path("nvcc");
-  candidates.insert(candidates.begin(),
-                    {setting("CUDACXX"),
-                     running_program().parent_path().parent_path() / ".cuda/bin/nvcc"});
+  candidates.insert(
+      candidates.begin(),
+      {setting("CUDACXX"), running_program().parent_path().parent_path() / ".cuda/bin/nvcc"});
   candidates.emplace_back("/usr/local/cuda/bin/nvcc");
   return candidates;
 }
@@ -69,9 +70,9 @@ Toolkit find_toolkit() {
     Toolkit toolkit = {canonical(*found)};
     toolkit.version = version_of(toolkit.nvcc);
     if (std::strtol(toolkit.version.c_str(), nullptr, 10) >= kOldestCuda) return toolkit;
-    problem = toolkit.version.empty()
-                  ? fmt::format("{} does not work as nvcc", found->string())
-                  : fmt::format("{} is CUDA {}, which is too old", found->string(), toolkit.version);
+    problem = toolkit.version.empty() ? fmt::format("{} does not work as nvcc", found->string())
+                                      : fmt::format("{} is CUDA {}, which is too old",
+                                                    found->string(), toolkit.version);
   }
   if (problem.empty()) problem = "nvcc, the CUDA compiler, was not found";
   if (!chosen.empty()) {

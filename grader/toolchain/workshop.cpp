@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <cstdlib>
+#include <ctime>
 
 #include "process/sandbox.hpp"
 #include "storage/error.hpp"
@@ -12,17 +14,35 @@
 namespace workbook {
 namespace {
 
-constexpr std::uint64_t kToolMemory = std::uint64_t{8} << 30;
+constexpr std::uint64_t kToolMemory = std::uint64_t{4} << 30;
 constexpr std::uint64_t kSandboxedToolMemory = std::uint64_t{2} << 30;
 constexpr std::size_t kMostProductBytes = std::size_t{256} << 20;
+constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{16} << 20;
 constexpr const char* kHostOptionsName = "host-options";
 
-bool is_plain(const std::filesystem::path& path) { return plain_name(path.native()) == path.native(); }
+bool is_plain(const std::filesystem::path& path) {
+  return plain_name(path.native()) == path.native();
+}
 
 std::filesystem::path plain_temporary_dir() {
   std::error_code missing;
   const std::filesystem::path folder = std::filesystem::temp_directory_path(missing);
   return !missing && folder.is_absolute() && is_plain(folder) ? folder : "/tmp";
+}
+
+/// A grader that was killed, as by Ctrl-C, could not remove its own.
+void remove_abandoned_workshops(const std::filesystem::path& parent) {
+  const std::time_t a_day_ago = std::time(nullptr) - 24 * 3600;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(parent, ignored)) {
+    struct stat folder {};
+    if (entry.path().filename().string().starts_with("workbook-") &&
+        ::lstat(entry.path().c_str(), &folder) == 0 && S_ISDIR(folder.st_mode) &&
+        folder.st_uid == ::geteuid() && folder.st_mtime < a_day_ago &&
+        exists(entry.path() / kHostOptionsName, ignored)) {
+      remove_all(entry.path(), ignored);
+    }
+  }
 }
 
 bool anyone_may_reach(const std::filesystem::path& folder) {
@@ -37,7 +57,8 @@ std::string response_line(std::string_view option) {
 }
 
 std::string host_options(const CompileRequest& request, const SourceSet& sources) {
-  std::string options;
+  // A file that includes itself twice would otherwise draw errors without end.
+  std::string options = response_line("-fmax-errors=40");
   for (const std::string& define : request.defines) options += response_line("-D" + define);
   for (const auto& folder : sources.fallback_dirs) {
     options += response_line("-I" + absolute(folder).string());
@@ -55,6 +76,7 @@ std::string host_options(const CompileRequest& request, const SourceSet& sources
 Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
                    const std::string& trailer)
     : folder_(plain_temporary_dir()), sandboxed_(request.sandboxed) {
+  remove_abandoned_workshops(folder_.path().parent_path());
   for (const SourceCopy& file : sources.files) {
     write_file(path(file.name), fmt::format("#line 1 \"{}\"\n{}{}", file.label(), file.text,
                                             &file == sources.files.data() ? trailer : ""));
@@ -90,13 +112,12 @@ void Workshop::bring(const std::filesystem::path& file) const {
 ProcessResult Workshop::run(std::vector<std::string> arguments,
                             const std::map<std::string, std::string>& environment) const {
   const char* search_path = std::getenv("PATH");
-  ProcessRequest request = {
-      .arguments = std::move(arguments),
-      .directory = folder_.path(),
-      .environment = environment,
-      .merge_streams = true,
-      .time_limit = sandboxed_ ? kSandboxedToolTimeLimit : kToolTimeLimit,
-      .memory_limit = sandboxed_ ? kSandboxedToolMemory : kToolMemory};
+  ProcessRequest request = {.arguments = std::move(arguments),
+                            .directory = folder_.path(),
+                            .environment = environment,
+                            .merge_streams = true,
+                            .time_limit = sandboxed_ ? kSandboxedToolTimeLimit : kToolTimeLimit,
+                            .memory_limit = sandboxed_ ? kSandboxedToolMemory : kToolMemory};
   // We read its English; and settings that the cache does not know of must not change the result.
   request.environment.insert(
       {{"LC_ALL", "C"},
@@ -108,6 +129,8 @@ ProcessResult Workshop::run(std::vector<std::string> arguments,
   for (const Descriptor& folder : installations_) request.descriptors.push_back(folder.get());
   return run_process(request);
 }
+
+bool Workshop::is_disk_full() const { return space(folder_.path()).available < kLeastFreeBytes; }
 
 std::string Workshop::product(const std::string& name) const {
   // We read it outside the sandbox.

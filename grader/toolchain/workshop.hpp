@@ -14,7 +14,7 @@
 
 namespace workbook {
 
-constexpr std::chrono::seconds kToolTimeLimit{300}, kSandboxedToolTimeLimit{90};
+constexpr std::chrono::seconds kToolTimeLimit{180}, kSandboxedToolTimeLimit{90};
 
 class Workshop {
  public:
@@ -35,6 +35,7 @@ class Workshop {
   /// Runs a tool in the folder, with its two streams as one. Safe on many threads at once.
   ProcessResult run(std::vector<std::string> arguments,
                     const std::map<std::string, std::string>& environment = {}) const;
+  bool is_disk_full() const;
   /// What a tool made. Throws Error.
   std::string product(const std::string& name) const;
 

@@ -41,7 +41,8 @@ TEST_CASE("a child gets its input, variables and folder, and gives its streams a
 }
 
 TEST_CASE("an endless flood is capped and ended") {
-  const ProcessResult result = run_process({.arguments = {"yes"}, .time_limit = 500ms, .output_limit = 10});
+  const ProcessResult result =
+      run_process({.arguments = {"yes"}, .time_limit = 500ms, .output_limit = 10});
   CHECK(result.timed_out);
   CHECK(result.output_cut);
   CHECK(result.output.size() == 10);

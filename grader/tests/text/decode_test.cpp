@@ -13,9 +13,13 @@ using namespace std::string_view_literals;
 
 TEST_CASE("marks, wide encodings and line ends all decode to the same text") {
   for (const std::string_view saved :
-       {"a\n\xC3\xA9\n"sv, "\xEF\xBB\xBF" "a\r\n\xC3\xA9\r\n"sv, "a\r\xC3\xA9\r"sv,
-        "a\r\r\n\xE9\n\x1A"sv, "\xFF\xFE" "a\0\r\0\n\0\xE9\0\n\0"sv, "\xFE\xFF\0a\0\n\0\xE9\0\n"sv,
-        "a\0\n\0\xE9\0\n\0"sv, "\0a\0\n\0\xE9\0\n"sv,
+       {"a\n\xC3\xA9\n"sv,
+        "\xEF\xBB\xBF"
+        "a\r\n\xC3\xA9\r\n"sv,
+        "a\r\xC3\xA9\r"sv, "a\r\r\n\xE9\n\x1A"sv,
+        "\xFF\xFE"
+        "a\0\r\0\n\0\xE9\0\n\0"sv,
+        "\xFE\xFF\0a\0\n\0\xE9\0\n"sv, "a\0\n\0\xE9\0\n\0"sv, "\0a\0\n\0\xE9\0\n"sv,
         "\xFF\xFE\0\0a\0\0\0\n\0\0\0\xE9\0\0\0\n\0\0\0"sv}) {
     CHECK(decode_text(saved) == "a\né\n");
   }
@@ -24,7 +28,8 @@ TEST_CASE("marks, wide encodings and line ends all decode to the same text") {
 
 TEST_CASE("legacy code pages are told apart") {
   CHECK(decode_text("M\xFCller,Jos\xE9") == "Müller,José");
-  CHECK(decode_text("puts(\"\xCF\xF0\xE8\xE2\xE5\xF2 \xEC\xE8\xF0\\n\");") == "puts(\"Привет мир\\n\");");
+  CHECK(decode_text("puts(\"\xCF\xF0\xE8\xE2\xE5\xF2 \xEC\xE8\xF0\\n\");") ==
+        "puts(\"Привет мир\\n\");");
   CHECK(decode_text("// \xCF\xDF\xB3\xCC\xCB\xF7\xD2\xFD") == "// 线程索引");
   CHECK(decode_text("// \x82\xB1\x82\xCC\x95\x5C\nx;") == "// この表\nx;");
 }
@@ -32,7 +37,8 @@ TEST_CASE("legacy code pages are told apart") {
 TEST_CASE("half of a character never swallows the next line, and a real continuation stays") {
   for (int lead = 0x81; lead <= 0xFE; ++lead) {
     for (const std::string before : {"// ", "// \xEC\xE8\xF0 \xEC\xE8\xF0 \xEC\xE8\xF0\n// "}) {
-      CHECK(decode_text(before + static_cast<char>(lead) + "\\\r\nx;").find('\\') == std::string::npos);
+      CHECK(decode_text(before + static_cast<char>(lead) + "\\\r\nx;").find('\\') ==
+            std::string::npos);
     }
   }
   CHECK(decode_text("#define A /* \xEC\xE8\xF0 */ \\\n1") == "#define A /* мир */ \\\n1");

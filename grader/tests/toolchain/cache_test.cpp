@@ -12,7 +12,8 @@ namespace {
 
 /// An installation whose nvcc counts its runs, and is `body`.
 std::filesystem::path scripted_nvcc(const Desk& desk, const std::string& body) {
-  write_file(desk.path("bin/nvcc"), "#!/bin/sh\necho >> '" + desk.path("runs").string() + "'\n" + body, 0755);
+  write_file(desk.path("bin/nvcc"),
+             "#!/bin/sh\necho >> '" + desk.path("runs").string() + "'\n" + body, 0755);
   return desk.path("bin/nvcc");
 }
 
@@ -31,9 +32,11 @@ TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again")
   const Desk desk;
   const Toolkit real = find_toolkit();
   const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
-  const Toolkit counting = {scripted_nvcc(desk, "exec '" + real.nvcc.string() + "' \"$@\""), "13.0"};
+  const Toolkit counting = {scripted_nvcc(desk, "exec '" + real.nvcc.string() + "' \"$@\""),
+                            "13.0"};
   create_symlink(real.nvcc.parent_path() / "ptxas", desk.path("bin/ptxas"));
-  const CompileRequest request = desk.cell("__global__ void scale(float*, float*, int) { int idle; }");
+  const CompileRequest request =
+      desk.cell("__global__ void scale(float*, float*, int) { int idle; }");
   const Compiled first = compile(counting, request), second = compile(counting, request);
   CHECK(read_file(desk.path("runs")).size() == 1);
   CHECK_MENTIONS(told(second), "answer.cu:1: compile note");
@@ -46,7 +49,8 @@ TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again")
   CHECK(read_file(desk.path("runs")).size() == 2);
 }
 
-TEST_CASE("nvcc is asked its version once, and an old, absent or broken one is the machine's fault") {
+TEST_CASE(
+    "nvcc is asked its version once, and an old, absent or broken one is the machine's fault") {
   const Desk desk;
   const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
   const ScopedVariable nvcc("WORKBOOK_NVCC", desk.path("bin/nvcc"));

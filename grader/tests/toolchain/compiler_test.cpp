@@ -46,7 +46,8 @@ TEST_CASE("a program of several files under awkward names builds and knows its o
       .defines = {"WORD=\"$a, b\""}};
   const Compiled result = compiled(request);
   REQUIRE(told(result) == "");
-  CHECK(read_file(result.executable).find(request.sources[0].string() + "$a, b") != std::string::npos);
+  CHECK(read_file(result.executable).find(request.sources[0].string() + "$a, b") !=
+        std::string::npos);
 }
 
 TEST_CASE("device functions and variables link across files") {
@@ -58,9 +59,9 @@ TEST_CASE("device functions and variables link across files") {
   CompileRequest request = desk.program(
       "#include \"both.cuh\"\n__global__ void work() { total = twice(own(total)); }\n"
       "int main() { work<<<1, 1>>>(); }");
-  request.sources.push_back(desk.write(
-      "other.cu", "#include \"both.cuh\"\n__device__ int total = 4;\n"
-                  "__device__ int twice(int x) { return 2 * own(x); }"));
+  request.sources.push_back(desk.write("other.cu",
+                                       "#include \"both.cuh\"\n__device__ int total = 4;\n"
+                                       "__device__ int twice(int x) { return 2 * own(x); }"));
   const Compiled result = compiled(request);
   REQUIRE(told(result) == "");
   REQUIRE(result.modules.size() == 1);
