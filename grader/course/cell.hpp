@@ -133,6 +133,8 @@ struct Cell : CellRef {
 
   const Parameter* find_parameter(const std::string& name) const;
   const Case* find_case(const std::string& name) const;
+  /// Those of the rules and remarks, which may use measures.
+  std::vector<Expression> judging_expressions() const;
   /// The files that inputs are read from: those that public cases need, or all the others.
   std::vector<std::filesystem::path> data_files(bool of_hidden_cases) const;
 };

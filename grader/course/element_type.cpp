@@ -51,10 +51,6 @@ ElementType vector_type(const std::string& name, Scalar scalar, int length) {
   return lay_out_struct(name, std::move(fields), 1);
 }
 
-std::uint32_t aligned_up(std::uint32_t offset, std::uint32_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
-
 }  // namespace
 
 std::uint32_t size_of(Scalar scalar) {

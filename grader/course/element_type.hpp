@@ -34,6 +34,10 @@ struct ElementType {
 std::optional<ElementType> builtin_type(const std::string& name);
 std::vector<std::string> builtin_type_names();
 
+constexpr std::uint32_t aligned_up(std::uint32_t offset, std::uint32_t alignment) {
+  return (offset + alignment - 1) / alignment * alignment;
+}
+
 /// Gives the fields their offsets, as C++ does.
 ElementType lay_out_struct(std::string name, std::vector<Field> fields, std::uint32_t alignment);
 

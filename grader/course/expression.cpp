@@ -130,7 +130,8 @@ double Formula::operator()(double value) {
   parsed_->varying = value;
   const double result = parsed_->parser.Eval();
   if (!std::isfinite(result)) {
-    refuse_expression(parsed_->expression, "divides by zero, or is too large");
+    throw NoFiniteResult(fmt::format("{}: \"{}\" divides by zero, or is too large",
+                                     parsed_->expression.origin, parsed_->expression.text));
   }
   return result;
 }

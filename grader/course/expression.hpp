@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "storage/error.hpp"
+
 namespace workbook {
 
 using Values = std::map<std::string, double>;
@@ -31,7 +33,12 @@ Expression parse_expression(const std::string& text, const std::string& origin);
 using Lookup = std::function<double(const std::string& name)>;
 Lookup lookup_in(const Values& values);
 
-/// Throws Error when the result is no finite number.
+class NoFiniteResult : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Throws NoFiniteResult after a division by zero.
 double evaluate(const Expression& expression, const Lookup& lookup);
 
 /// Up to here, a double holds every whole number.

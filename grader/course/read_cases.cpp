@@ -70,23 +70,6 @@ std::vector<Expression> planning_expressions(const Case& source, const Cell& cel
   return all;
 }
 
-/// Those that may use measures too.
-std::vector<Expression> judging_expressions(const Cell& cell) {
-  std::vector<Expression> all;
-  for (const Rule& rule : cell.rules) {
-    for (Expression expression : rule.expressions()) {
-      if (rule.kind == Rule::Kind::writer && expression.text == rule.expression.text)
-        std::erase(expression.names, "i");
-      all.push_back(std::move(expression));
-    }
-  }
-  for (const Remark& remark : cell.remarks) {
-    all.push_back(remark.when);
-    for (const Expression& expression : expressions_in(remark.text)) all.push_back(expression);
-  }
-  return all;
-}
-
 void check_judging_names(const std::vector<Expression>& expressions, const Case& source,
                          const Cell& cell, const std::string& context) {
   std::vector<std::string> arrays;
@@ -196,7 +179,7 @@ std::vector<Case> read_case(const Node& node, const Cell& cell,
 void check_case(const Case& source, const Cell& cell, const std::vector<Variable>& defaults) {
   const std::string context = fmt::format(" in case \"{}\"", source.name);
   const std::vector<Expression> planning = planning_expressions(source, cell);
-  std::vector<Expression> all = judging_expressions(cell);
+  std::vector<Expression> all = cell.judging_expressions();
   const std::vector<Expression> judging = all;
   all.insert(all.end(), planning.begin(), planning.end());
   refuse_unused(source, cell, defaults, all);

@@ -16,6 +16,22 @@ std::vector<Expression> Rule::expressions() const {
   return all;
 }
 
+std::vector<Expression> Cell::judging_expressions() const {
+  std::vector<Expression> all;
+  for (const Rule& rule : rules) {
+    for (Expression expression : rule.expressions()) {
+      if (rule.kind == Rule::Kind::writer && expression.text == rule.expression.text)
+        std::erase(expression.names, "i");
+      all.push_back(std::move(expression));
+    }
+  }
+  for (const Remark& remark : remarks) {
+    all.push_back(remark.when);
+    for (const Expression& expression : expressions_in(remark.text)) all.push_back(expression);
+  }
+  return all;
+}
+
 namespace spec {
 namespace {
 
@@ -59,6 +75,10 @@ Rule read_rule(const Node& node, const Cell& cell) {
     for (const Node& word : subject->one_or_more()) rule.words.push_back(word.identifier());
   } else {
     rule.expression = subject->expression();
+  }
+  if (rule.kind == Rule::Kind::writers_per_element) {
+    constexpr double kMostWriters = 32;
+    subject->number(1, kMostWriters);
   }
   if (const Node* per = node.find("per")) {
     if (rule.kind != Rule::Kind::require) per->fail("this goes with `require` only");

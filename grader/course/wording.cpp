@@ -21,6 +21,16 @@ int take_decimals(std::string& inside) {
   return end[2] - '0';
 }
 
+std::string value_text(const Wording::Piece& piece, const Lookup& lookup) {
+  try {
+    const double value = evaluate(piece.value, lookup);
+    return piece.decimals < 0 ? format_number(value)
+                              : fmt::format("{:.{}f}", value, piece.decimals);
+  } catch (const NoFiniteResult&) {
+    return "?";  // Such as sectors a request, when an answer makes no request.
+  }
+}
+
 }  // namespace
 
 Wording parse_wording(const std::string& text, const std::string& origin) {
@@ -60,10 +70,7 @@ std::string fill_in(const Wording& wording, const Lookup& lookup) {
   std::string text;
   for (const Wording::Piece& piece : wording.pieces) {
     text += piece.words;
-    if (!piece.value) continue;
-    const double value = evaluate(piece.value, lookup);
-    text +=
-        piece.decimals < 0 ? format_number(value) : fmt::format("{:.{}f}", value, piece.decimals);
+    if (piece.value) text += value_text(piece, lookup);
   }
   return text;
 }

@@ -44,6 +44,12 @@ void add_finding(std::vector<Finding>& findings, Finding finding) {
   findings.push_back(std::move(finding));
 }
 
+bool has_error(const std::vector<Finding>& findings, FindingKind kind) {
+  return std::any_of(findings.begin(), findings.end(), [&](const Finding& finding) {
+    return finding.kind == kind && finding.severity == Severity::error;
+  });
+}
+
 bool has_error(const std::vector<Finding>& findings) {
   return std::any_of(findings.begin(), findings.end(),
                      [](const Finding& finding) { return finding.severity == Severity::error; });

@@ -66,5 +66,6 @@ struct Finding {
 /// Adds `finding`, or counts it with the one of its kind and lines: one bug, one report.
 void add_finding(std::vector<Finding>& findings, Finding finding);
 bool has_error(const std::vector<Finding>& findings);
+bool has_error(const std::vector<Finding>& findings, FindingKind kind);
 
 }  // namespace workbook

@@ -3,11 +3,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "course/cell.hpp"
 #include "grading/result.hpp"
+#include "grading/shared_gpu.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook {
@@ -25,8 +28,11 @@ struct GradeOptions {
   unsigned threads = 0;  ///< For the cases. 0: all cores.
   bool output_maps =
       true;  ///< Fill in the reported case's `outputs`, when it failed or was asked for.
-  bool run_stub = false;    ///< Run the stub too, instead of calling it not started.
-  bool stop_early = false;  ///< Leave out the cases after the first that fails, and the -G run.
+  bool run_stub = false;  ///< Run the stub too, instead of calling it not started.
+  /// Cases then run smallest first, and no more start once this holds for one.
+  std::function<bool(const CaseResult&)> stop_when;
+  /// Copies of these options share it, so that a command starts the driver once.
+  std::shared_ptr<SharedGpu> gpu = std::make_shared<SharedGpu>();
 };
 
 /// What is wrong with the source is in the result. A bad spec or reference, or a failure of the
@@ -43,5 +49,8 @@ bool is_untouched(const Cell& cell, const std::filesystem::path& source);
 
 /// The function that the cell grades, which can print its signature.
 Entry entry_of(const Cell& cell);
+
+/// How `grade_cell` compiles the file.
+CompileRequest compile_request(const Cell& cell, const GradeOptions& options);
 
 }  // namespace workbook

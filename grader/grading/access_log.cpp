@@ -1,0 +1,145 @@
+#include "grading/access_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kMostStrays = 65536;
+
+void add_writer(ArrayLog& array, std::uint64_t index, Stamp stamp) {
+  const std::uint64_t thread = AccessLog::thread_number(stamp);
+  for (std::size_t layer = 0; layer < array.most_writers; ++layer) {
+    if (layer == array.writers.size()) array.writers.emplace_back(array.elements);
+    std::swap(array.writers[layer][index], stamp);
+    if (stamp == 0 || AccessLog::thread_number(stamp) == thread) return;
+  }
+}
+
+}  // namespace
+
+AccessLog::AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, AccessObserver* next)
+    : arrays_(std::move(arrays)), counts_loads_(counts_loads), next_(next) {}
+
+bool AccessLog::wants(MemorySpace space, AccessType type) const {
+  if (next_ != nullptr && next_->wants(space, type)) return true;
+  return space != MemorySpace::shared && (type != AccessType::load || counts_loads_);
+}
+
+void AccessLog::begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) {
+  // A larger grid runs out of instructions long before it runs out of numbers.
+  constexpr std::uint64_t kMostBlocks = std::uint64_t{1} << 30;
+  launches_.push_back({kernel, grid, block, next_thread_});
+  next_thread_ += std::min(grid.count(), kMostBlocks) * block.count();
+  if (next_ != nullptr) next_->begin_launch(kernel, grid, block);
+}
+
+void AccessLog::observe(const WarpAccess& access) {
+  if (next_ != nullptr && next_->wants(access.array.space, access.type)) next_->observe(access);
+  if (access.array.space == MemorySpace::shared) return;
+  for (ArrayLog& array : arrays_) {
+    if (array.address != access.array.address) continue;
+    const std::uint64_t elements = std::popcount(access.lanes) *
+                                   std::max(1U, access.bytes / std::max(1U, access.element_bytes));
+    if (access.type == AccessType::load) {
+      array.traffic.loads += elements;
+      return;
+    }
+    (access.type == AccessType::store ? array.traffic.stores : array.traffic.atomics) += elements;
+    array.had_atomics |= access.type == AccessType::atomic;
+    record_store(array, access);
+    return;
+  }
+}
+
+Stamp AccessLog::line_bits(const SourceLine& where) {
+  constexpr std::size_t kMostLines = std::size_t{1} << (64 - kThreadBits);
+  const std::size_t index = std::find(lines_.begin(), lines_.end(), where) - lines_.begin();
+  if (index == lines_.size() && index < kMostLines) lines_.push_back(where);
+  return Stamp{index} << kThreadBits;
+}
+
+void AccessLog::record_store(ArrayLog& array, const WarpAccess& access) {
+  const LoggedLaunch& launch = launches_.back();
+  const std::uint64_t first = access.block * launch.block.count() + access.first_thread;
+  const Stamp stamp = line_bits(access.where) | (launch.first_thread + first);
+  const std::int64_t size = array.element_bytes;
+  const auto length = static_cast<std::int64_t>(array.elements) * size;
+  const int shift =
+      std::has_single_bit(array.element_bytes) ? std::countr_zero(array.element_bytes) : -1;
+  const std::int64_t* offsets = access.offsets.data();
+  for (LaneMask lanes = access.lanes; lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    const std::int64_t start = offsets[lane], end = start + access.bytes;
+    if (start >= 0 && end <= length) {
+      for (std::int64_t i = shift >= 0 ? start >> shift : start / size; i * size < end; ++i) {
+        add_writer(array, i, stamp + lane);
+      }
+    } else if (array.strays.size() < kMostStrays) {
+      const std::int64_t index =
+          start < 0 ? (start - size + 1) / size : std::max(start, length) / size;
+      array.strays.push_back({index, static_cast<std::int64_t>(first + lane)});
+    }
+  }
+}
+
+void AccessLog::overwritten(DevicePointer start, std::uint64_t bytes) {
+  for (ArrayLog& array : arrays_) {
+    const std::uint64_t offset = start - array.address;
+    if (bytes == 0 || offset >= array.elements * array.element_bytes) continue;
+    const std::uint64_t end =
+        std::min(array.elements, (offset + bytes - 1) / array.element_bytes + 1);
+    for (std::vector<Stamp>& layer : array.writers) {
+      std::fill(layer.data() + offset / array.element_bytes, layer.data() + end, 0);
+    }
+  }
+}
+
+std::map<std::string, Traffic> AccessLog::take_traffic() {
+  std::map<std::string, Traffic> traffic;
+  for (ArrayLog& array : arrays_) {
+    if (counts_loads_) traffic[array.name] = std::exchange(array.traffic, {});
+  }
+  return traffic;
+}
+
+const AccessLog::LoggedLaunch& AccessLog::launch_of(Stamp stamp) const {
+  const auto later = [](std::uint64_t thread, const LoggedLaunch& launch) {
+    return thread < launch.first_thread;
+  };
+  return *std::prev(
+      std::upper_bound(launches_.begin(), launches_.end(), thread_number(stamp), later));
+}
+
+std::uint64_t AccessLog::thread_in_launch(Stamp stamp) const {
+  return thread_number(stamp) - launch_of(stamp).first_thread;
+}
+
+ThreadPosition AccessLog::position_of(Stamp stamp) const {
+  const LoggedLaunch& launch = launch_of(stamp);
+  const std::uint64_t flat = thread_in_launch(stamp), threads = launch.block.count();
+  return {launch.grid.position(flat / threads), launch.block.position(flat % threads)};
+}
+
+void AccessLog::attribute(Finding& finding, Stamp stamp) const {
+  if (stamp == 0) return;
+  const LoggedLaunch& launch = launch_of(stamp);
+  finding.where = lines_[stamp >> kThreadBits];
+  finding.kernel = launch.kernel;
+  finding.grid = launch.grid;
+  finding.block = launch.block;
+  finding.thread = position_of(stamp);
+}
+
+std::string AccessLog::thread_text(Stamp stamp) const {
+  const LoggedLaunch& launch = launch_of(stamp);
+  const ThreadPosition position = position_of(stamp);
+  return fmt::format("block {}, thread {}", format_position(position.block, launch.grid),
+                     format_position(position.thread, launch.block));
+}
+
+}  // namespace workbook

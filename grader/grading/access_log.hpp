@@ -1,0 +1,84 @@
+// Which thread, on which line, wrote each element of a case's arrays; and each array's traffic.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "course/measures.hpp"
+#include "grading/result.hpp"
+
+namespace workbook {
+
+/// A thread of one of the launches, and the line on which it stored. Zero is no store.
+using Stamp = std::uint64_t;
+
+struct ArrayLog {
+  std::string name;
+  DevicePointer address = 0;
+  std::uint64_t elements = 0;
+  std::uint32_t element_bytes = 1;
+  /// `writers[k][i]` is the kth different thread to write element i, the latest first. A layer
+  /// exists once it is needed, up to `most_writers` of them.
+  std::vector<std::vector<Stamp>> writers;
+  std::size_t most_writers = 2;
+  std::vector<OutputMap::Stray> strays;
+  bool had_atomics = false;
+  Traffic traffic;  ///< In the current launch.
+
+  Stamp writer(std::uint64_t index, std::size_t layer = 0) const {
+    return layer < writers.size() ? writers[layer][index] : 0;
+  }
+};
+
+class AccessLog : public AccessObserver {
+ public:
+  /// `next` is shown what it wants too.
+  AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, AccessObserver* next);
+
+  bool wants(MemorySpace space, AccessType type) const override;
+  void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) override;
+  void observe(const WarpAccess& access) override;
+
+  /// A copy or a fill has replaced what threads wrote there.
+  void overwritten(DevicePointer start, std::uint64_t bytes);
+  std::map<std::string, Traffic> take_traffic();
+
+  ArrayLog& array(std::size_t parameter) { return arrays_[parameter]; }
+  const ArrayLog& array(std::size_t parameter) const { return arrays_[parameter]; }
+
+  /// From 1, and different for the threads of different launches.
+  static std::uint64_t thread_number(Stamp stamp) {
+    return stamp & ((Stamp{1} << kThreadBits) - 1);
+  }
+  std::uint64_t thread_count() const { return next_thread_; }
+  /// Flat, within its own launch.
+  std::uint64_t thread_in_launch(Stamp stamp) const;
+  bool same_launch(Stamp a, Stamp b) const { return &launch_of(a) == &launch_of(b); }
+  /// Gives the finding this store's line, launch and thread.
+  void attribute(Finding& finding, Stamp stamp) const;
+  /// As in "block 3, thread 45".
+  std::string thread_text(Stamp stamp) const;
+
+ private:
+  static constexpr int kThreadBits = 48;
+  struct LoggedLaunch {
+    std::string kernel;
+    Dim3 grid, block;
+    std::uint64_t first_thread = 0;
+  };
+
+  const LoggedLaunch& launch_of(Stamp stamp) const;
+  ThreadPosition position_of(Stamp stamp) const;
+  Stamp line_bits(const SourceLine& where);
+  void record_store(ArrayLog& array, const WarpAccess& access);
+
+  std::vector<ArrayLog> arrays_;
+  bool counts_loads_;
+  AccessObserver* next_;
+  std::vector<LoggedLaunch> launches_;
+  std::vector<SourceLine> lines_;
+  std::uint64_t next_thread_ = 1;
+};
+
+}  // namespace workbook

@@ -1,0 +1,147 @@
+#include "grading/case_run.hpp"
+
+#include <algorithm>
+
+#include "grading/diagnosis.hpp"
+#include "grading/output_findings.hpp"
+#include "grading/rules.hpp"
+#include "text/unicode.hpp"
+
+namespace workbook {
+namespace {
+
+constexpr std::size_t kMostKeptOutput = 16 << 10;
+constexpr std::size_t kMostKeptLaunches = 1000;
+
+bool doing_nothing_passes(const Workload& workload) {
+  for (std::size_t i = 0; i < workload.inputs.size(); ++i) {
+    const Parameter& parameter = workload.cell->parameters[i];
+    if (!parameter.is_output()) continue;
+    const std::vector<reference_abi::Mark>& marks = workload.expected[i].marks;
+    const auto end = marks.begin() + static_cast<std::ptrdiff_t>(workload.expected[i].checked);
+    if (std::find(marks.begin(), end, reference_abi::computed) == end) continue;
+    if (!parameter.is_input() || !Comparison(workload, i, {.bytes = workload.inputs[i]}).passed())
+      return false;
+  }
+  return workload.printed.empty();
+}
+
+/// The entry's scalars in order, then the rest that the spec gives.
+std::vector<std::pair<std::string, double>> shown_variables(const Workload& workload) {
+  std::vector<std::pair<std::string, double>> shown;
+  for (const Parameter& parameter : workload.cell->parameters) {
+    if (parameter.is_variable())
+      shown.emplace_back(parameter.name, workload.plan.values.at(parameter.name));
+  }
+  for (const Variable& variable : workload.plan.source->variables) {
+    if (workload.cell->find_parameter(variable.name) != nullptr) continue;
+    shown.emplace_back(variable.name, workload.plan.values.at(variable.name));
+  }
+  return shown;
+}
+
+std::string capped_output(const std::string& printed) {
+  if (printed.size() <= kMostKeptOutput) return valid_utf8(printed);
+  return valid_utf8(utf8_prefix(printed, kMostKeptOutput)) +
+         "\n[the rest of the output is left out]\n";
+}
+
+std::vector<ArrayEvidence> evidence_of(const std::map<std::size_t, Comparison>& comparisons,
+                                       const AccessLog& log, bool counted) {
+  std::vector<ArrayEvidence> arrays;
+  arrays.reserve(comparisons.size());
+  for (const auto& [index, comparison] : comparisons) {
+    arrays.push_back({comparison, log.array(index), log,
+                      counted && comparison.parameter.memory != Parameter::Memory::host});
+  }
+  return arrays;
+}
+
+void add_output_findings(const std::vector<ArrayEvidence>& arrays, std::vector<Finding>& findings) {
+  for (const ArrayEvidence& array : arrays) {
+    for (Finding& finding : output_findings(array)) {
+      if (finding.kind == FindingKind::uninitialized && has_error(findings, finding.kind)) continue;
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+/// After another error, such as a race, the pattern of wrong values would only mislead.
+void add_diagnoses(const Cell& cell, CaseResult& result) {
+  if (has_error(result.findings, FindingKind::uninitialized) ||
+      has_error(result.findings, FindingKind::barrier))
+    return;
+  for (const OutputMap& map : result.outputs) {
+    const auto finding =
+        std::find_if(result.findings.begin(), result.findings.end(), [&](const Finding& each) {
+          return each.kind == FindingKind::wrong_output && each.element &&
+                 each.element->array == map.name;
+        });
+    if (finding == result.findings.end() || cell.find_parameter(map.name)->any_order) continue;
+    finding->advice =
+        diagnose(map, result.launches, cell.host_entry ? LaunchedBy::student : LaunchedBy::grader);
+  }
+}
+
+void judge_finished_run(Trial& trial, const EntryRun& run, const Workload& workload,
+                        const Answer& answer, Maps maps, CaseResult& result) {
+  const bool counted = result.device == DeviceKind::sim;
+  const std::map<std::size_t, Comparison> comparisons = trial.compare();
+  const RunEvidence evidence{.workload = workload,
+                             .measured = {trial.launches(), run.leaked_allocations},
+                             .counted = counted,
+                             .arrays = evidence_of(comparisons, trial.log(), counted),
+                             .source_tokens = answer.tokens};
+  add_output_findings(evidence.arrays, result.findings);
+  if (auto finding = printed_finding(workload, run.printed))
+    result.findings.push_back(std::move(*finding));
+  apply_rules(evidence, result);
+  if (maps == Maps::of_failures && !has_error(result.findings)) return;
+  for (const ArrayEvidence& array : evidence.arrays) {
+    if (array.comparison.parameter.is_output()) result.outputs.push_back(output_map(array));
+  }
+  add_diagnoses(*workload.cell, result);
+}
+
+}  // namespace
+
+CaseRun run_case(Device& device, const Workload& workload, const Answer& answer,
+                 const TrialOptions& options, Maps maps) {
+  const Case& source = *workload.plan.source;
+  Trial trial(device, workload, answer.program, options);
+  EntryRun run = trial.run();
+  CaseResult result{.name = source.name,
+                    .device = options.device,
+                    .hidden = source.hidden,
+                    .weight = source.weight,
+                    .variables = shown_variables(workload),
+                    .findings = std::move(run.findings),
+                    .launches = std::move(run.launches),
+                    .output = capped_output(run.printed)};
+  if (options.device == DeviceKind::gpu) {
+    result.not_checked = {"races", "unwritten values", "barriers", "reads out of bounds"};
+  }
+  if (run.finished) judge_finished_run(trial, run, workload, answer, maps, result);
+  if (result.launches.size() > kMostKeptLaunches) result.launches.resize(kMostKeptLaunches);
+
+  for (Finding& finding : result.findings) {
+    const bool judged =
+        finding.kind == FindingKind::rule || finding.kind == FindingKind::wrong_output;
+    if (judged && finding.where.line == 0) finding.where = answer.program.entry_line;
+  }
+  std::stable_partition(result.findings.begin(), result.findings.end(),
+                        [](const Finding& finding) { return finding.severity == Severity::error; });
+  if (has_error(result.findings)) result.verdict = Verdict::fail;
+  if (has_error(result.findings, FindingKind::unsupported)) result.verdict = Verdict::unsupported;
+  const bool trivial = doing_nothing_passes(workload);
+  return {std::move(result), workload.plan.bytes, trivial, run.ran_out_of_time};
+}
+
+std::vector<Finding> check_arrays(Trial& trial) {
+  const std::map<std::size_t, Comparison> comparisons = trial.compare();
+  std::vector<Finding> findings;
+  add_output_findings(evidence_of(comparisons, trial.log(), false), findings);
+  return findings;
+}
+
+}  // namespace workbook

@@ -1,0 +1,126 @@
+#include "grading/case_schedule.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+
+#include "course/suggestion.hpp"
+#include "grading/score.hpp"
+#include "process/parallel.hpp"
+#include "sim/simulator.hpp"
+#include "storage/error.hpp"
+
+namespace workbook {
+namespace {
+
+/// Once host code has hung in one case, the others are not waited for as long.
+constexpr std::chrono::milliseconds kHostTimeAfterHang{250};
+
+class CaseSchedule {
+ public:
+  CaseSchedule(const Attempt& attempt, DeviceKind device)
+      : attempt_(attempt),
+        device_(device),
+        cases_(chosen_cases(attempt.cell, attempt.options, device)),
+        runs_(cases_.size()) {}
+
+  std::vector<CaseRun> run() {
+    const GradeOptions& options = attempt_.options;
+    std::vector<std::uint64_t> sizes;
+    sizes.reserve(cases_.size());
+    for (const Case* each : cases_)
+      sizes.push_back(plan_case(attempt_.cell, *each, options.seed).bytes);
+    // The largest first ends soonest; the smallest first finds a mistake soonest.
+    std::vector<std::size_t> order(cases_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+      return options.stop_when ? sizes[a] < sizes[b] : sizes[a] > sizes[b];
+    });
+    parallel_for(order.size(), jobs(sizes), [&](std::size_t i) { run_one(order[i]); });
+
+    std::vector<CaseRun> runs;
+    for (std::optional<CaseRun>& run : runs_) {
+      if (run) runs.push_back(std::move(*run));
+    }
+    return runs;
+  }
+
+ private:
+  unsigned jobs(const std::vector<std::uint64_t>& sizes) const {
+    // Shadow memory, the reference's bounds and the log of stores dwarf the arrays themselves.
+    constexpr std::uint64_t kMemoryPerByte = 32, kLeastMemory = 32 << 20;
+    if (device_ == DeviceKind::gpu || sizes.empty()) return 1;
+    const unsigned allowed =
+        allowed_jobs(kLeastMemory + kMemoryPerByte * *std::max_element(sizes.begin(), sizes.end()));
+    return attempt_.options.threads == 0 ? allowed : std::min(attempt_.options.threads, allowed);
+  }
+
+  void run_one(std::size_t index) {
+    if (stopped_) return;
+    const GradeOptions& options = attempt_.options;
+    const Workload workload =
+        make_workload(attempt_.cell, attempt_.reference, *cases_[index], options.seed);
+    TrialOptions trial{.device = device_, .sandboxed = options.sandboxed};
+    if (hung_) trial.host_time_limit = kHostTimeAfterHang;
+    const Maps maps = options.only_case && options.output_maps ? Maps::always : Maps::of_failures;
+    const auto run_on = [&](Device& device) {
+      keep(index, run_case(device, workload, attempt_.answer, trial, maps));
+    };
+    if (device_ == DeviceKind::gpu) {
+      options.gpu->lend(run_on);
+    } else {
+      run_on(*sim::make_simulator());
+    }
+  }
+
+  void keep(std::size_t index, CaseRun run) {
+    const std::lock_guard lock(results_);
+    if (run.ran_out_of_time) hung_ = true;
+    if (attempt_.options.stop_when && attempt_.options.stop_when(run.result)) stopped_ = true;
+    for (std::size_t i = 0; i < runs_.size() && !run.result.outputs.empty(); ++i) {
+      std::optional<CaseRun>& other = runs_[i];
+      if (!other || other->result.outputs.empty()) continue;
+      const bool better = index < i ? !shows_better(*other, run) : shows_better(run, *other);
+      (better ? *other : run).result.outputs = std::vector<OutputMap>();
+    }
+    runs_[index] = std::move(run);
+  }
+
+  const Attempt& attempt_;
+  DeviceKind device_;
+  std::vector<const Case*> cases_;
+  std::vector<std::optional<CaseRun>> runs_;
+  std::mutex results_;
+  std::atomic<bool> stopped_ = false, hung_ = false;
+};
+
+}  // namespace
+
+std::vector<const Case*> chosen_cases(const Cell& cell, const GradeOptions& options,
+                                      DeviceKind device) {
+  std::vector<const Case*> chosen;
+  std::vector<std::string> public_names;
+  bool named = false;
+  for (const Case& each : cell.cases) {
+    if (!each.hidden) public_names.push_back(each.name);
+    if ((each.hidden && !options.hidden_cases) ||
+        (options.only_case && each.name != *options.only_case))
+      continue;
+    named = true;
+    if (!each.gpu_only || device == DeviceKind::gpu) chosen.push_back(&each);
+  }
+  if (options.only_case && !named) {
+    throw Error(fmt::format("{} has no case \"{}\"{}", cell.id, *options.only_case,
+                            suggestion(*options.only_case, public_names)));
+  }
+  return chosen;
+}
+
+std::vector<CaseRun> run_cases(const Attempt& attempt, DeviceKind device) {
+  return CaseSchedule(attempt, device).run();
+}
+
+}  // namespace workbook

@@ -1,0 +1,55 @@
+#include "grading/result.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "storage/error.hpp"
+
+namespace workbook {
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::string_view kNames[] = {"pass", "fail", "not-started", "compile-error",
+                                         "unsupported"};
+  return kNames[static_cast<int>(verdict)];
+}
+
+std::string_view name_of(DeviceKind device) { return device == DeviceKind::sim ? "sim" : "gpu"; }
+
+int exit_code(const Report& report) {
+  int code = kExitPassed;
+  for (const CellResult& cell : report.cells) {
+    if (cell.verdict == Verdict::pass) continue;
+    const bool case_failed =
+        std::any_of(cell.cases.begin(), cell.cases.end(),
+                    [](const CaseResult& each) { return each.verdict == Verdict::fail; });
+    if (cell.verdict != Verdict::unsupported || case_failed) return kExitFailed;
+    code = kExitUnsupported;
+  }
+  return code;
+}
+
+void conceal_hidden(CellResult& cell) {
+  int counts[2] = {};
+  for (CaseResult& each : cell.cases) {
+    if (!each.hidden) continue;
+    CaseResult shown{.name = fmt::format("hidden {}", ++counts[static_cast<int>(each.device)]),
+                     .device = each.device,
+                     .verdict = each.verdict,
+                     .hidden = true,
+                     .weight = each.weight};
+    for (const Finding& finding : each.findings) {
+      if (finding.severity != Severity::error || has_error(shown.findings, finding.kind)) continue;
+      shown.findings.push_back(
+          {.kind = finding.kind,
+           .message = fmt::format("{} in a hidden case", name_of(finding.kind))});
+    }
+    each = std::move(shown);
+  }
+}
+
+void conceal_hidden(Report& report) {
+  for (CellResult& cell : report.cells) conceal_hidden(cell);
+}
+
+}  // namespace workbook

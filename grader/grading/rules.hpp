@@ -1,0 +1,24 @@
+// Holds a finished run to its cell's rules, and works out the figures that the cell shows.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "course/measures.hpp"
+#include "grading/output_findings.hpp"
+
+namespace workbook {
+
+struct RunEvidence {
+  const Workload& workload;
+  Measured measured;
+  bool counted = false;  ///< Whether the device counts and shows accesses.
+  std::vector<ArrayEvidence> arrays;
+  std::span<const std::string> source_tokens;
+};
+
+/// Adds to the case's findings, remarks and `not_checked`.
+void apply_rules(const RunEvidence& run, CaseResult& result);
+
+}  // namespace workbook

@@ -1,0 +1,233 @@
+#include "grading/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/server/host_run.hpp"
+#include "storage/error.hpp"
+
+namespace workbook {
+namespace {
+
+/// Enough for one thread to do all the work, so that it fails for that reason and no other.
+std::uint64_t instruction_budget(const Workload& workload) {
+  constexpr std::uint64_t kLeast = 2'000'000, kPerAccess = 12;
+  const Expression& stated = workload.cell->instructions;
+  if (stated) return evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact);
+  return kLeast + kPerAccess * workload.work;
+}
+
+bool counts_traffic(const Cell& cell) {
+  const std::vector<Expression> expressions = cell.judging_expressions();
+  return std::any_of(expressions.begin(), expressions.end(), [](const Expression& expression) {
+    return std::any_of(expression.names.begin(), expression.names.end(), is_traffic);
+  });
+}
+
+std::vector<ArrayLog> array_logs(const Workload& workload) {
+  const Cell& cell = *workload.cell;
+  std::size_t most_writers = 2;
+  for (const Rule& rule : cell.rules) {
+    if (rule.kind != Rule::Kind::writers_per_element) continue;
+    most_writers =
+        std::max(most_writers, static_cast<std::size_t>(evaluate(rule.expression, nullptr)) + 1);
+  }
+  std::vector<ArrayLog> logs;
+  for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
+    const Parameter& parameter = cell.parameters[i];
+    logs.push_back({.name = parameter.name,
+                    .elements = parameter.is_array() ? workload.plan.shapes[i].elements() : 0,
+                    .element_bytes = parameter.type.bytes,
+                    .most_writers = parameter.role == Parameter::Role::scratch ? 0 : most_writers});
+  }
+  return logs;
+}
+
+/// Host memory has no record of what was written. As floats, these bytes are NaN.
+constexpr std::byte kHostPoison{0xff};
+
+FinalArray host_array_as_left(Bytes bytes, std::uint32_t element_bytes) {
+  FinalArray final{.bytes = std::move(bytes), .guessed = true};
+  const Bytes poison(element_bytes, kHostPoison);
+  for (std::uint64_t at = 0; at < final.bytes.size(); at += element_bytes) {
+    if (std::memcmp(&final.bytes[at], poison.data(), element_bytes) != 0) continue;
+    if (final.unwritten.empty() ||
+        final.unwritten.back().offset + final.unwritten.back().bytes != at) {
+      final.unwritten.push_back({.offset = at});
+    }
+    final.unwritten.back().bytes += element_bytes;
+  }
+  return final;
+}
+
+bool ends_the_run(const Finding& finding) {
+  const FindingKind kind = finding.kind;
+  return finding.severity == Severity::error &&
+         (kind == FindingKind::timeout || kind == FindingKind::crash ||
+          kind == FindingKind::unsupported || kind == FindingKind::invalid_launch ||
+          kind == FindingKind::compile);
+}
+
+}  // namespace
+
+Trial::Trial(Device& device, const Workload& workload, const Compiled& program,
+             const TrialOptions& options)
+    : device_(device),
+      workload_(workload),
+      program_(program),
+      options_(options),
+      log_(array_logs(workload), counts_traffic(*workload.cell), options.observer),
+      watched_(device, log_, instruction_budget(workload),
+               [this](const Module& module) { bind_symbols(module); }) {
+  for (std::size_t i = 0; i < workload.cell->parameters.size(); ++i) {
+    const Parameter& parameter = workload.cell->parameters[i];
+    if (!parameter.is_array() || parameter.memory != Parameter::Memory::device) continue;
+    ArrayLog& array = log_.array(i);
+    const auto start =
+        device.allocate(array.elements * array.element_bytes, array.name, array.element_bytes);
+    if (!start) {
+      throw Error(fmt::format("the device has no room for {} in case \"{}\" of {}", array.name,
+                              workload.plan.source->name, workload.cell->id));
+    }
+    array.address = *start;
+  }
+  upload();
+}
+
+void Trial::upload() {
+  for (std::size_t i = 0; i < workload_.inputs.size(); ++i) {
+    if (address(i) != 0 && !workload_.inputs[i].empty())
+      device_.write(address(i), workload_.inputs[i], {});
+  }
+}
+
+void Trial::bind_symbols(const Module& module) {
+  for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
+    const Parameter& parameter = workload_.cell->parameters[i];
+    if (!parameter.is_symbol()) continue;
+    const auto space = parameter.memory == Parameter::Memory::constant_symbol
+                           ? MemorySpace::constant
+                           : MemorySpace::global;
+    ArrayLog& array = log_.array(i);
+    for (const VariableInfo& variable : module.variables) {
+      if (source_name(variable.symbol) != parameter.name || variable.array.space != space ||
+          variable.array.bytes < array.elements * array.element_bytes) {
+        continue;
+      }
+      array.address = variable.array.address;
+      if (!workload_.inputs[i].empty()) device_.write(array.address, workload_.inputs[i], {});
+    }
+  }
+}
+
+std::vector<Finding> Trial::missing_symbols() const {
+  std::vector<Finding> findings;
+  for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
+    const Parameter& parameter = workload_.cell->parameters[i];
+    if (!parameter.is_symbol() || address(i) != 0) continue;
+    const std::uint64_t size = log_.array(i).elements;
+    const bool constant = parameter.memory == Parameter::Memory::constant_symbol;
+    findings.push_back(
+        {.kind = FindingKind::compile,
+         .where = program_.entry_line,
+         .message = fmt::format("the file lacks `{} {} {}{};`",
+                                constant ? "__constant__" : "__device__", parameter.type.name,
+                                parameter.name, size == 1 ? "" : fmt::format("[{}]", size)),
+         .advice =
+             "The grader fills and checks that variable, so keep its declaration as in the stub."});
+  }
+  return findings;
+}
+
+std::vector<Bytes> Trial::arguments() const {
+  std::vector<Bytes> arguments;
+  for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
+    const Parameter& parameter = workload_.cell->parameters[i];
+    if (parameter.is_symbol()) continue;
+    const DevicePointer pointer = address(i);
+    const auto bytes = std::as_bytes(std::span(&pointer, 1));
+    arguments.push_back(parameter.is_array() ? Bytes(bytes.begin(), bytes.end())
+                                             : workload_.inputs[i]);
+  }
+  return arguments;
+}
+
+EntryRun Trial::run_kernel() {
+  if (!module_) module_ = watched_.load(program_.modules.front());
+  if (has_error(module_->findings)) return {.findings = module_->findings};
+  if (auto missing = missing_symbols(); !missing.empty()) return {.findings = std::move(missing)};
+  LaunchResult result = watched_.launch({.module = module_->id,
+                                         .kernel = program_.kernel_symbol,
+                                         .grid = workload_.plan.grid,
+                                         .block = workload_.plan.block,
+                                         .dynamic_shared_bytes = workload_.plan.shared_bytes,
+                                         .arguments = arguments()});
+  return {.findings = std::move(result.findings),
+          .launches = {std::move(result.record)},
+          .printed = result.printed + result.assertion_text,
+          .finished = true};
+}
+
+EntryRun Trial::run_host() {
+  HostRequest request{.entry_arguments = arguments(),
+                      .sandboxed = options_.sandboxed,
+                      .time_limit = options_.host_time_limit,
+                      .instruction_budget = UINT64_MAX};
+  for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
+    const Parameter& parameter = workload_.cell->parameters[i];
+    if (parameter.memory != Parameter::Memory::host) continue;
+    const Bytes unwritten(log_.array(i).elements * parameter.type.bytes, kHostPoison);
+    request.host_arrays.push_back(
+        {i, parameter.is_filled() ? workload_.inputs[i] : unwritten, parameter.name});
+  }
+  HostOutcome outcome = run_host_code(watched_, program_, request);
+  const bool returned = outcome.host_arrays.size() == request.host_arrays.size();
+  for (std::size_t i = 0; returned && i < request.host_arrays.size(); ++i) {
+    host_arrays_[request.host_arrays[i].argument] = std::move(outcome.host_arrays[i]);
+  }
+  EntryRun run{.findings = std::move(outcome.findings),
+               .launches = std::move(outcome.launches),
+               .printed = std::move(outcome.output),
+               .leaked_allocations = outcome.leaked_allocations,
+               .finished = returned && outcome.exit_status == 0};
+  run.ran_out_of_time =
+      watched_.status != LaunchStatus::timed_out && has_error(run.findings, FindingKind::timeout);
+  if (std::none_of(run.findings.begin(), run.findings.end(), ends_the_run)) {
+    for (Finding& missing : missing_symbols()) run.findings.push_back(std::move(missing));
+  }
+  return run;
+}
+
+EntryRun Trial::run() {
+  EntryRun run = workload_.cell->host_entry ? run_host() : run_kernel();
+  run.finished = run.finished && watched_.status == LaunchStatus::completed &&
+                 std::none_of(run.findings.begin(), run.findings.end(), ends_the_run);
+  if (!run.finished && !has_error(run.findings)) {
+    run.findings.push_back({.kind = FindingKind::crash,
+                            .where = program_.entry_line,
+                            .message = workload_.cell->entry + " did not run to its end"});
+  }
+  return run;
+}
+
+std::map<std::size_t, Comparison> Trial::compare() {
+  std::map<std::size_t, Comparison> comparisons;
+  for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
+    const Parameter& parameter = workload_.cell->parameters[i];
+    if (!parameter.is_input() && !parameter.is_output()) continue;
+    FinalArray final{.guessed = options_.device == DeviceKind::gpu};
+    if (parameter.memory == Parameter::Memory::host) {
+      final = host_array_as_left(std::move(host_arrays_.at(i)), parameter.type.bytes);
+    } else if (log_.array(i).elements != 0) {
+      final.bytes.resize(log_.array(i).elements * parameter.type.bytes);
+      device_.read(final.bytes, address(i), {});
+      final.unwritten = device_.unwritten(address(i));
+    }
+    comparisons.try_emplace(i, workload_, i, std::move(final));
+  }
+  return comparisons;
+}
+
+}  // namespace workbook

@@ -1,0 +1,69 @@
+// One workload on one device: its arrays there, running the entry on them, and reading them back.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "grading/comparison.hpp"
+#include "grading/watched_device.hpp"
+#include "grading/workload.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace workbook {
+
+struct TrialOptions {
+  DeviceKind device = DeviceKind::sim;
+  bool sandboxed = false;
+  std::chrono::milliseconds host_time_limit = std::chrono::seconds(2);
+  AccessObserver* observer = nullptr;
+};
+
+struct EntryRun {
+  std::vector<Finding> findings;
+  std::vector<LaunchRecord> launches;
+  std::string printed;
+  std::uint64_t leaked_allocations = 0;
+  /// Whether it got to its end with every launch run, so that outputs and rules mean something.
+  bool finished = false;
+  bool ran_out_of_time = false;  ///< In host code, by the clock.
+};
+
+/// All that it is given must outlive it. It leaves its allocations on the device.
+class Trial {
+ public:
+  /// Allocates the arrays, and uploads the inputs. Throws Error if they do not fit.
+  Trial(Device& device, const Workload& workload, const Compiled& program,
+        const TrialOptions& options);
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+
+  /// Writes the inputs again, as before another run of an entry that changes them.
+  void upload();
+  /// May be called many times; a kernel entry's module is loaded once.
+  EntryRun run();
+  /// Of every array but the scratch ones, by parameter.
+  std::map<std::size_t, Comparison> compare();
+
+  DevicePointer address(std::size_t parameter) const { return log_.array(parameter).address; }
+  const AccessLog& log() const { return log_; }
+  const std::vector<MeasuredLaunch>& launches() const { return watched_.launches; }
+
+ private:
+  std::vector<Bytes> arguments() const;
+  void bind_symbols(const Module& module);
+  std::vector<Finding> missing_symbols() const;
+  EntryRun run_kernel();
+  EntryRun run_host();
+
+  Device& device_;
+  const Workload& workload_;
+  const Compiled& program_;
+  TrialOptions options_;
+  AccessLog log_;
+  WatchedDevice watched_;
+  std::optional<Module> module_;
+  std::map<std::size_t, Bytes> host_arrays_;  ///< As the entry left them, by parameter.
+};
+
+}  // namespace workbook

@@ -1,0 +1,56 @@
+#include "grading/watched_device.hpp"
+
+#include <algorithm>
+
+namespace workbook {
+
+Module WatchedDevice::load(const ModuleSource& source) {
+  Module module = device_.load(source);
+  for (const KernelInfo& kernel : module.kernels) kernels_[kernel.symbol] = kernel;
+  if (!has_error(module.findings)) on_load_(module);
+  return module;
+}
+
+LaunchResult WatchedDevice::launch(const Launch& launch) {
+  // Idle warps cost instructions too, and a grid much larger than the data is legal.
+  constexpr std::uint64_t kInstructionsPerWarp = 32, kMostWarps = 4'000'000;
+  if (!broken_launch_limit(launch.grid, launch.block)) {
+    const std::uint64_t warps = std::min(launch.grid.count(), kMostWarps) *
+                                ((launch.block.count() + kWarpSize - 1) / kWarpSize);
+    const std::uint64_t allowed = std::min(warps, kMostWarps - warps_allowed_for_);
+    warps_allowed_for_ += allowed;
+    instructions_left_ += allowed * kInstructionsPerWarp;
+  }
+  Launch watched = launch;
+  watched.instruction_budget = instructions_left_;
+  watched.observer = &log_;
+  LaunchResult result = device_.launch(watched);
+  if (const auto& counters = result.record.counters) {
+    instructions_left_ -= std::min(instructions_left_, counters->warp_instructions);
+  }
+  if (status == LaunchStatus::completed) status = result.status;
+  if (result.status != LaunchStatus::refused) {
+    launches.push_back({result.record, kernels_[launch.kernel], log_.take_traffic()});
+  }
+  return result;
+}
+
+void WatchedDevice::write(DevicePointer to, std::span<const std::byte> from,
+                          const StreamOrder& order) {
+  log_.overwritten(to, from.size());
+  device_.write(to, from, order);
+}
+
+void WatchedDevice::copy(DevicePointer to, DevicePointer from, std::uint64_t bytes,
+                         const StreamOrder& order) {
+  log_.overwritten(to, bytes);
+  device_.copy(to, from, bytes, order);
+}
+
+void WatchedDevice::fill(DevicePointer to, std::byte value, std::uint64_t bytes,
+                         const StreamOrder& order) {
+  log_.overwritten(to, bytes);
+  device_.fill(to, value, bytes, order);
+}
+
+}  // namespace workbook

@@ -1,0 +1,139 @@
+#include "report/json.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace workbook::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// 4, not 4.0, so that readers with types take it as either.
+Json json_number(double value) {
+  const bool whole = value == std::floor(value) && std::abs(value) <= 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
+
+Json json_of(Dim3 shape) { return Json::array({shape.x, shape.y, shape.z}); }
+
+Json json_of(const ThreadPosition& position) {
+  return {{"block_idx", json_of(position.block)}, {"thread_idx", json_of(position.thread)}};
+}
+
+template <class T>
+Json json_list(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(report::json_of(item));
+  return list;
+}
+
+void add_counters(Json& json, const Counters& counters, bool with_zeros) {
+  for (const CounterField& field : kCounterFields) {
+    if (with_zeros || counters.*field.member != 0)
+      json[std::string(field.name)] = counters.*field.member;
+  }
+}
+
+/// The counters by line are long, and reports show them for one case only.
+Json json_of_case(const CaseResult& result, bool with_lines) {
+  Json variables = Json::object(), launches = json_list(result.launches);
+  for (const auto& [name, value] : result.variables) variables[name] = json_number(value);
+  for (Json& launch : launches) {
+    if (!with_lines) launch.erase("lines");
+  }
+  return {{"name", result.name},
+          {"device", name_of(result.device)},
+          {"verdict", name_of(result.verdict)},
+          {"hidden", result.hidden},
+          {"weight", json_number(result.weight)},
+          {"variables", variables},
+          {"findings", json_list(result.findings)},
+          {"launches", launches},
+          {"output", result.output},
+          {"remarks", result.remarks},
+          {"not_checked", result.not_checked}};
+}
+
+}  // namespace
+
+Json json_of(const Finding& finding) {
+  Json json = {{"kind", name_of(finding.kind)}, {"severity", name_of(finding.severity)},
+               {"file", finding.where.file},    {"line", finding.where.line},
+               {"message", finding.message},    {"count", finding.count}};
+  if (finding.other.line != 0) {
+    json["other_file"] = finding.other.file;
+    json["other_line"] = finding.other.line;
+  }
+  if (!finding.advice.empty()) json["advice"] = finding.advice;
+  if (!finding.kernel.empty() || finding.thread) {
+    json["kernel"] = finding.kernel;
+    json["grid"] = json_of(finding.grid);
+    json["block"] = json_of(finding.block);
+  }
+  if (finding.thread) json["thread"] = json_of(*finding.thread);
+  if (finding.other_thread) json["other_thread"] = json_of(*finding.other_thread);
+  if (const auto& element = finding.element) {
+    json["element"] = {
+        {"array", element->array}, {"index", element->index}, {"length", element->length}};
+  }
+  return json;
+}
+
+Json json_of(const LaunchRecord& launch) {
+  Json json = {{"kernel", launch.kernel},
+               {"grid", json_of(launch.grid)},
+               {"block", json_of(launch.block)},
+               {"static_shared_bytes", launch.static_shared_bytes},
+               {"dynamic_shared_bytes", launch.dynamic_shared_bytes}};
+  if (launch.counters) add_counters(json, *launch.counters, true);
+  for (const LineCounters& line : launch.lines) {
+    Json counted = {{"file", line.where.file}, {"line", line.where.line}};
+    add_counters(counted, line.counters, false);
+    json["lines"].push_back(std::move(counted));
+  }
+  return json;
+}
+
+Json json_of(const CellResult& cell) {
+  Json cases = Json::array();
+  for (std::size_t i = 0; i < cell.cases.size(); ++i)
+    cases.push_back(json_of_case(cell.cases[i], cell.reported_case == i));
+  return {{"id", cell.id},
+          {"title", cell.title},
+          {"file", cell.file},
+          {"verdict", name_of(cell.verdict)},
+          {"points", json_number(cell.points)},
+          {"max_points", json_number(cell.max_points)},
+          {"notice", cell.notice},
+          {"has_hidden_cases", cell.has_hidden_cases},
+          {"compiler_version", cell.provenance.compiler_version},
+          {"grader_version", cell.provenance.grader_version},
+          {"source_hash", cell.provenance.source_hash},
+          {"spec_hash", cell.provenance.spec_hash},
+          {"diagnostics", cell.diagnostics},
+          {"findings", json_list(cell.findings)},
+          {"reported_case", cell.reported_case ? Json(*cell.reported_case) : Json()},
+          {"cases", cases}};
+}
+
+Json json_of(const Report& report) {
+  return {{"format", kJsonFormat},
+          {"seed", report.seed_is_secret ? Json() : Json(report.seed)},
+          {"cells", json_list(report.cells)}};
+}
+
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string to_json(const Report& report) { return dump(json_of(report)); }
+
+std::string run_to_json(int exit_status, const std::vector<Finding>& findings,
+                        const std::vector<LaunchRecord>& launches) {
+  return dump({{"format", kJsonFormat},
+               {"exit_status", exit_status},
+               {"findings", json_list(findings)},
+               {"launches", json_list(launches)}});
+}
+
+}  // namespace workbook::report
