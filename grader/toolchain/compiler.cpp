@@ -57,6 +57,12 @@ void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& reque
                           trim(shown_diagnostics(built.output, empty))));
 }
 
+/// Whether the trailer drew an error, or ptxas found its kernel declared but never defined.
+bool may_be_unbound(const Built& built) {
+  return !built.stopped && (built.output.find(kTrailerLabel) != std::string::npos ||
+                            built.output.find("Undefined reference to") != std::string::npos);
+}
+
 Built unbound(Built built, const Entry& entry, const SourceSet& sources) {
   built.failed = true;
   built.findings.insert(built.findings.begin(), unbound_entry(entry, sources));
@@ -67,11 +73,14 @@ Built build_and_blame(const Toolkit& toolkit, const CompileRequest& request,
                       const SourceSet& sources, const std::string& trailer) {
   Built built = build(toolkit, request, sources, trailer);
   if (!built.failed || has_unsupported(built.findings)) return built;
-  if (request.entry && !built.stopped && built.output.find(kTrailerLabel) != std::string::npos) {
+  if (request.entry && may_be_unbound(built)) {
     // A missing brace shows in the trailer too. Without it, the errors are the student's own.
     Built alone = build_ptx(toolkit, request, sources, "");
-    if (alone.failed) return alone;
-    if (!has_placed_error(built)) return unbound(std::move(alone), *request.entry, sources);
+    if (alone.failed) {
+      built = std::move(alone);
+    } else if (!has_placed_error(built)) {
+      return unbound(std::move(alone), *request.entry, sources);
+    }
   }
   if (!has_placed_error(built)) require_working_toolkit(toolkit, request);
   return built;

@@ -149,11 +149,15 @@ SourceLine source_of_ptx_line(const std::vector<std::string>& ptx, std::size_t n
   return {};
 }
 
-/// The first line of the function that the message quotes; 0 if it quotes none.
+/// The start of the function that the message quotes, or else a call of it; 0 if there is neither.
 std::size_t ptx_line_of_function(const std::vector<std::string>& ptx, const std::string& message) {
   const std::string heading = " " + quoted_name(message) + "(";
   auto line = std::find_if(ptx.begin(), ptx.end(), [&](auto& l) { return mentions(l, heading); });
   line = std::find_if(line, ptx.end(), [](auto& l) { return trim(l).starts_with(".loc\t"); });
+  const std::string callee = quoted_name(message) + ",";
+  if (line == ptx.end()) {
+    line = std::find_if(ptx.begin(), ptx.end(), [&](auto& l) { return mentions(l, callee); });
+  }
   return line == ptx.end() ? 0 : line - ptx.begin() + 1;
 }
 

@@ -146,17 +146,25 @@ std::string Entry::signature() const {
 }
 
 std::string entry_trailer(const Entry& entry) {
+  const std::vector<std::vector<std::string>> lists = allowed_parameter_types(entry);
   std::string allowed;
-  for (const std::vector<std::string>& types : allowed_parameter_types(entry)) {
+  for (const std::vector<std::string>& types : lists) {
     allowed +=
         fmt::format("auto workbook_allowed(void (*)({0})) -> void (*)({0});\n", join(types, ", "));
+  }
+  std::vector<std::string> arguments;  // Of the last list, which converts to any of them.
+  for (const std::string& type : lists.back()) {
+    arguments.push_back(
+        fmt::format("*static_cast<{}*>(workbook_arguments[{}])", type, arguments.size()));
   }
   const char* binding = entry.kind == Entry::Kind::kernel ? "toolchain/assets/bind_kernel.cu.in"
                                                           : "toolchain/assets/bind_host.cu.in";
   const std::string trailer =
       std::string(asset("toolchain/assets/trailer.cu.in")).append(asset(binding));
-  return fill_template(
-      trailer, {{"label", std::string(kTrailerLabel)}, {"allowed", allowed}, {"name", entry.name}});
+  return fill_template(trailer, {{"label", std::string(kTrailerLabel)},
+                                 {"allowed", allowed},
+                                 {"name", entry.name},
+                                 {"arguments", join(arguments, ", ")}});
 }
 
 std::optional<std::string> take_kernel_symbol(std::string& ptx) {

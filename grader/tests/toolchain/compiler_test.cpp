@@ -25,6 +25,9 @@ TEST_CASE("what only ptxas refuses is refused") {
                      "\n__global__ void scale(float* in, float* out, int n) {\n"
                      "  __shared__ float big[20000]; big[n] = *in; *out = big[threadIdx.x];\n}"))),
                  "answer.cu:2: compile error: Entry function 'scale' uses too much shared data");
+  CHECK_MENTIONS(told(compiled(Desk().cell("__device__ int f();\n__global__ void scale(float*, "
+                                           "float* out, int) {\n *out = f(); }"))),
+                 "answer.cu:3: compile error: Unresolved extern function 'f'");
 }
 
 TEST_CASE("a file that is not text is named as such") {

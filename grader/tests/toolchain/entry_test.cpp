@@ -38,6 +38,11 @@ TEST_CASE("a wrong entry is shown the expected signature") {
   CHECK_MENTIONS(
       told(compiled(desk.cell("__global__ void scale(float*, float*, int) {}", Entry::Kind::host))),
       "The grader calls it on the host");
+  CHECK_MENTIONS(
+      told(compiled(desk.cell("__device__ void scale(float*, float*, int) {}", Entry::Kind::host))),
+      "wrong signature");
+  CHECK_MENTIONS(told(compiled(desk.cell("__global__ void scale(float*, float*, int);"))),
+                 "scale is not defined");
 }
 
 TEST_CASE("a missing brace is not blamed on the signature") {
