@@ -32,9 +32,8 @@ Words operator+(Words words, const Words& more) {
 
 Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
   Words options = {"-arch=compute_75", request.unoptimised ? "-G" : "-lineinfo",
-                   "--extended-lambda", "--expt-relaxed-constexpr", "--no-compress",
-                   "-allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", "-Xcompiler",
-                   Workshop::host_options_file(),
+                   "--expt-relaxed-constexpr", "--no-compress", "-allow-unsupported-compiler",
+                   "-Wno-deprecated-gpu-targets", "-Xcompiler", Workshop::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
                    "-Xcompiler", "-gdwarf-4,-g1,-ffunction-sections"};
   return sources.system_headers.contains("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"}
@@ -128,14 +127,24 @@ class Builder {
     return nvcc() + Words{input} + language + nvcc_options(request_, sources_);
   }
 
-  void compile_unit(const SourceCopy& unit) {
+  ProcessResult run_nvcc_on(const SourceCopy& unit, bool extended_lambdas) const {
     Words command = nvcc(unit.name) + (goal_ == Goal::ptx ? Words{"-ptx"} : Words{"-c", "--keep"});
     if (links_device_code()) command.emplace_back("-rdc=true");
+    if (extended_lambdas) command.emplace_back("--extended-lambda");
     // A sandbox serves a class, whose submissions fill the cores already.
     const bool in_halves =
         goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && allowed_jobs(kHalfBytes) > 1;
-    const ProcessResult result =
-        in_halves ? run_in_halves(workshop_, command) : workshop_.run(command);
+    return in_halves ? run_in_halves(workshop_, command) : workshop_.run(command);
+  }
+
+  void compile_unit(const SourceCopy& unit) {
+    // Extended lambdas double the time of a small compile, so only a file that has one pays.
+    const bool shows_one = unit.text.find("] __device__") != std::string::npos;
+    ProcessResult result = run_nvcc_on(unit, shows_one);
+    if (!shows_one && result.exit_status != 0 &&
+        result.output.find("extended-lambda") != std::string::npos) {
+      result = run_nvcc_on(unit, true);
+    }
     record(result, parse_diagnostics(result.output, sources_));
     objects_.push_back(made_from(unit.name, ".o"));
     if (built_.failed || !unit.is_cuda()) return;

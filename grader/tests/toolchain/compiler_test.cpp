@@ -30,6 +30,13 @@ TEST_CASE("what only ptxas refuses is refused") {
                  "answer.cu:3: compile error: Unresolved extern function 'f'");
 }
 
+TEST_CASE("a device lambda in host code needs no option") {
+  CHECK(told(compiled(Desk().cell(
+            "#define ON_GPU __device__\ntemplate <class F> __global__ void each(F f) { f(); }\n"
+            "void launch() { each<<<1, 1>>>([] ON_GPU() {}); }\n"
+            "__global__ void scale(float*, float*, int) {}"))) == "");
+}
+
 TEST_CASE("a file that is not text is named as such") {
   CHECK_MENTIONS(told(compiled(Desk().cell(std::string("PK\3\4\0\0\0\0\0\0", 10)))),
                  "not a plain text file");
