@@ -29,7 +29,6 @@ workbook_component(course USES text device PkgConfig::yaml PkgConfig::muparser
                    nlohmann_json::nlohmann_json)
 
 workbook_component(grading USES course toolchain runtime sim gpu ${CMAKE_DL_LIBS})
-set_source_files_properties(grading/result.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 workbook_component(timing USES grading)
 

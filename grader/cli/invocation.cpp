@@ -26,12 +26,6 @@ std::string command_text(const std::vector<std::string>& words) {
   return text;
 }
 
-std::string shown_path(const std::filesystem::path& path) {
-  std::error_code ignored;
-  const std::string relative = path.lexically_relative(std::filesystem::current_path(ignored));
-  return relative.empty() || relative.size() >= path.string().size() ? path.string() : relative;
-}
-
 void show(std::string_view text, std::FILE* stream) {
   const std::string shown =
       report::on_github_actions() ? report::defuse_log_commands(text) : std::string(text);

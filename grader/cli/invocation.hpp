@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "storage/files.hpp"
+
 namespace workbook::cli {
 
 /// How the user started the grader: $WORKBOOK_INVOKED_AS, which ./grade sets, or the program.
@@ -15,9 +17,6 @@ std::string program_word();
 
 /// As in "./grade check b --case 'one over'".
 std::string command_text(const std::vector<std::string>& words);
-
-/// From the current folder where that is shorter.
-std::string shown_path(const std::filesystem::path& path);
 
 /// Writes and flushes, so that the two streams stay in order. In CI it defuses log commands.
 void show(std::string_view text, std::FILE* stream = stdout);

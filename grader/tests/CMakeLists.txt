@@ -30,3 +30,6 @@ foreach(area IN LISTS areas)
 endforeach()
 
 include(gpu/tests.cmake)
+
+add_test(NAME verify-the-course COMMAND grader verify --course ${PROJECT_SOURCE_DIR})
+set_tests_properties(verify-the-course PROPERTIES TIMEOUT 2400)
