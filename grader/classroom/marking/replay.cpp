@@ -65,7 +65,7 @@ std::string source_for(const CellResult& cell, const Course& course, const Repla
   for (const fs::path& place : places) {
     if (!is_regular_file(place)) continue;
     std::string bytes = read_file(place);
-    if (sha256(bytes) == hash || sha256(decode_text(bytes)) == hash) return bytes;
+    if (sha256(bytes) == hash) return bytes;
   }
   throw Error(fmt::format(
       "the source that was graded as {} is not here: replay the result in its marking's folder, or "

@@ -1,0 +1,143 @@
+// grader mark: marks a class.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "classroom/marking/mark_class.hpp"
+#include "classroom/marking/slurm.hpp"
+#include "cli/invocation.hpp"
+#include "cli/marking_options.hpp"
+#include "cli/marking_text.hpp"
+#include "cli/shared_options.hpp"
+#include "report/terminal/layout.hpp"
+#include "storage/error.hpp"
+#include "text/strings.hpp"
+
+namespace workbook::cli {
+namespace {
+
+constexpr unsigned kMostShards = 1000, kMostJobs = 1024;
+constexpr unsigned kStudentsInAShard = 25;
+
+classroom::Shard chosen_shard(const Arguments& arguments) {
+  const std::optional<std::string> typed = arguments.text("--shard");
+  if (!typed) return {};
+  const std::vector<std::string> parts = split(*typed, '/');
+  const auto number = [](const std::string& text) {
+    const bool digits = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+    return digits && text.size() < 5 ? static_cast<unsigned>(std::stoul(text)) : 0;
+  };
+  const classroom::Shard shard{number(parts.front()), parts.size() == 2 ? number(parts[1]) : 0};
+  if (shard.index < 1 || shard.index > shard.count || shard.count > kMostShards) {
+    throw Error(fmt::format("--shard takes I/N, with I from 1 to N and N up to {}, not \"{}\"",
+                            kMostShards, *typed));
+  }
+  return shard;
+}
+
+void refuse_bad_mark_usage(const Arguments& arguments) {
+  if (arguments.has("--slurm") && arguments.has("--shard")) {
+    throw Error("--slurm makes the shards itself: give --shards N, not --shard");
+  }
+  if (!arguments.has("--slurm") && (arguments.has("--shards") || arguments.has("--"))) {
+    throw Error("--shards, and the options after --, are for --slurm");
+  }
+  if (arguments.has("--shard") && arguments.has("--worksheet")) {
+    throw Error("a worksheet is for the whole class: give --worksheet to `merge`");
+  }
+}
+
+void insist_on_course_cuda(const classroom::Examination& examination) {
+  if (is_course_cuda(examination.course, examination.toolkit.version)) return;
+  throw Error(fmt::format(
+      "this course marks with CUDA {}, but {} is {}. Set WORKBOOK_NVCC to the right nvcc "
+      "(scripts/install-nvcc fetches the stock course's), or give --any-cuda.",
+      examination.course.cuda_version, examination.toolkit.nvcc.string(),
+      examination.toolkit.version));
+}
+
+int mark_on_slurm(const Arguments& arguments, const classroom::Examination& examination,
+                  const classroom::MarkRequest& request) {
+  const std::size_t students = check_request(examination, request);
+  const std::uint64_t shards =
+      arguments.number("--shards", 1, kMostShards).value_or((students - 1) / kStudentsInAShard + 1);
+  classroom::SlurmRequest slurm{
+      .out = absolute(request.out),
+      .shards = static_cast<unsigned>(std::min<std::uint64_t>(shards, students)),
+      .cores = examination.jobs.value_or(1),
+      .mark_words = {absolute(request.submissions), "--course", examination.course.root},
+      .nvcc = examination.toolkit.nvcc,
+      .sbatch_options = arguments.list("--")};
+  std::vector<std::string>& words = slurm.mark_words;
+  words.insert(words.end(), {"--jobs", std::to_string(slurm.cores)});
+  for (const char* option : {"--cells", "--assignment", "--seed"}) {
+    if (const auto value = arguments.text(option)) words.insert(words.end(), {option, *value});
+  }
+  for (const char* flag : {"--no-sandbox", "--any-cuda"}) {
+    if (arguments.has(flag)) words.emplace_back(flag);
+  }
+  if (const auto seed = chosen_path(arguments, "--seed-file")) {
+    words.insert(words.end(), {"--seed-file", absolute(*seed)});
+  }
+  if (request.worksheet) slurm.merge_words = {"--worksheet", absolute(*request.worksheet)};
+
+  const classroom::SlurmJobs jobs = submit_to_slurm(slurm);
+  show(
+      fmt::format("Submitted {} as job array {}, and their merge as job {}.\n"
+                  "The marks are in {} when it ends; the logs are in {}.\n",
+                  counted(slurm.shards, "shard"), jobs.array, jobs.merge, shown_path(slurm.out),
+                  shown_path(jobs.logs)));
+  return kExitPassed;
+}
+
+int run_mark(const Arguments& arguments) {
+  refuse_bad_mark_usage(arguments);
+  const classroom::MarkRequest request{.submissions = chosen_path(arguments, "SUBMISSIONS").value(),
+                                       .out = chosen_path(arguments, "--out").value(),
+                                       .worksheet = chosen_path(arguments, "--worksheet"),
+                                       .shard = chosen_shard(arguments)};
+  classroom::Examination examination = open_examination(arguments);
+  examination.jobs = arguments.number("--jobs", 1, kMostJobs);
+  if (!arguments.has("--any-cuda")) insist_on_course_cuda(examination);
+  if (arguments.has("--slurm")) return mark_on_slurm(arguments, examination, request);
+
+  const classroom::ResultsFolder folder = claim_output(request);
+  examination.sandboxed =
+      insist_on_sandbox(arguments, examination.course, {request.submissions, request.out});
+  return conclude_marking(mark_class(examination, request, folder, MarkingProgress{}), request.out);
+}
+
+}  // namespace
+
+Command mark_command() {
+  using Count = Option::Count;
+  return {
+      .name = "mark",
+      .audience = Command::Audience::instructors,
+      .summary = "Mark a class; run it again to resume or to re-mark",
+      .options =
+          {{"SUBMISSIONS", Count::one, "",
+            "A folder of students' folders, or a Canvas or Moodle download", true},
+           {"--out", Count::one, "DIR", "Where the marks go, and where overrides.csv is read",
+            true},
+           assignment_option(),
+           cells_option(),
+           seed_option(),
+           seed_file_option(),
+           worksheet_option(),
+           {"--jobs", Count::one, "N",
+            "Files to grade at once (default: as cores and memory allow)"},
+           {"--shard", Count::one, "I/N", "Mark the Ith of N parts of the class, for `merge`"},
+           {"--slurm", Count::flag, "", "Submit the shards and their merge to Slurm"},
+           {"--shards", Count::one, "N", "How many, with --slurm (default: one for 25 students)"},
+           {"--any-cuda", Count::flag, "", "Mark with another CUDA version than the course's"},
+           no_sandbox_option(),
+           course_option(),
+           {"--", Count::many, "OPTIONS", "Options for sbatch"}},
+      .examples = {"grader mark submissions.zip --out marks --cells a,b",
+                   "grader mark download.zip --out marks --assignment week-1 --seed-file seed.txt",
+                   "grader mark class --out marks --slurm -- --partition=cpu --time=30"},
+      .run = run_mark};
+}
+
+}  // namespace workbook::cli

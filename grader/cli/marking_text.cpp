@@ -1,0 +1,102 @@
+#include "cli/marking_text.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/invocation.hpp"
+
+#include "report/terminal/layout.hpp"
+#include "storage/error.hpp"
+#include "text/strings.hpp"
+#include "text/unicode.hpp"
+
+namespace workbook::cli {
+namespace {
+
+using classroom::Matter;
+
+constexpr std::size_t kMostListed = 5;
+
+std::string time_left(std::chrono::duration<double> spent, std::size_t done, std::size_t all) {
+  if (done == 0 || done == all) return "";
+  const auto seconds = static_cast<long>(spent.count() * (all - done) / done);
+  return fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
+}
+
+std::string short_list(std::string_view heading, const std::vector<std::string>& lines, Ink ink,
+                       const char* rest_in) {
+  const Style style = style_of(stdout);
+  std::string text = "\n" + style.paint(ink, fmt::format("{} ({})", heading, lines.size())) + "\n";
+  for (std::size_t i = 0; i < std::min(lines.size(), kMostListed); ++i) {
+    text += wrapped({{std::string(utf8_prefix(trim(lines[i]), 400))}}, style, {"  ", "    "});
+  }
+  if (lines.size() > kMostListed) {
+    text += fmt::format("  and {} more, in {}\n", lines.size() - kMostListed, rest_in);
+  }
+  return text;
+}
+
+std::string matters_text(const classroom::ClassResults& results) {
+  std::string text;
+  for (const Matter::Kind kind : results.matter_kinds()) {
+    const std::vector<Matter> matters = results.matters_of(kind);
+    std::vector<std::string> lines;
+    for (const Matter& matter : matters) {
+      const std::string whose = matter.student + (matter.cell.empty() ? "" : ", " + matter.cell);
+      lines.push_back(whose.empty() ? matter.detail : whose + ": " + matter.detail);
+    }
+    text += short_list(heading_of(kind), lines,
+                       matters.front().leaves_blank() ? Ink::bad : Ink::warning, "attention.csv");
+  }
+  return text;
+}
+
+std::string changes_text(const std::vector<classroom::Change>& changes) {
+  std::vector<std::string> lines;
+  for (const classroom::Change& change : changes) {
+    lines.push_back(fmt::format("{}, {}: {} -> {} ({})", change.student, change.cell, change.before,
+                                change.after, change.cause));
+  }
+  return lines.empty() ? "" : short_list("Marks that changed", lines, Ink::accent, "changes.csv");
+}
+
+}  // namespace
+
+void MarkingProgress::operator()(const classroom::MarkProgress& progress) const {
+  const std::size_t done = progress.files_graded, all = progress.files_to_grade;
+  if (done == 0) {
+    show(fmt::format("{}: {} to grade, {} graded already\n", counted(progress.students, "student"),
+                     counted(all, "distinct file"), progress.files_known),
+         stderr);
+  }
+  if (all == 0) return;
+  const std::string line =
+      fmt::format("{} {} of {}{}", filled_bar(done, all, style_), done, all,
+                  time_left(std::chrono::steady_clock::now() - start_, done, all));
+  if (::isatty(STDERR_FILENO) != 0) {
+    show("\r" + padded(line, 70) + (done == all ? "\n" : ""), stderr);
+  } else if (done > 0 && done * 10 / all != (done - 1) * 10 / all) {
+    show(line + "\n", stderr);
+  }
+}
+
+int conclude_marking(const classroom::ClassResults& results, const std::filesystem::path& out) {
+  const auto blanks = std::count_if(results.students.begin(), results.students.end(),
+                                    [](const auto& marks) { return !marks.total(); });
+  std::string text = matters_text(results) + changes_text(results.new_changes);
+  text += fmt::format("\nMarked {}{}.\n", counted(results.students.size(), "student"),
+                      blanks == 0 ? "" : ", with " + counted(blanks, "total") + " left blank");
+  const auto name = [&](const std::string& file) {
+    text += "  " + terminal_safe_line((out / file).string()) + "\n";
+  };
+  name("index.html");
+  for (const std::string& file : results.files) name(file);
+  const bool failed = !results.matters_of(Matter::Kind::machine_failure).empty();
+  if (failed) text += "Run `mark` again to retry what the machine failed on.\n";
+  show(text);
+  return failed ? kExitFailed : kExitPassed;
+}
+
+}  // namespace workbook::cli
