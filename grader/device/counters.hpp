@@ -19,6 +19,7 @@ struct Counters {
   std::uint64_t barriers = 0;                            ///< Times that a block met at one.
   std::uint64_t shuffles = 0, votes = 0;                 ///< By warp.
   std::uint64_t branches = 0, divergent_branches = 0;    ///< Conditional ones, by warp.
+  std::uint64_t device_prints = 0;                       ///< By lane.
   std::uint64_t warp_instructions = 0;
 
   Counters& operator+=(const Counters& other);
@@ -54,6 +55,7 @@ inline constexpr CounterField kCounterFields[] = {
     {"votes", &Counters::votes},
     {"branches", &Counters::branches},
     {"divergent_branches", &Counters::divergent_branches},
+    {"device_prints", &Counters::device_prints},
     {"warp_instructions", &Counters::warp_instructions},
 };
 

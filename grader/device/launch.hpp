@@ -38,6 +38,7 @@ struct Launch {
   std::vector<Bytes> arguments;
   bool cooperative = false;  ///< All blocks are resident at once.
   StreamOrder order;
+  std::uint64_t heap_bytes = 8 << 20;                ///< For malloc in device code.
   std::uint64_t instruction_budget = 2'000'000'000;  ///< Of warp instructions.
   AccessObserver* observer = nullptr;
 };

@@ -10,7 +10,6 @@ namespace workbook::sim {
 
 struct Limits {
   std::uint64_t memory_bytes = std::uint64_t{2} << 30;
-  std::uint64_t heap_bytes = 8 << 20;  ///< For malloc in device code.
 };
 
 /// Simulators share nothing, so each thread may have its own.

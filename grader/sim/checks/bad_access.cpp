@@ -1,0 +1,132 @@
+#include "sim/checks/bad_access.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/checks/element.hpp"
+#include "sim/execution/launch_run.hpp"
+
+namespace workbook::sim {
+namespace {
+
+// Below this, an address is null plus an index.
+constexpr std::uint64_t kNearNull = std::uint64_t{1} << 22;
+
+const char* advice_on_bounds(const Region& region, const ArrayElement& element, bool wide_access) {
+  if (region.kind == Region::Kind::dynamic_shared && element.index >= 0) {
+    return "The size of an extern __shared__ array is the third launch argument, in bytes.";
+  }
+  if (element.index < 0) return "The index is negative. What should the first threads do here?";
+  if (element.index > INT32_MAX) {
+    return "An index this large is often a negative number in an unsigned type; threadIdx and "
+           "blockIdx are unsigned.";
+  }
+  if (wide_access) return "A vector access needs all of its elements to be inside the array.";
+  if (region.array.space == MemorySpace::shared) {
+    return "A shared array belongs to one block: index it by the thread's place in the block, and "
+           "make it large enough for any halo.";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::optional<FindingKind> BadAccesses::check(std::uint32_t lane, std::uint64_t address,
+                                              const Region* region, std::int64_t offset) {
+  const MemoryForm& form = instruction_.memory;
+  FindingKind kind = FindingKind::invalid_pointer;
+  if (region == nullptr) {
+    // Only an index gets an address of these spaces so far from its array.
+    if (form.space == AddressSpace::shared || form.space == AddressSpace::local) {
+      kind = FindingKind::out_of_bounds;
+    }
+  } else if (!region->freed &&
+             (region->array.space != MemorySpace::constant || form.type == AccessType::load)) {
+    const bool inside =
+        offset >= 0 && static_cast<std::uint64_t>(offset) + form.bytes() <= region->array.bytes;
+    if (inside && address % form.bytes() == 0) return std::nullopt;
+    kind = inside ? FindingKind::misaligned : FindingKind::out_of_bounds;
+  }
+  Fault& fault = faults_.at(static_cast<int>(kind));
+  if (fault.lanes == 0) fault = {0, address, region, offset};
+  fault.lanes |= lane_bit(lane);
+  return kind;
+}
+
+void BadAccesses::report() const {
+  for (const FindingKind kind :
+       {FindingKind::out_of_bounds, FindingKind::invalid_pointer, FindingKind::misaligned}) {
+    const Fault& fault = faults_.at(static_cast<int>(kind));
+    if (fault.lanes == 0) continue;
+    warp_.run.findings.add({kind, warp_.site_of(instruction_)}, warp_, fault.lanes,
+                           [&](Finding& finding) {
+                             if (kind == FindingKind::out_of_bounds)
+                               describe_out_of_bounds(fault, finding);
+                             if (kind == FindingKind::invalid_pointer)
+                               describe_invalid_pointer(fault, finding);
+                             if (kind == FindingKind::misaligned)
+                               describe_misaligned(fault, finding);
+                           });
+  }
+}
+
+const char* BadAccesses::noun() const {
+  const AccessType type = instruction_.memory.type;
+  return type == AccessType::load ? "read" : type == AccessType::store ? "write" : "atomic update";
+}
+
+void BadAccesses::describe_out_of_bounds(const Fault& fault, Finding& finding) const {
+  const MemoryForm& form = instruction_.memory;
+  if (fault.region == nullptr) {
+    finding.message = fmt::format("out-of-bounds {}, far outside every {} array", noun(),
+                                  form.space == AddressSpace::shared ? "shared" : "local");
+    return;
+  }
+  const Array& array = fault.region->array;
+  const bool straddles =
+      fault.offset >= 0 && static_cast<std::uint64_t>(fault.offset) < array.bytes;
+  const ArrayElement element =
+      element_at(array, straddles ? array.bytes : fault.offset, form.element_bytes);
+  finding.message =
+      fmt::format("out-of-bounds {} of {}; {} has {} element{}", noun(), format_element(element),
+                  element.array, element.length, element.length == 1 ? "" : "s");
+  finding.advice = advice_on_bounds(*fault.region, element, straddles && form.elements > 1);
+  finding.element = element;
+}
+
+void BadAccesses::describe_invalid_pointer(const Fault& fault, Finding& finding) const {
+  if (fault.region != nullptr) {
+    finding.element =
+        element_at(fault.region->array, fault.offset, instruction_.memory.element_bytes);
+    finding.message =
+        fmt::format(fmt::runtime(fault.region->freed ? "{} of {}, which has been freed"
+                                                     : "{} of {}, which is constant"),
+                    noun(), format_element(*finding.element));
+    if (fault.region->freed)
+      finding.advice = "Free memory only after the last launch that uses it.";
+  } else if (fault.address < kNearNull) {
+    finding.message = fmt::format("{} through a null pointer", noun());
+    finding.advice = "Was the memory allocated, and did the allocation succeed?";
+  } else if (in_window(fault.address, kLocalWindow)) {
+    finding.message = fmt::format("{} of a local variable whose function has returned", noun());
+  } else {
+    // Without the address, which differs from run to run when it is the host's.
+    finding.message = fmt::format("{} through a pointer that is not to device memory", noun());
+    finding.advice =
+        "A kernel cannot use a host pointer, such as one from malloc or new, or to a host array. "
+        "Use cudaMalloc and cudaMemcpy, or cudaMallocManaged.";
+  }
+}
+
+void BadAccesses::describe_misaligned(const Fault& fault, Finding& finding) const {
+  const std::uint32_t bytes = instruction_.memory.bytes();
+  finding.element =
+      element_at(fault.region->array, fault.offset, instruction_.memory.element_bytes);
+  finding.message = fmt::format("misaligned {} of {} bytes, at byte {} of {}", noun(), bytes,
+                                fault.offset, finding.element->array);
+  finding.advice = fmt::format(
+      "An access of {0} bytes needs an address that is a multiple of {0}. Look at the pointer "
+      "cast, or declare the array with alignas({0}).",
+      bytes);
+}
+
+}  // namespace workbook::sim

@@ -1,0 +1,84 @@
+// Finds races: overlapping accesses, one a write and not both atomic, that nothing orders.
+// It judges by ordering, not by the schedule that happened to run.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "sim/checks/block_order.hpp"
+#include "sim/checks/shadow.hpp"
+#include "sim/checks/stream_history.hpp"
+#include "sim/lanes.hpp"
+
+namespace workbook::sim {
+
+struct Race {
+  Accessor earlier, later;
+  AccessClass earlier_type, later_type;
+  std::uint64_t offset = 0;
+  bool same_value = false;  ///< Both only store the same value.
+};
+
+/// What the lanes of a warp do to one array in one instruction.
+struct RacingAccess {
+  AccessClass type;
+  bool shared;
+  Site site;
+  std::uint32_t first_thread;
+  LaneMask lanes;
+  std::uint32_t bytes;
+  const PerLane<std::uint32_t>& offsets;
+  LaneMask unchanged = 0;  ///< The lanes that stored the value that was there.
+};
+
+class RaceChecker {
+ public:
+  using Report = std::function<void(const Race&)>;
+
+  /// With `barriers_only`, nothing but whole-block barriers orders the launch's threads.
+  RaceChecker(const StreamHistory& history, bool barriers_only)
+      : history_(history), barriers_only_(barriers_only) {}
+
+  /// Reports at most one race for each lane, and remembers the access.
+  template <typename OnRace>
+  void check(Shadow& shadow, const BlockOrder& order, const RacingAccess& access,
+             const OnRace& on_race) const {
+    if (access.shared && can_defer(shadow, order, access)) return defer(shadow, order, access);
+    check_now(shadow, order, access, std::cref(on_race));
+  }
+
+ private:
+  // Between two barriers most shared arrays are only read, and reads alone cannot race.
+  bool can_defer(const Shadow& shadow, const BlockOrder& order, const RacingAccess& access) const {
+    constexpr std::size_t kMaxDeferredReads = 1 << 13;
+    const auto settled = [&](AccessClass type) {
+      const Accessor& latest = shadow.latest[static_cast<int>(type)];
+      return latest.thread < order.first() || latest.time < order.now();
+    };
+    return barriers_only_ && access.type == AccessClass::read && settled(AccessClass::write) &&
+           settled(AccessClass::atomic_write) &&
+           (shadow.deferred_reads.size() < kMaxDeferredReads ||
+            shadow.deferred_time != order.now());
+  }
+  static void defer(Shadow& shadow, const BlockOrder& order, const RacingAccess& access) {
+    if (shadow.deferred_time != order.now()) shadow.deferred_reads.clear();
+    shadow.deferred_time = order.now();
+    DeferredRead read{order.first() + access.first_thread, access.site, access.lanes, access.bytes};
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane)
+      read.offsets[lane] = access.offsets[lane];
+    shadow.deferred_reads.push_back(read);
+  }
+  [[gnu::noinline]] void check_now(Shadow& shadow, const BlockOrder& order,
+                                   const RacingAccess& access, const Report& report) const;
+
+  const StreamHistory& history_;
+  bool barriers_only_;
+};
+
+/// Judges the present work of `history`, a copy or an access by the host, against earlier work.
+std::optional<Race> race_of_transfer(const Shadow& shadow, const StreamHistory& history,
+                                     const Transfer& transfer);
+void remember_transfer(Shadow& shadow, const Transfer& transfer);
+
+}  // namespace workbook::sim

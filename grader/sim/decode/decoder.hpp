@@ -1,0 +1,77 @@
+// Decodes one function. Each family of instructions uses it to resolve operands and to emit code.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "ptx/register_use.hpp"
+#include "sim/decode/frame_layout.hpp"
+#include "sim/decode/program_builder.hpp"
+#include "sim/decode/row_allocator.hpp"
+
+namespace workbook::sim {
+
+class Decoder {
+ public:
+  Decoder(ProgramBuilder& builder, const ptx::Function& source);
+  Function decode() &&;
+
+  ProgramBuilder& builder() { return builder_; }
+  Function& function() { return function_; }
+  const FrameLayout& frame() const { return frame_; }
+  const ptx::Function& source() const { return source_; }
+
+  // The PTX instruction in hand. A modifier that its family does not take makes it unsupported.
+  const ptx::Instruction& written() const { return source_.instructions[index_]; }
+  const ptx::Operand& operand(std::size_t index) const;
+  void expect_operands(std::size_t count) const;
+  bool take(std::string_view modifier);
+  /// The position in `choices` of the one that it has.
+  std::optional<std::size_t> take_one_of(std::initializer_list<std::string_view> choices);
+  ptx::Type take_type();
+  std::vector<std::string> take_all() { return std::exchange(modifiers_, {}); }
+  [[noreturn]] void refuse(std::string_view what = "") const;
+
+  /// An operand of the width of `type`, after any code that it takes to make it so.
+  Operand value(const ptx::Operand& written, ptx::Type type);
+  /// As `value`, but a register keeps its own width.
+  Operand value_of_any_width(const ptx::Operand& written, ptx::Type type);
+  Operand result(const ptx::Operand& written, ptx::Type type);
+  Operand result_of_any_width(const ptx::Operand& written, ptx::Type type);
+  Operand scratch(ptx::Type type) { return rows_.scratch(type); }
+  bool is_read(const ptx::Operand& destination) const;
+  bool seeds_compare_and_swap(const ptx::Operand& destination) const;
+
+  /// Destinations are added before sources.
+  static void add_destination(Instruction& instruction, Operand operand, ptx::Type type);
+  static void add_source(Instruction& instruction, Operand operand, ptx::Type type,
+                         bool steering = false);
+  void emit(Instruction instruction);
+  /// Emits a branch whose `target`, or branch table, holds indices of PTX instructions.
+  void emit_branch(Instruction instruction, bool by_table);
+  /// Emits arithmetic such as ("add", {"u64"}) on operands of the right widths.
+  void emit_arithmetic(const Spelling& spelling, std::initializer_list<Operand> operands);
+
+ private:
+  void decode_instruction();
+  void decode_guarded();
+  Operand frame_address(const ptx::Operand& written);
+  Operand change_width(Operand to, Operand from, bool sign_extend, bool after);
+
+  ProgramBuilder& builder_;
+  const ptx::Function& source_;
+  ptx::ControlFlow flow_;
+  std::vector<ptx::RegisterUse> uses_;
+  FrameLayout frame_;
+  RowAllocator rows_;
+  Function function_;
+  std::uint32_t index_ = 0, line_ = 0;
+  std::vector<std::string> modifiers_;
+  std::vector<Instruction> after_;  // Widens results once the instruction has run.
+  std::vector<std::pair<std::uint32_t, bool>> branches_;
+};
+
+}  // namespace workbook::sim

@@ -1,0 +1,65 @@
+#include "sim/instructions/families.hpp"
+
+namespace workbook::sim {
+namespace {
+
+void ignore_hint(Decoder& decoder) { decoder.take_all(); }
+void refuse_texture(Decoder& decoder) { decoder.refuse("textures"); }
+void refuse_surface(Decoder& decoder) { decoder.refuse("surfaces"); }
+void refuse_tensor_core(Decoder& decoder) { decoder.refuse("tensor cores"); }
+
+constexpr std::pair<std::string_view, Family> kFamilies[] = {
+    {"mov", decode_move},
+    {"cvta", decode_address_conversion},
+    {"isspacep", decode_space_test},
+    {"ld", decode_load},
+    {"ldu", decode_load},
+    {"st", decode_store},
+    {"atom", decode_atomic},
+    {"red", decode_atomic},
+    {"membar", decode_fence},
+    {"fence", decode_fence},
+    {"bar", decode_barrier},
+    {"barrier", decode_barrier},
+    {"shfl", decode_shuffle},
+    {"vote", decode_vote},
+    {"match", decode_match},
+    {"activemask", decode_active_mask},
+    {"bra", decode_branch},
+    {"brx", decode_branch_table},
+    {"exit", decode_exit},
+    {"trap", decode_trap},
+    {"brkpt", decode_trap},
+    {"nanosleep", decode_sleep},
+    {"call", decode_call},
+    {"ret", decode_return},
+    {"alloca", decode_stack},
+    {"stacksave", decode_stack},
+    {"stackrestore", decode_stack},
+    {"prefetch", ignore_hint},
+    {"prefetchu", ignore_hint},
+    {"pmevent", ignore_hint},
+    {"tex", refuse_texture},
+    {"tld4", refuse_texture},
+    {"txq", refuse_texture},
+    {"istypep", refuse_texture},
+    {"suld", refuse_surface},
+    {"sust", refuse_surface},
+    {"sured", refuse_surface},
+    {"suq", refuse_surface},
+    {"wmma", refuse_tensor_core},
+    {"mma", refuse_tensor_core},
+    {"ldmatrix", refuse_tensor_core},
+    {"movmatrix", refuse_tensor_core},
+};
+
+}  // namespace
+
+Family family_of(const std::string& opcode) {
+  for (const auto& [name, family] : kFamilies) {
+    if (name == opcode) return family;
+  }
+  return decode_arithmetic;
+}
+
+}  // namespace workbook::sim

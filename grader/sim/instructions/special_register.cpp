@@ -1,0 +1,134 @@
+// The special registers, such as %tid.x and %clock.
+#include <fmt/core.h>
+
+#include "sim/execution/launch_run.hpp"
+#include "sim/instructions/families.hpp"
+
+namespace workbook::sim {
+namespace {
+
+using SpecialValue = std::uint64_t (*)(const Warp&, std::uint32_t lane);
+
+template <SpecialValue Value>
+bool read_special(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  write_register(warp.registers, instruction.operand(0), lanes,
+                 [&](std::uint32_t lane) { return Value(warp, lane); });
+  return true;
+}
+
+template <int Shift>
+bool read_clock(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  // Time leaps at each look, so that a loop that waits a second ends within the budget.
+  constexpr std::uint64_t kLeap = 1000;
+  warp.run.machine.clock += kLeap;
+  const std::uint64_t now = warp.run.clock() >> Shift;
+  write_register(warp.registers, instruction.operand(0), lanes,
+                 [now](std::uint32_t) { return now; });
+  return true;
+}
+
+template <int Axis>
+std::uint32_t side(Dim3 shape) {
+  return Axis == 0 ? shape.x : Axis == 1 ? shape.y : shape.z;
+}
+template <int Axis>
+std::uint64_t thread_index(const Warp& warp, std::uint32_t lane) {
+  return warp.run.thread_indices[warp.index][Axis][lane];
+}
+template <int Axis>
+std::uint64_t block_side(const Warp& warp, std::uint32_t /*lane*/) {
+  return side<Axis>(warp.run.launch.block);
+}
+template <int Axis>
+std::uint64_t block_index(const Warp& warp, std::uint32_t /*lane*/) {
+  return side<Axis>(warp.block.position);
+}
+template <int Axis>
+std::uint64_t grid_side(const Warp& warp, std::uint32_t /*lane*/) {
+  return side<Axis>(warp.run.launch.grid);
+}
+template <std::uint64_t Value>
+std::uint64_t always(const Warp& /*warp*/, std::uint32_t /*lane*/) {
+  return Value;
+}
+/// The lanes from `lane + From` up, or with `Below` all others.
+template <int From, bool Below>
+std::uint64_t lanes_from(const Warp& /*warp*/, std::uint32_t lane) {
+  const auto above = static_cast<LaneMask>(std::uint64_t{kAllLanes} << (lane + From));
+  return Below ? ~above : above;
+}
+template <int Shift>
+std::uint64_t workspace(const Warp& warp, std::uint32_t /*lane*/) {
+  return warp.run.grid_workspace >> Shift;
+}
+std::uint64_t own_lane(const Warp& /*warp*/, std::uint32_t lane) { return lane; }
+std::uint64_t own_bit(const Warp& /*warp*/, std::uint32_t lane) { return lane_bit(lane); }
+std::uint64_t warp_index(const Warp& warp, std::uint32_t /*lane*/) { return warp.index; }
+std::uint64_t launch_number(const Warp& warp, std::uint32_t /*lane*/) {
+  return warp.run.machine.launches;
+}
+std::uint64_t dynamic_shared(const Warp& warp, std::uint32_t /*lane*/) {
+  return warp.run.launch.dynamic_shared_bytes;
+}
+std::uint64_t total_shared(const Warp& warp, std::uint32_t lane) {
+  return dynamic_shared(warp, lane) + warp.run.kernel.static_shared_bytes;
+}
+
+struct SpecialRegister {
+  std::string_view name;
+  Step read;
+  ptx::Type type = ptx::Type::u32;
+};
+
+constexpr SpecialRegister kSpecialRegisters[] = {
+    {"%tid.x", read_special<thread_index<0>>},
+    {"%tid.y", read_special<thread_index<1>>},
+    {"%tid.z", read_special<thread_index<2>>},
+    {"%ntid.x", read_special<block_side<0>>},
+    {"%ntid.y", read_special<block_side<1>>},
+    {"%ntid.z", read_special<block_side<2>>},
+    {"%ctaid.x", read_special<block_index<0>>},
+    {"%ctaid.y", read_special<block_index<1>>},
+    {"%ctaid.z", read_special<block_index<2>>},
+    {"%nctaid.x", read_special<grid_side<0>>},
+    {"%nctaid.y", read_special<grid_side<1>>},
+    {"%nctaid.z", read_special<grid_side<2>>},
+    {"%laneid", read_special<own_lane>},
+    {"%warpid", read_special<warp_index>},
+    {"%nwarpid", read_special<always<kMaxThreadsPerBlock / kWarpSize>>},
+    {"%smid", read_special<always<0>>},
+    {"%nsmid", read_special<always<1>>},
+    {"%gridid", read_special<launch_number>, ptx::Type::u64},
+    {"%lanemask_eq", read_special<own_bit>},
+    {"%lanemask_lt", read_special<lanes_from<0, true>>},
+    {"%lanemask_le", read_special<lanes_from<1, true>>},
+    {"%lanemask_ge", read_special<lanes_from<0, false>>},
+    {"%lanemask_gt", read_special<lanes_from<1, false>>},
+    {"%clock", read_clock<0>},
+    {"%clock_hi", read_clock<32>},
+    {"%clock64", read_clock<0>, ptx::Type::u64},
+    {"%globaltimer", read_clock<0>, ptx::Type::u64},
+    {"%globaltimer_lo", read_clock<0>},
+    {"%globaltimer_hi", read_clock<32>},
+    {"%dynamic_smem_size", read_special<dynamic_shared>},
+    {"%total_smem_size", read_special<total_shared>},
+    // Cooperative groups find the grid's barrier through these.
+    {"%envreg0", read_special<always<0>>},
+    {"%envreg1", read_special<workspace<32>>},
+    {"%envreg2", read_special<workspace<0>>},
+};
+
+}  // namespace
+
+Operand read_special_register(Decoder& decoder, const std::string& name) {
+  for (const SpecialRegister& special : kSpecialRegisters) {
+    if (special.name != name) continue;
+    Instruction instruction{.step = special.read};
+    Decoder::add_destination(instruction, decoder.scratch(special.type), special.type);
+    decoder.emit(instruction);
+    return instruction.operand(0);
+  }
+  decoder.refuse(fmt::format("the operand {}", name));
+}
+
+}  // namespace workbook::sim

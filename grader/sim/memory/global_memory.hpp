@@ -1,0 +1,38 @@
+// The device's allocations. An address is never used twice.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+
+#include "sim/memory/address_map.hpp"
+#include "sim/memory/region.hpp"
+
+namespace workbook::sim {
+
+class GlobalMemory {
+ public:
+  explicit GlobalMemory(std::uint64_t limit) : free_bytes_(limit) {}
+
+  /// Gives `array` its address. Null when there is no room.
+  Region* allocate(Array array, Region::Kind kind);
+  void release(Region& region);
+  /// The region, freed or not, that `address` is in or has strayed from; null if there is none.
+  Region* find(DevicePointer address) const;
+
+  /// Held by blocks from malloc in device code.
+  std::uint64_t heap_bytes() const { return heap_bytes_; }
+
+ private:
+  struct Plot {
+    DevicePointer start = 0;  // With the margin before the region; the key is its end.
+    std::unique_ptr<Region> region;
+  };
+
+  std::map<DevicePointer, Plot> plots_;
+  std::deque<DevicePointer> freed_;
+  DevicePointer next_ = kFirstAddress;
+  std::uint64_t free_bytes_, heap_bytes_ = 0, allocations_ = 0;
+};
+
+}  // namespace workbook::sim

@@ -1,0 +1,38 @@
+// An array in the simulator: its bytes, and what the checks know of them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "device/access_observer.hpp"
+#include "sim/checks/shadow.hpp"
+#include "sim/memory/marks.hpp"
+#include "sim/memory/zeroed_buffer.hpp"
+
+namespace workbook::sim {
+
+/// Offsets in a region are 32-bit words, so that a warp's fit in few vector registers.
+constexpr std::uint64_t kMaxRegionBytes = 0xffff'0000;
+
+struct Region {
+  enum class Kind : std::uint8_t { allocation, variable, heap_block, parameters, dynamic_shared };
+
+  /// A local array has a copy for each lane, one after another.
+  Region(Array array, Kind kind, std::uint32_t copies = 1)
+      : array(std::move(array)),
+        kind(kind),
+        storage(make_zeroed<std::byte>(this->array.bytes * copies)),
+        data(storage.get()),
+        marks(this->array.bytes * copies),
+        shadow(this->array.bytes) {}
+
+  Array array;
+  Kind kind;
+  bool freed = false, shared_with_host = false;
+  ZeroedBuffer<std::byte> storage;
+  std::byte* data;  ///< `storage`, unless it is shared with the host.
+  Marks marks;
+  Shadow shadow;
+};
+
+}  // namespace workbook::sim
