@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "report/github.hpp"
+#include "storage/files.hpp"
 #include "text/shell.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"

@@ -1,5 +1,7 @@
 #include "teaching/quiz_answer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -37,6 +39,13 @@ std::optional<double> parse_answer(std::string_view typed) {
 bool is_right(const PosedStep& step, double answer) {
   constexpr double kRounding = 1e-13;
   return std::abs(answer - step.answer) <= step.within + kRounding * std::abs(step.answer);
+}
+
+std::string answer_text(const PosedStep& step) {
+  constexpr double kMostDecimals = 9;
+  if (step.within <= 0 || step.answer == std::trunc(step.answer)) return format_number(step.answer);
+  const double decimals = std::clamp(std::ceil(-std::log10(step.within)), 0.0, kMostDecimals);
+  return fmt::format("about {:.{}f}", step.answer, static_cast<int>(decimals));
 }
 
 }  // namespace workbook

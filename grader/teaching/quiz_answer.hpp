@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "course/quiz.hpp"
@@ -12,5 +13,8 @@ namespace workbook {
 std::optional<double> parse_answer(std::string_view typed);
 
 bool is_right(const PosedStep& step, double answer);
+
+/// The right answer, to as many decimals as it takes to be marked right.
+std::string answer_text(const PosedStep& step);
 
 }  // namespace workbook

@@ -43,19 +43,28 @@ struct AsciiForm {
 };
 
 constexpr AsciiForm kAsciiForms[] = {
-    {U"─━═–−", '-'},      {U"—", '-', "--"},   {U"│┃║┆┊╎", '|'},    {U"█■●▓▇", '#'},
-    {U"▒", '%'},          {U"░", ':'},         {U"□○◦", 'o'},       {U"·⋅", '.'},
-    {U"•", '*'},          {U"×✗✘", 'x'},       {U"÷╱↗↙", '/'},      {U"╲↘↖", '\\'},
-    {U"→▶►▸", '>', "->"}, {U"←◀◄", '<', "<-"}, {U"↑▲", '^'},        {U"↓▼", 'v'},
-    {U"↔", '-', "<->"},   {U"≤", '<', "<="},   {U"≥", '>', ">="},   {U"≠", '#', "!="},
-    {U"≈", '~'},          {U"±", '+', "+/-"},  {U"…⋯", '.', "..."}, {U"⋮", ':'},
-    {U"²", '2', "^2"},    {U"³", '3', "^3"},   {U"¹", '1'},         {U"‘’", '\''},
-    {U"“”", '"'},         {U"✓✔", '+'},        {U"µ", 'u'},
+    {U"─━═–−", '-'},       {U"—", '-', "--"},    {U"│┃║┆┊╎", '|'},    {U"█■●▓▇▆▅▄▃▂▁▀▌▐◆", '#'},
+    {U"▒", '%'},           {U"░", ':'},          {U"□○◦◇", 'o'},      {U"·⋅", '.'},
+    {U"•", '*'},           {U"×✗✘╳", 'x'},       {U"÷╱↗↙", '/'},      {U"╲↘↖", '\\'},
+    {U"→⇒▶►▸", '>', "->"}, {U"←◀◄", '<', "<-"},  {U"↑▲", '^'},        {U"↓▼", 'v'},
+    {U"↔", '-', "<->"},    {U"≤", '<', "<="},    {U"≥", '>', ">="},   {U"≠", '#', "!="},
+    {U"≈", '~'},           {U"±", '+', "+/-"},   {U"…⋯", '.', "..."}, {U"⋮", ':'},
+    {U"‘’′", '\''},        {U"“”", '"'},         {U"✓✔", '+'},        {U"µμ", 'u'},
+    {U"°", ' ', "deg "},   {U"√", 'V', "sqrt "}, {U"∞", '8', "inf"},  {U"Σ∑", 'S', "sum "},
 };
 
-void append_as_ascii(std::string& text, char32_t character, bool figure) {
+constexpr std::u32string_view kSuperscripts = U"⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿˣ";
+constexpr std::string_view kSuperscriptsInAscii = "0123456789-nx";
+
+void append_as_ascii(std::string& text, char32_t character, char32_t previous, bool figure) {
+  constexpr std::size_t kNone = std::u32string_view::npos;
+  if (const std::size_t power = kSuperscripts.find(character); power != kNone) {
+    if (!figure && kSuperscripts.find(previous) == kNone) text += '^';
+    text += kSuperscriptsInAscii[power];
+    return;
+  }
   for (const AsciiForm& form : kAsciiForms) {
-    if (form.symbols.find(character) == std::u32string_view::npos) continue;
+    if (form.symbols.find(character) == kNone) continue;
     text += figure || form.in_prose == nullptr ? std::string(1, form.in_figure) : form.in_prose;
     return;
   }
@@ -162,6 +171,7 @@ std::string displayable(std::string_view text, const Style& style, bool figure) 
   const std::string safe = terminal_safe(text);
   std::string shown;
   std::size_t column = 0;
+  char32_t previous = 0;
   for (std::string_view rest = safe; !rest.empty();) {
     const char32_t character = take_character(rest);
     const std::size_t width = character == U'\t' ? kTabStop - column % kTabStop : 1;
@@ -170,8 +180,9 @@ std::string displayable(std::string_view text, const Style& style, bool figure) 
     } else if (style.unicode || character < 0x80) {
       append_character(shown, character);
     } else {
-      append_as_ascii(shown, character, figure);
+      append_as_ascii(shown, character, previous, figure);
     }
+    previous = character;
     column = character == U'\n' ? 0 : column + width;
   }
   return shown;

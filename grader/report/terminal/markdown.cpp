@@ -236,7 +236,11 @@ class MarkdownRenderer {
     for (const std::string& line : split_lines(lines))
       widest = std::max(widest, display_width(line));
     const int spare = narrowed().width - static_cast<int>(widest);
-    add_lines(lines, std::string(std::clamp(spare, 0, 4), ' '));
+    const std::size_t room =
+        std::max<int>(1, style_.width - static_cast<int>(display_width(margin())));
+    for (const std::string& line : split_lines(lines)) {
+      add_lines(join(folded(line, room), "\n") + "\n", std::string(std::clamp(spare, 0, 4), ' '));
+    }
   }
 
   const Style& style_;

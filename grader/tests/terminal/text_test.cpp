@@ -39,6 +39,7 @@ TEST_CASE("a wide table is wrapped within the width") {
 TEST_CASE("widths count columns, not bytes or colour codes") {
   const Style style{.colour = true, .unicode = true};
   CHECK(display_width(style.paint(Ink::bad, "é漢")) == 3);
+  CHECK(displayable("2²⁴ ≤ 64³", {}) == "2^24 <= 64^3");
   CHECK(clipped("漢字漢字", 6, style) == "漢字…");
   CHECK(folded(style.paint(Ink::good, "abc"), 2) ==
         std::vector<std::string>{"\x1b[32mab\x1b[0m", "\x1b[32mc\x1b[0m"});
@@ -61,6 +62,7 @@ TEST_CASE("quiz answers are read as people write numbers") {
   for (const char* typed : {"", "four", "nan", "0x10", "2 3", "1e999", "1-2"})
     CHECK_FALSE(parse_answer(typed));
   CHECK(is_right({.answer = 7.0588, .within = 0.01}, 7.06));
+  CHECK(answer_text({.answer = 7.0588, .within = 0.01}) == "about 7.06");
   CHECK_FALSE(is_right({.answer = 1e9}, 1e9 + 1));
 }
 

@@ -1,0 +1,98 @@
+// grader check: grades cells.
+#include <fmt/core.h>
+
+#include "cli/check_session.hpp"
+#include "cli/command.hpp"
+#include "cli/shared_options.hpp"
+#include "report/github.hpp"
+#include "report/json.hpp"
+#include "report/junit.hpp"
+#include "storage/error.hpp"
+
+namespace workbook::cli {
+namespace {
+
+void refuse_bad_check_usage(const Arguments& arguments, std::size_t cells) {
+  if (arguments.has("--file") && arguments.has("--solutions")) {
+    throw Error("give --file or --solutions, not both");
+  }
+  if (arguments.text("--file") == "") throw Error("--file needs the name of a file");
+  for (const char* option : {"--file", "--case"}) {
+    if (arguments.has(option) && cells != 1) {
+      throw Error(fmt::format("{0} is for one cell: name it, as in `check CELL {0} ...`", option));
+    }
+  }
+  if (cells == 0) throw Error("this course has no cells to check");
+}
+
+CheckPlan plan_check(const Arguments& arguments) {
+  CheckPlan plan{.options = {.file = arguments.text("--file").value_or(""),
+                             .devices = chosen_devices(arguments),
+                             .seed = chosen_seed(arguments),
+                             .only_case = arguments.text("--case")},
+                 .solutions = arguments.has("--solutions"),
+                 .stream = report_takes_standard_output(arguments) ? stderr : stdout};
+  if (plan.solutions) plan.repeat_words.emplace_back("--solutions");
+  for (const char* option : {"--file", "--device"}) {
+    if (const auto value = arguments.text(option)) {
+      plan.repeat_words.insert(plan.repeat_words.end(), {option, *value});
+    }
+  }
+  return plan;
+}
+
+/// Each format that `check` can write has a line here, and an option below.
+void write_check_reports(const Arguments& arguments, const CheckSession& session) {
+  if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(session.report()));
+  if (arguments.has("--junit"))
+    write_report(arguments, "--junit", report::to_junit(session.report()));
+  report::tell_github(session.report());
+}
+
+int run_check(const Arguments& arguments) {
+  Study study(arguments);
+  const std::vector<CellRef> chosen =
+      select_cells(study.course, arguments.list("CELL"), arguments.text("--assignment"));
+  refuse_bad_check_usage(arguments, chosen.size());
+  const CheckPlan plan = plan_check(arguments);
+  std::vector<Cell> cells;
+  for (const CellRef& cell : chosen) {
+    if (plan.solutions) require_solution(study.course, cell);
+    cells.push_back(load_cell(cell));
+  }
+
+  CheckSession session(study, plan);
+  session.check(cells);
+  write_check_reports(arguments, session);
+  if (cells.size() > 1) {
+    session.print_totals();
+  } else if (!arguments.has("--brief")) {
+    session.print_guidance(cells.front());
+  }
+  return exit_code(session.report());
+}
+
+}  // namespace
+
+Command check_command() {
+  using Count = Option::Count;
+  return {.name = "check",
+          .summary = "Grade cells, and say what is wrong",
+          .options = {{"CELL", Count::many, "", "Ids, or the starts of them (default: all cells)"},
+                      {"--file", Count::one, "FILE", "Grade this file as the one cell named"},
+                      {"--solutions", Count::flag, "", "Grade the model answers"},
+                      case_option(),
+                      seed_option(),
+                      device_option(),
+                      {"--brief", Count::flag, "", "Leave out what to do next"},
+                      json_option(),
+                      junit_option(),
+                      assignment_option(),
+                      course_option()},
+          .examples = {"grader check b", "grader check b --case ragged --seed 7",
+                       "grader check b --file attempt.cu", "grader check --device both",
+                       "grader check --json report.json"},
+          .run = run_check};
+}
+
+}  // namespace workbook::cli

@@ -1,0 +1,132 @@
+#include "cli/check_session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "cli/invocation.hpp"
+#include "cli/study_text.hpp"
+#include "process/parallel.hpp"
+#include "report/terminal/layout.hpp"
+#include "storage/files.hpp"
+
+namespace workbook::cli {
+namespace {
+
+constexpr std::uint64_t kBytesForACheck = std::uint64_t{450} << 20;
+
+void record_result(Progress& progress, const Cell& cell, const CellResult& result,
+                   const std::string& source_hash) {
+  progress.update(cell.id, [&](CellProgress& record) {
+    record.passed = result.verdict == Verdict::pass;
+    record.share = result.max_points > 0 ? result.points / result.max_points : 0;
+    record.source_hash = source_hash;
+    record.cell_hash = cell.public_hash;
+  });
+}
+
+}  // namespace
+
+CheckSession::CheckSession(Study& study, CheckPlan plan)
+    : study_(study),
+      plan_(std::move(plan)),
+      printer_{.style = style_of(plan_.stream), .whole_case = plan_.options.only_case.has_value()},
+      toolkit_(find_toolkit()),
+      report_{.seed = plan_.options.seed} {
+  if (is_course_cuda(study_.course, toolkit_.version)) return;
+  show(paragraph(fmt::format("warning: this nvcc is CUDA {}, and the course marks with CUDA {}. "
+                             "A result here may differ from your mark.",
+                             toolkit_.version, study_.course.cuda_version),
+                 style_of(stderr), 0, Ink::warning),
+       stderr);
+}
+
+GradeOptions CheckSession::options_for(const Cell& cell) const {
+  GradeOptions options = plan_.options;
+  if (plan_.solutions) options.file = cell.solution;
+  return options;
+}
+
+void CheckSession::check(const std::vector<Cell>& cells) {
+  std::size_t id_width = 0;
+  std::vector<std::string>
+      hashes;  // Taken first: a save during the check must not count as checked.
+  for (const Cell& cell : cells) {
+    id_width = std::max(id_width, cell.id.size());
+    hashes.push_back(plan_.counts_as_progress() ? exercise_hash(cell) : "");
+  }
+  const bool side_by_side = cells.size() > 1 && plan_.options.devices == Devices::sim;
+  const unsigned jobs = side_by_side ? allowed_jobs(kBytesForACheck) : 1;
+  std::vector<std::optional<CellResult>> results(cells.size());
+  std::size_t printed = 0;
+  std::mutex turn;
+  parallel_for(cells.size(), jobs, [&](std::size_t index) {
+    GradeOptions options = options_for(cells[index]);
+    if (jobs > 1) options.threads = std::max(1U, allowed_cores() / jobs);
+    CellResult result = grade_cell(toolkit_, cells[index], options);
+    conceal_hidden(result);
+    const std::lock_guard lock(turn);
+    results[index] = std::move(result);
+    for (; printed < cells.size() && results[printed]; ++printed) {
+      const Cell& cell = cells[printed];
+      report_.cells.push_back(std::move(*results[printed]));
+      announce(cell, report_.cells.back(), id_width);
+      if (plan_.counts_as_progress()) {
+        record_result(study_.progress, cell, report_.cells.back(), hashes[printed]);
+      }
+    }
+  });
+}
+
+void CheckSession::announce(const Cell& cell, const CellResult& result, std::size_t id_width) {
+  std::string details = printer_.details(result, repeat_command(cell, result));
+  const std::string seen = study_.progress.of(cell.id).cell_hash;
+  if (plan_.is_own_work() && !seen.empty() && seen != cell.public_hash) {
+    details.insert(0, paragraph("This cell has changed since you last checked it. Your file was "
+                                "kept; read the lesson again for what is new.",
+                                printer_.style, 2, Ink::warning));
+  }
+  show((last_had_details_ ? "\n" : "") + printer_.headline(result, id_width) + details,
+       plan_.stream);
+  last_had_details_ = !details.empty();
+}
+
+std::string CheckSession::repeat_command(const Cell& cell, const CellResult& result) const {
+  if (!result.reported_case) return "";
+  const CaseResult& told = result.cases.at(*result.reported_case);
+  if (told.verdict == Verdict::pass || told.hidden || report_.seed_is_secret) return "";
+  std::vector<std::string> words = {"--case", told.name, "--seed", std::to_string(report_.seed)};
+  words.insert(words.end(), plan_.repeat_words.begin(), plan_.repeat_words.end());
+  return study_.command("check", cell, words);
+}
+
+void CheckSession::print_totals() const { show("\n" + printer_.totals(report_), plan_.stream); }
+
+std::string CheckSession::starting_steps(const Cell& cell, const std::string& lead) const {
+  Suggestions steps = {{"Read the lesson", study_.command("lesson", cell)}};
+  if (!exists(cell.exercise)) steps.emplace_back("Make the file", study_.command("reset", cell));
+  steps.emplace_back("Edit", shown_path(cell.exercise));
+  steps.emplace_back("Check it", study_.command("check", cell));
+  steps.emplace_back("Or on every save", study_.command("watch", cell));
+  return introduction_text(cell, lead, printer_.style) + "\n" +
+         suggestions_text(steps, printer_.style);
+}
+
+void CheckSession::print_guidance(const Cell& last) const {
+  if (!plan_.counts_as_progress()) return;
+  const Verdict verdict = report_.cells.back().verdict;
+  const Style& style = printer_.style;
+  if (verdict == Verdict::not_started) {
+    show("\n" + starting_steps(last, ""), plan_.stream);
+  } else if (verdict == Verdict::fail && !last.hints.empty()) {
+    show("  Stuck?  " + style.paint(Ink::code, study_.command("hint", last)) + "\n", plan_.stream);
+  } else if (verdict == Verdict::pass) {
+    const std::optional<Cell> next = study_.unfinished_after(last.id);
+    show("\n" + progress_bar(study_.count_passed(), study_.cells.size(), style) + "\n\n" +
+             (next ? starting_steps(*next, "Next: ") : kAllDone),
+         plan_.stream);
+  }
+}
+
+}  // namespace workbook::cli

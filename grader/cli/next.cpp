@@ -1,0 +1,45 @@
+// grader next, which is what `grader` alone does: checks the first unfinished cell.
+#include "cli/check_session.hpp"
+#include "cli/command.hpp"
+#include "cli/invocation.hpp"
+#include "cli/shared_options.hpp"
+#include "cli/study_text.hpp"
+#include "storage/error.hpp"
+
+namespace workbook::cli {
+namespace {
+
+int run_next(const Arguments& arguments) {
+  Study study(arguments);
+  if (study.cells.empty()) throw Error("this course has no cells yet");
+  std::optional<Cell> cell = study.first_unfinished();
+  if (!cell) {
+    show(progress_bar(study.cells.size(), study.cells.size(), style_of(stdout)) + "\n\n" +
+         kAllDone);
+    return kExitPassed;
+  }
+  CheckSession session(study, {});
+  session.check({*cell});
+  // Work that was never checked, as in a fresh clone, is caught up with.
+  for (std::size_t left = study.cells.size();
+       left > 1 && exit_code(session.report()) == kExitPassed; --left) {
+    std::optional<Cell> next = study.first_unfinished();
+    if (!next || study.progress.standing(*next) == Standing::not_started) break;
+    cell = std::move(next);
+    session.check({*cell});
+  }
+  session.print_guidance(*cell);
+  return exit_code(session.report());
+}
+
+}  // namespace
+
+Command next_command() {
+  return {.name = "next",
+          .summary = "Check the first unfinished cell, and say what to do next",
+          .options = {assignment_option(), course_option()},
+          .examples = {"grader", "grader next --assignment week1"},
+          .run = run_next};
+}
+
+}  // namespace workbook::cli

@@ -1,0 +1,99 @@
+#include "cli/study.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/invocation.hpp"
+#include "cli/shared_options.hpp"
+#include "process/parallel.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+
+namespace workbook::cli {
+namespace {
+
+/// The letter of a cell that has one, else its id.
+std::string short_name(const Course& course, const CellRef& cell) {
+  if (cell.id.size() < 2 || cell.id[1] != '-') return cell.id;
+  std::string letter = cell.id.substr(0, 1);
+  try {
+    return find_cell(course, letter).id == cell.id ? letter : cell.id;
+  } catch (const Error&) {
+    return cell.id;
+  }
+}
+
+}  // namespace
+
+Option cell_option() {
+  return {.name = "CELL",
+          .help = "Its id, or the start of it (default: the first unfinished cell)"};
+}
+
+Study::Study(const Arguments& arguments)
+    : course(open_course(arguments)),
+      cells(select_cells(course, {}, arguments.text("--assignment"))),
+      progress(course.root) {
+  if (const auto typed = arguments.text("--course")) course_words = {"--course", *typed};
+}
+
+std::vector<SurveyedCell> Study::survey() const {
+  std::vector<SurveyedCell> surveyed(cells.size());
+  parallel_for(cells.size(), allowed_cores(), [&](std::size_t index) {
+    surveyed[index].cell = load_cell(cells[index]);
+    surveyed[index].standing = progress.standing(surveyed[index].cell);
+  });
+  return surveyed;
+}
+
+std::optional<Cell> Study::first_unfinished() const {
+  for (const CellRef& ref : cells) {
+    Cell cell = load_cell(ref);
+    if (progress.standing(cell) != Standing::passed) return cell;
+  }
+  return std::nullopt;
+}
+
+std::optional<Cell> Study::unfinished_after(const std::string& id) const {
+  const auto found =
+      std::find_if(cells.begin(), cells.end(), [&](const CellRef& cell) { return cell.id == id; });
+  for (std::size_t step = 1; step <= cells.size(); ++step) {
+    const CellRef& cell = cells[(found - cells.begin() + step) % cells.size()];
+    if (!progress.passed_as_it_is(cell)) return load_cell(cell);
+  }
+  return std::nullopt;
+}
+
+Cell Study::chosen_cell(const Arguments& arguments) const {
+  if (const auto typed = arguments.text("CELL")) {
+    return load_cell(select_cells(course, {*typed}, arguments.text("--assignment")).front());
+  }
+  if (std::optional<Cell> cell = first_unfinished()) return std::move(*cell);
+  throw Error("no cell is unfinished, so name the one that you want");
+}
+
+std::size_t Study::count_passed() const {
+  return std::count_if(cells.begin(), cells.end(),
+                       [&](const CellRef& cell) { return progress.passed_as_it_is(cell); });
+}
+
+std::string Study::command(const std::string& verb, const CellRef& cell,
+                           const std::vector<std::string>& more) const {
+  std::vector<std::string> words = {verb, short_name(course, cell)};
+  words.insert(words.end(), more.begin(), more.end());
+  words.insert(words.end(), course_words.begin(), course_words.end());
+  return command_text(words);
+}
+
+void require_solution(const Course& course, const CellRef& cell) {
+  if (exists(cell.solution)) return;
+  if (!exists(course.root / "solutions")) {
+    throw Error(
+        "this copy of the course has no solutions/ folder: a handout leaves the model answers out");
+  }
+  throw Error(
+      fmt::format("{} has no model answer: there is no {}", cell.id, shown_path(cell.solution)));
+}
+
+}  // namespace workbook::cli

@@ -1,0 +1,1 @@
+__global__ void twice(const float* in, float* out, int n) {}

@@ -1,0 +1,3 @@
+void reference(InOut<int> data, int n) {
+  for (int i = 0; i < n; ++i) data[i] = data[i] + 1;
+}
