@@ -48,6 +48,14 @@ std::optional<Finding> check_configuration(const Launch& launch, const KernelInf
 }
 
 std::string source_name(const std::string& symbol) {
+  // Relocatable code names what is static "__nv_static_<length>_<module id>_<symbol>".
+  if (const std::string prefix = "__nv_static_"; symbol.starts_with(prefix)) {
+    const std::size_t id_length = std::strtoul(symbol.c_str() + prefix.size(), nullptr, 10);
+    const std::size_t id = symbol.find('_', prefix.size());
+    if (id < symbol.size() && id_length < symbol.size() && id + id_length + 2 < symbol.size()) {
+      return source_name(symbol.substr(id + id_length + 2));
+    }
+  }
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, decltype(&std::free)> demangled(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);

@@ -76,6 +76,7 @@ TEST_CASE("device functions and variables link across files") {
   REQUIRE(told(result) == "");
   REQUIRE(result.modules.size() == 1);
   CHECK_MENTIONS(result.modules[0].ptx, "total = 4");
+  CHECK(source_name("__nv_static_23__645f1e30_6_0_m_cu_main__Z4workv") == "work");
   CHECK_MENTIONS(read_file(result.executable), "$str$in1");
 }
 
