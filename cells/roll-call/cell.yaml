@@ -26,7 +26,7 @@ rules:
   - require: launches == 1 && blocks == block_count && block_x == width && block_y == height
     message: >-
       Make one launch, of {block_count} blocks that are {width} threads wide and {height} high.
-  - require: divergent_branches == 0
+  - require: device_prints >= threads && divergent_branches == 0
     message: Let every thread print its own line. The kernel needs no loop and no `if`.
 
 hints:
