@@ -29,6 +29,8 @@ foreach(area IN LISTS areas)
   set_tests_properties(${area} PROPERTIES TIMEOUT 1200)
 endforeach()
 
+target_link_libraries(sim_tests PRIVATE toolchain)
+
 include(gpu/tests.cmake)
 
 add_test(NAME verify-the-course COMMAND grader verify --course ${PROJECT_SOURCE_DIR})

@@ -28,6 +28,25 @@ const char* advice_on_bounds(const Region& region, const ArrayElement& element, 
   return "";
 }
 
+/// For the commonest mistake of all: a spare thread that uses its own index.
+std::string advice_on_spare_threads(const Finding& finding) {
+  const std::uint64_t threads = finding.grid.count() * finding.block.count();
+  const std::uint64_t own =
+      std::uint64_t{finding.thread->block.x} * finding.block.x + finding.thread->thread.x;
+  const ArrayElement& element = *finding.element;
+  if (threads != std::uint64_t{finding.grid.x} * finding.block.x ||
+      own != static_cast<std::uint64_t>(element.index)) {
+    return "";
+  }
+  const auto plural = [](std::uint64_t count) { return count == 1 ? "" : "s"; };
+  const std::uint64_t spare = threads - element.length;
+  return fmt::format(
+      "{} block{} of {} make{} {} thread{} for {} element{}. What should the last {} do?",
+      finding.grid.x, plural(finding.grid.x), finding.block.x, finding.grid.x == 1 ? "s" : "",
+      threads, plural(threads), element.length, plural(element.length),
+      spare == 1 ? "one" : std::to_string(spare));
+}
+
 }  // namespace
 
 std::optional<FindingKind> BadAccesses::check(std::uint32_t lane, std::uint64_t address,
@@ -91,6 +110,9 @@ void BadAccesses::describe_out_of_bounds(const Fault& fault, Finding& finding) c
                   element.array, element.length, element.length == 1 ? "" : "s");
   finding.advice = advice_on_bounds(*fault.region, element, straddles && form.elements > 1);
   finding.element = element;
+  if (finding.advice.empty() && array.space == MemorySpace::global) {
+    finding.advice = advice_on_spare_threads(finding);
+  }
 }
 
 void BadAccesses::describe_invalid_pointer(const Fault& fault, Finding& finding) const {

@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# How fast the verdict arrives, as ratios measured in one run: see docs/speed.md.
+#   grader/bench/speed.sh [--no-oclgrind]     GRADER names another build than build/grader.
+set -euo pipefail
+export LC_ALL=C
+here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
+root=$(dirname -- "$(dirname -- "$here")")
+grader=${GRADER:-$root/build/grader}
+nvcc=${WORKBOOK_NVCC:-$(command -v nvcc || echo "$root/.cuda/bin/nvcc")}
+scratch=$(mktemp -d)
+trap 'rm -rf -- "$scratch"' EXIT
+export WORKBOOK_CACHE=$scratch/cache WORKBOOK_COURSE=$root
+cd "$here/workloads"
+
+calculate() { awk "BEGIN { printf \"%.4g\", $1 }"; }
+
+# measure RUNS STATUS COMMAND...: sets the median seconds, and fails on another exit status.
+measure() {
+  local runs=$1 wanted=$2 began status times=()
+  shift 2
+  for ((run = 0; run < runs; ++run)); do
+    began=$EPOCHREALTIME status=0
+    "$@" >"$scratch/output" 2>&1 || status=$?
+    times+=("$(calculate "$EPOCHREALTIME - $began")")
+    ((status == wanted)) || { cat "$scratch/output" && echo "failed: $*" && exit 1; }
+  done
+  seconds=$(printf '%s\n' "${times[@]}" | sort -g | sed -n "$((runs / 2 + 1))p")
+}
+
+on_one_core() { /usr/bin/time -f %M -o "$scratch/memory" taskset -c 0 "$@"; }
+megabytes() { echo $(($(tail -n 1 "$scratch/memory") / 1024)); }
+row() { printf '%-44s %9s s   %s\n' "$1" "$seconds" "${2:-}"; }
+
+bench_run() {
+  local name=$1 plain=$2 peer='' with_oclgrind=$3
+  if [[ $with_oclgrind == yes ]]; then
+    measure 1 0 on_one_core oclgrind-kernel --build-options -O3 --data-races --uninitialized \
+      --num-threads 1 "$name.sim"
+    row "Oclgrind, $name" "$(megabytes) MB"
+    peer=$seconds
+  fi
+  measure 1 0 "$grader" run "$name.cu"
+  measure 9 0 on_one_core "$grader" run "$name.cu"
+  row "run $name.cu" "$(megabytes) MB, $(calculate "$seconds / $plain")x a plain loop${peer:+, $(
+    calculate "$peer / $seconds")x faster than Oclgrind}"
+}
+
+check_edited() {
+  { cat "$2" && echo "int edit_$RANDOM$RANDOM;"; } >"$scratch/edited.cu"
+  "$grader" check "$1" --file "$scratch/edited.cu"
+}
+
+beside_nvcc() { row "$1" "$(calculate "$seconds / $build")x nvcc"; }
+
+bench_check() {
+  local solution id
+  { cat "$root/solutions/a-clean-divide.cu" && echo 'int main() {}'; } >"$scratch/bare.cu"
+  measure 5 0 "$nvcc" -arch=sm_75 "$scratch/bare.cu" -o "$scratch/bare"
+  build=$seconds
+  row "nvcc, a kernel and an empty main"
+  for solution in "$root"/solutions/[a-i]-*.cu "$root/solutions/tiled-matmul.cu"; do
+    id=$(basename -- "$solution" .cu)
+    measure 1 0 "$grader" check "$id" --solutions
+    measure 3 0 check_edited "$id" "$solution"
+    beside_nvcc "check $id, just edited"
+    measure 5 0 "$grader" check "$id" --solutions
+    beside_nvcc "check $id, unchanged"
+  done
+  measure 5 0 "$grader" list
+  beside_nvcc list
+  measure 3 1 check_edited h endless.cu
+  grep -q 'still running' "$scratch/output"
+  beside_nvcc "check of an endless kernel, just edited"
+}
+
+bench_growth() {
+  local small
+  measure 1 0 "$grader" run launches.cu -- 1024 1
+  measure 3 0 on_one_core "$grader" run launches.cu -- "$2" "$3"
+  small=$seconds
+  row "$2 threads, $3 launches" "$(megabytes) MB"
+  measure 3 0 on_one_core "$grader" run launches.cu -- "$4" "$5"
+  row "ten times the $1" "$(megabytes) MB, $(calculate "$seconds / $small")x the time"
+}
+
+with_oclgrind=yes
+[[ ${1:-} != --no-oclgrind ]] || with_oclgrind=no
+g++ -O2 plain_loops.cpp -o "$scratch/plain"
+read -r plain_matmul plain_vecadd < <("$scratch/plain")
+bench_run matmul "$plain_matmul" "$with_oclgrind"
+bench_run vecadd "$plain_vecadd" "$with_oclgrind"
+bench_check
+bench_growth threads 4096000 1 40960000 1
+bench_growth launches 1024 2000 1024 20000
