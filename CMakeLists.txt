@@ -13,6 +13,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(WORKBOOK_TESTS "Build the tests" ON)
 option(WORKBOOK_WERROR "Treat warnings as errors" OFF)
+option(WORKBOOK_FUZZ "Build the fuzzers, and everything under ASan and UBSan; needs clang" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder in a few batches, which is several times faster" ON)
 
 include(cmake/libraries.cmake)

@@ -5,6 +5,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 if(WORKBOOK_WERROR)
   add_compile_options(-Werror)
 endif()
+if(WORKBOOK_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 
 # workbook_component(NAME [FOLDER dir] [USES libraries...])

@@ -54,3 +54,7 @@ set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 if(WORKBOOK_TESTS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tests)
   add_subdirectory(tests)
 endif()
+
+if(WORKBOOK_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -129,11 +129,13 @@ std::string dump(const Json& json) {
 std::string to_json(const Report& report) { return dump(json_of(report)); }
 
 std::string run_to_json(int exit_status, const std::vector<Finding>& findings,
-                        const std::vector<LaunchRecord>& launches) {
+                        const std::vector<LaunchRecord>& launches,
+                        const std::vector<std::string>& remarks) {
   return dump({{"format", kJsonFormat},
                {"exit_status", exit_status},
                {"findings", json_list(findings)},
-               {"launches", json_list(launches)}});
+               {"launches", json_list(launches)},
+               {"remarks", remarks}});
 }
 
 }  // namespace workbook::report

@@ -134,7 +134,6 @@ Compiled compile(const Toolkit& toolkit, const CompileRequest& request) {
   if (!compiled) compiled = compile_afresh(toolkit, request, sources, trailer, cached);
   compiled->files = sources.shown_by_label();
   for (const SourceCopy& file : sources.files) compiled->texts[file.shown] = file.text;
-  for (const SourceCopy& file : sources.files) compiled->texts[file.shown] = file.text;
   for (ModuleSource& module : compiled->modules) module.files = compiled->files;
   return std::move(*compiled);
 }

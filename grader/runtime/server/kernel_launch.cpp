@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kLaunchesWithLines = 256;
 constexpr std::uint64_t kInstructionsPerNanosecond = 50;
+constexpr std::size_t kHeapLimit = 2;  ///< cudaLimitMallocHeapSize.
 
 std::vector<Bytes> fetch_arguments(Session& session, Address array, const KernelInfo& kernel) {
   std::vector<Bytes> arguments(kernel.parameter_bytes.begin(), kernel.parameter_bytes.end());
@@ -184,6 +185,7 @@ void launch_kernel(Session& session, const LaunchCall& call) {
                 .order = {.call = session.call},
                 .instruction_budget = std::min(left, request.launch_instruction_budget),
                 .observer = request.observer};
+  launch.heap_bytes = session.context.limits[kHeapLimit];
   require_legal(session, launch, kernel.info);
   launch.order = session.timeline.submit(stream, session.call);
   if (session.context.unseen_error != cudaSuccess) return;  // A dead context runs nothing.

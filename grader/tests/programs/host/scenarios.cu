@@ -1,0 +1,144 @@
+// Host-side bugs, and right code that looks like them, chosen by the first argument.
+// A line that must draw a finding says `<- scenario kind "words"`; other scenarios must draw none.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#define SCENARIO(name) if (scenario == #name)
+
+constexpr int N = 4096, BYTES = N * sizeof(int);
+__managed__ int flags[2];
+
+__global__ void fill(int *data, int value) { data[blockIdx.x * blockDim.x + threadIdx.x] = value; }
+__global__ void total(const int *data, int *sum) { atomicAdd(sum, data[threadIdx.x]); }
+__global__ void raise_flag() { flags[0] = 1; }
+__global__ void greet() { printf("from the device\n"); }
+__global__ void spin(volatile int *flag) { while (*flag == 0) {} }  // <- endless_kernel timeout "--instructions"
+
+static int deeper(int depth) { volatile char frame[512] = {}; return depth < 0 ? 0 : deeper(depth + 1) + frame[0]; }  // <- stack_overflow crash "recursion"
+
+static void crashes(const std::string &scenario, int *device, int *managed) {
+  volatile int zero = 0;
+  SCENARIO(null_pointer) *(volatile int *)nullptr = 1;  // <- null_pointer crash "null pointer"
+  SCENARIO(failed_assert) assert(zero == 1);  // <- failed_assert crash "aborts"
+  SCENARIO(uncaught) std::vector<int>().at(1) = 0;  // <- uncaught crash "aborts"
+  SCENARIO(stack_overflow) deeper(0);
+  SCENARIO(endless_loop) while (zero == 0) {}  // <- endless_loop timeout "still running"
+  SCENARIO(endless_copies) while (true) cudaMemset(device, 0, BYTES);  // <- endless_copies timeout "still running"
+  SCENARIO(garbage) { write(3, "hello", 5); cudaDeviceSynchronize(); }
+  SCENARIO(device_pointer) memset(device, 0, BYTES);  // <- device_pointer invalid-pointer "writes device, which is device memory"
+  SCENARIO(past_managed) managed[16 * N] = 1;  // <- past_managed out-of-bounds "of managed, which has 16384 bytes"
+  SCENARIO(freed_managed) { cudaFree(managed); zero = managed[0]; }  // <- freed_managed invalid-pointer "freed"
+  SCENARIO(wild_source) cudaMemcpy(device, (void *)4096, 4, cudaMemcpyHostToDevice);  // <- wild_source crash "reads"
+  SCENARIO(endless_kernel) { cudaMemset(device, 0, 4); spin<<<1, 1>>>(device); }
+}
+
+static void misuses(const std::string &scenario, int *device) {
+  int host[4] = {}, *more;
+  SCENARIO(long_copy) cudaMemcpy(device + N - 1, host, 8, cudaMemcpyHostToDevice);  // <- long_copy api-misuse "of the destination, device,"
+  SCENARIO(leak) cudaMalloc(&more, 40);  // <- leak note "more (40 bytes)"
+  SCENARIO(over_the_limit) cudaMalloc(&more, size_t(3) << 30);  // <- over_the_limit note "--memory"
+  SCENARIO(lost_print) { greet<<<1, 1>>>(); exit(0); }  // <- lost_print note "lost"
+}
+
+static void races(const std::string &scenario, int *device, int *managed, int *pinned, cudaStream_t a, cudaStream_t b) {
+  volatile int seen;
+  SCENARIO(early_read) {
+    cudaMemcpyAsync(pinned, device, BYTES, cudaMemcpyDeviceToHost, a);
+    seen = pinned[N - 1];  // <- early_read race "pinned"
+  }
+  SCENARIO(early_reuse) {
+    cudaMemcpyAsync(device, pinned, BYTES, cudaMemcpyHostToDevice, a);
+    seen = pinned[0];
+    pinned[0] = 1;  // <- early_reuse race "pinned"
+  }
+  SCENARIO(wrong_stream) {
+    fill<<<1, 32, 0, a>>>(managed, 1);
+    cudaStreamSynchronize(b);
+    seen = managed[31];  // <- wrong_stream race "managed"
+  }
+  SCENARIO(after_neighbours) {
+    fill<<<1, 32, 0, a>>>(managed + 64, 1);
+    for (int i = 0; i <= 64; i++) seen = managed[i];  // <- after_neighbours race "managed"
+  }
+  SCENARIO(managed_variable) {
+    raise_flag<<<1, 1>>>();
+    seen = flags[0];  // <- managed_variable race "flags"
+  }
+  SCENARIO(early_file_write) {
+    fill<<<N / 256, 256, 0, a>>>(managed, 1);
+    seen = write(open("/dev/null", O_WRONLY), managed, BYTES);  // <- early_file_write race "managed"
+  }
+  SCENARIO(free_in_other_stream) {
+    int *pooled;
+    cudaMallocAsync(&pooled, BYTES, a);
+    fill<<<1, 32, 0, a>>>(pooled, 1);
+    cudaFreeAsync(pooled, b);  // <- free_in_other_stream race "frees pooled"
+  }
+  (void)seen;
+}
+
+static void right_code(const std::string &scenario, int *device, int *managed, int *pinned, cudaStream_t a, cudaStream_t b) {
+  SCENARIO(untouched_bytes) {
+    fill<<<1, 32, 0, a>>>(managed, 1);
+    for (int i = 32; i < N; i++) managed[i] = i;
+    raise_flag<<<1, 1, 0, b>>>();
+    flags[1] = 2;
+    cudaDeviceSynchronize();
+    assert(managed[31] == 1 && managed[N - 1] == N - 1 && flags[0] + flags[1] == 3);
+  }
+  SCENARIO(both_read) {
+    total<<<1, 32, 0, a>>>(managed, device);
+    for (int i = 0; i < N; i++) assert(managed[i] == 0);
+  }
+  SCENARIO(files_in_the_other_half) {
+    cudaMemcpyAsync(device, pinned, 100, cudaMemcpyHostToDevice, a);
+    assert(fread(pinned + 25, 4, N - 25, fopen("/dev/zero", "rb")) == N - 25);
+    fill<<<1, 32, 0, b>>>(managed, 1);
+    assert(std::ifstream("/dev/zero").read((char *)(managed + 32), BYTES - 128));
+    fill<<<1, 32, 0, b>>>(managed, 1);
+    assert(std::ofstream("/dev/null").write((char *)(managed + 32), BYTES - 128).flush());
+  }
+  SCENARIO(waited_by_event) {
+    cudaEvent_t done;
+    cudaEventCreate(&done);
+    fill<<<1, 32, 0, a>>>(managed, 7);
+    cudaEventRecord(done, a);
+    fill<<<1, 32, 0, a>>>(managed + 32, 8);
+    cudaEventSynchronize(done);
+    assert(managed[0] == 7);
+  }
+  SCENARIO(pointer_kept_in_managed) {
+    fill<<<1, 32, 0, a>>>(managed, 7);
+    int **member = (int **)(managed + 32);
+    cudaMalloc(member, 4);
+    cudaFree(*member);
+  }
+}
+
+int main(int, char **argv) {
+  int *device, *managed, *pinned;
+  cudaStream_t a, b;
+  cudaMalloc(&device, BYTES);
+  cudaMallocManaged(&managed, BYTES);
+  cudaMallocHost(&pinned, BYTES);
+  cudaMemset(device, 0, BYTES);
+  cudaStreamCreate(&a);
+  cudaStreamCreate(&b);
+  printf("started\n");
+  crashes(argv[1], device, managed);
+  misuses(argv[1], device);
+  races(argv[1], device, managed, pinned, a, b);
+  right_code(argv[1], device, managed, pinned, a, b);
+  cudaFree(device);
+  cudaFree(managed);
+  cudaFreeHost(pinned);
+}

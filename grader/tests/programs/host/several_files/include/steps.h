@@ -1,0 +1,4 @@
+#pragma once
+
+int doubled(int value);
+int shifted(int value);

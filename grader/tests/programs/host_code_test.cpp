@@ -1,0 +1,111 @@
+#include <doctest/doctest.h>
+
+#include <cstring>
+
+#include "process/sandbox.hpp"
+#include "runtime/server/host_run.hpp"
+#include "sim/simulator.hpp"
+#include "tests/programs/program_run.hpp"
+#include "tests/support/run_grader.hpp"
+#include "text/strings.hpp"
+
+namespace workbook::testing {
+namespace {
+
+constexpr const char* kScenarios = "host/scenarios.cu";
+constexpr const char* kEntry = "host/entry.cu";
+
+ReportedRun run_scenario(const std::string& name) {
+  return run_program({kScenarios, "--time-limit", "1", "--instructions", "100000", "--", name});
+}
+
+TEST_CASE("each host-side bug draws its finding, at its line") {
+  for (const auto& [line, mark] : marked_lines(kScenarios, "// <- ")) {
+    const std::vector<std::string> words = split_words(mark);
+    const std::string expected = split(mark, '"').at(1);
+    const bool is_note = words.at(1) == "note";
+    const ReportedRun run = run_scenario(words[0]);
+    INFO(words[0], "\n", run.process.errors);
+    CHECK(run.process.exit_status == (is_note ? 0 : 1));
+    CHECK(run.process.output == "started\n");
+    CHECK(run.findings("error").size() == (is_note ? 0 : 1));
+    bool is_named = false;
+    for (const nlohmann::json& finding : run.findings(is_note ? "note" : "error")) {
+      if (finding.value("line", 0) != line && finding.value("other_line", 0) != line) continue;
+      is_named = (is_note || finding.at("kind") == words[1]) && contains(finding.dump(), expected);
+    }
+    CHECK(is_named);
+  }
+}
+
+TEST_CASE("the host may use bytes that unfinished work does not") {
+  for (const std::string name : {"untouched_bytes", "both_read", "files_in_the_other_half",
+                                 "waited_by_event", "pointer_kept_in_managed"}) {
+    const ReportedRun run = run_scenario(name);
+    INFO(name);
+    CHECK(run.process.errors.empty());
+    CHECK(run.process.exit_status == 0);
+  }
+}
+
+TEST_CASE("a program that writes to the grader's socket is stopped") {
+  const ReportedRun run = run_scenario("garbage");
+  CHECK(contains(run.process.errors, "makes no sense"));
+  CHECK(run.process.exit_status == 1);
+}
+
+template <typename T>
+Bytes bytes_from(const T& value) {
+  Bytes bytes(sizeof value);
+  std::memcpy(bytes.data(), &value, sizeof value);
+  return bytes;
+}
+
+struct EntryRun {
+  HostOutcome outcome;
+  Bytes device_array = Bytes(16);
+};
+
+EntryRun run_test_entry(int mode, bool sandboxed) {
+  const Entry entry{
+      Entry::Kind::host, "solve", {{"int*", "host"}, {"int*", "device"}, {"int", "mode"}}};
+  const Compiled program =
+      compile(find_toolkit(), {.sources = {programs_dir() / kEntry}, .entry = entry});
+  REQUIRE(program.ok());
+  const auto device = sim::make_simulator();
+  const DevicePointer array = device->allocate(16, "device", 4).value();
+  EntryRun run{run_host_code(*device, program,
+                             {.entry_arguments = {{Bytes(8), bytes_from(array), bytes_from(mode)}},
+                              .host_arrays = {{0, bytes_from(std::array{1, 2, 3, 4}), "host"}},
+                              .sandboxed = sandboxed,
+                              .time_limit = std::chrono::seconds(1),
+                              .launch_record_limit = 50})};
+  device->read(run.device_array, array, {});
+  return run;
+}
+
+TEST_CASE("an entry gets its arguments, and its results come back") {
+  for (const bool sandboxed : {false, available_sandbox().kind != SandboxKind::none}) {
+    const EntryRun run = run_test_entry(0, sandboxed);
+    CHECK_FALSE(has_error(run.outcome.findings));
+    CHECK(run.device_array == bytes_from(std::array{2, 3, 4, 5}));
+    CHECK(run.outcome.host_arrays == std::vector{bytes_from(std::array{-1, 2, 3, 4})});
+    CHECK(run.outcome.output == "mode 0\ncopied\n");
+    CHECK(run.outcome.leaked_allocations == 1);
+    CHECK(contains(run.outcome.findings.at(0).message, "leak: staged"));
+  }
+}
+
+TEST_CASE("an entry that misbehaves draws a finding at its line") {
+  for (const auto& [line, mark] : marked_lines(kEntry, "// <- ")) {
+    const std::vector<std::string> words = split_words(mark);
+    const bool sandboxed = available_sandbox().kind != SandboxKind::none;
+    const Finding finding = run_test_entry(std::stoi(words[0]), sandboxed).outcome.findings.at(0);
+    INFO(words[0], ": ", finding.message);
+    CHECK(name_of(finding.kind) == words.at(1));
+    CHECK(finding.where.line == line);
+  }
+}
+
+}  // namespace
+}  // namespace workbook::testing

@@ -1,0 +1,83 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "process/parallel.hpp"
+#include "storage/files.hpp"
+#include "tests/programs/program_run.hpp"
+#include "text/strings.hpp"
+
+namespace workbook::testing {
+namespace {
+
+/// What a Thrust program takes to compile.
+constexpr std::uint64_t kCompileBytes = std::uint64_t{800} << 20;
+
+using Judge = void (*)(const std::string& file, const ReportedRun& run);
+
+void judge_each_in(const std::string& folder, Judge judge) {
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(programs_dir() / folder)) {
+    if (entry.path().extension() == ".cu") files.push_back(folder / entry.path().filename());
+  }
+  REQUIRE_FALSE(files.empty());
+  std::sort(files.begin(), files.end());
+  std::vector<ReportedRun> runs(files.size());
+  parallel_for(files.size(), allowed_jobs(kCompileBytes),
+               [&](std::size_t i) { runs[i] = run_program({files[i]}); });
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    INFO(files[i], "\n", runs[i].process.errors);
+    judge(files[i], runs[i]);
+  }
+}
+
+std::string recorded_answer(const std::string& file, const char* extension) {
+  return read_file((programs_dir() / file).replace_extension(extension));
+}
+
+void judge_bug(const std::string& file, const ReportedRun& run) {
+  const std::vector<std::string> kinds = split(marked_lines(file, "// expect: ").at(0).second, '|');
+  bool is_named = false;
+  for (const nlohmann::json& error : run.findings("error")) {
+    if (std::find(kinds.begin(), kinds.end(), error.at("kind").get<std::string>()) == kinds.end()) {
+      continue;
+    }
+    for (const auto& [line, rest] : marked_lines(file, "// <-")) {
+      is_named = is_named || error.value("line", 0) == line || error.value("other_line", 0) == line;
+    }
+  }
+  CHECK(is_named);
+  CHECK(run.process.exit_status == 1);
+}
+
+void judge_clean(const std::string& /*file*/, const ReportedRun& run) {
+  CHECK(run.findings("error").empty());
+  CHECK(run.process.output == "ok\n");
+  CHECK(run.process.exit_status == 0);
+}
+
+void judge_conformance(const std::string& file, const ReportedRun& run) {
+  CHECK(run.process.output == recorded_answer(file, ".out"));
+  CHECK(run.findings("error").empty() != file.starts_with("conformance/error_"));
+  CHECK(run.report.at("exit_status") == 0);
+}
+
+void judge_counters(const std::string& file, const ReportedRun& run) {
+  const auto recorded = nlohmann::json::parse(recorded_answer(file, ".json"));
+  const nlohmann::json& launches = run.report.at("launches");
+  REQUIRE(launches.size() == recorded.size());
+  for (std::size_t i = 0; i < recorded.size(); ++i) {
+    for (const auto& counter : recorded[i].items()) {
+      INFO("launch ", i, ", ", counter.key());
+      CHECK(launches[i].at(counter.key()) == counter.value());
+    }
+  }
+}
+
+TEST_CASE("each bug is named, at its line") { judge_each_in("bugs", judge_bug); }
+TEST_CASE("right programs draw no error") { judge_each_in("clean", judge_clean); }
+TEST_CASE("programs print what a GPU printed") { judge_each_in("conformance", judge_conformance); }
+TEST_CASE("counters are those of Nsight Compute") { judge_each_in("counters", judge_counters); }
+
+}  // namespace
+}  // namespace workbook::testing
