@@ -48,20 +48,20 @@ inline void set_lane_value(const Registers& registers, Operand operand, std::uin
   }
 }
 
-/// Sets `to[lane] = value(lane)` in `lanes`. `value` is asked for every lane, as vector code does.
+/// Sets `to[lane] = value(lane)` in `lanes`. `value` is asked for every lane, as vector code does,
+/// and must not read `to`.
 template <typename T, typename Value>
-void write_lanes(void* to, LaneMask lanes, const Value& value) {
-  PerLane<T> values;
-  for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) values[lane] = value(lane);
-  if (lanes != kAllLanes) {
-    PerLane<T> before;
-    __builtin_memcpy(&before, to, sizeof before);
-    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-      const T keep = (lanes & kLaneBits[lane]) != 0 ? 0 : ~T{0};
-      values[lane] = (before[lane] & keep) | (values[lane] & ~keep);
-    }
+void write_lanes(void* __restrict to, LaneMask lanes, const Value& value) {
+  using Aliased [[gnu::may_alias]] = T;
+  auto* const row = static_cast<Aliased*>(to);
+  if (lanes == kAllLanes) {
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) row[lane] = value(lane);
+    return;
   }
-  __builtin_memcpy(to, &values, sizeof values);
+  for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+    const T keep = (lanes & kLaneBits[lane]) != 0 ? 0 : ~T{0};
+    row[lane] = (row[lane] & keep) | (static_cast<T>(value(lane)) & ~keep);
+  }
 }
 
 /// write_lanes, to a register of either width.

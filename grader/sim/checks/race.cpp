@@ -27,13 +27,14 @@ const Transfer* racing_transfer(const Shadow& shadow, const StreamHistory& histo
 class Judgement {
  public:
   Judgement(Shadow& shadow, const StreamHistory& history, const BlockOrder& order,
-            const RacingAccess& access)
+            const RacingAccess& access, bool barriers_only)
       : shadow_(shadow),
         history_(history),
         order_(order),
         access_(access),
         horizon_(access.shared ? order.first() : history.horizon()),
-        warp_(order.first() + access.first_thread) {
+        warp_(order.first() + access.first_thread),
+        barriers_only_(barriers_only) {
     shadow.narrow_cells_to(access.bytes);
     shift_ = shadow.cell_shift();
     cells_ = access.bytes >> shift_;
@@ -55,7 +56,7 @@ class Judgement {
     for (const AccessClass type : kWritesFirst) {
       if (type == access_.type || !may_conflict(type) || all_ordered(type)) continue;
       for (const Plane& plane : shadow_.planes(type)) {
-        if (!plane.who) continue;
+        if (is_settled(plane)) continue;
         for_each_cell([&](std::uint32_t lane, std::uint64_t cell) {
           if (!ordered(plane, cell, lane)) conflict(plane.at(cell), type, lane, cell, report);
         });
@@ -63,33 +64,69 @@ class Judgement {
     }
   }
 
-  /// Lanes go one by one, since they may race with each other.
   void remember(const RaceChecker::Report& report) {
     const auto index = static_cast<int>(access_.type);
-    const BlockTime now = order_.now();
-    const Plane& first = shadow_.plane_for(access_.type, 0, now);
+    const Plane& first = shadow_.plane_for(access_.type, 0, order_.now());
+    if (!remember_all_at_once(first)) remember_each(first, report);
+    shadow_.latest[index] = {warp_, access_.site, order_.now()};
+    shadow_.highest[index] = std::max(shadow_.highest[index], warp_);
+  }
+
+ private:
+  /// For a contiguous access: whether `plane` has only accessors of earlier, ordered work there.
+  bool is_settled(const Plane& plane) const {
+    if (!plane.who) return true;
+    if (!access_.contiguous) return false;
+    const std::uint64_t* who = &plane.who[access_.offsets[0] >> shift_];
+    std::uint64_t all = UINT64_MAX;
+    // Halved, so that the difference has a sign.
+    const std::uint64_t limit = Plane::pack(horizon_, 0) / 2;
+    for (std::uint32_t cell = 0; cell < cells_ * kWarpSize; ++cell) all &= who[cell] / 2 - limit;
+    return all >> 63 != 0;
+  }
+
+  bool remember_all_at_once(const Plane& first) {
+    if (!access_.contiguous || cells_ != 1) return false;
+    if (!all_ordered(access_.type) &&
+        !(is_settled(first) && is_settled(shadow_.planes(access_.type)[1]))) {
+      return false;
+    }
+    const std::uint64_t cell = access_.offsets[0] >> shift_;
+    const std::uint64_t stamp = Plane::pack(warp_, access_.site);
+    write_lanes<std::uint64_t>(&first.who[cell], kAllLanes, [stamp](std::uint32_t lane) {
+      return stamp + Plane::pack(lane, 0);
+    });
+    if (first.when) std::fill_n(&first.when[cell], kWarpSize, order_.now());
+    return true;
+  }
+
+  /// Lanes go one by one, since they may race with each other.
+  void remember_each(const Plane& first, const RaceChecker::Report& report) {
     const Plane& second = shadow_.planes(access_.type)[1];
     const bool conflicts = may_conflict(access_.type);
+    // Two blocks of this launch: whatever would race with this access races with one of those.
+    const bool two_blocks_suffice = !conflicts && !access_.shared && second.who && barriers_only_;
+    const Serial launch = history_.present().first;
     std::uint64_t* const who = first.who.get();
-    BlockTime* const when = first.when.get();
-    const std::uint64_t stamp = Plane::pack(warp_, access_.site);
-    for_each_cell([&](std::uint32_t lane, std::uint64_t cell) {
+    const std::uint64_t* const other = second.who.get();
+    for_each_cell([=, this, &first, &second, &report](std::uint32_t lane, std::uint64_t cell) {
+      if (two_blocks_suffice) {
+        const Serial a = who[cell] >> kSiteBits, b = other[cell] >> kSiteBits;
+        if (std::min(a, b) >= launch && block_of(a) != block_of(b)) return;
+      }
       if (conflicts && second.who && !ordered(second, cell, lane)) {
         conflict(second.at(cell), access_.type, lane, cell, report);
       }
-      if (ordered(first, cell, lane)) [[likely]] {
-        who[cell] = stamp + Plane::pack(lane, 0);
-        if (when != nullptr) when[cell] = now;
+      if (ordered(first, cell, lane)) {
+        who[cell] = Plane::pack(warp_ + lane, access_.site);
+        if (first.when) first.when[cell] = order_.now();
         return;
       }
       if (conflicts) conflict(first.at(cell), access_.type, lane, cell, report);
       remember_second(first.thread_at(cell), lane, cell);
     });
-    shadow_.latest[index] = {warp_, access_.site, now};
-    shadow_.highest[index] = std::max(shadow_.highest[index], warp_);
   }
 
- private:
   template <typename Visit>
   void for_each_cell(const Visit& visit) const {
     const std::uint32_t shift = shift_;
@@ -163,6 +200,7 @@ class Judgement {
   const BlockOrder& order_;
   const RacingAccess& access_;
   const Serial horizon_, warp_;
+  const bool barriers_only_;
   std::uint32_t shift_ = 0, cells_ = 0;
   LaneMask reported_ = 0;
 };
@@ -178,12 +216,12 @@ void RaceChecker::check_now(Shadow& shadow, const BlockOrder& order, const Racin
       const auto first_thread = static_cast<std::uint32_t>(read.warp - order.first());
       const RacingAccess deferred{AccessClass::read, true,       read.site, first_thread,
                                   read.lanes,        read.bytes, offsets};
-      Judgement(shadow, history_, order, deferred).remember(report);
+      Judgement(shadow, history_, order, deferred, barriers_only_).remember(report);
     }
   }
   shadow.deferred_reads.clear();
 
-  Judgement judgement(shadow, history_, order, access);
+  Judgement judgement(shadow, history_, order, access, barriers_only_);
   judgement.against_transfers(report);
   judgement.against_other_classes(report);
   judgement.remember(report);

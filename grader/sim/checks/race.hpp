@@ -29,7 +29,8 @@ struct RacingAccess {
   LaneMask lanes;
   std::uint32_t bytes;
   const PerLane<std::uint32_t>& offsets;
-  LaneMask unchanged = 0;  ///< The lanes that stored the value that was there.
+  LaneMask unchanged = 0;   ///< The lanes that stored the value that was there.
+  bool contiguous = false;  ///< All 32 lanes, each just after the one before.
 };
 
 class RaceChecker {
@@ -64,10 +65,11 @@ class RaceChecker {
   static void defer(Shadow& shadow, const BlockOrder& order, const RacingAccess& access) {
     if (shadow.deferred_time != order.now()) shadow.deferred_reads.clear();
     shadow.deferred_time = order.now();
-    DeferredRead read{order.first() + access.first_thread, access.site, access.lanes, access.bytes};
-    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane)
-      read.offsets[lane] = access.offsets[lane];
-    shadow.deferred_reads.push_back(read);
+    DeferredRead& read = shadow.deferred_reads.emplace_back(
+        order.first() + access.first_thread, access.site, access.lanes, access.bytes);
+    const std::uint32_t* offsets = access.offsets.data();
+    write_lanes<std::uint16_t>(&read.offsets, kAllLanes,
+                               [=](std::uint32_t lane) { return offsets[lane]; });
   }
   [[gnu::noinline]] void check_now(Shadow& shadow, const BlockOrder& order,
                                    const RacingAccess& access, const Report& report) const;

@@ -33,6 +33,10 @@ struct Transfer {
 
 /// A read of shared memory that is stamped only if a write follows before the next barrier.
 struct DeferredRead {
+  /// Leaves the offsets to the caller, who sets them all.
+  DeferredRead(Serial warp, Site site, LaneMask lanes, std::uint32_t bytes)
+      : warp(warp), site(site), lanes(lanes), bytes(bytes) {}
+
   Serial warp;
   Site site;
   LaneMask lanes;

@@ -10,7 +10,7 @@ namespace workbook::sim {
 namespace {
 
 template <typename T>
-T read_element(const void* base, std::uint32_t offset) {
+T read_element(const void* base, std::size_t offset) {
   T value;
   std::memcpy(&value, static_cast<const char*>(base) + offset, sizeof value);
   return value;
@@ -56,14 +56,28 @@ bool is_all_written(const Footprint& footprint, std::uint32_t element) {
 }
 
 template <typename T>
+void gather(const Registers& registers, const Instruction& instruction, const Footprint& footprint,
+            std::uint32_t element) {
+  const Operand to = instruction.operand(element);
+  const std::byte* data = footprint.region->data + element * sizeof(T);
+  if (footprint.contiguous && instruction.memory.elements == 1) {
+    write_register(registers, to, kAllLanes, [first = data + footprint.lowest](std::size_t lane) {
+      return read_element<T>(first, lane * sizeof(T));
+    });
+  } else {
+    write_register(registers, to, footprint.lanes,
+                   [data, offsets = footprint.offsets.data()](std::uint32_t lane) {
+                     return read_element<T>(data, offsets[lane]);
+                   });
+  }
+}
+
+template <typename T>
 bool load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const LaneMask bad =
       for_each_footprint(warp, instruction, lanes, [&](const Footprint& footprint) {
         for (std::uint32_t element = 0; element < instruction.destinations; ++element) {
-          const std::byte* data = footprint.region->data + element * sizeof(T);
-          write_register(
-              warp.registers, instruction.operand(element), footprint.lanes,
-              [&](std::uint32_t lane) { return read_element<T>(data, footprint.offsets[lane]); });
+          gather<T>(warp.registers, instruction, footprint, element);
           if (!is_all_written<T>(footprint, element))
             load_unwritten(warp, instruction, footprint, element);
         }
@@ -81,7 +95,9 @@ void mark_stored(Warp& warp, const Instruction& instruction, const Footprint& fo
   const Operand source = instruction.operand(element);
   Region& region = *footprint.region;
   const LaneMask unwritten = registers.lanes(source) & footprint.lanes;
-  if (!region.marks.all_written()) {
+  if (footprint.contiguous && unwritten == 0 && instruction.memory.elements == 1) {
+    region.marks.write_run<kWarpSize * sizeof(T)>(footprint.lowest);
+  } else if (!region.marks.all_written()) {
     region.marks.write<sizeof(T)>(footprint.offsets, element * sizeof(T),
                                   footprint.lanes & ~unwritten);
   }
@@ -92,23 +108,40 @@ void mark_stored(Warp& warp, const Instruction& instruction, const Footprint& fo
   }
 }
 
+/// Returns the lanes that changed what was there.
+template <typename T>
+LaneMask scatter(const Registers& registers, const Instruction& instruction,
+                 const Footprint& footprint, std::uint32_t element) {
+  std::byte* data = footprint.region->data + element * sizeof(T);
+  const Operand source = instruction.operand(element);
+  // On a little-endian machine a lane's value starts with the bytes to store.
+  const void* values = registers.words(source);
+  const std::uint32_t stride = source.wide ? 8 : 4;
+  LaneMask changed = 0;
+  if (footprint.contiguous && instruction.memory.elements == 1 && stride == sizeof(T)) {
+    data += footprint.lowest;
+    for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
+      const bool same =
+          read_element<T>(data, lane * sizeof(T)) == read_element<T>(values, lane * sizeof(T));
+      changed |= kLaneBits[lane] & (same ? 0 : kAllLanes);
+    }
+    std::memcpy(data, values, kWarpSize * sizeof(T));
+    return changed;
+  }
+  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
+    const T value = read_element<T>(values, lane * stride);
+    changed |= LaneMask{read_element<T>(data, footprint.offsets[lane]) != value} << lane;
+    std::memcpy(data + footprint.offsets[lane], &value, sizeof value);
+  }
+  return changed;
+}
+
 template <typename T>
 bool store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for_each_footprint(warp, instruction, lanes, [&](const Footprint& footprint) {
     LaneMask unchanged = footprint.lanes;
     for (std::uint32_t element = 0; element < instruction.operands; ++element) {
-      std::byte* data = footprint.region->data + element * sizeof(T);
-      const Operand source = instruction.operand(element);
-      // On a little-endian machine a lane's value starts with the bytes to store.
-      const void* values = warp.registers.words(source);
-      const std::uint32_t stride = source.wide ? 8 : 4;
-      LaneMask changed = 0;
-      for (const std::uint32_t lane : EachLane{footprint.lanes}) {
-        const T value = read_element<T>(values, lane * stride);
-        changed |= LaneMask{read_element<T>(data, footprint.offsets[lane]) != value} << lane;
-        std::memcpy(data + footprint.offsets[lane], &value, sizeof value);
-      }
-      unchanged &= ~changed;
+      unchanged &= ~scatter<T>(warp.registers, instruction, footprint, element);
       mark_stored<T>(warp, instruction, footprint, element);
     }
     check_footprint(warp, instruction, footprint, unchanged);

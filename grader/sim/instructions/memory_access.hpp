@@ -29,13 +29,14 @@ inline void check_footprint(Warp& warp, const Instruction& instruction, const Fo
   if (region.shared_with_host) run.touched_shared_with_host.insert(region.array.address);
 
   const bool shared = space == MemorySpace::shared;
-  Site site = warp.site_of(instruction);
+  Site site = run.program.lines[instruction.line];
+  if (site == 0) site = warp.site_of(instruction);
   if (shared && form.is_volatile) site |= kVolatileShared;
   if (!shared && form.scope == Scope::block) site |= kBlockScoped;
   run.races.check(
       region.shadow, warp.block.order,
       {form.race_class, shared, site, warp.first_thread(), footprint.lanes, form.bytes(),
-       footprint.offsets, unchanged},
+       footprint.offsets, unchanged, footprint.contiguous},
       [&](const Race& race) { report_race(warp, region.array, form.element_bytes, race); });
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <vector>
 
 #include "sim/execution/launch_run.hpp"
@@ -15,8 +14,9 @@ struct Footprint {
   Region* region = nullptr;
   LaneMask lanes = 0;
   std::uint32_t lowest = 0, highest = 0;
+  bool contiguous = false;  ///< All 32 lanes, each just after the one before.
   /// In the region's storage. Every other lane repeats one of these, so all 32 are safe to read.
-  PerLane<std::uint32_t> offsets;
+  alignas(64) PerLane<std::uint32_t> offsets;
 };
 
 /// The array that an address is in or near, and the address of its start in the same space.
@@ -77,20 +77,17 @@ inline bool find_whole_footprint(Warp& warp, const MemoryForm& form, LaneMask la
   const std::uint64_t shift = form.offset - target.start;
   if (form.address.wide) {
     const DoubleWord* addresses = warp.registers.double_words(form.address);
-    PerLane<std::uint32_t> offsets;
-    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+    write_lanes<std::uint32_t>(&footprint.offsets, kAllLanes, [=](std::uint32_t lane) {
       const std::uint64_t offset = addresses[lane] + shift;
-      const auto low = static_cast<std::uint32_t>(offset),
-                 high = static_cast<std::uint32_t>(offset >> 32);
-      offsets[lane] = high == 0 ? low : UINT32_MAX;
-    }
-    footprint.offsets = offsets;
+      const auto high = static_cast<std::uint32_t>(offset >> 32);
+      return static_cast<std::uint32_t>(offset) | (high == 0 ? 0 : UINT32_MAX);
+    });
   } else {
     if (form.space != AddressSpace::shared) return false;
-    PerLane<std::uint32_t> offsets;
-    std::memcpy(&offsets, warp.registers.words(form.address), sizeof offsets);
-    for (std::uint32_t& offset : offsets) offset += static_cast<std::uint32_t>(shift);
-    footprint.offsets = offsets;
+    const Word* addresses = warp.registers.words(form.address);
+    write_lanes<std::uint32_t>(&footprint.offsets, kAllLanes, [=](std::uint32_t lane) {
+      return addresses[lane] + static_cast<std::uint32_t>(shift);
+    });
   }
   footprint.region = target.region;
   footprint.lanes = lanes;
@@ -100,7 +97,17 @@ inline bool find_whole_footprint(Warp& warp, const MemoryForm& form, LaneMask la
       (array.space == MemorySpace::constant && form.type != AccessType::load)) {
     return false;
   }
-  if (array.space == MemorySpace::local) spread_over_lanes(footprint);
+  if (array.space == MemorySpace::local) {
+    spread_over_lanes(footprint);
+  } else if (footprint.highest - footprint.lowest == (kWarpSize - 1) * bytes &&
+             lanes == kAllLanes) {
+    std::uint32_t strays = 0, expected = footprint.lowest;
+    for (const std::uint32_t offset : footprint.offsets) {
+      strays |= offset ^ expected;
+      expected += bytes;
+    }
+    footprint.contiguous = strays == 0;
+  }
   return true;
 }
 

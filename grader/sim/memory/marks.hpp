@@ -52,6 +52,17 @@ class Marks {
     unwritten_ -= fresh;
   }
 
+  /// `set` to written, in vector code.
+  template <std::uint32_t Bytes>
+  void write_run(std::uint32_t offset) {
+    if (all_written()) return;
+    Mark* const marks = storage() + offset;
+    std::uint16_t fresh = 0;
+    for (std::uint32_t byte = 0; byte < Bytes; ++byte) fresh += marks[byte] != kWritten ? 1 : 0;
+    std::memset(marks, kWritten, Bytes);
+    unwritten_ -= fresh;
+  }
+
  private:
   Mark* storage() { return marks_ ? marks_.get() : make_storage(); }
   Mark* make_storage();

@@ -5,6 +5,8 @@
 namespace workbook::sim {
 
 std::uint32_t count_sectors(const Footprint& footprint) {
+  if (footprint.contiguous)
+    return footprint.highest / kSectorBytes - footprint.lowest / kSectorBytes + 1;
   const PerLane<std::uint32_t>& offsets = footprint.offsets;
   std::uint32_t changes = 0, descents = 0;
   for (std::uint32_t lane = 1; lane < kWarpSize; ++lane) {

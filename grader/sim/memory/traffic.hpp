@@ -26,7 +26,7 @@ inline void count_traffic(Counters& counters, const MemoryForm& form, const Foot
   } else if (space == MemorySpace::shared) {
     (load ? counters.shared_load_elements : counters.shared_store_elements) += elements;
     (load ? counters.shared_load_requests : counters.shared_store_requests) += requests;
-    if (footprint.highest - footprint.lowest > (kBanks - 1) * kBankBytes) {
+    if (!footprint.contiguous && footprint.highest - footprint.lowest > (kBanks - 1) * kBankBytes) {
       (load ? counters.shared_load_conflicts : counters.shared_store_conflicts) +=
           count_bank_conflicts(footprint, form.bytes());
     }
