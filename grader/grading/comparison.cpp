@@ -17,7 +17,7 @@ constexpr double kLeastRoundings = 16;
 
 double usual_bound(const Bounded& expected, double rounding, double least) {
   const double own = kLeastRoundings * std::abs(expected.value), carried = 2 * expected.error();
-  return rounding * (own > carried ? own : carried) + least;
+  return rounding * (carried > own ? carried : own) + least;
 }
 
 bool same_bytes(const Bytes& a, const Bytes& b) {

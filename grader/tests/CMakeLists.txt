@@ -33,5 +33,7 @@ target_link_libraries(sim_tests PRIVATE toolchain)
 
 include(gpu/tests.cmake)
 
+add_dependencies(grading_tests workbook_runtime)
+
 add_test(NAME verify-the-course COMMAND grader verify --course ${PROJECT_SOURCE_DIR})
 set_tests_properties(verify-the-course PROPERTIES TIMEOUT 2400)

@@ -42,7 +42,10 @@ struct Real : workbook::reference_abi::Bounded {
   friend Real abs(const Real& a) { return a.value < 0 ? -a : a; }
   friend Real fabs(const Real& a) { return abs(a); }
   friend Real min(const Real& a, const Real& b) {
-    return {std::fmin(a.value, b.value), std::fmax(a.error(), b.error())};
+    // The greater one's error counts only as far as it could have made that one the lesser.
+    const Real &lesser = a.value < b.value ? a : b, &greater = a.value < b.value ? b : a;
+    const double gap = (greater.value - lesser.value) * 0x1p24;
+    return {lesser.value, std::fmax(lesser.error(), greater.error() - gap)};
   }
   friend Real max(const Real& a, const Real& b) { return -min(-a, -b); }
   friend Real floor(const Real& a) { return {std::floor(a.value), 0}; }
