@@ -28,15 +28,19 @@ const char* advice_on_bounds(const Region& region, const ArrayElement& element, 
   return "";
 }
 
-/// For the commonest mistake of all: a spare thread that uses its own index.
+/// For the commonest mistake of all: a spare thread without a guard.
 std::string advice_on_spare_threads(const Finding& finding) {
   const std::uint64_t threads = finding.grid.count() * finding.block.count();
   const std::uint64_t own =
       std::uint64_t{finding.thread->block.x} * finding.block.x + finding.thread->thread.x;
   const ArrayElement& element = *finding.element;
+  if (threads <= element.length) return "";
   if (threads != std::uint64_t{finding.grid.x} * finding.block.x ||
       own != static_cast<std::uint64_t>(element.index)) {
-    return "";
+    return fmt::format(
+        "The launch has {} threads, more than {} has elements. Does each thread check that it is "
+        "inside the data, along every axis?",
+        threads, element.array);
   }
   const auto plural = [](std::uint64_t count) { return count == 1 ? "" : "s"; };
   const std::uint64_t spare = threads - element.length;

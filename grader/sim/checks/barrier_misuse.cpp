@@ -44,8 +44,8 @@ void note_early_exit(Block& block, Waiter waiter) {
         [](Finding& finding) {
           finding.message = "some threads of the block end without reaching this barrier";
           finding.advice =
-              "A thread that has ended no longer holds a barrier up, so this works. It is safer "
-              "to let every thread reach it.";
+              "That is legal, but whatever those threads would have written for the others is "
+              "missing. It is safer to let every thread reach the barrier.";
         });
   }
 }
