@@ -34,7 +34,7 @@ workbook_component(timing USES grading)
 
 workbook_component(teaching USES grading)
 
-workbook_component(report USES grading teaching PkgConfig::md4c PkgConfig::pugixml)
+workbook_component(report USES timing teaching PkgConfig::md4c PkgConfig::pugixml)
 
 workbook_component(classroom USES report PkgConfig::archive)
 

@@ -26,20 +26,6 @@ bool doing_nothing_passes(const Workload& workload) {
   return workload.printed.empty();
 }
 
-/// The entry's scalars in order, then the rest that the spec gives.
-std::vector<std::pair<std::string, double>> shown_variables(const Workload& workload) {
-  std::vector<std::pair<std::string, double>> shown;
-  for (const Parameter& parameter : workload.cell->parameters) {
-    if (parameter.is_variable())
-      shown.emplace_back(parameter.name, workload.plan.values.at(parameter.name));
-  }
-  for (const Variable& variable : workload.plan.source->variables) {
-    if (workload.cell->find_parameter(variable.name) != nullptr) continue;
-    shown.emplace_back(variable.name, workload.plan.values.at(variable.name));
-  }
-  return shown;
-}
-
 std::string capped_output(const std::string& printed) {
   if (printed.size() <= kMostKeptOutput) return valid_utf8(printed);
   return valid_utf8(utf8_prefix(printed, kMostKeptOutput)) +
@@ -104,6 +90,19 @@ void judge_finished_run(Trial& trial, const EntryRun& run, const Workload& workl
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string, double>> shown_variables(const Workload& workload) {
+  std::vector<std::pair<std::string, double>> shown;
+  for (const Parameter& parameter : workload.cell->parameters) {
+    if (parameter.is_variable())
+      shown.emplace_back(parameter.name, workload.plan.values.at(parameter.name));
+  }
+  for (const Variable& variable : workload.plan.source->variables) {
+    if (workload.cell->find_parameter(variable.name) != nullptr) continue;
+    shown.emplace_back(variable.name, workload.plan.values.at(variable.name));
+  }
+  return shown;
+}
 
 CaseRun run_case(Device& device, const Workload& workload, const Answer& answer,
                  const TrialOptions& options, Maps maps) {

@@ -30,4 +30,7 @@ CaseRun run_case(Device& device, const Workload& workload, const Answer& answer,
 /// What is wrong with the arrays after a finished run, without rules or diagnoses.
 std::vector<Finding> check_arrays(Trial& trial);
 
+/// The entry's scalars in order, then the rest that the spec gives.
+std::vector<std::pair<std::string, double>> shown_variables(const Workload& workload);
+
 }  // namespace workbook

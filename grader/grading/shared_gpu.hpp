@@ -30,6 +30,9 @@ class SharedGpu {
     if (gpu_) use(*gpu_->make_device());
   }
 
+  /// For one thread alone, once `problem` has found none.
+  const gpu::Gpu& gpu() const { return gpu_.value(); }
+
  private:
   std::mutex turn_;
   std::optional<gpu::Gpu> gpu_;

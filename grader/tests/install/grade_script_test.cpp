@@ -1,0 +1,120 @@
+// ./grade and its set-up, in a checkout whose "grader" is a script that CMake copies.
+#include <doctest/doctest.h>
+
+#include <cstdlib>
+
+#include "course/course.hpp"
+#include "process/child.hpp"
+#include "storage/files.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/support/run_grader.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace workbook {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::contains;
+
+struct ToyCheckout {
+  ToyCheckout() {
+    fs::create_directories(root / "cmake");
+    for (const char* name : {"grade", "scripts", ".clangd"}) {
+      fs::copy(testing::source_dir() / name, root / name, fs::copy_options::recursive);
+    }
+    write_file(root / "scripts/packages.txt", "build g++ g++\nbuild libc6-dev <stdio.h>\n");
+    write_file(root / "CMakeLists.txt",
+               "cmake_minimum_required(VERSION 3.22)\nproject(toy NONE)\nadd_subdirectory(cmake "
+               "objects)\n");
+    write_file(root / "cmake/CMakeLists.txt",
+               "add_custom_target(grader COMMAND cp ../../grader/main.sh ../grader)\n");
+    set_source(R"sh(echo "$WORKBOOK_COURSE|$PWD|$1|$(cat)"; exit 3)sh");
+  }
+
+  void set_source(const std::string& text) const {
+    write_file(root / "grader/main.sh", "#!/bin/sh\n" + text + "\n", 0755);
+  }
+  ProcessRequest request() const {
+    return {.arguments = {root / "grade", "two words"},
+            .directory = home,
+            .environment = {{"WORKBOOK_COURSE", ""},
+                            {"WORKBOOK_NVCC", find_toolkit().nvcc},
+                            {"PATH", (home / "bin").string() + ":" + std::getenv("PATH")}},
+            .input = "typed"};
+  }
+  ProcessResult grade() const { return run_process(request()); }
+
+  TemporaryFolder folder;
+  fs::path home = canonical(folder.path());
+  fs::path root = home / "Zoë's work, 1";
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(ToyCheckout, "./grade builds when it must, and is otherwise silent") {
+  Child other(request());
+  const ProcessResult first = grade();
+  INFO(first.errors);
+  CHECK(first.output == root.string() + "|" + home.string() + "|two words|typed\n");
+  CHECK(first.exit_status == 3);
+  CHECK(other.wait().output == first.output);
+  CHECK(grade().errors.empty());
+
+  set_source("echo changed");
+  CHECK(grade().output == "changed\n");
+
+  fs::rename(root, home / "moved");
+  root = home / "moved";
+  set_source("echo moved");
+  CHECK(grade().output == "moved\n");
+
+  fs::remove(root / "grader/main.sh");
+  for (int time = 0; time < 2; ++time) {
+    const ProcessResult broken = grade();
+    CHECK(broken.exit_status == kExitError);
+    CHECK(broken.output.empty());
+  }
+}
+
+TEST_CASE_FIXTURE(ToyCheckout, "./grade asks apt for what is missing alone, and says so") {
+  write_file(
+      root / "scripts/packages.txt",
+      "build g++ g++\nbuild no-program no-program\nbuild no-dev <no/header.h>\nci other other\n");
+  write_file(home / "bin/sudo", "#!/bin/sh\nexec \"$@\"\n", 0755);
+  write_file(home / "bin/apt-get", "#!/bin/sh\necho \"mock apt: $*\"; exit 100\n", 0755);
+  const ProcessResult run = grade();
+  INFO(run.errors);
+  CHECK(run.exit_status == kExitError);
+  CHECK(run.output.empty());
+  CHECK(run.errors.starts_with("set-up: installing from the system's packages"));
+  CHECK(contains(run.errors, "--no-install-recommends no-program no-dev\n"));
+  CHECK(contains(run.errors, "as root, run: apt-get install no-program no-dev\n"));
+}
+
+TEST_CASE_FIXTURE(ToyCheckout, "install-nvcc replaces no folder but its own") {
+  const ProcessResult run =
+      run_process({.arguments = {root / "scripts/install-nvcc", root / "grader"}});
+  CHECK(run.exit_status == kExitError);
+  CHECK(exists(root / "grader/main.sh"));
+}
+
+TEST_CASE_FIXTURE(ToyCheckout, "clangd finds no fault in CUDA, but for a real one" *
+                                   doctest::skip(!find_program("clangd"))) {
+  REQUIRE(grade().exit_status == 3);
+  const auto is_clean = [&](const std::string& source) {
+    write_file(root / "exercises/cell.cu", source);
+    const std::vector<std::string> words{"clangd", "--check=exercises/cell.cu", "--check-lines=1"};
+    return run_process({.arguments = words, .directory = root}).exit_status == 0;
+  };
+  const std::string solution = read_file(testing::source_dir() / "solutions/b-ragged-tail.cu");
+  CHECK(is_clean(solution + read_file(testing::source_dir() / "solutions/shuffle-reduction.cu")));
+  CHECK_FALSE(is_clean(solution + "__global__ void k(int* p) { *p = threadIdx.w; }\n"));
+}
+
+TEST_CASE("the pinned wheels are of the course's CUDA") {
+  const std::string version = load_course(testing::source_dir()).cuda_version;
+  CHECK(contains(read_file(testing::source_dir() / "scripts/nvcc-wheels.txt"),
+                 "nvidia-cuda-nvcc==" + version + "."));
+}
+
+}  // namespace workbook

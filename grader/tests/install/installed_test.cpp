@@ -1,0 +1,41 @@
+#include <doctest/doctest.h>
+
+#include "storage/error.hpp"
+#include "storage/files.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/support/run_grader.hpp"
+
+namespace workbook {
+
+TEST_CASE("an installed grader can be moved, and starts a workbook that grades") {
+  const TemporaryFolder folder;
+  const std::filesystem::path home = folder.path(), workbook = home / "my workbook";
+  const auto run = [&](const std::vector<std::string>& arguments) {
+    ProcessRequest request = testing::grader_request({.directory = home});
+    request.arguments = arguments;
+    return run_process(request);
+  };
+  const std::filesystem::path build = testing::grader_program().parent_path();
+  REQUIRE(run({"cmake", "--install", build, "--prefix", home / "first"}).exit_status == 0);
+  std::filesystem::rename(home / "first", home / "it's moved");
+  const std::filesystem::path grader = home / "it's moved/bin/grader";
+  CHECK(exists(home / "it's moved/lib/cuda-workbook/gpu-worker"));
+
+  const ProcessResult made = run({grader, "init", workbook});
+  INFO(made.errors);
+  REQUIRE(made.exit_status == kExitPassed);
+  const std::filesystem::path exercise = workbook / "exercises/b-ragged-tail.cu";
+  CHECK(read_file(exercise) == read_file(testing::source_dir() / "cells/b-ragged-tail/stub.cu"));
+  CHECK(exists(workbook / "build/editor/compile_flags.txt"));
+  CHECK(run({workbook / "grade", "check", "b"}).exit_status == kExitFailed);
+
+  write_file(exercise, read_file(workbook / "solutions/b-ragged-tail.cu"));
+  CHECK(run({grader, "init", workbook}).exit_status == kExitPassed);
+  CHECK(run({workbook / "grade", "check", "b"}).exit_status == kExitPassed);
+
+  write_file(home / "handout/cells/course.yaml", "format: 1\n");
+  CHECK(run({grader, "init", home / "handout"}).exit_status == kExitError);
+  CHECK_FALSE(exists(home / "handout/grade"));
+}
+
+}  // namespace workbook
