@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,9 +13,11 @@
 
 namespace workbook::sim {
 
+constexpr std::size_t kMaxOperands = 7;
+
 struct Operation {
-  std::array<Operand, 7> operands;  ///< In PTX's order, with `p|q` as two.
-  std::uint64_t mode = 0;           ///< The handler's own: modifiers not worth a template.
+  std::array<Operand, kMaxOperands> operands;  ///< In PTX's order, with `p|q` as two.
+  std::uint64_t mode = 0;  ///< The handler's own: modifiers not worth a template.
 };
 
 /// Writes the destinations in `lanes` only. A destination may also be a source, and the other

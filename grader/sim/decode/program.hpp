@@ -63,8 +63,8 @@ struct Instruction {
   std::uint32_t join = kNoJoin;  ///< Where lanes that part here meet again.
   Flow flow = Flow::fresh;
   std::uint8_t destinations = 0, operands = 0;
-  std::uint8_t steering = 0;           ///< A bit for each operand: see Flow.
-  std::array<std::uint8_t, 6> bits{};  ///< The width of each operand; 1 for a predicate.
+  std::uint8_t steering = 0;                      ///< A bit for each operand: see Flow.
+  std::array<std::uint8_t, kMaxOperands> bits{};  ///< The width of each operand; 1 for a predicate.
 
   Operand operand(std::size_t index) const { return operation.operands[index]; }
   bool is_memory_access() const { return memory.element_bytes != 0; }
