@@ -1,8 +1,10 @@
 // grader check: grades cells.
 #include <fmt/core.h>
 
+#include "cli/check_replay.hpp"
 #include "cli/check_session.hpp"
 #include "cli/command.hpp"
+#include "cli/marking_options.hpp"
 #include "cli/shared_options.hpp"
 #include "report/github.hpp"
 #include "report/json.hpp"
@@ -21,6 +23,9 @@ void refuse_bad_check_usage(const Arguments& arguments, std::size_t cells) {
     if (arguments.has(option) && cells != 1) {
       throw Error(fmt::format("{0} is for one cell: name it, as in `check CELL {0} ...`", option));
     }
+  }
+  for (const std::string option : {"--seed-file", "--no-sandbox"}) {
+    if (arguments.has(option)) throw Error(option + " is for --replay");
   }
   if (cells == 0) throw Error("this course has no cells to check");
 }
@@ -50,6 +55,7 @@ void write_check_reports(const Arguments& arguments, const CheckSession& session
 }
 
 int run_check(const Arguments& arguments) {
+  if (arguments.has("--replay")) return run_replay(arguments);
   Study study(arguments);
   const std::vector<CellRef> chosen =
       select_cells(study.course, arguments.list("CELL"), arguments.text("--assignment"));
@@ -87,6 +93,9 @@ Command check_command() {
                       {"--brief", Count::flag, "", "Leave out what to do next"},
                       json_option(),
                       junit_option(),
+                      {"--replay", Count::one, "FILE", "Repeat a result of `mark` or of --json"},
+                      seed_file_option(),
+                      no_sandbox_option(),
                       assignment_option(),
                       course_option()},
           .examples = {"grader check b", "grader check b --case ragged --seed 7",

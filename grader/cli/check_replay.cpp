@@ -1,5 +1,7 @@
 #include "cli/check_replay.hpp"
 
+#include <utility>
+
 #include "classroom/marking/replay.hpp"
 #include "cli/invocation.hpp"
 #include "cli/marking_options.hpp"
@@ -13,6 +15,18 @@
 
 namespace workbook::cli {
 namespace {
+
+/// For the instructor: the printer would tell nothing of a hidden case.
+Report with_hidden_cases_shown(Report report) {
+  for (CellResult& cell : report.cells) {
+    for (CaseResult& one : cell.cases) {
+      if (!std::exchange(one.hidden, false)) continue;
+      one.name += " (hidden)";
+      cell.has_hidden_cases = false;
+    }
+  }
+  return report;
+}
 
 std::string replay_verdict(const classroom::Replay& replayed, const Style& style) {
   std::string text = "\n";
@@ -31,12 +45,6 @@ std::string replay_verdict(const classroom::Replay& replayed, const Style& style
 
 }  // namespace
 
-std::vector<Option> replay_options() {
-  return {{"--replay", Option::Count::one, "FILE", "Repeat a result of `mark` or of --json"},
-          seed_file_option(),
-          no_sandbox_option()};
-}
-
 int run_replay(const Arguments& arguments) {
   for (const std::string option : {"--solutions", "--seed", "--case", "--device", "--assignment"}) {
     if (arguments.has(option))
@@ -54,7 +62,9 @@ int run_replay(const Arguments& arguments) {
   const TemporaryFolder sources;
   const classroom::Replay replayed = replay(course, find_toolkit(), request, sources.path());
   const TerminalPrinter printer{style_of(stream), sources.path()};
-  show(printer.report(replayed.report) + replay_verdict(replayed, printer.style), stream);
+  show(printer.report(with_hidden_cases_shown(replayed.report)) +
+           replay_verdict(replayed, printer.style),
+       stream);
   Report for_student = replayed.report;
   conceal_hidden(for_student);
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(for_student));

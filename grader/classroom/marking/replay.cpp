@@ -87,12 +87,13 @@ std::vector<CellResult> cells_to_replay(const Report& report, const Course& cour
   return cells;
 }
 
-/// The verdict, the points, and each case's verdict and errors, as a student saw them.
+/// The verdict, the points, and each simulated case's verdict and errors, as a student saw them.
 std::vector<std::string> outcome_lines(CellResult cell) {
   conceal_hidden(cell);
   std::vector<std::string> lines{fmt::format("{}, {}/{}", name_of(cell.verdict),
                                              mark_text(cell.points), mark_text(cell.max_points))};
   for (const CaseResult& one : cell.cases) {
+    if (one.device != DeviceKind::sim) continue;
     std::string line = fmt::format("case \"{}\" {}", one.name, name_of(one.verdict));
     for (const Finding& finding : one.findings) {
       if (finding.severity == Severity::error) line += fmt::format(", {}", name_of(finding.kind));
@@ -150,6 +151,7 @@ Replay replay(const Course& course, const Toolkit& toolkit, const ReplayRequest&
     options.hidden_cases =
         !stored.student.empty() || std::any_of(then.cases.begin(), then.cases.end(),
                                                [](const CaseResult& one) { return one.hidden; });
+    if (then.cases.size() == 1 && stored.student.empty()) options.only_case = then.cases[0].name;
     replayed.report.cells.push_back(grade_cell(toolkit, cell, options));
     compare(then, replayed.report.cells.back(), replayed);
   }
