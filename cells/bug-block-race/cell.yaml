@@ -16,6 +16,7 @@ cases:
   - {name: one element, n: 1}
   - {name: one block, n: 256}
   - {name: one over, n: 257}
+  - {name: two over, n: 258}
   - {name: worked example, n: 1000}
   - {name: more than any one block, n: 4096}
   - {name: any size, n: {random: [1100, 20000]}}

@@ -23,11 +23,15 @@ cases:
     height: {random: [2, 3]}
 
 rules:
-  - require: launches == 1 && blocks == block_count && block_x == width && block_y == height
+  - require: launches == 1 && blocks == block_count
     message: >-
-      Make one launch, of {block_count} blocks that are {width} threads wide and {height} high.
-  - require: device_prints >= threads && divergent_branches == 0
-    message: Let every thread print its own line. The kernel needs no loop and no `if`.
+      Make one launch, of {block_count} blocks. The number of blocks comes first in <<<...>>>.
+  - require: block_x == width && block_y == height
+    message: Make each block {width} threads wide and {height} high, with a dim3.
+  - require: device_prints >= threads
+    message: Let every thread print its own line, with printf in the kernel.
+  - require: divergent_branches == 0
+    message: Let every thread print its own line. The kernel needs no loop and no if.
 
 hints:
   - >-

@@ -24,9 +24,6 @@ cases:
   - {name: any size, n: {random: [300, 10000]}, block_size: {one_of: [32, 96, 256]}}
 
 rules:
-  - require: constant_load_elements >= n
-    message: >-
-      Every thread reads the same coefficients, and none changes them. Keep them in constant memory.
   - writers_per_element: 1
     of: [y]
     message: Give each element to exactly one thread.

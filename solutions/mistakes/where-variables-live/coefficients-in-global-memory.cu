@@ -1,4 +1,4 @@
-// Draws: rule "constant memory"
+// Draws: compile "__constant__ float coefficients"
 constexpr int kTerms = 4;
 
 __device__ float coefficients[kTerms];

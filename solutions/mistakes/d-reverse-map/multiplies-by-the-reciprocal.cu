@@ -1,0 +1,10 @@
+// Draws: wrong-output
+__global__ void reverse_map(const int* global_index, int* block, int* thread, int block_size,
+                            int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  int index = global_index[i];
+  block[i] = index * (1.0 / block_size);
+  thread[i] = index % block_size;
+}
