@@ -11,13 +11,13 @@ params:
   - {name: n, type: int}
 
 cases:
+  - {name: a million, n: 1000000}
   - {name: empty, n: 0}
   - {name: one element, n: 1}
   - {name: a thousand, n: 1000}
   # Every usual block size divides 15360, so a spare block shows whichever one is chosen.
   - {name: exact multiple, n: 15360}
   - {name: one over, n: 15361}
-  - {name: a million, n: 1000000}
   - {name: any size, n: {random: [2, 20000]}}
 
 rules:
