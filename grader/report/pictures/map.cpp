@@ -9,7 +9,9 @@
 namespace workbook::pictures {
 namespace {
 
-constexpr std::uint64_t kMapRows = 8;
+constexpr std::uint64_t kExactRows = 20;
+constexpr std::uint64_t kMapRows = 10;
+constexpr std::uint64_t kSliceColumns = 18;
 constexpr std::uint64_t kZoomRows = 6;
 constexpr std::uint64_t kZoomColumns = 24;
 
@@ -129,8 +131,8 @@ std::string draw_depth(const Plot& plot, std::uint64_t slices, const Style& styl
 std::string draw_map(const Plot& plot, const Style& style) {
   const std::size_t room = room_for_marks(style);
   // One larger picture is easier to read than a small one and its zoom.
-  View view = whole_view(plot, room, 2 * kMapRows + 2);
-  if (!view.exact()) view = whole_view(plot, room, kMapRows + 1);
+  View view = whole_view(plot, room, kExactRows);
+  if (!view.exact()) view = whole_view(plot, room, kMapRows);
   const std::size_t width = view.columns * 2 <= room ? 2 : 1;
   return caption(fmt::format("{}: {} of {}{}", plot.name, counted(plot.shape.y, "row"),
                              plot.shape.x, scale_words(view)),
@@ -141,7 +143,8 @@ std::string draw_map(const Plot& plot, const Style& style) {
 std::string draw_slices(const Plot& plot, const Style& style) {
   const std::uint64_t area = std::uint64_t{plot.shape.x} * plot.shape.y;
   const std::uint64_t slices = ceil_div(plot.marks.size(), area);
-  View view = whole_view(plot, 18, kMapRows + 1);
+  View view = whole_view(plot, kSliceColumns, kExactRows);
+  if (!view.exact()) view = whole_view(plot, kSliceColumns, kMapRows);
   const std::size_t width = view.columns <= 9 ? 2 : 1;
   const std::uint64_t fitting =
       (room_for_marks(style) + 4) / std::max<std::uint64_t>(view.columns * width + 4, 9);

@@ -20,11 +20,11 @@ struct MarkLook {
 constexpr std::array<MarkLook, 8> kMarkLooks = {{
     {" ", " ", Ink::plain, ""},
     {"_", "_", Ink::faint, "padding"},
-    {"█", "#", Ink::good, "right"},
+    {"▇", "#", Ink::good, "right"},
     {"·", ".", Ink::warning, "never written"},
-    {"!", "!", Ink::bad, "of padding changed"},
+    {"!", "!", Ink::bad, "padding changed"},
     {"x", "x", Ink::bad, "wrong"},
-    {"2", "2", Ink::bad, "written twice or more"},
+    {"*", "*", Ink::bad, "written twice or more"},
     {"▒", ">", Ink::bad, "past the end"},
 }};
 

@@ -82,7 +82,9 @@ std::string close_strip(const Plot& plot, std::uint64_t first, std::size_t count
   for (std::uint64_t index = first; index < first + count; ++index) {
     const std::int64_t writer = writer_of(plot, index);
     blocks.push_back(block_of(plot, index, 1));
-    threads += padded(writer < 0 ? "" : std::to_string(writer % plot.block.count()), width);
+    const std::string nobody_or_many = writer == kManyWriters ? "*" : "";
+    threads +=
+        padded(writer < 0 ? nobody_or_many : std::to_string(writer % plot.block.count()), width);
     marks += draw_mark(plot.at(index), width - 1, style) + " ";
     indices.label((index - first) * width, std::to_string(index));
   }
@@ -96,7 +98,8 @@ std::string close_strip(const Plot& plot, std::uint64_t first, std::size_t count
 std::string draw_strip(const Plot& plot, const Style& style) {
   const std::size_t room = static_cast<std::size_t>(std::min(style.width, Style{}.width)) - kGutter;
   const std::size_t size = plot.marks.size();
-  const std::size_t digits = std::to_string(std::max<std::uint64_t>(size - 1, 10)).size();
+  const std::size_t digits =
+      std::to_string(std::max<std::uint64_t>({size, plot.block.count(), 11}) - 1).size();
   const std::size_t width = std::min<std::size_t>(digits, 4) + 1;
   const std::size_t shown = room / width;
   if (size <= shown) {

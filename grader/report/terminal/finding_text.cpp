@@ -1,4 +1,5 @@
-// How the terminal shows a finding.
+#include "report/terminal/finding_text.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +16,7 @@ namespace workbook {
 namespace {
 
 constexpr std::size_t kLongestMessage = 2000;
+constexpr std::size_t kLongestSourceLine = 200;
 
 std::string place_text(const SourceLine& where) {
   const std::string file = terminal_safe_line(where.file);
@@ -34,19 +36,6 @@ std::vector<Span> message_spans(const Finding& finding, std::string_view message
           {std::string(message.substr(at + kind.size()))}};
 }
 
-std::string opening_lines(const Finding& finding, const Style& style) {
-  const std::string place = place_text(finding.where);
-  const auto lines = [&](std::string_view message) {
-    std::vector<Span> spans = message_spans(finding, utf8_prefix(message, kLongestMessage));
-    if (!place.empty()) spans.insert(spans.begin(), {place + ": ", Ink::strong});
-    return wrapped(spans, style, {"  ", "    "});
-  };
-  std::string whole = lines(finding.message);
-  // Where it must be broken, between its clauses reads best.
-  const std::string by_clause = lines(replace_all(finding.message, "; ", ";\n"));
-  return split_lines(by_clause).size() == split_lines(whole).size() ? by_clause : whole;
-}
-
 /// Nothing if the file cannot be read any more.
 std::string source_excerpt(const SourceLine& where, const TerminalPrinter& printer) {
   if (where.line <= 0) return "";
@@ -58,12 +47,17 @@ std::string source_excerpt(const SourceLine& where, const TerminalPrinter& print
   }
   if (static_cast<std::size_t>(where.line) > lines.size()) return "";
   const Style& style = printer.style;
-  const std::string number = style.paint(Ink::faint, fmt::format("{:>7} |", where.line));
-  const std::string code = highlighted(utf8_prefix(trim(lines[where.line - 1]), 1000), style);
-  return clipped(number + " " + code, style.width, style) + "\n";
+  const Margin margin{style.paint(Ink::faint, fmt::format("{:>7} |", where.line)) + " ",
+                      style.paint(Ink::faint, "        |") + "   "};
+  const std::string code =
+      clipped(displayable(utf8_prefix(trim(lines[where.line - 1]), kLongestMessage), style, true),
+              kLongestSourceLine, style);
+  return wrapped(code_spans(code), style, margin);
 }
 
 std::string source_excerpts(const Finding& finding, const TerminalPrinter& printer) {
+  // With no thread to blame, the line is only that of the function's name.
+  if (finding.kind == FindingKind::wrong_output && !finding.thread) return "";
   const SourceLine& where = finding.where;
   const SourceLine& other = finding.other;
   std::string own = source_excerpt(where, printer);
@@ -91,13 +85,14 @@ std::string threads_text(const Finding& finding) {
   }
   std::string text = thread_text(finding, *finding.thread);
   if (finding.other_thread) {
-    const bool two_lines = finding.other.line > 0 && finding.other != finding.where;
-    const auto on = [&](const SourceLine& at) {
-      return two_lines ? fmt::format(" (line {})", at.line) : "";
-    };
-    text += fmt::format("{} and {}{}", on(finding.where),
-                        thread_text(finding, *finding.other_thread), on(finding.other));
-    return more == 0 ? text : fmt::format("{}, and {} more like it", text, more);
+    const std::string other = thread_text(finding, *finding.other_thread);
+    if (finding.other.line > 0 && finding.other != finding.where) {
+      text = fmt::format("line {}: {}\nline {}: {}", finding.where.line, text, finding.other.line,
+                         other);
+    } else {
+      text += " and " + other;
+    }
+    return more == 0 ? text : fmt::format("{}, and {} more like this", text, more);
   }
   if (more == 0 || finding.kind == FindingKind::wrong_output) return text;
   return fmt::format("{}, and {}", text, counted(more, "more thread"));
@@ -105,8 +100,21 @@ std::string threads_text(const Finding& finding) {
 
 }  // namespace
 
+std::string finding_in_brief(const Finding& finding, const Style& style) {
+  const std::string place = place_text(finding.where);
+  const auto lines = [&](std::string_view message) {
+    std::vector<Span> spans = message_spans(finding, utf8_prefix(message, kLongestMessage));
+    if (!place.empty()) spans.insert(spans.begin(), {place + ": ", Ink::strong});
+    return wrapped(spans, style, {"  ", "    "});
+  };
+  std::string whole = lines(finding.message);
+  // Where it must be broken, between its clauses reads best.
+  const std::string by_clause = lines(replace_all(finding.message, "; ", ";\n"));
+  return split_lines(by_clause).size() == split_lines(whole).size() ? by_clause : whole;
+}
+
 std::string TerminalPrinter::evidence(const Finding& finding) const {
-  return opening_lines(finding, style) + source_excerpts(finding, *this) +
+  return finding_in_brief(finding, style) + source_excerpts(finding, *this) +
          paragraph(threads_text(finding), style, 4);
 }
 

@@ -9,7 +9,10 @@
 namespace workbook {
 namespace {
 
-bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+bool is_name_character(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return byte >= 0x80 || std::isalnum(byte) != 0 || c == '_';
+}
 
 Ink ink_of_name(std::string_view name) {
   constexpr std::string_view kKeywords =
@@ -43,16 +46,22 @@ Span first_token(std::string_view code) {
 
 }  // namespace
 
+std::vector<Span> code_spans(std::string_view source) {
+  std::vector<Span> spans;
+  for (; !source.empty(); source.remove_prefix(spans.back().text.size())) {
+    spans.push_back(first_token(source));
+  }
+  return spans;
+}
+
 std::string highlighted(std::string_view source, const Style& style) {
   std::string code = displayable(source, style, true);
   if (!style.colour) return code;
   std::string painted;
-  for (std::string_view rest = code; !rest.empty();) {
-    const Span token = first_token(rest);
+  for (const Span& token : code_spans(code)) {
     std::vector<std::string> lines = split(token.text, '\n');
     for (std::string& line : lines) line = style.paint(token.ink, line);
     painted += join(lines, "\n");
-    rest.remove_prefix(token.text.size());
   }
   return painted;
 }

@@ -4,9 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "report/terminal/style.hpp"
+#include "report/terminal/layout.hpp"
 
 namespace workbook {
+
+std::vector<Span> code_spans(std::string_view source);
 
 /// Displayable, with no colour that runs on past the end of a line.
 std::string highlighted(std::string_view source, const Style& style);

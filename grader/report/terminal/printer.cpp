@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "report/pictures/output_picture.hpp"
 #include "report/points.hpp"
+#include "report/terminal/finding_text.hpp"
 #include "report/terminal/layout.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -15,8 +17,8 @@
 namespace workbook {
 namespace {
 
-constexpr std::size_t kFindingsShown = 4;
-constexpr std::size_t kPicturesShown = 2;
+constexpr std::size_t kFurtherFindingsShown = 3;
+
 constexpr std::size_t kPrintedLinesShown = 12;
 constexpr std::size_t kPrintedLinesAskedFor = 1000;
 constexpr std::size_t kDiagnosticLinesShown = 30;
@@ -62,7 +64,8 @@ std::string case_pictures(const CaseResult& result, const TerminalPrinter& print
   for (const OutputMap& output : result.outputs) {
     const bool shows_writers = rule_on_writers && output.shape.y * output.shape.z == 1;
     const bool asked_for = printer.whole_case && result.verdict == Verdict::pass;
-    if (drawn.size() < kPicturesShown && (shows_trouble(output) || shows_writers || asked_for)) {
+    if ((drawn.empty() || printer.whole_case) &&
+        (shows_trouble(output) || shows_writers || asked_for)) {
       drawn.push_back(draw_output(output, result.launches, printer.style));
     }
   }
@@ -94,28 +97,40 @@ std::string remarks_text(const CaseResult& result, const Style& style) {
   return text;
 }
 
-/// The first error is told in full, around the pictures. Its advice comes last, to be read last.
+/// The findings after the first are often its effects, so they are brief unless asked for.
+std::string further_findings(const std::vector<Finding>& findings, const TerminalPrinter& printer) {
+  std::string text;
+  std::size_t shown = 0;
+  std::size_t left_out = 0;
+  std::set<std::string> advised = {findings[0].advice};
+  for (std::size_t i = 1; i < findings.size(); ++i) {
+    Finding finding = findings[i];
+    if (!printer.whole_case &&
+        (finding.severity == Severity::note || ++shown > kFurtherFindingsShown)) {
+      ++left_out;
+      continue;
+    }
+    if (!advised.insert(finding.advice).second) finding.advice.clear();
+    text += printer.whole_case ? (text.empty() ? "" : "\n") + printer.finding(finding)
+                               : finding_in_brief(finding, printer.style) +
+                                     paragraph(finding.advice, printer.style, 4, Ink::warning);
+  }
+  if (left_out == 0) return text;
+  return text + paragraph(fmt::format("--case shows {}.", counted(left_out, "more finding")),
+                          printer.style, 2, Ink::faint);
+}
+
+/// The first error is told in full: the evidence, a picture, and then the likely cause.
 std::string failed_case_text(const CaseResult& result, const TerminalPrinter& printer) {
   std::vector<Finding> findings = result.findings;
   std::stable_sort(findings.begin(), findings.end(),
                    [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
-  const std::size_t shown =
-      printer.whole_case ? findings.size() : std::min(findings.size(), kFindingsShown);
-  std::vector<std::string> evidence;
-  for (std::size_t i = 0; i < shown; ++i) {
-    if (i > 0 && findings[i].advice == findings[0].advice) findings[i].advice.clear();
-    evidence.push_back(i == 0 ? printer.evidence(findings[i]) : printer.finding(findings[i]));
-  }
-  if (shown < findings.size()) {
-    evidence.push_back(paragraph(
-        fmt::format("and {}; --case shows all", counted(findings.size() - shown, "more finding")),
-        printer.style, 2, Ink::faint));
-  }
-  const std::string advice = findings.empty() ? "" : findings[0].advice;
-  return case_heading(result, printer.style) + join(evidence, "\n") +
-         sections({case_pictures(result, printer), printed_text(result.output, printer),
-                   remarks_text(result, printer.style),
-                   paragraph(advice, printer.style, 2, Ink::warning)});
+  const bool any = !findings.empty();
+  return case_heading(result, printer.style) + (any ? printer.evidence(findings[0]) : "") +
+         sections({case_pictures(result, printer),
+                   any ? paragraph(findings[0].advice, printer.style, 2, Ink::warning) : "",
+                   any ? further_findings(findings, printer) : "",
+                   printed_text(result.output, printer), remarks_text(result, printer.style)});
 }
 
 std::string case_text(const CaseResult& result, const TerminalPrinter& printer) {
@@ -131,16 +146,22 @@ void add_once(std::vector<std::string>& list, std::string item) {
   if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(std::move(item));
 }
 
-/// As in `"ragged" (race)`.
-std::string failure_summary(const CaseResult& result) {
+std::string error_kinds(const CaseResult& result) {
   std::vector<std::string> kinds;
   for (const Finding& finding : result.findings) {
     if (finding.severity == Severity::error) add_once(kinds, std::string(name_of(finding.kind)));
   }
-  return fmt::format("{}{}{}",
-                     result.hidden ? "a hidden case" : '"' + terminal_safe_line(result.name) + '"',
-                     result.device == DeviceKind::gpu ? " on the GPU" : "",
-                     kinds.empty() ? "" : " (" + join(kinds, ", ") + ")");
+  return join(kinds, ", ");
+}
+
+/// As in `"ragged" (race)`. The kinds are left out when they are those of the case just told.
+std::string failure_summary(const CaseResult& result, const CaseResult* told) {
+  const std::string kinds = error_kinds(result);
+  const bool alike =
+      kinds.empty() || (!result.hidden && told != nullptr && kinds == error_kinds(*told));
+  return fmt::format(
+      "{}{}{}", result.hidden ? "a hidden case" : '"' + terminal_safe_line(result.name) + '"',
+      result.device == DeviceKind::gpu ? " on the GPU" : "", alike ? "" : " (" + kinds + ")");
 }
 
 std::string other_cases_text(const CellResult& cell, const CaseResult* told, const Style& style) {
@@ -151,7 +172,7 @@ std::string other_cases_text(const CellResult& cell, const CaseResult* told, con
     if (result.verdict == Verdict::pass) {
       ++passed;
     } else if (&result != told) {
-      others.push_back(failure_summary(result));
+      others.push_back(failure_summary(result, told));
     }
   }
   if (passed == cell.cases.size() || (cell.cases.size() == 1 && told != nullptr)) return "";
@@ -162,7 +183,7 @@ std::string other_cases_text(const CellResult& cell, const CaseResult* told, con
     others.push_back(fmt::format("and {} more", rest));
   }
   if (!others.empty())
-    text += fmt::format(" {} {}.", told ? "Also not:" : "Not:", join(others, ", "));
+    text += fmt::format(" {} {}.", told ? "These also fail:" : "These fail:", join(others, ", "));
   return paragraph(text, style, 2, Ink::faint);
 }
 

@@ -107,6 +107,12 @@ TEST_CASE("a quiz is marked, with the working") {
   CHECK_HOLDS(course.run("quiz b").errors, "has no quiz");
 }
 
+TEST_CASE("the quiz of F gives the cycle counts of its worked example") {
+  const ProcessResult quiz = run_grader({{"quiz", "f", "--example"}, "", "2400\n340\n7.06\n2\n"});
+  CHECK_HOLDS(quiz.output, "4 of 4 right");
+  CHECK_HOLDS(quiz.output, "1.017");
+}
+
 TEST_CASE("the course is found from a folder inside it, or by name from anywhere") {
   const TinyCourse course;
   CHECK(run_grader({{"list", "--ids"}, course.root / "exercises"}).output == "a-double\nb-shift\n");

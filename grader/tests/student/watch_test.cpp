@@ -14,13 +14,13 @@
 namespace workbook::testing {
 namespace {
 
-/// The grader, with a pseudo-terminal of 80 by 24 for its streams.
+/// The grader, with a pseudo-terminal of 80 by 16 for its streams.
 class InTerminal {
  public:
   explicit InTerminal(GraderRun run) : keyboard_(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
     REQUIRE((keyboard_ && ::grantpt(keyboard_.get()) == 0 && ::unlockpt(keyboard_.get()) == 0));
     device_ = Descriptor(::open(::ptsname(keyboard_.get()), O_RDWR | O_NOCTTY | O_CLOEXEC));
-    const winsize size{.ws_row = 24, .ws_col = 80};
+    const winsize size{.ws_row = 16, .ws_col = 80};
     ::ioctl(device_.get(), TIOCSWINSZ, &size);
     run.environment.insert({{"TERM", "xterm"}, {"LC_ALL", "C.UTF-8"}});
     ProcessRequest request = grader_request(run);
@@ -36,7 +36,7 @@ class InTerminal {
 
   /// Waits for `part` to be drawn, and returns all that was drawn up to it.
   std::string await(std::string_view part) {
-    constexpr int kPatienceMilliseconds = 180'000;
+    constexpr int kPatienceMilliseconds = 120'000;
     while (!contains(unread_, part)) {
       pollfd source{keyboard_.get(), POLLIN, 0};
       REQUIRE_MESSAGE(::poll(&source, 1, kPatienceMilliseconds) == 1, "never saw ",

@@ -31,10 +31,10 @@ TEST_CASE("a small array is drawn under the blocks and threads that wrote it") {
   CHECK(draw_output(run.output, run.launches, {}) ==
         "    out: 10 elements\n"
         "     block  0----       1-    1---- 2----------\n"
-        "    thread  0  1        0     2  3  0  1  2  3\n"
-        "            ## ## 22 .. ## .. ## xx ## ## >> >>\n"
+        "    thread  0  1  *     0     2  3  0  1  2  3\n"
+        "            ## ## ** .. ## .. ## xx ## ## >> >>\n"
         "     index  0  1  2  3  4  5  6  7  8  9  10 11\n"
-        "    # 6 right   . 2 never written   x 1 wrong   2 1 written twice or more\n"
+        "    # 6 right   . 2 never written   x 1 wrong   * 1 written twice or more\n"
         "    > 2 past the end\n");
 }
 
@@ -46,6 +46,14 @@ TEST_CASE("one wrong element in a million shows in the whole, and the zoom finds
   CHECK_MESSAGE(contains(picture, " 654321"), picture);
   CHECK_MESSAGE(contains(picture, " 321 "), picture);
   CHECK(contains(picture, "x 1 wrong"));
+}
+
+TEST_CASE("threads with long numbers stay apart over a short array") {
+  ImitatedRun run({3}, {1}, {256});
+  run.run([&](const auto& t) {
+    if (t.x >= 253) run.store_right(t.x - 253);
+  });
+  CHECK(contains(draw_output(run.output, run.launches, {}), "253 254 255"));
 }
 
 TEST_CASE("a matrix is a map, and a volume is slices") {

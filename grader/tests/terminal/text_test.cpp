@@ -83,7 +83,8 @@ TEST_CASE("a race shows both of its lines and both threads") {
         "      1 | tile[t] = 1;\n"
         "        :\n"
         "      3 | sum = tile[0];\n"
-        "    block 1, thread (2, 3) (line 3) and block 1, thread (0, 0) (line 1)\n"
+        "    line 3: block 1, thread (2, 3)\n"
+        "    line 1: block 1, thread (0, 0)\n"
         "    Put a barrier between them.\n");
 }
 

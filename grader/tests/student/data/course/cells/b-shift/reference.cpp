@@ -1,3 +1,3 @@
-void reference(InOut<int> data, int n) {
+void reference(Out<int> data, int n) {
   for (int i = 0; i < n; ++i) data[i] = data[i] + 1;
 }
