@@ -70,12 +70,22 @@ SourceLine line_of_accessor(const Accessor& accessor, const Sites& sites,
 
 void report_race(Warp& warp, const Array& array, std::uint32_t access_bytes, const Race& race) {
   LaunchRun& run = warp.run;
-  const FindingLog::Key key{FindingKind::race, race.earlier.site & kSiteLineMask,
-                            race.later.site & kSiteLineMask,
-                            race.same_value ? Severity::note : Severity::error};
+  const Site earlier = race.earlier.site & kSiteLineMask, later = race.later.site & kSiteLineMask;
+  // Thrust's in-place algorithms rely on more than CUDA promises, and a student cannot mend that.
+  const bool within_library = earlier == 0 && later == 0 && run.kernel.where.line == 0 &&
+                              run.launch.order.call != 0 &&
+                              race.earlier.thread >= run.machine.history.present().first;
+  const FindingLog::Key key{FindingKind::race, earlier, later,
+                            race.same_value || within_library ? Severity::note : Severity::error};
   run.findings.add(key, warp, lane_bit(race.later.thread % kWarpSize), [&](Finding& finding) {
     finding = race_finding(race, array, access_bytes, run.machine.sites, run.machine.history);
     finding.kernel = run.kernel.name;
+    finding.severity = key.severity;
+    if (within_library) {
+      finding.advice =
+          "Both accesses are in a library's own kernel, which may do this on purpose. It is a "
+          "mistake only if the ranges that you passed overlap where they must not.";
+    }
   });
 }
 
