@@ -7,7 +7,8 @@ namespace workbook::gpu {
 namespace {
 
 void* open_cublas_library(const std::string& toolkit_folder) {
-  for (const std::string& folder : {toolkit_folder + "/lib64/", std::string()}) {
+  using namespace std::string_literals;
+  for (const std::string& folder : {toolkit_folder + "/lib64/", ""s, "/usr/local/cuda/lib64/"s}) {
     for (const char* name : {"libcublas.so.13", "libcublas.so.12"}) {
       if (void* library = ::dlopen((folder + name).c_str(), RTLD_NOW)) return library;
     }
