@@ -36,7 +36,9 @@ workbook_component(teaching USES grading)
 
 workbook_component(report USES timing teaching PkgConfig::md4c PkgConfig::pugixml)
 
-workbook_component(classroom USES report PkgConfig::archive)
+workbook_component(page USES report)
+
+workbook_component(classroom USES page PkgConfig::archive)
 
 workbook_component(cli USES classroom timing CLI11::CLI11)
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/marking_options.hpp"
 #include "cli/shared_options.hpp"
+#include "page/page.hpp"
 #include "report/github.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
@@ -46,11 +47,23 @@ CheckPlan plan_check(const Arguments& arguments) {
   return plan;
 }
 
+std::string page_of_check(const CheckSession& session, const std::vector<Cell>& cells) {
+  const Report& report = session.report();
+  page::Page shown = page::page_for(cells.size() == 1 ? cells[0].id : "Your cells", report);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    shown.sections.push_back(page::checked_section(
+        session.toolkit(), cells[i], session.options_for(cells[i]), report.cells.at(i)));
+  }
+  return page::to_html(shown);
+}
+
 /// Each format that `check` can write has a line here, and an option below.
-void write_check_reports(const Arguments& arguments, const CheckSession& session) {
+void write_check_reports(const Arguments& arguments, const CheckSession& session,
+                         const std::vector<Cell>& cells) {
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(session.report()));
   if (arguments.has("--junit"))
     write_report(arguments, "--junit", report::to_junit(session.report()));
+  if (arguments.has("--html")) write_report(arguments, "--html", page_of_check(session, cells));
   report::tell_github(session.report());
 }
 
@@ -69,7 +82,7 @@ int run_check(const Arguments& arguments) {
 
   CheckSession session(study, plan);
   session.check(cells);
-  write_check_reports(arguments, session);
+  write_check_reports(arguments, session, cells);
   if (cells.size() > 1) {
     session.print_totals();
   } else if (!arguments.has("--brief")) {
@@ -92,6 +105,7 @@ Command check_command() {
                       device_option(),
                       {"--brief", Count::flag, "", "Leave out what to do next"},
                       json_option(),
+                      html_option(),
                       junit_option(),
                       {"--replay", Count::one, "FILE", "Repeat a result of `mark` or of --json"},
                       seed_file_option(),
@@ -100,7 +114,7 @@ Command check_command() {
                       course_option()},
           .examples = {"grader check b", "grader check b --case ragged --seed 7",
                        "grader check b --file attempt.cu", "grader check --device both",
-                       "grader check --json report.json"},
+                       "grader check b --html page.html", "grader check --json report.json"},
           .run = run_check};
 }
 

@@ -9,6 +9,7 @@
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
 #include "gpu/gpu_device.hpp"
+#include "page/page.hpp"
 #include "process/process.hpp"
 #include "report/json.hpp"
 #include "report/terminal/layout.hpp"
@@ -99,8 +100,9 @@ bool build_program(ProgramRun& run, const Toolkit& toolkit, const CompileRequest
   return run.program.ok();
 }
 
-ProgramRun build_and_run(const Arguments& arguments) {
-  const HostRequest request = limits_to_run_under(arguments);
+ProgramRun build_and_run(const Arguments& arguments, AccessObserver* observer) {
+  HostRequest request = limits_to_run_under(arguments);
+  request.observer = observer;
   const Devices devices = chosen_devices(arguments);
   const Toolkit toolkit = find_toolkit();
   const std::string no_gpu = devices == Devices::sim ? "" : gpu::probe(toolkit.version).problem;
@@ -136,8 +138,8 @@ int exit_code_of_run(const HostOutcome& outcome) {
 }
 
 /// Empty when there is nothing to say, so that a clean program's streams are its own.
-std::string report_of_run(const ProgramRun& run, bool with_profile) {
-  const TerminalPrinter printer{style_of(stderr)};
+std::string report_of_run(const ProgramRun& run, bool with_profile, const Style& style) {
+  const TerminalPrinter printer{style};
   const HostOutcome& outcome = run.outcome;
   std::vector<Finding> shown = outcome.findings;
   std::string text = displayable(run.program.diagnostics, printer.style);
@@ -160,17 +162,29 @@ std::string report_of_run(const ProgramRun& run, bool with_profile) {
   return text;
 }
 
+std::string page_of_run(const std::string& name, const ProgramRun& run,
+                        page::TraceRecorder& recorder) {
+  page::Page shown{.title = name, .plain_text = report_of_run(run, true, {})};
+  shown.sections.push_back(page::program_section(name, run.program, run.outcome,
+                                                 recorder.take(run.outcome.array_names)));
+  return page::to_html(shown);
+}
+
 int run_any_program(const Arguments& arguments) {
   std::optional<OutputDiversion> diversion;
   if (report_takes_standard_output(arguments)) diversion.emplace();
-  const ProgramRun run = build_and_run(arguments);
+  page::TraceRecorder recorder;
+  const ProgramRun run = build_and_run(arguments, arguments.has("--html") ? &recorder : nullptr);
   diversion.reset();
 
-  show(report_of_run(run, arguments.has("--profile")), stderr);
+  show(report_of_run(run, arguments.has("--profile"), style_of(stderr)), stderr);
   if (arguments.has("--json")) {
     write_report(arguments, "--json",
                  report::run_to_json(run.outcome.exit_status, run.outcome.findings,
                                      run.outcome.launches, run.outcome.remarks));
+  }
+  if (arguments.has("--html")) {
+    write_report(arguments, "--html", page_of_run(arguments.list("FILE").front(), run, recorder));
   }
   return exit_code_of_run(run.outcome);
 }
@@ -190,6 +204,7 @@ Command run_command() {
            {"--profile", Count::flag, "", "Show sectors, bank conflicts and divergence by line"},
            device_option(),
            json_option(),
+           html_option(),
            {"--memory", Count::one, "MIB", "The simulator's memory (default 2048)"},
            {"--instructions", Count::one, "N",
             "The most warp instructions in one launch (default 2000000000)"},
@@ -197,7 +212,7 @@ Command run_command() {
            {"--", Count::many, "ARGS", "The program's own arguments"}},
       .examples = {"grader run saxpy.cu",
                    "grader run main.cpp kernels.cu -I include -D N=1024 -- input.txt",
-                   "grader run transpose.cu --profile"},
+                   "grader run transpose.cu --profile", "grader run transpose.cu --html page.html"},
       .run = run_any_program};
 }
 

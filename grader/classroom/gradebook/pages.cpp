@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "classroom/marking/student_report.hpp"
+#include "page/page.hpp"
 #include "report/terminal/layout.hpp"
-#include "report/terminal/printer.hpp"
 #include "storage/assets.hpp"
 #include "storage/files.hpp"
 #include "text/markup.hpp"
@@ -196,10 +196,11 @@ std::string student_page(const Report& report, const StudentMarks& marks,
                          const ResultsFolder& folder) {
   const TemporaryFolder answers;
   lay_out_answers(marks, folder, answers.path());
-  const TerminalPrinter printer{.source_root = answers.path()};
-  return fill_template(asset("classroom/assets/student.html"),
-                       {{"title", html_escaped(marks.student.id)},
-                        {"report", html_escaped(printer.report(report))}});
+  page::Page shown = page::page_for(marks.student.id, report, answers.path());
+  for (const CellResult& cell : report.cells) {
+    shown.sections.push_back(page::stored_section(cell, answers.path()));
+  }
+  return page::to_html(shown);
 }
 
 }  // namespace workbook::classroom

@@ -1,0 +1,58 @@
+#include "page/page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "page/page_data.hpp"
+#include "report/terminal/printer.hpp"
+#include "storage/assets.hpp"
+#include "text/markup.hpp"
+#include "text/strings.hpp"
+#include "text/template.hpp"
+
+namespace workbook::page {
+namespace {
+
+/// For all traces together. Sources, findings and outputs are cut in proportion.
+constexpr std::size_t kTraceBytes = 1'000'000, kLeastTraceBytes = 256;
+constexpr std::size_t kPlainTextBytes = 60'000;
+
+std::string joined_assets(std::initializer_list<std::string_view> names) {
+  std::string text;
+  for (const std::string_view name : names) text += asset(fmt::format("page/assets/{}", name));
+  return text;
+}
+
+}  // namespace
+
+std::string to_html(const Page& page) {
+  std::map<std::string, std::string> blanks{
+      {"title", html_escaped(page.title)},
+      {"conditions", html_escaped(page.conditions)},
+      {"plain_text", html_escaped(shortened(page.plain_text, kPlainTextBytes))},
+      {"style", joined_assets({"page.css", "explorer.css"})},
+      {"script",
+       joined_assets({"dom.js", "trace.js", "board.js", "warp.js", "selection.js", "arrays.js",
+                      "explorer.js", "source.js", "findings.js", "page.js"})}};
+  const std::size_t busy =
+      std::count_if(page.sections.begin(), page.sections.end(),
+                    [](const Section& section) { return !section.result.cases.empty(); });
+  for (std::size_t room = kTraceBytes / std::max<std::size_t>(busy, 1);; room /= 2) {
+    // With no "<" in it, nothing in the data can end its <script> or open a comment.
+    blanks["data"] = replace_all(page_data(page.sections, room), "<", "\\u003c");
+    std::string html = fill_template(asset("page/assets/page.html"), blanks);
+    if (html.size() < kMostPageBytes || room < kLeastTraceBytes) return html;
+  }
+}
+
+Page page_for(const std::string& title, const Report& report,
+              const std::filesystem::path& source_root) {
+  Report shown = report;
+  conceal_hidden(shown);
+  return {.title = title,
+          .conditions = report.seed_is_secret ? "" : fmt::format("seed {}", report.seed),
+          .plain_text = TerminalPrinter{.source_root = source_root}.report(shown)};
+}
+
+}  // namespace workbook::page

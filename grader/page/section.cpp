@@ -1,0 +1,122 @@
+#include "page/section.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "course/case_plan.hpp"
+#include "storage/error.hpp"
+#include "text/decode.hpp"
+
+namespace workbook::page {
+namespace {
+
+/// The reported case. Failing that, the first that has several blocks, since it shows more.
+const CaseResult* case_to_watch(const CellResult& result) {
+  if (result.reported_case && !result.cases.at(*result.reported_case).hidden) {
+    return &result.cases[*result.reported_case];
+  }
+  const CaseResult* first = nullptr;
+  for (const CaseResult& each : result.cases) {
+    if (each.hidden) continue;
+    if (!each.launches.empty() && each.launches.front().grid.count() > 1) return &each;
+    if (first == nullptr) first = &each;
+  }
+  return first;
+}
+
+Section concealed_section(CellResult result, const std::filesystem::path& source) {
+  conceal_hidden(result);
+  Section section{.result = std::move(result)};
+  try {
+    section.sources[section.result.file] = read_text(source);
+  } catch (const Error&) {
+    section.sources.clear();  // The result says what is wrong with the file.
+  }
+  if (const CaseResult* watched = case_to_watch(section.result)) section.watched = *watched;
+  return section;
+}
+
+void watch_again(Section& section, const Toolkit& toolkit, const Cell& cell,
+                 const GradeOptions& options) {
+  const std::string name = section.watched.name;
+  std::vector<Finding> findings = section.watched.findings;
+  TraceRecorder recorder(findings);
+  section.watched = observe_case(toolkit, cell, options, name, &recorder);
+  section.watched.findings = std::move(findings);
+  section.trace = recorder.take();
+  const CasePlan plan = plan_case(cell, *cell.find_case(name), options.seed);
+  for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
+    const Dim3 sides = plan.shapes.at(i).sides;
+    if (sides.count() > sides.x) section.row_lengths[cell.parameters[i].name] = sides.x;
+  }
+}
+
+Verdict verdict_of_program(const Compiled& program, const HostOutcome& outcome) {
+  if (has_error(program.findings, FindingKind::compile)) return Verdict::compile_error;
+  const bool at_fault =
+      std::any_of(outcome.findings.begin(), outcome.findings.end(), [](const Finding& finding) {
+        return finding.severity == Severity::error && finding.kind != FindingKind::unsupported;
+      });
+  if (at_fault) return Verdict::fail;
+  if (has_error(outcome.findings)) return Verdict::unsupported;
+  return outcome.exit_status == 0 ? Verdict::pass : Verdict::fail;
+}
+
+}  // namespace
+
+Section checked_section(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
+                        CellResult result) {
+  Section section =
+      concealed_section(std::move(result), options.file.empty() ? cell.exercise : options.file);
+  if (exists(cell.lesson)) section.lesson = read_text(cell.lesson);
+  if (section.watched.name.empty()) return section;
+  try {
+    watch_again(section, toolkit, cell, options);
+  } catch (const Error& error) {
+    section.why_no_trace = fmt::format("The threads could not be recorded: {}.", error.what());
+  }
+  return section;
+}
+
+Section stored_section(CellResult result, const std::filesystem::path& source_root) {
+  const std::filesystem::path source = source_root / result.file;
+  Section section = concealed_section(std::move(result), source);
+  if (!section.watched.name.empty()) {
+    section.why_no_trace = fmt::format(
+        "To follow each thread, and read the lesson beside it, run `./grade check {} --html "
+        "page.html` in your own copy of the course.",
+        section.result.id);
+  }
+  return section;
+}
+
+Section program_section(const std::string& name, const Compiled& program,
+                        const HostOutcome& outcome, Trace trace) {
+  CaseResult run{.verdict = verdict_of_program(program, outcome),
+                 .findings = outcome.findings,
+                 .remarks = outcome.remarks};
+  if (program.ok()) {
+    run.remarks.push_back(fmt::format("The program ended with status {}.", outcome.exit_status));
+  }
+  Section section{.result = {.id = name,
+                             .file = name,
+                             .verdict = run.verdict,
+                             .diagnostics = program.diagnostics,
+                             .cases = {run},
+                             .reported_case = 0},
+                  .is_program = true,
+                  .sources = program.texts,
+                  .watched = run};
+  for (const KernelTotals& kernel : outcome.kernels) {
+    section.watched.launches.push_back(kernel.record);
+  }
+  if (trace.launch_count > 0) {
+    section.trace = std::move(trace);
+  } else if (program.ok()) {
+    section.why_no_trace = "No kernel ran on the simulator, so there are no threads to show.";
+  }
+  return section;
+}
+
+}  // namespace workbook::page

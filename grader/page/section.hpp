@@ -1,0 +1,41 @@
+// What a page shows of one cell or one program, and how that is gathered.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grading/grade.hpp"
+#include "page/trace.hpp"
+#include "runtime/server/host_run.hpp"
+
+namespace workbook::page {
+
+struct Section {
+  CellResult result;  ///< Its hidden cases are concealed.
+  bool is_program = false;
+  std::map<std::string, std::string> sources;  ///< By the name that findings give the file.
+  std::string lesson;                          ///< Markdown.
+
+  /// The case that the counters, the outputs and the trace are of. Never a hidden one.
+  CaseResult watched;
+  std::optional<Trace> trace;
+  std::string why_no_trace;
+  std::map<std::string, std::uint32_t> row_lengths;  ///< Of the arrays that have rows, by name.
+};
+
+/// Runs one visible case again, to watch it. `options` are those that gave `result`.
+Section checked_section(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
+                        CellResult result);
+
+/// From a stored result alone, so it has no trace. Its file is under `source_root`, if anywhere.
+Section stored_section(CellResult result, const std::filesystem::path& source_root);
+
+/// `trace` is from the recorder that watched the run.
+Section program_section(const std::string& name, const Compiled& program,
+                        const HostOutcome& outcome, Trace trace);
+
+}  // namespace workbook::page

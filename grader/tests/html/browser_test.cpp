@@ -1,0 +1,114 @@
+// Makes pages with the grader, and drives them in headless Chromium.
+#include <doctest/doctest.h>
+
+#include <map>
+#include <string>
+
+#include "page/page.hpp"
+#include "tests/student/tiny_course.hpp"
+
+namespace workbook::testing {
+namespace {
+
+std::optional<std::filesystem::path> find_browser() {
+  for (const char* name : {"chromium", "chromium-browser", "google-chrome"}) {
+    if (auto found = find_program(name)) return found;
+  }
+  return std::nullopt;
+}
+
+std::filesystem::path page_test_file(const std::string& name) {
+  return source_dir() / "grader/tests/html/data" / name;
+}
+
+std::string percent_decoded(const std::string& text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool escaped = text[i] == '%';
+    plain += escaped ? static_cast<char>(std::stoi(text.substr(i + 1, 2), nullptr, 16)) : text[i];
+    if (escaped) i += 2;
+  }
+  return plain;
+}
+
+/// What `script` noted, by name.
+std::map<std::string, std::string> drive(const std::string& html, const std::string& script) {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "page.html";
+  write_file(file, html + "<script>" + read_file(page_test_file("drive.js")) +
+                       read_file(page_test_file(script)) + "</script>");
+  // Chromium's own sandbox does not start as root, or in most containers.
+  const ProcessResult browser = run_process(
+      {.arguments = {find_browser().value(), "--headless", "--no-sandbox", "--disable-gpu",
+                     "--disable-dev-shm-usage", "--disable-background-networking",
+                     "--user-data-dir=" + (folder.path() / "profile").string(), "--dump-dom",
+                     "file://" + file},
+       .time_limit = std::chrono::minutes(3)});
+  const std::size_t body = browser.output.find("<body>");
+  REQUIRE_MESSAGE(body != std::string::npos, browser.errors);
+  std::map<std::string, std::string> notes;
+  for (const std::string& line : split_lines(browser.output.substr(body))) {
+    const std::string note = percent_decoded(line);
+    const std::size_t mark = note.find('=');
+    if (mark != std::string::npos) notes[note.substr(0, mark)] = note.substr(mark + 1);
+  }
+  CHECK(notes["error"] == "");
+  return notes;
+}
+
+TEST_CASE("a failed check opens at the trouble, and answers clicks and keys" *
+          doctest::skip(!find_browser())) {
+  const TinyCourse course;
+  const std::string markup = "</script><!--<script><img src=x onerror=alert(1)>{{data}}";
+  course.spoil("if (i < n) out[i] = 2 * in[i];", "out[i] = 2 * in[i];  // " + markup);
+  course.append("cells/a-double/lesson.md", "\nRaw <img src=x> stays text.\n");
+  const ProcessResult run = course.run("check a --html -");
+  REQUIRE_MESSAGE(run.exit_status == 1, run.errors);
+  REQUIRE(run.output.starts_with("<!doctype html>"));
+
+  auto seen = drive(run.output, "ragged.js");
+  CHECK_HOLDS(seen["start"], "block 2, thread 2");
+  CHECK_HOLDS(seen["start"], "out[10] out of bounds");
+  CHECK_HOLDS(seen["faulty line"], "out-of-bounds");
+  CHECK_HOLDS(seen["faulty line"], "global reads");
+  CHECK_HOLDS(seen["source"], markup);
+  CHECK_HOLDS(seen["lesson"], "Raw <img src=x> stays text.");
+  CHECK(seen["injected"] == "0");
+  CHECK_HOLDS(seen["thread"], "read in[5]");
+  CHECK_HOLDS(seen["thread"], "write out[5]");
+  CHECK(seen["marks"] == "R W");
+  CHECK_HOLDS(seen["next thread"], "write out[6]");
+  CHECK_HOLDS(seen["element"], "out[3]: right; expected");
+  CHECK_HOLDS(seen["element"], "write block 0, thread 3");
+  CHECK_HOLDS(seen["last element"], "write block 2, thread 3");
+  CHECK_HOLDS(seen["focus"], "out[11]: outside the array");
+  CHECK(seen["tab stops"] == "1");
+  CHECK(seen["theme changed"] == "true");
+}
+
+TEST_CASE("a million threads fit a page that shows a race, sectors and banks" *
+          doctest::skip(!find_browser())) {
+  const ProcessResult run = [] {
+    ProcessRequest request =
+        grader_request({.arguments = {"run", page_test_file("million.cu"), "--html", "-"}});
+    request.output_limit = 2 * page::kMostPageBytes;
+    return run_process(request);
+  }();
+  REQUIRE_MESSAGE(run.exit_status == 1, run.errors);
+  CHECK(run.output.size() < page::kMostPageBytes);
+
+  auto seen = drive(run.output, "million.js");
+  CHECK_HOLDS(seen["sides"], "block 3000, thread 5");
+  CHECK_HOLDS(seen["sides"], "block 3000, thread 200");
+  CHECK_HOLDS(seen["start"], "tile[10]");
+  CHECK_HOLDS(seen["start"], "write block 3000, thread 5");
+  CHECK(seen["rivals"] == "1|2");
+  CHECK_HOLDS(seen["omissions"], "2999–3001, 4095");
+  CHECK_HOLDS(seen["banks"], "1 bank conflict: serving 32 lanes takes 2 passes");
+  CHECK_HOLDS(seen["sectors"], "8 sectors for 32 lanes: 256 bytes move, and 128 are used");
+  CHECK_HOLDS(seen["left out"], "This block is left out");
+  CHECK_HOLDS(seen["last block"], "results[1048325]");
+}
+
+}  // namespace
+}  // namespace workbook::testing
