@@ -12,16 +12,22 @@ namespace workbook::classroom {
 namespace {
 
 /// The number at the end of an identifier such as "Participant 123" or "Teilnehmer/in123".
-std::string participant_of(const CsvRow& row) {
-  const std::string_view identifier = trim(row.fields.front());
+std::string participant_in(std::string_view field) {
+  const std::string_view identifier = trim(field);
   return std::string(identifier.substr(identifier.find_last_not_of("0123456789") + 1));
 }
 
 /// Moodle drops punctuation from the names of folders.
 std::string letters_of(std::string_view name) {
-  std::string letters = lower_case(name);
+  std::string letters = comparable_name(name);
   std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalpha(byte) == 0; });
   return letters;
+}
+
+std::optional<std::size_t> column_named(const CsvTable& table, std::string_view english) {
+  const auto found = std::find(table.header.begin(), table.header.end(), english);
+  if (found == table.header.end()) return std::nullopt;
+  return found - table.header.begin();
 }
 
 bool is_worksheet_header(const CsvFields& row) {
@@ -37,10 +43,10 @@ Worksheet::Worksheet(const std::filesystem::path& file, const std::vector<Studen
     throw Error("a Moodle worksheet is for one assignment: name it with --assignment");
   }
   if (std::none_of(students.begin(), students.end(), [&](const Student& s) { return row_of(s); })) {
-    throw Error(fmt::format(
-        "no submission has a participant number from the first column of {}: download the "
-        "submissions and the grading worksheet from the same Moodle assignment",
-        file.string()));
+    throw Error(
+        fmt::format("no submission has a participant number that {} has: download the "
+                    "submissions and the grading worksheet from the same Moodle assignment",
+                    file.string()));
   }
   find_grade_column(file);
 }
@@ -54,25 +60,27 @@ void Worksheet::find_grade_column(const std::filesystem::path& file) {
              return csv_number(row.fields[column]) == first;
            });
   };
-  for (std::size_t column = table_.header.size() - 1; column > 1; --column) {
+  for (std::size_t column = table_.header.size() - 1; column > 0; --column) {
+    if (column_named(table_, "Maximum Grade").value_or(column) != column) continue;
     if (!holds_maximum(column)) continue;
-    const auto named = std::find(table_.header.begin(), table_.header.end(), "Grade");
-    grade_column_ = named != table_.header.end() ? named - table_.header.begin() : column - 1;
+    grade_column_ = column_named(table_, "Grade").value_or(column - 1);
     if (grade_column_ == column) break;
     const std::string& maximum = table_.rows.front().fields[column];
     maximum_ = csv_number(maximum).value();
     decimal_comma_ = maximum.find(',') != std::string::npos;
     return;
   }
-  throw Error(fmt::format(
-      "{} has no Maximum Grade column: give the assignment a grade in points, not a scale",
-      file.string()));
+  throw Error(
+      fmt::format("{} has no Maximum Grade that is one number in every row: use the worksheet as "
+                  "downloaded, of an assignment that is graded in points, not a scale",
+                  file.string()));
 }
 
 const CsvRow* Worksheet::row_of(const Student& student) const {
   if (student.origin != Student::Origin::moodle) return nullptr;
+  const std::size_t id_column = column_named(table_, "Identifier").value_or(0);
   const auto found = std::find_if(table_.rows.begin(), table_.rows.end(), [&](const CsvRow& row) {
-    return participant_of(row) == student.platform_id;
+    return participant_in(row.fields[id_column]) == student.platform_id;
   });
   return found == table_.rows.end() ? nullptr : &*found;
 }

@@ -1,5 +1,6 @@
 #include "classroom/marking/marks.hpp"
 
+#include <cctype>
 #include <ctime>
 #include <numeric>
 #include <set>
@@ -7,6 +8,27 @@
 #include "report/points.hpp"
 
 namespace workbook::classroom {
+namespace {
+
+/// The first sentence of a rule's words, without the numbers that differ from case to case.
+std::string gist_of_rule(std::string_view advice) {
+  std::string gist = "rule: ";
+  bool in_number = false;
+  for (const char letter : advice.substr(0, advice.find(". "))) {
+    const bool digit = letter >= '0' && letter <= '9';
+    const bool in_name = std::isalnum(static_cast<unsigned char>(gist.back())) != 0;  // float4
+    if (!digit || (in_name && !in_number)) {
+      gist += letter;
+    } else if (!in_number) {
+      gist += 'N';
+    }
+    in_number = digit && (in_number || !in_name);
+  }
+  if (gist.ends_with('.')) gist.pop_back();
+  return gist;
+}
+
+}  // namespace
 
 void CellMark::summarise(const CellResult& result) {
   verdict = result.verdict;
@@ -19,7 +41,7 @@ void CellMark::summarise(const CellResult& result) {
         unsupported = finding.message;
       }
       const bool is_rule = finding.kind == FindingKind::rule && !finding.advice.empty();
-      seen.insert(is_rule ? "rule: " + finding.advice : std::string(name_of(finding.kind)));
+      seen.insert(is_rule ? gist_of_rule(finding.advice) : std::string(name_of(finding.kind)));
     }
   };
   note(result.findings);

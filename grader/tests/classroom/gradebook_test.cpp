@@ -81,12 +81,28 @@ TEST_CASE("Canvas gets no column for an assignment that nobody handed in, and no
         "Lee_7,7.5,20,7.5,0,22.5,0\nZoë_17,,20,,0,,0\n");
 }
 
+TEST_CASE("a rule that is broken in several cases is one fault, and any unsupported case a blank") {
+  const auto breaking = [](const char* advice) {
+    return CaseResult{.findings = {{.kind = FindingKind::rule, .advice = advice}}};
+  };
+  CellResult result{.verdict = Verdict::fail, .points = 5};
+  result.cases = {breaking("Load 64 float4s. It is 2."), breaking("Load 1024 float4s.")};
+  CellMark mark{.answer = {.state = Answer::State::found}, .result_key = "key"};
+  mark.summarise(result);
+  CHECK(mark.faults == std::vector<std::string>{"rule: Load N float4s"});
+  CHECK(mark.points() == 5);
+  result.cases.push_back({.findings = {{.kind = FindingKind::unsupported, .message = "tex"}}});
+  mark.summarise(result);
+  CHECK_FALSE(mark.points());
+}
+
 TEST_CASE_FIXTURE(MarkedPair, "an override names its student by id, name or number") {
   const Overrides expected{{"Ann Lee_7", {{"b-scan", {true, 8.5, "appeal"}}}}};
   for (const char* row :
        {"appeal,8.5,b-scan,Ann Lee_7", "appeal,\"8,5\",B,ann lee ", "appeal,8.50,b,7,,"}) {
     CHECK(overrides(row) == expected);
   }
+  CHECK(overrides("x,1,b,Zoe\u0308").contains("Zoë_17"));
 }
 
 TEST_CASE_FIXTURE(MarkedPair, "an override that cannot be applied stops the marking") {

@@ -177,6 +177,8 @@ TEST_CASE_FIXTURE(PackagedClass, "a handout has no answers, and brings a mended 
   check_is_public("students");
   CHECK(text("students/exercises/twice.cu") == text("course/cells/twice/stub.cu"));
   CHECK(exists(root / "students/grade"));
+  const ProcessResult configured = run_script({"cmake", "-B", root / "build"}, "students");
+  CHECK_MESSAGE(configured.exit_status == 0, configured.output);
 
   const auto student = [&](std::vector<std::string> words) {
     return run_grader({.arguments = std::move(words), .directory = root / "students"});
