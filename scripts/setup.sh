@@ -2,7 +2,8 @@
 # What ./grade, ./run-tests and the scripts here share. The caller sets $root to the checkout.
 : "${root:?}"
 
-# Its time is when the last good build began, and it holds the path of the nvcc found then.
+# Its time is when the last good build began, and it holds two paths: the nvcc found then, and the
+# real one behind it, in case that was a wrapper.
 ready_stamp=$root/build/ready
 
 say() { echo "set-up: $*" >&2; }
@@ -38,10 +39,10 @@ find_nvcc() {
 # Runs before every command, so it starts neither CMake nor nvcc. A folder's time shows a file
 # that was added or removed.
 is_ready() {
-  local nvcc
+  local nvcc real_nvcc
   [[ -x $root/build/grader && -f $ready_stamp ]] || return
-  IFS= read -r nvcc <"$ready_stamp" || return
-  [[ -n ${WORKBOOK_NVCC:-} || (-x $nvcc && $(nvcc_candidates) == *"$nvcc"*) ]] || return
+  { IFS= read -r nvcc && IFS= read -r real_nvcc; } <"$ready_stamp" || return
+  [[ -n ${WORKBOOK_NVCC:-} || (-x $nvcc && -x $real_nvcc && $(nvcc_candidates) == *"$nvcc"*) ]] || return
   [[ -z $(cd "$root" && find grader cmake scripts CMakeLists.txt -path grader/tests -prune -o \
     -newer "$ready_stamp" -print -quit) ]]
 }
