@@ -262,7 +262,7 @@ std::string TerminalPrinter::headline(const CellResult& cell, std::size_t id_wid
   const std::string id = style.paint(Ink::strong, padded(terminal_safe_line(cell.id), id_width));
   const auto line = [&](Ink ink, const char* verdict) {
     return fmt::format("{}  {}  {}\n", id, style.paint(ink, verdict),
-                       score_text(cell.points, cell.max_points));
+                       whole_case ? "(this case only)" : score_text(cell.points, cell.max_points));
   };
   switch (cell.verdict) {
     case Verdict::pass:

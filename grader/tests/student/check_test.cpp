@@ -65,6 +65,7 @@ TEST_CASE("what a case printed is shown on a failure, and on a pass when it is a
   course.write("a-double", "#include <cstdio>\n" + read_file(course.exercise("a-double")));
   CHECK_FALSE(contains(course.run("check a").output, "hi 0"));
   const ProcessResult asked = course.run("check a --case exact");
+  CHECK_HOLDS(asked.output, "PASS  (this case only)");
   CHECK_HOLDS(asked.output, "hi 11\\x1b[2J");
   CHECK_FALSE(contains(asked.output, "\x1b"));
   course.write("a-double", replace_all(read_file(course.exercise("a-double")), "2 * in", "3 * in"));
