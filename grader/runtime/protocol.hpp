@@ -17,6 +17,8 @@ using Address = std::uint64_t;
 constexpr int kSocketDescriptor = 3;
 /// A memory file: the Window, and then all memory that both processes map.
 constexpr int kMemoryDescriptor = 4;
+/// Holds what argv[0] should be: the file itself has its name in the compile cache.
+constexpr const char* kProgramNameVariable = "WORKBOOK_PROGRAM_NAME";
 /// Asks the program to say where it is, and to end.
 constexpr int kTimeIsUpSignal = SIGXCPU;
 

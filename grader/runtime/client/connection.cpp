@@ -12,6 +12,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 namespace workbook::runtime {
@@ -114,6 +115,12 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* data) {
     stack.frames[stack.depth++] = static_cast<std::uint32_t>(code - connection.code_base);
   }
   return stack.depth == kMaxFrames ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+// The C library passes a library's constructors what it passes main.
+__attribute__((constructor)) void take_name(int /*count*/, char** arguments) {
+  char* name = std::getenv(kProgramNameVariable);
+  if (name != nullptr) arguments[0] = program_invocation_short_name = name;
 }
 
 __attribute__((constructor)) void connect_to_grader() {

@@ -39,6 +39,10 @@ ProcessRequest process_for(const Compiled& program, const HostRequest& request,
       program_request(program, scratch ? std::optional(scratch->path()) : std::nullopt);
   process.arguments.insert(process.arguments.end(), request.program_arguments.begin(),
                            request.program_arguments.end());
+  if (!program.files.empty()) {
+    process.environment[kProgramNameVariable] =
+        std::filesystem::path(program.files.begin()->second).stem();
+  }
   process.inherit_streams = request.inherit_streams;
   process.merge_streams = !request.inherit_streams;
   process.output_limit = kOutputLimit;

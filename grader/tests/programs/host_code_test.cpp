@@ -48,6 +48,10 @@ TEST_CASE("the host may use bytes that unfinished work does not") {
   }
 }
 
+TEST_CASE("a program is named after its first file") {
+  CHECK(run_scenario("failed_assert").process.errors.starts_with("scenarios: host/scenarios.cu:"));
+}
+
 TEST_CASE("a program that writes to the grader's socket is stopped") {
   const ReportedRun run = run_scenario("garbage");
   CHECK(contains(run.process.errors, "makes no sense"));

@@ -6,6 +6,7 @@
 #include "storage/files.hpp"
 #include "tests/programs/program_run.hpp"
 #include "text/strings.hpp"
+#include "toolchain/toolkit.hpp"
 
 namespace workbook::testing {
 namespace {
@@ -56,8 +57,16 @@ void judge_clean(const std::string& /*file*/, const ReportedRun& run) {
   CHECK(run.process.exit_status == 0);
 }
 
+/// The recordings are of CUDA 13, which changed the code for a launch of an illegal shape.
+std::string as_in_cuda_13(const std::string& output) {
+  static const bool is_cuda_12 = find_toolkit().version.starts_with("12.");
+  if (!is_cuda_12) return output;
+  return replace_all(output, R"(9 cudaErrorInvalidConfiguration "invalid configuration argument")",
+                     R"(1 cudaErrorInvalidValue "invalid argument")");
+}
+
 void judge_conformance(const std::string& file, const ReportedRun& run) {
-  CHECK(run.process.output == recorded_answer(file, ".out"));
+  CHECK(as_in_cuda_13(run.process.output) == as_in_cuda_13(recorded_answer(file, ".out")));
   CHECK(run.findings("error").empty() != file.starts_with("conformance/error_"));
   CHECK(run.report.at("exit_status") == 0);
 }
