@@ -1,5 +1,6 @@
 #include "runtime/server/allocations.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 #include "runtime/server/call_failure.hpp"
@@ -9,8 +10,19 @@ namespace workbook::runtime {
 namespace {
 
 constexpr std::size_t kMostBlocks = 1 << 20;
+constexpr std::byte kSlackByte{0xa5};
+
+std::span<std::byte> slack_of(const Block& block) {
+  return block.pages.bytes.subspan(block.storage.data() - block.pages.bytes.data() + block.bytes);
+}
 
 }  // namespace
+
+bool Block::was_overrun() const {
+  if (!is_mapped()) return false;
+  const auto slack = slack_of(*this);
+  return std::any_of(slack.begin(), slack.end(), [](std::byte b) { return b != kSlackByte; });
+}
 
 bool Allocations::share(Block& block, DevicePointer address) {
   const std::uint64_t lead = address - page_start(address);
@@ -18,6 +30,8 @@ bool Allocations::share(Block& block, DevicePointer address) {
   if (!pages) return false;
   block.pages = *pages;
   block.storage = pages->bytes.subspan(lead, block.bytes);
+  const auto slack = slack_of(block);
+  std::fill(slack.begin(), slack.end(), kSlackByte);
   device_.share_with_host(address, block.storage);
   return true;
 }

@@ -29,6 +29,8 @@ struct Block {
   DevicePointer mirror = 0;
 
   bool is_mapped() const { return kind == MemoryKind::managed || kind == MemoryKind::pinned; }
+  /// Whether the host has written past its end, in what is left of its last page.
+  bool was_overrun() const;
   Address end() const { return start + bytes; }
   bool holds(Address address, std::uint64_t count) const {
     return address >= start && address - start <= bytes && count <= bytes - (address - start);

@@ -100,6 +100,7 @@ void note_leaks(Session& session, bool ran_to_its_end) {
     if (block.call == 0 || block.kind == MemoryKind::registered) continue;
     ++session.outcome.leaked_allocations;
     if (!ran_to_its_end) continue;
+    session.check_for_overrun(block);
     session.report({.kind = FindingKind::api_misuse,
                     .severity = Severity::note,
                     .where = {kHostCallFile, block.call},

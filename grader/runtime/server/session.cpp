@@ -122,6 +122,15 @@ void Session::end_run(Finding finding) {
   throw RunEnded{};
 }
 
+void Session::check_for_overrun(const Block& block) {
+  if (block.call == 0 || !block.was_overrun()) return;
+  report({.kind = FindingKind::out_of_bounds,
+          .where = {kHostCallFile, block.call},
+          .message = fmt::format("host code writes past the end of {}, which has {} bytes",
+                                 placeholder_name(block.call), block.bytes),
+          .advice = "Sizes are in bytes. Check this size, and the host's loops over the array."});
+}
+
 void Session::remark(const std::string& text) {
   auto& remarks = outcome.remarks;
   if (std::find(remarks.begin(), remarks.end(), text) == remarks.end()) remarks.push_back(text);

@@ -44,6 +44,8 @@ struct Session {
   void report(Finding finding);
   void report(std::vector<Finding> findings);
   [[noreturn]] void end_run(Finding finding);
+  /// For memory that is about to go: such a write leaves a trace, but no line.
+  void check_for_overrun(const Block& block);
   void remark(const std::string& text);
 
   /// The program's memory. A null pointer fails the call, and a wild one crashes the program.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 
 namespace workbook::runtime {
@@ -92,6 +93,17 @@ void require_direction(Direction direction, const Side& to, const Side& from) {
                   kDirectionNames[(to_device ? 1 : 0) + (from_device ? 2 : 0)])};
 }
 
+/// A GPU does not refuse such a copy, but what it leaves is undefined.
+void check_overlap(Session& session, const Side& to, const Side& from, Extent extent) {
+  const std::uint64_t apart =
+      std::max(to.rows.start, from.rows.start) - std::min(to.rows.start, from.rows.start);
+  if (apart == 0 || apart >= extent.width) return;
+  session.report({.kind = FindingKind::api_misuse,
+                  .where = session.here(),
+                  .message = "the source and the destination of this copy overlap",
+                  .advice = "Copy through a second buffer."});
+}
+
 /// Rows with no gaps between them move as one.
 Extent merged(Extent extent, const Side& a, const Side& b) {
   std::uint64_t bytes = 0;
@@ -144,6 +156,7 @@ void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, 
   const Side to = checked_side(session, to_rows, extent, "destination");
   const Side from = checked_side(session, from_rows, extent, "source");
   require_direction(direction, to, from);
+  check_overlap(session, to, from, extent);
 
   const StreamOrder order = session.timeline.submit(stream, session.call);
   // An asynchronous copy waits too if it ends in pageable memory, or never reaches the device.

@@ -93,7 +93,7 @@ TEST_CASE("an entry gets its arguments, and its results come back") {
     const EntryRun run = run_test_entry(0, sandboxed);
     CHECK_FALSE(has_error(run.outcome.findings));
     CHECK(run.device_array == bytes_from(std::array{2, 3, 4, 5}));
-    CHECK(run.outcome.host_arrays == std::vector{bytes_from(std::array{-1, 2, 3, 4})});
+    CHECK(run.outcome.host_arrays == std::vector<Bytes>{bytes_from(std::array{-1, 2, 3, 4})});
     CHECK(run.outcome.output == "mode 0\ncopied\n");
     CHECK(run.outcome.leaked_allocations == 1);
     CHECK(contains(run.outcome.findings.at(0).message, "leak: staged"));

@@ -89,6 +89,7 @@ void free_after_all_work(Session& session, Address pointer, bool as_pinned) {
   if (pointer == 0) return;
   require_freeable(session, pointer, as_pinned);
   session.synchronize(session.timeline.all_work());
+  session.check_for_overrun(*session.memory.block_at(pointer));
   session.memory.release(pointer);
 }
 

@@ -44,6 +44,8 @@ static void crashes(const std::string &scenario, int *device, int *managed) {
 static void misuses(const std::string &scenario, int *device) {
   int host[4] = {}, *more;
   SCENARIO(long_copy) cudaMemcpy(device + N - 1, host, 8, cudaMemcpyHostToDevice);  // <- long_copy api-misuse "of the destination, device,"
+  SCENARIO(overlap) cudaMemcpy(device, device + 1, 8, cudaMemcpyDeviceToDevice);  // <- overlap api-misuse "overlap"
+  SCENARIO(one_too_many) { cudaMallocManaged(&more, 40); more[10] = 0; cudaFree(more); }  // <- one_too_many out-of-bounds "past the end of more"
   SCENARIO(leak) cudaMalloc(&more, 40);  // <- leak note "more (40 bytes)"
   SCENARIO(over_the_limit) cudaMalloc(&more, size_t(3) << 30);  // <- over_the_limit note "--memory"
   SCENARIO(lost_print) { greet<<<1, 1>>>(); exit(0); }  // <- lost_print note "lost"
