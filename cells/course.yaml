@@ -38,6 +38,34 @@ tracks:
       - bug-block-race
       - bug-split-barrier
       - bug-zeroed-memory
+  - name: Memory
+    cells:
+      - aos-to-soa
+      - coalesced-transpose
+      - bank-conflicts
+      - float4-add
+      - wide-index
+  - name: Neighbourhoods
+    cells:
+      - blur
+      - convolution
+      - stencil-3d
+  - name: Reductions and scans
+    cells:
+      - histogram
+      - tree-reduction
+      - shuffle-reduction
+      - block-scan
+      - array-scan
+      - compaction
+  - name: Row by row
+    cells:
+      - spmv-csr
+      - row-softmax
+      - layer-norm
+  - name: Speed
+    cells:
+      - register-tiled-matmul
 
 assignments:
   - name: core

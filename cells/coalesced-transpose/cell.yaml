@@ -1,0 +1,71 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: A coalesced transpose
+summary: Turn rows into columns, but read and write along rows.
+points: 10
+
+kernel: transpose
+grid: [ceil_div(width, 32), ceil_div(height, 32)]
+block: [32, 8]
+params:
+  - {name: in, type: float, size: [width, height], role: in}
+  - {name: out, type: float, size: [height, width], role: out}
+  - {name: width, type: int}
+  - {name: height, type: int}
+
+cases:
+  - {name: one tile, width: 32, height: 32}
+  - {name: wide, width: 96, height: 64}
+  - {name: ragged, width: 70, height: 45}
+  - {name: one column, width: 1, height: 40}
+  - {name: one element, width: 1, height: 1}
+  - {name: empty, width: 0, height: 5}
+  - {name: any whole tiles, width: {one_of: [32, 64]}, height: {one_of: [96, 128]}}
+  - {name: any size, width: {random: [33, 150]}, height: {random: [33, 150]}}
+
+rules:
+  - when: width > 0 && mod(width, 32) == 0 && mod(height, 32) == 0
+    require: global_load_sectors <= 1.25 * width * height / 8
+    message: Coalesce the loads. Let threadIdx.x run along a row of in, and read each element once.
+  - when: width > 0 && mod(width, 32) == 0 && mod(height, 32) == 0
+    require: global_store_sectors <= 1.25 * width * height / 8
+    message: >-
+      Coalesce the stores. Turn the tile in shared memory, so that threadIdx.x runs along a row of
+      out.
+  - writers_per_element: 1
+    message: Give each element of out to exactly one thread.
+
+show:
+  - when: width * height >= 1024
+    text: "{global_load_sectors} sectors loaded, {global_store_sectors} stored"
+
+hints:
+  - >-
+    The thread that loads an element need not be the one that stores it. Where can it leave the
+    element for another thread?
+  - >-
+    Copy the tile to shared memory, wait, and read it back with the two indices swapped. The tile
+    that starts at row `top` and column `left` of in starts at row `left` and column `top` of out.
+    Each half needs its own guard.
+  - >-
+    With `lane = threadIdx.x`, first set `tile[row][lane] = in[(top + row) * width + left + lane]`.
+    After the barrier, set `out[(left + column) * height + top + lane] = tile[lane][column]`. Both
+    `row` and `column` start at `threadIdx.y` and go up by 8.
+
+quiz:
+  - text: A matrix of {side} × {side} floats is transposed. A sector holds 8 floats.
+    given:
+      side: {one_of: [32, 64, 96, 128, 160, 256]}
+    steps:
+      - name: direct
+        ask: How many sectors do the stores touch if each warp writes down a column?
+        answer: side * side
+        working: "Every float is a sector of its own: {side} × {side} = {direct}."
+      - name: tiled
+        ask: How many if each warp writes along a row?
+        answer: direct / 8
+        working: "Eight floats share a sector: {direct} / 8 = {tiled}."
+    examples:
+      - {side: 64, direct: 4096, tiled: 512}
+
+bench: {case: {width: 8192, height: 8192}, bytes: 8 * width * height, ceiling: copy}

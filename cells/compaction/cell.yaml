@@ -1,0 +1,67 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Keep only some
+summary: Pack the positive elements of an array together, with no gaps.
+points: 10
+
+kernel: keep_positive
+grid: ceil_div(n, 256)
+block: 256
+params:
+  - {name: in, type: int, size: n, role: in}
+  - {name: out, type: int, size: n, role: out, order: any}
+  - {name: count, type: int, size: 1, role: inout, value: 0}
+  - {name: n, type: int}
+
+cases:
+  - {name: worked example, n: 8, in: [5, -2, 0, 7, 3, -8, -1, 4]}
+  - {name: one element, n: 1, in: [9]}
+  - {name: empty, n: 0}
+  - {name: none kept, n: 300, in: {random: [-3, 0]}}
+  - {name: all kept, n: 513, in: {random: [1, 1000]}}
+  - {name: few kept, n: 1000, in: {random: [-100, 3]}}
+  - {name: any size, n: {random: [1000, 4000]}}
+
+rules:
+  - require: global_atomics <= warps
+    message: Count what the block keeps, and reserve room for all of it with one atomicAdd.
+  - when: n >= 512
+    require: global_load_requests <= n / 8
+    message: There is a thread for every element. Let each thread load only its own.
+  - avoids: [cub, thrust]
+    message: A library would do this well, but here the packing is yours to write.
+
+show:
+  - when: n >= 512
+    text: "{global_atomics} global atomics for {n} elements"
+
+hints:
+  - >-
+    Give each thread a flag: 1 if it keeps its element, else 0. What does the scan of the flags tell
+    a thread? What does it tell the last thread?
+  - >-
+    The last thread knows how many the block keeps. `atomicAdd` returns the old count, which is
+    where the block's part of out starts. The other threads need that number too.
+  - >-
+    With `rank = block_scan(keep)`, the last thread sets a shared `start = atomicAdd(count, rank)`.
+    After a barrier, each thread that keeps its element stores it in `out[start + rank - 1]`.
+
+quiz:
+  - text: >-
+      The count is {start} when a block reserves room for {kept} elements. A thread keeps its
+      element, and the inclusive scan of the flags gives it {rank}.
+    given:
+      start: {random: [0, 900]}
+      kept: {random: [20, 200]}
+      rank: {random: [1, 20]}
+    steps:
+      - name: place
+        ask: At which index of out does it store?
+        answer: start + rank - 1
+        working: "The scan counts the thread itself: {start} + {rank} - 1 = {place}."
+      - name: next
+        ask: Where does the next block to reserve room start?
+        answer: start + kept
+        working: "{start} + {kept} = {next}."
+    examples:
+      - {start: 10, kept: 4, rank: 3, place: 12, next: 14}

@@ -1,0 +1,66 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: A private histogram
+summary: Count bytes in shared memory first, so that few atomics reach global memory.
+points: 10
+
+kernel: histogram
+grid: min(ceil_div(n, block_size), most_blocks)
+block: block_size
+params:
+  - {name: bytes, type: unsigned char, size: n, role: in, random: [0, 255]}
+  - {name: bins, type: int, size: 256, role: inout, value: 0}
+  - {name: n, type: int}
+
+variables: {block_size: 256, most_blocks: 4}
+cases:
+  - {name: a few bytes, n: 6, bytes: [2, 0, 2, 255, 2, 0]}
+  - {name: one byte, n: 1}
+  - {name: empty, n: 0}
+  - {name: more bytes than threads, n: 10000}
+  - {name: all the same, n: 5000, bytes: {value: 7}}
+  - {name: fewer threads than bins, n: 4100, block_size: 96}
+  - {name: more threads than bins, n: 4100, block_size: 512}
+  - {name: any size, n: {random: [8000, 30000]}, most_blocks: {random: [2, 8]}}
+
+rules:
+  - require: global_atomics <= 256 * blocks
+    message: >-
+      Count in the block's own bins, in shared memory. Then add each of them to global memory once.
+  - when: n >= 4096
+    require: global_load_sectors <= 1.25 * n / 32
+    message: Read the bytes once, with a grid-stride loop, so that the loads are coalesced.
+  - avoids: [cub, thrust]
+    message: A library would do this well, but here the counting is yours to write.
+
+show:
+  - when: n >= 4096
+    text: "{global_atomics} global atomics for {n} bytes"
+
+hints:
+  - >-
+    There are three parts: clear, count, merge. Which of them must be finished by the whole block
+    before the next begins?
+  - >-
+    Shared memory does not start at zero. The threads of a block still compete for its bins, so they
+    need `atomicAdd` there too. A block may have more or fewer threads than there are bins.
+  - >-
+    Clear and merge with `for (int bin = threadIdx.x; bin < 256; bin += blockDim.x)`. Between
+    them, count in a grid-stride loop, with a `__syncthreads()` before it and after it.
+
+quiz:
+  - text: "{blocks} blocks count {n} bytes in 256 bins."
+    given:
+      blocks: {random: [2, 40]}
+      n: {one_of: [100000, 500000, 1000000]}
+    steps:
+      - name: merged
+        ask: With private bins, how many global atomics are there at most?
+        answer: 256 * blocks
+        working: "One for each bin of each block: 256 × {blocks} = {merged}."
+      - name: gain
+        ask: How many times fewer is that than one for each byte? Round down.
+        answer: div(n, merged)
+        working: "{n} / {merged}, rounded down, is {gain}."
+    examples:
+      - {blocks: 20, n: 1000000, merged: 5120, gain: 195}

@@ -1,0 +1,75 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: A sparse matrix
+summary: Multiply a matrix in CSR form by a vector, with a warp for each row.
+points: 10
+
+kernel: spmv
+grid: ceil_div(rows, 4)
+block: [32, 4]
+params:
+  - {name: row_starts, type: int, size: rows + 1, role: in, pattern: offsets, random: [0, entries]}
+  - {name: columns, type: int, size: entries, role: in, random: [0, cols - 1]}
+  - {name: values, type: float, size: entries, role: in}
+  - {name: x, type: float, size: cols, role: in}
+  - {name: y, type: float, size: rows, role: out}
+  - {name: rows, type: int}
+
+cases:
+  - name: worked example
+    rows: 3
+    cols: 4
+    entries: 5
+    row_starts: [0, 2, 2, 5]
+    columns: [0, 3, 0, 1, 2]
+    values: [5, 2, 1, 3, 4]
+    x: [1, 2, 3, 4]
+  - {name: one entry, rows: 1, cols: 1, entries: 1}
+  - {name: no entries, rows: 5, cols: 5, entries: 0}
+  - {name: many empty rows, rows: 50, cols: 30, entries: 40}
+  - {name: around a warp, rows: 4, cols: 500, entries: 161, row_starts: [0, 31, 63, 96, 161]}
+  - {name: long rows, rows: 18, cols: 2000, entries: 4000}
+  - {name: any size, rows: {random: [20, 80]}, cols: {random: [500, 3000]}, entries: 100 * rows}
+
+rules:
+  - when: entries >= 100 * rows
+    require: global_load_sectors <= 1.75 * entries
+    message: >-
+      Let the lanes of a warp read neighbouring entries of one row, so that the loads are coalesced.
+  - require: global_atomics <= rows
+    message: Add up the lanes with warp_sum, and let one lane store the result.
+
+show:
+  - when: entries >= 100 * rows
+    text: "{global_load_sectors / entries:.2f} sectors loaded for each entry"
+
+hints:
+  - >-
+    `threadIdx.y` picks the row within the block, and `threadIdx.x` is the lane. Where do the
+    entries of that row begin, and where do they end?
+  - >-
+    Lane 0 takes entries 0, 32, 64 and so on of the row. Lane 1 takes 1, 33, 65. A lane with no
+    entries must still call `warp_sum`, and an empty row must still store its 0.
+  - >-
+    Loop `k` from `row_starts[row] + lane`, while it is below `row_starts[row + 1]`, in steps of 32.
+    Add up `values[k] * x[columns[k]]`. Lane 0 stores the `warp_sum` of that.
+
+quiz:
+  - text: >-
+      A warp takes a row with row_starts[row] = {begin} and row_starts[row + 1] = {begin + length}.
+    given:
+      begin: {random: [0, 500]}
+      length: {random: [33, 200]}
+      lane: {random: [0, 31]}
+    steps:
+      - name: entries
+        ask: How many entries has the row?
+        answer: length
+        working: "{begin + length} - {begin} = {entries}."
+      - name: taken
+        ask: How many of them does lane {lane} take?
+        answer: ceil_div(length - lane, 32)
+        working: >-
+          It starts at {begin + lane}, and takes every 32nd below {begin + length}. That is {taken}.
+    examples:
+      - {begin: 100, length: 70, lane: 5, entries: 70, taken: 3}

@@ -1,0 +1,65 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Marching through a volume
+summary: Apply a seven-point stencil, with three of the points in registers.
+points: 10
+
+kernel: laplacian
+grid: [ceil_div(width, 32), ceil_div(height, 4)]
+block: [32, 4]
+params:
+  - {name: in, type: float, size: [width, height, depth], role: in}
+  - {name: out, type: float, size: [width, height, depth], role: out}
+  - {name: width, type: int}
+  - {name: height, type: int}
+  - {name: depth, type: int}
+
+cases:
+  - {name: one inner point, width: 3, height: 3, depth: 3}
+  - {name: one point, width: 1, height: 1, depth: 1}
+  - {name: empty, width: 0, height: 3, depth: 3}
+  - {name: one slice, width: 33, height: 5, depth: 1}
+  - {name: one pillar, width: 1, height: 1, depth: 9}
+  - {name: whole blocks, width: 32, height: 16, depth: 20}
+  - {name: any size, width: {random: [33, 45]}, height: {random: [16, 22]}, depth: {random: [16, 20]}}
+
+rules:
+  - when: min(width, min(height, depth)) >= 16
+    require: global_load_elements <= 5.5 * width * height * depth
+    message: Keep the three values along z in registers, and load only the new one at each step.
+  - when: width > 0 && mod(width, 32) == 0
+    require: global_store_sectors <= 1.25 * width * height * depth / 8
+    message: Let threadIdx.x run along x, so that the stores are coalesced.
+  - writers_per_element: 1
+    message: Give each point to exactly one thread.
+
+show:
+  - when: min(width, min(height, depth)) >= 16
+    text: "{global_load_elements / (width * height * depth):.1f} global loads for each point"
+
+hints:
+  - >-
+    A thread has just finished the point at z. Which of the seven values for z + 1 does it already
+    hold?
+  - >-
+    Keep three variables: `behind`, `here` and `ahead`. Before the loop over z, `behind` is 0 and
+    `here` is the point at z = 0. The last slice has nothing ahead.
+  - >-
+    In each step, load `ahead` and the four neighbours in the slice, each 0 if outside. Store the
+    result. Then set `behind = here` and `here = ahead`, in that order.
+
+quiz:
+  - text: A thread marches through {depth} slices, away from the sides of the volume.
+    given:
+      depth: {random: [4, 200]}
+    steps:
+      - name: direct
+        ask: How many loads does it make if it reads all of the stencil for each point?
+        answer: 7 * depth - 2
+        working: "Seven for each point, less one at each end: 7 × {depth} - 2 = {direct}."
+      - name: marching
+        ask: How many if it keeps the values along z in registers?
+        answer: 5 * depth
+        working: "Each point of its own once, and four neighbours: 5 × {depth} = {marching}."
+    examples:
+      - {depth: 100, direct: 698, marching: 500}

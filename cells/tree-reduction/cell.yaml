@@ -1,0 +1,83 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: A sum by halves
+summary: Sum an array, with a tree of additions in each block.
+points: 10
+
+kernel: sum
+grid: min(ceil_div(n, 256), most_blocks)
+block: 256
+params:
+  # Sums of these are exact in any order, so one lost element shows.
+  - {name: in, type: float, size: n, role: in, random: [0.125, 2], step: 0.125}
+  - {name: total, type: float, size: 1, role: inout, value: 0, tolerance: exact}
+  - {name: n, type: int}
+
+variables: {most_blocks: 8}
+cases:
+  - {name: worked example, n: 8, in: [3, 1, 4, 1, 5, 9, 2, 6]}
+  - {name: one element, n: 1}
+  - {name: empty, n: 0}
+  - {name: one block, n: 256}
+  - {name: ragged, n: 1000}
+  - {name: negative values, n: 5000, in: {random: [-2, 1], step: 0.125}}
+  - {name: any size, n: {random: [6000, 40000]}, most_blocks: {random: [2, 20]}}
+
+rules:
+  - require: global_atomics + shared_atomics <= blocks
+    message: Add inside the block without atomics. Make one atomicAdd for the whole block.
+  - when: n >= 256
+    require: barriers >= 3 * blocks && shared_load_elements >= 128 * blocks
+    message: Add the threads' sums as a tree in shared memory, with a barrier between its levels.
+  - when: n >= 256
+    require: shared_load_requests <= 56 * blocks
+    message: >-
+      Give the additions of each level to the first threads of the block, so that whole warps rest.
+  - when: n >= 2048
+    require: global_load_sectors <= 1.25 * n / 8
+    message: Read the array once, with a grid-stride loop, so that the loads are coalesced.
+  - avoids: [cub, thrust]
+    message: A library would do this well, but here the tree is yours to write.
+
+show:
+  - when: n >= 256
+    text: >-
+      for each block: {barriers / blocks:.0f} barriers, {shared_load_requests / blocks:.0f} requests
+      to load from shared memory
+
+hints:
+  - >-
+    First get down to one value for each thread. What should a thread with no elements put in shared
+    memory?
+  - >-
+    Loop with `half` = 128, 64, and so on down to 1. Only threads below `half` add, but every thread
+    must reach the barrier of every level.
+  - >-
+    In each level, `if (t < half) sums[t] += sums[t + half];` and then `__syncthreads()`, outside
+    the `if`. At the end, thread 0 calls `atomicAdd(total, sums[0])`.
+
+quiz:
+  - text: A block sums {size} values by halves.
+    given:
+      size: {one_of: [16, 32, 64, 128, 256, 512, 1024]}
+      level: {random: [1, 4]}
+    steps:
+      - name: levels
+        ask: How many levels has the tree?
+        answer: round(log2(size))
+        working: Each level halves the values, and 2^{levels} = {size}.
+      - name: active
+        ask: How many threads add in level {level}, counting from 1?
+        answer: size / 2^level
+        working: "{size} / 2^{level} = {active}."
+      - name: additions
+        ask: How many additions are made in all?
+        answer: size - 1
+        working: "Each one leaves one value fewer: {size} - 1 = {additions}."
+    examples:
+      - {size: 256, level: 3, levels: 8, active: 32, additions: 255}
+
+bench:
+  case: {n: 2^26, most_blocks: 1024, in: {random: [-2, 2], step: 0.125}}
+  bytes: 4 * n
+  ceiling: copy

@@ -1,0 +1,62 @@
+# yaml-language-server: $schema=../cell.schema.json
+format: 1
+title: Past two billion
+summary: Find flat indices in a volume that is too large for an int.
+points: 10
+
+kernel: flat_indices
+grid: ceil_div(n, 128)
+block: 128
+params:
+  - {name: x, type: int, size: n, role: in, random: [0, width - 1]}
+  - {name: y, type: int, size: n, role: in, random: [0, height - 1]}
+  - {name: z, type: int, size: n, role: in, random: [0, depth - 1]}
+  - {name: indices, type: long long, size: n, role: out}
+  - {name: width, type: int}
+  - {name: height, type: int}
+  - {name: n, type: int}
+
+variables: {n: 200, width: 2048, height: 2048, depth: 2048}
+cases:
+  - {name: worked example, n: 1, x: [5], y: [0], z: [512]}
+  - {name: empty, n: 0}
+  - {name: a small volume, width: 30, height: 20, depth: 10}
+  - {name: too large for int, width: 2000, height: 1500, depth: 1400}
+  - {name: too large for unsigned, width: 3000}
+  - {name: one slice is too large, width: 100000, height: 90000, depth: 3}
+  - {name: very many rows, width: 3, height: 90000, depth: 100000}
+  - {name: too large for double, width: 2000003, height: 1999999, depth: 2000000}
+  - {name: any size, n: {random: [129, 2000]}, width: {random: [2000, 9000]}, height: {random: [2000, 9000]}}
+
+rules:
+  - writers_per_element: 1
+    message: Give each point to exactly one thread.
+  - elements_per_thread: 1
+    message: There is a thread for every point, so no loop is needed.
+
+hints:
+  - >-
+    The type of a product comes from its two factors, not from the variable that receives it. What
+    is the type of `z[i] * height`?
+  - >-
+    One factor must have 64 bits before the first multiplication. A cast around the finished product
+    comes too late.
+  - >-
+    Write `long long slice = z[i];`. Then `(slice * height + y[i]) * width + x[i]` has 64 bits in
+    every step.
+
+quiz:
+  - text: A volume has slices of {side} × {side} elements. An int holds values below 2^31.
+    given:
+      side: {one_of: [512, 1024, 2048, 4096, 8192, 16384]}
+    steps:
+      - name: slice
+        ask: How many elements has one slice?
+        answer: side * side
+        working: "{side} × {side} = {slice}."
+      - name: z
+        ask: What is the first z whose flat index does not fit in an int?
+        answer: 2^31 / slice
+        working: 2147483648 / {slice} = {z}.
+    examples:
+      - {side: 2048, slice: 4194304, z: 512}

@@ -1,0 +1,20 @@
+// A private histogram: count bytes in shared memory first, so that few atomics reach global memory.
+
+constexpr int kBins = 256;
+
+__global__ void histogram(const unsigned char* bytes, int* bins, int n) {
+  __shared__ int block_bins[kBins];
+  for (int bin = threadIdx.x; bin < kBins; bin += blockDim.x) block_bins[bin] = 0;
+  __syncthreads();
+
+  int stride = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) {
+    atomicAdd(&block_bins[bytes[i]], 1);
+  }
+  __syncthreads();
+
+  // Other blocks add to the same bins, so the merge is atomic too.
+  for (int bin = threadIdx.x; bin < kBins; bin += blockDim.x) {
+    atomicAdd(&bins[bin], block_bins[bin]);
+  }
+}

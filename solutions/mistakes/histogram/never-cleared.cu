@@ -1,0 +1,16 @@
+// Draws: uninitialized
+constexpr int kBins = 256;
+
+__global__ void histogram(const unsigned char* bytes, int* bins, int n) {
+  __shared__ int block_bins[kBins];
+
+  int stride = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) {
+    atomicAdd(&block_bins[bytes[i]], 1);
+  }
+  __syncthreads();
+
+  for (int bin = threadIdx.x; bin < kBins; bin += blockDim.x) {
+    atomicAdd(&bins[bin], block_bins[bin]);
+  }
+}

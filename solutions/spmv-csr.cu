@@ -1,0 +1,26 @@
+// A sparse matrix: multiply a matrix in CSR form by a vector, with a warp for each row.
+
+constexpr int kWarpSize = 32;
+constexpr unsigned kAllLanes = 0xffffffff;
+
+// Every lane gets the sum of `value` over the warp. All 32 lanes must call it.
+__device__ float warp_sum(float value) {
+  for (int bit = kWarpSize / 2; bit > 0; bit /= 2) {
+    value += __shfl_xor_sync(kAllLanes, value, bit);
+  }
+  return value;
+}
+
+__global__ void spmv(const int* row_starts, const int* columns, const float* values, const float* x,
+                     float* y, int rows) {
+  int row = blockIdx.x * blockDim.y + threadIdx.y;
+  int lane = threadIdx.x;
+  // A whole warp leaves together, so no shuffle misses a lane.
+  if (row >= rows) return;
+
+  int end = row_starts[row + 1];
+  float sum = 0;
+  for (int k = row_starts[row] + lane; k < end; k += kWarpSize) sum += values[k] * x[columns[k]];
+  sum = warp_sum(sum);
+  if (lane == 0) y[row] = sum;
+}
