@@ -30,6 +30,10 @@ rules:
   - when: n >= 4096
     require: global_load_sectors <= 1.25 * n / 32
     message: Read the bytes once, with a grid-stride loop, so that the loads are coalesced.
+  # In the cases this long, every block meets nearly every value.
+  - when: n >= 8000
+    require: bins.atomics > 256
+    message: Let every block count its share of the bytes, and merge with atomicAdd.
   - avoids: [cub, thrust]
     message: A library would do this well, but here the counting is yours to write.
 
