@@ -137,6 +137,16 @@ int exit_code_of_run(const HostOutcome& outcome) {
   return at_fault ? kExitFailed : kExitUnsupported;
 }
 
+/// A few launches are shown one by one, since a kernel's costs may depend on its arguments.
+std::vector<KernelTotals> kernels_to_profile(const HostOutcome& outcome) {
+  constexpr std::size_t kFewLaunches = 20;
+  if (outcome.launches.size() > kFewLaunches) return outcome.kernels;
+  std::vector<KernelTotals> each;
+  each.reserve(outcome.launches.size());
+  for (const LaunchRecord& launch : outcome.launches) each.push_back({launch, 1});
+  return each;
+}
+
 /// Empty when there is nothing to say, so that a clean program's streams are its own.
 std::string report_of_run(const ProgramRun& run, bool with_profile, const Style& style) {
   const TerminalPrinter printer{style};
@@ -151,7 +161,7 @@ std::string report_of_run(const ProgramRun& run, bool with_profile, const Style&
   }
   if (!shown.empty()) text += "\n" + printer.findings(shown);
   if (with_profile && run.program.ok()) {
-    text += "\n" + profile_text(outcome.kernels, run.program.texts, printer.style);
+    text += "\n" + profile_text(kernels_to_profile(outcome), run.program.texts, printer.style);
   }
   for (const std::string& remark : outcome.remarks) {
     text += "\n" + paragraph(remark, printer.style, 0, Ink::faint);

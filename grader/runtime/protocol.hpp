@@ -97,9 +97,7 @@ struct Reply {
   std::uint32_t commands;
   std::uint32_t last;
   CudaError error;
-  CudaError sticky_error;
   AfterFault after_fault;
-  std::uint32_t unused;
   Address guarded_start, guarded_end;  ///< Every closed page lies between these.
 };
 

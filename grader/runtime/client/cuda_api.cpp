@@ -2,6 +2,7 @@
 // headers, so that one library serves every release and builds where there is no toolkit.
 #include <cstddef>
 #include <cstdlib>
+#include <utility>
 
 #include "runtime/client/connection.hpp"
 
@@ -39,20 +40,13 @@ struct ThreadState {
 };
 
 constinit thread_local ThreadState thread_state;
-constinit CudaError sticky_error = cudaSuccess;
 
 CudaError forward(Call call, Words arguments, DefaultStream stream = DefaultStream::legacy) {
   const Stack* given = thread_state.launch_stack;
   thread_state.launch_stack = nullptr;
   const Reply reply = ask(call, arguments, given != nullptr ? *given : current_stack(), stream);
   if (reply.error != cudaSuccess) thread_state.last_error = reply.error;
-  __atomic_store_n(&sticky_error, reply.sticky_error, __ATOMIC_RELAXED);
   return reply.error;
-}
-
-CudaError peek_at_last_error() {
-  const CudaError sticky = __atomic_load_n(&sticky_error, __ATOMIC_RELAXED);
-  return sticky != cudaSuccess ? sticky : thread_state.last_error;
 }
 
 struct ErrorWords {
@@ -85,12 +79,10 @@ ErrorWords words_for(int code) {
 #define WORKBOOK_MESSAGE(name)
 #include "runtime/calls.def"
 
-WORKBOOK_EXPORT int cudaPeekAtLastError() { return peek_at_last_error(); }
+WORKBOOK_EXPORT int cudaPeekAtLastError() { return thread_state.last_error; }
 
 WORKBOOK_EXPORT int cudaGetLastError() {
-  const CudaError error = peek_at_last_error();
-  thread_state.last_error = cudaSuccess;
-  return error;
+  return std::exchange(thread_state.last_error, cudaSuccess);
 }
 
 WORKBOOK_EXPORT const char* cudaGetErrorName(int code) { return words_for(code).name; }

@@ -124,7 +124,8 @@ void conclude(Session& session, const ProcessResult& ending, bool timed_out) {
     session.report({.kind = FindingKind::api_misuse,
                     .severity = Severity::note,
                     .where = {kHostCallFile, session.unprinted_call},
-                    .message = "what this kernel prints is lost: the program ends without waiting",
+                    .message = "what this kernel prints is lost, as it may be on a GPU: the "
+                               "program ends without waiting for it",
                     .advice = "Call cudaDeviceSynchronize() before main returns."});
   }
 }

@@ -112,7 +112,7 @@ std::map<Address, Array> Modules::end_source_file() {
 Kernel& Modules::kernel(Address function) {
   const auto found = kernels_.find(function);
   if (found == kernels_.end()) {
-    throw CallFailure{cudaErrorInvalidDeviceFunction, "the function is not a __global__ function"};
+    throw CallFailure{cudaErrorInvalidResourceHandle, "the function is not a __global__ function"};
   }
   return found->second;
 }

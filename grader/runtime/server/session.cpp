@@ -53,7 +53,6 @@ void answer(Session& session, const Request& request) {
                       .advice = failure.advice});
     }
   }
-  reply.sticky_error = session.context.sticky_error;
   reply.after_fault = session.after_fault;
   session.guard.describe(reply);
   session.link.finish(reply);

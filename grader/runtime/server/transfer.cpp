@@ -20,6 +20,7 @@ struct Side {
   std::uint64_t reach = 0;  ///< From its first byte to past its last.
 
   bool in_program() const { return kind == MemoryKind::pageable || kind == MemoryKind::registered; }
+  bool is_on_host() const { return in_program() || kind == MemoryKind::pinned; }
   Address row(std::uint64_t y, std::uint64_t z) const {
     return rows.start + z * rows.slice_pitch + y * rows.pitch;
   }
@@ -73,7 +74,7 @@ Side checked_side(const Session& session, Rows rows, Extent extent, std::string_
 }
 
 /// Pinned, registered and managed memory may stand on either side.
-void require_direction(Direction direction, const Side& to, const Side& from) {
+void require_direction(Session& session, Direction direction, const Side& to, const Side& from) {
   if (direction == Direction::inferred) return;
   const auto number = static_cast<int>(direction);
   const auto contradicts = [](const Side& side, bool said_device) {
@@ -84,13 +85,18 @@ void require_direction(Direction direction, const Side& to, const Side& from) {
   if (!to_wrong && !from_wrong) return;
   const bool to_device = to.kind == MemoryKind::device;
   const bool from_device = from.kind == MemoryKind::device;
-  throw CallFailure{
-      cudaErrorInvalidValue,
-      fmt::format("it says {}, but the destination is {} memory and the source is {} memory",
-                  kDirectionNames[number], to_device ? "device" : "host",
-                  from_device ? "device" : "host"),
+  const std::string fact = fmt::format(
+      "says {}, but the destination is {} memory and the source is {} memory",
+      kDirectionNames[number], to_device ? "device" : "host", from_device ? "device" : "host");
+  const std::string advice =
       fmt::format("The destination comes first. For these pointers the direction is {}.",
-                  kDirectionNames[(to_device ? 1 : 0) + (from_device ? 2 : 0)])};
+                  kDirectionNames[(to_device ? 1 : 0) + (from_device ? 2 : 0)]);
+  if (!to_device || !from_device) throw CallFailure{cudaErrorInvalidValue, "it " + fact, advice};
+  // CUDA leaves this undefined, and a GPU makes the copy.
+  session.report({.kind = FindingKind::api_misuse,
+                  .where = session.here(),
+                  .message = "the copy " + fact,
+                  .advice = advice});
 }
 
 /// A GPU does not refuse such a copy, but what it leaves is undefined.
@@ -155,14 +161,14 @@ void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, 
   if (is_empty(extent)) return;
   const Side to = checked_side(session, to_rows, extent, "destination");
   const Side from = checked_side(session, from_rows, extent, "source");
-  require_direction(direction, to, from);
+  require_direction(session, direction, to, from);
   check_overlap(session, to, from, extent);
 
   const StreamOrder order = session.timeline.submit(stream, session.call);
   // An asynchronous copy waits too if it ends in pageable memory, or never reaches the device.
   const bool host_waits =
       submission.asynchronous
-          ? to.kind == MemoryKind::pageable || direction == Direction::host_to_host
+          ? to.kind == MemoryKind::pageable || (to.is_on_host() && from.is_on_host())
           : to.kind != MemoryKind::device || from.kind != MemoryKind::device;
   if (host_waits) session.synchronize(order.clock);
   extent = merged(extent, to, from);

@@ -50,6 +50,10 @@ Rows slices_of(PitchedPointer pointer, Extent extent, CudaError error) {
 
 void copy_plane(Session& session, Rows to, Rows from, Extent extent, Direction direction,
                 Submission submission) {
+  if (extent.height == 1 && to.pitch != 0 && extent.width > to.pitch) {
+    throw CallFailure{cudaErrorInvalidValue, "the row is wider than the destination's pitch",
+                      "The pitch and the width are both in bytes."};
+  }
   const Rows target = rows_of(to.start, to.pitch, extent, cudaErrorInvalidPitchValue);
   const Rows source = rows_of(from.start, from.pitch, extent, cudaErrorInvalidPitchValue);
   copy_memory(session, target, source, extent, direction, submission);

@@ -17,9 +17,24 @@ void describe_card(Session& session, Address result, int device, bool before_cud
 
 std::uint64_t& limit_numbered(Session& session, std::uint32_t limit) {
   if (limit >= session.context.limits.size()) {
-    throw CallFailure{cudaErrorUnsupportedLimit, "the limit is not a cudaLimit"};
+    throw CallFailure{cudaErrorInvalidValue, "the limit is not a cudaLimit"};
   }
   return session.context.limits[limit];
+}
+
+void reset_context(Session& session) {
+  session.wait_for(session.timeline.all_work());
+  std::vector<Address> starts;
+  for (const auto& [start, block] : session.memory.blocks()) {
+    if (block.call != 0) starts.push_back(start);
+  }
+  for (const Address start : starts) session.memory.release(start);
+  session.timeline.reset();
+  session.modules.reset();
+  // A process whose kernel has died gets no new context.
+  const CudaError error =
+      session.context.unseen_error == cudaSuccess ? cudaSuccess : cudaErrorDevicesUnavailable;
+  session.context = {error, error};
 }
 
 }  // namespace
@@ -29,17 +44,7 @@ const Handler cudaDeviceSynchronize = [](Session& session) {
 };
 const Handler cudaThreadSynchronize = cudaDeviceSynchronize;
 
-const Handler cudaDeviceReset{[](Session& session) {
-                                session.wait_for(session.timeline.all_work());
-                                std::vector<Address> starts;
-                                for (const auto& [start, block] : session.memory.blocks()) {
-                                  if (block.call != 0) starts.push_back(start);
-                                }
-                                for (const Address start : starts) session.memory.release(start);
-                                session.timeline.reset();
-                                session.modules.reset();
-                                session.context = {};
-                              },
+const Handler cudaDeviceReset{[](Session& session) { reset_context(session); },
                               kEvenAfterKernelDied};
 const Handler cudaThreadExit = cudaDeviceReset;
 
@@ -93,7 +98,7 @@ const Handler cudaDeviceCanAccessPeer = [](Session& session, Address result, int
 };
 
 const Handler cudaDeviceEnablePeerAccess = [](Session& /*session*/) {
-  throw CallFailure{cudaErrorInvalidDevice, "there is one device, so it has no peer"};
+  throw CallFailure{cudaErrorPeerAccessUnsupported, "there is one device, so it has no peer"};
 };
 const Handler cudaDeviceDisablePeerAccess = cudaDeviceEnablePeerAccess;
 
