@@ -4,7 +4,6 @@
 #include "classroom/handout.hpp"
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
-#include "process/process.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -12,7 +11,6 @@
 #include "text/shell.hpp"
 #include "text/strings.hpp"
 #include "text/template.hpp"
-#include "toolchain/compiler.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -20,26 +18,29 @@ namespace {
 /// Solutions must not land in a checkout or in the students' handout.
 void refuse_another_course(const std::filesystem::path& folder) {
   if (exists(folder) && !is_directory(folder)) throw Error(folder.string() + " is not a folder");
-  const bool taken = exists(folder / "grade") || exists(folder / "cells");
+  const bool taken =
+      exists(folder / "grade") || exists(folder / "cells") || exists(folder / "scripts");
   const bool ours = is_regular_file(folder / "grade") &&
                     read_file(folder / "grade").find("by `grader init`") != std::string::npos;
   if (taken && !ours) {
-    throw Error(folder.string() + " holds a course that init did not make: name a new folder");
+    throw Error(folder.string() +
+                " holds a course or scripts that init did not make: name a new folder");
   }
 }
 
-/// Settings that the user has changed stay. Without nvcc there are no headers to point to.
-void set_up_editors(const std::filesystem::path& stock, const std::filesystem::path& folder) {
-  const char* script = "scripts/configure-editor";
-  for (const char* name : {script, "scripts/editor-prelude.h", ".clangd", ".vscode/settings.json",
-                           ".vscode/extensions.json"}) {
+/// The scripts are ours to replace; settings that the user may have changed stay.
+void copy_set_up(const std::filesystem::path& stock, const std::filesystem::path& folder) {
+  for (const auto& script : std::filesystem::directory_iterator(stock / "scripts")) {
+    const std::filesystem::path name = script.path().filename();
+    if (name == "build" || !script.is_regular_file()) continue;
+    write_file(folder / "scripts" / name, read_file(script), name.has_extension() ? 0644 : 0755);
+  }
+  for (const char* name : {".clangd", ".vscode/settings.json", ".vscode/extensions.json"}) {
     if (exists(stock / name) && !exists(folder / name))
       write_file(folder / name, read_file(stock / name));
   }
-  try {
-    run_process({.arguments = {"bash", folder / script, find_toolkit().nvcc}});
-  } catch (const Error& error) {
-    show(fmt::format("note: {}\n", error.what()), stderr);
+  if (!exists(folder / ".gitignore")) {
+    write_file(folder / ".gitignore", asset("classroom/assets/handout/gitignore"));
   }
 }
 
@@ -56,9 +57,7 @@ int run_init(const Arguments& arguments) {
   write_file(folder / "grade", launcher, 0755);
   const classroom::HandoutSummary summary = classroom::write_handout(
       course, course.cells, folder, {.keep_solutions = true, .with_grader = false});
-  if (!exists(folder / ".gitignore"))
-    write_file(folder / ".gitignore", "/build/\n/.cache/\n/.workbook/\n");
-  set_up_editors(*stock, absolute(folder));
+  copy_set_up(*stock, folder);
 
   show(fmt::format("The workbook in {} has {} cells, {} of them new.\n", folder.string(),
                    summary.cells, summary.new_cells.size()));

@@ -26,8 +26,8 @@ TEST_CASE("an installed grader can be moved, and starts a workbook that grades")
   REQUIRE(made.exit_status == kExitPassed);
   const std::filesystem::path exercise = workbook / "exercises/b-ragged-tail.cu";
   CHECK(read_file(exercise) == read_file(testing::source_dir() / "cells/b-ragged-tail/stub.cu"));
-  CHECK(exists(workbook / "build/editor/compile_flags.txt"));
   CHECK(run({workbook / "grade", "check", "b"}).exit_status == kExitFailed);
+  CHECK(exists(workbook / "build/editor/compile_flags.txt"));
 
   write_file(exercise, read_file(workbook / "solutions/b-ragged-tail.cu"));
   CHECK(run({grader, "init", workbook}).exit_status == kExitPassed);
