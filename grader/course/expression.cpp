@@ -36,6 +36,22 @@ void define_language(mu::Parser& parser) {
   parser.DefineFun("log2", Unary{[](double a) { return std::log2(a); }});
 }
 
+/// Setting up a parser takes far longer than using it, and a course has thousands of uses.
+mu::Parser& cleared_parser() {
+  struct SpecParser : mu::Parser {
+    SpecParser() { define_language(*this); }
+  };
+  thread_local SpecParser parser;
+  parser.ClearVar();
+  return parser;
+}
+
+double finite_result(const Expression& expression, double result) {
+  if (std::isfinite(result)) return result;
+  throw NoFiniteResult(fmt::format("{}: \"{}\" divides by zero, or is too large", expression.origin,
+                                   expression.text));
+}
+
 std::optional<double> plain_number(const std::string& text) {
   double value = 0;
   const char* end = text.data() + text.size();
@@ -54,7 +70,6 @@ bool assigns(const std::string& text) {
   throw Error(fmt::format("{}: \"{}\" {}", expression.origin, expression.text, why));
 }
 
-/// Most expressions are a number or a name, and a parser is slow to set up.
 bool is_lone_name(const Expression& expression) {
   return expression.names.size() == 1 && expression.names.front() == expression.text;
 }
@@ -86,8 +101,7 @@ Expression parse_expression(const std::string& text, const std::string& origin) 
   }
   if (assigns(expression.text)) refuse_expression(expression, "has a lone =; compare with ==");
   try {
-    mu::Parser parser;
-    define_language(parser);
+    mu::Parser& parser = cleared_parser();
     parser.SetExpr(expression.text);
     for (const auto& used : parser.GetUsedVar()) expression.names.push_back(used.first);
     double anything = 1;
@@ -128,18 +142,19 @@ Formula::~Formula() = default;
 
 double Formula::operator()(double value) {
   parsed_->varying = value;
-  const double result = parsed_->parser.Eval();
-  if (!std::isfinite(result)) {
-    throw NoFiniteResult(fmt::format("{}: \"{}\" divides by zero, or is too large",
-                                     parsed_->expression.origin, parsed_->expression.text));
-  }
-  return result;
+  return finite_result(parsed_->expression, parsed_->parser.Eval());
 }
 
 double evaluate(const Expression& expression, const Lookup& lookup) {
   if (const auto number = plain_number(expression.text)) return *number;
   if (is_lone_name(expression)) return lookup(expression.text);
-  return Formula(expression, "", lookup)(0);
+  // First, since a lookup may evaluate other expressions.
+  Values values;
+  for (const std::string& name : expression.names) values[name] = lookup(name);
+  mu::Parser& parser = cleared_parser();
+  for (auto& [name, value] : values) parser.DefineVar(name, &value);
+  parser.SetExpr(expression.text);
+  return finite_result(expression, parser.Eval());
 }
 
 std::int64_t evaluate_whole(const Expression& expression, const Lookup& lookup, double least,

@@ -58,7 +58,12 @@ void AccessLog::observe(const WarpAccess& access) {
 
 Stamp AccessLog::line_bits(const SourceLine& where) {
   constexpr std::size_t kMostLines = std::size_t{1} << (64 - kThreadBits);
-  const std::size_t index = std::find(lines_.begin(), lines_.end(), where) - lines_.begin();
+  const std::size_t index =
+      std::find_if(lines_.begin(), lines_.end(),
+                   [&](const SourceLine& known) {
+                     return known.line == where.line && known.file == where.file;
+                   }) -
+      lines_.begin();
   if (index == lines_.size() && index < kMostLines) lines_.push_back(where);
   return Stamp{index} << kThreadBits;
 }

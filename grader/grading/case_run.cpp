@@ -133,7 +133,8 @@ CaseRun run_case(Device& device, const Workload& workload, const Answer& answer,
   if (has_error(result.findings)) result.verdict = Verdict::fail;
   if (has_error(result.findings, FindingKind::unsupported)) result.verdict = Verdict::unsupported;
   const bool trivial = doing_nothing_passes(workload);
-  return {std::move(result), workload.plan.bytes, trivial, run.ran_out_of_time};
+  return {std::move(result), workload.plan.bytes, trivial, run.ran_out_of_time,
+          run.ran_out_of_instructions};
 }
 
 std::vector<Finding> check_arrays(Trial& trial) {

@@ -19,7 +19,7 @@ struct CaseRun {
   CaseResult result;
   std::uint64_t bytes = 0;  ///< Of its arrays, by which the smallest failing case is chosen.
   bool trivial = false;     ///< Doing nothing would pass it.
-  bool ran_out_of_time = false;
+  bool ran_out_of_time = false, ran_out_of_instructions = false;
 };
 
 enum class Maps { of_failures, always };

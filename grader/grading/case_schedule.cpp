@@ -39,7 +39,8 @@ class CaseSchedule {
     std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
       return options.stop_when ? sizes[a] < sizes[b] : sizes[a] > sizes[b];
     });
-    parallel_for(order.size(), jobs(sizes), [&](std::size_t i) { run_one(order[i]); });
+    parallel_for(order.size(), jobs(sizes), [&](std::size_t i) { run_one(order[i], true); });
+    retry_with_full_budget();
 
     std::vector<CaseRun> runs;
     for (std::optional<CaseRun>& run : runs_) {
@@ -58,16 +59,45 @@ class CaseSchedule {
     return attempt_.options.threads == 0 ? allowed : std::min(attempt_.options.threads, allowed);
   }
 
-  void run_one(std::size_t index) {
+  /// All cases first run on a tight budget, so that an endless kernel uses up a full one only once.
+  void retry_with_full_budget() {
+    std::vector<std::size_t> cut_short;
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      if (runs_[i] && runs_[i]->ran_out_of_instructions) cut_short.push_back(i);
+    }
+    std::stable_sort(cut_short.begin(), cut_short.end(), [&](std::size_t a, std::size_t b) {
+      return shows_better(*runs_[a], *runs_[b]);
+    });
+    bool endless = false;
+    for (const std::size_t index : cut_short) {
+      std::optional<CaseRun>& run = runs_[index];
+      if (endless) {
+        for (Finding& finding : run->result.findings) {
+          if (finding.kind == FindingKind::timeout)
+            finding.message += " once another case has timed out";
+        }
+        continue;
+      }
+      run.reset();
+      run_one(index, false);
+      endless = run && run->ran_out_of_instructions;
+    }
+  }
+
+  void run_one(std::size_t index, bool tight_budget) {
     if (stopped_) return;
     const GradeOptions& options = attempt_.options;
     const Workload workload =
         make_workload(attempt_.cell, attempt_.reference, *cases_[index], options.seed);
-    TrialOptions trial{.device = device_, .sandboxed = options.sandboxed};
+    TrialOptions trial{
+        .device = device_, .sandboxed = options.sandboxed, .tight_budget = tight_budget};
     if (hung_) trial.host_time_limit = kHostTimeAfterHang;
     const Maps maps = options.only_case && options.output_maps ? Maps::always : Maps::of_failures;
     const auto run_on = [&](Device& device) {
-      keep(index, run_case(device, workload, attempt_.answer, trial, maps));
+      CaseRun run = run_case(device, workload, attempt_.answer, trial, maps);
+      const bool final = !tight_budget || !run.ran_out_of_instructions;
+      if (final && options.stop_when && options.stop_when(run.result)) stopped_ = true;
+      keep(index, std::move(run));
     };
     if (device_ == DeviceKind::gpu) {
       options.gpu->lend(run_on);
@@ -79,7 +109,6 @@ class CaseSchedule {
   void keep(std::size_t index, CaseRun run) {
     const std::lock_guard lock(results_);
     if (run.ran_out_of_time) hung_ = true;
-    if (attempt_.options.stop_when && attempt_.options.stop_when(run.result)) stopped_ = true;
     for (std::size_t i = 0; i < runs_.size() && !run.result.outputs.empty(); ++i) {
       std::optional<CaseRun>& other = runs_[i];
       if (!other || other->result.outputs.empty()) continue;

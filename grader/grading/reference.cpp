@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
@@ -76,6 +77,13 @@ Expectation model_layout(const ElementType& type) {
   return layout;
 }
 
+/// Faulting in a large model page by page takes longer than computing it.
+void prefer_huge_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 reference_abi::Argument bind_argument(Workload& workload, std::size_t index, Coverage coverage) {
   constexpr std::uint64_t kSampleSize = 8192;
   const Parameter& parameter = workload.cell->parameters[index];
@@ -83,6 +91,8 @@ reference_abi::Argument bind_argument(Workload& workload, std::size_t index, Cov
   Expectation& expected = workload.expected[index] = model_layout(parameter.type);
   if (parameter.is_output()) {
     expected.model.reset(new std::byte[size * expected.model_bytes]);
+    if (coverage == Coverage::all)
+      prefer_huge_pages(expected.model.get(), size * expected.model_bytes);
     expected.marks.resize(size);
   }
   Bytes& input = workload.inputs[index];

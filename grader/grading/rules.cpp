@@ -57,16 +57,33 @@ SourceLine busiest_line(const Expression& condition, const Measured& measured) {
   return busiest;
 }
 
+/// As in " (196608 against 15360)", for one comparison with a side that has to be worked out.
+std::string sides_text(const Expression& condition, const Scope& scope) {
+  const std::string& text = condition.text;
+  const std::size_t start = text.find_first_of("<>=!"), end = text.find_first_not_of("<>=!", start);
+  if (end == std::string::npos || text.find_first_of("&|?") != std::string::npos ||
+      text.find_first_of("<>=!", end) != std::string::npos) {
+    return "";
+  }
+  const std::string left(trim(text.substr(0, start))), right(trim(text.substr(end)));
+  const bool in_brackets =
+      std::count(left.begin(), left.end(), '(') != std::count(left.begin(), left.end(), ')');
+  if (left.empty() || in_brackets || (left + right).find_first_of("+-*/%^(") == std::string::npos)
+    return "";
+  return fill_in(
+      parse_wording(fmt::format(" ({{{}}} against {{{}}})", left, right), condition.origin), scope);
+}
+
 std::optional<Finding> check_condition(const Expression& condition, const Scope& scope) {
   if (scope.holds(condition)) return std::nullopt;
   std::vector<std::string> names = condition.names;
   std::stable_partition(names.begin(), names.end(),
                         [&](const std::string& name) { return !scope.variables.contains(name); });
   for (std::string& name : names) name = fmt::format("{} = {}", name, format_number(scope(name)));
-  return Finding{
-      .kind = FindingKind::rule,
-      .where = busiest_line(condition, scope.measured),
-      .message = fmt::format("this cell needs {}, but {}", condition.text, join(names, ", "))};
+  return Finding{.kind = FindingKind::rule,
+                 .where = busiest_line(condition, scope.measured),
+                 .message = fmt::format("this cell needs {}, but {}{}", condition.text,
+                                        join(names, ", "), sides_text(condition, scope))};
 }
 
 std::optional<Finding> check_words(const Rule& rule, std::span<const std::string> tokens) {
@@ -129,7 +146,12 @@ std::optional<Finding> check_rule(const Rule& rule, const RunEvidence& run) {
 
 void apply_rules(const RunEvidence& run, CaseResult& result) {
   const Values& variables = run.workload.plan.values;
+  // An access that faults is not counted, so the counters would blame the student for a second
+  // thing.
+  const bool faulted = has_error(result.findings, FindingKind::out_of_bounds) ||
+                       has_error(result.findings, FindingKind::invalid_pointer);
   for (const Rule& rule : run.workload.cell->rules) {
+    if (faulted && uses_counters({rule.expression}, variables)) continue;
     if (!run.counted && (rule.is_on_writers() || uses_counters(rule.expressions(), variables))) {
       const std::string name = rule.is_on_writers() ? "which threads write which elements"
                                                     : "the rule " + rule.expression.text;

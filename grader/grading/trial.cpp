@@ -11,12 +11,14 @@
 namespace workbook {
 namespace {
 
-/// Enough for one thread to do all the work, so that it fails for that reason and no other.
-std::uint64_t instruction_budget(const Workload& workload) {
-  constexpr std::uint64_t kLeast = 2'000'000, kPerAccess = 12;
+/// The full one is enough for one thread to do all the work, so that it fails for that reason.
+std::uint64_t instruction_budget(const Workload& workload, bool tight) {
+  constexpr std::uint64_t kLeast = 2'000'000, kPerAccess = 12, kTightLeast = 30'000;
   const Expression& stated = workload.cell->instructions;
-  if (stated) return evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact);
-  return kLeast + kPerAccess * workload.work;
+  const std::uint64_t full =
+      stated ? evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact)
+             : kLeast + kPerAccess * workload.work;
+  return tight ? std::min(full, kTightLeast + workload.work / 2) : full;
 }
 
 bool counts_traffic(const Cell& cell) {
@@ -79,7 +81,7 @@ Trial::Trial(Device& device, const Workload& workload, const Compiled& program,
       program_(program),
       options_(options),
       log_(array_logs(workload), counts_traffic(*workload.cell), options.observer),
-      watched_(device, log_, instruction_budget(workload),
+      watched_(device, log_, instruction_budget(workload, options.tight_budget),
                [this](const Module& module) { bind_symbols(module); }) {
   for (std::size_t i = 0; i < workload.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload.cell->parameters[i];
@@ -136,7 +138,7 @@ std::vector<Finding> Trial::missing_symbols() const {
                                 constant ? "__constant__" : "__device__", parameter.type.name,
                                 parameter.name, size == 1 ? "" : fmt::format("[{}]", size)),
          .advice =
-             "The grader fills and checks that variable, so keep its declaration as in the stub."});
+             "The grader looks for that variable, so declare it like that, outside any function."});
   }
   return findings;
 }
@@ -192,8 +194,7 @@ EntryRun Trial::run_host() {
                .printed = std::move(outcome.output),
                .leaked_allocations = outcome.leaked_allocations,
                .finished = returned && outcome.exit_status == 0};
-  run.ran_out_of_time =
-      watched_.status != LaunchStatus::timed_out && has_error(run.findings, FindingKind::timeout);
+  run.ran_out_of_time = !watched_.timed_out && has_error(run.findings, FindingKind::timeout);
   if (std::none_of(run.findings.begin(), run.findings.end(), ends_the_run)) {
     for (Finding& missing : missing_symbols()) run.findings.push_back(std::move(missing));
   }
@@ -202,8 +203,9 @@ EntryRun Trial::run_host() {
 
 EntryRun Trial::run() {
   EntryRun run = workload_.cell->host_entry ? run_host() : run_kernel();
-  run.finished = run.finished && watched_.status == LaunchStatus::completed &&
+  run.finished = run.finished && watched_.all_completed &&
                  std::none_of(run.findings.begin(), run.findings.end(), ends_the_run);
+  run.ran_out_of_instructions = watched_.timed_out && options_.device == DeviceKind::sim;
   if (!run.finished && !has_error(run.findings)) {
     run.findings.push_back({.kind = FindingKind::crash,
                             .where = program_.entry_line,

@@ -17,6 +17,7 @@ struct TrialOptions {
   bool sandboxed = false;
   std::chrono::milliseconds host_time_limit = std::chrono::seconds(2);
   AccessObserver* observer = nullptr;
+  bool tight_budget = false;  ///< Only as many instructions as a parallel answer needs.
 };
 
 struct EntryRun {
@@ -27,6 +28,7 @@ struct EntryRun {
   /// Whether it got to its end with every launch run, so that outputs and rules mean something.
   bool finished = false;
   bool ran_out_of_time = false;  ///< In host code, by the clock.
+  bool ran_out_of_instructions = false;
 };
 
 /// All that it is given must outlive it. It leaves its allocations on the device.

@@ -28,7 +28,8 @@ LaunchResult WatchedDevice::launch(const Launch& launch) {
   if (const auto& counters = result.record.counters) {
     instructions_left_ -= std::min(instructions_left_, counters->warp_instructions);
   }
-  if (status == LaunchStatus::completed) status = result.status;
+  all_completed = all_completed && result.status == LaunchStatus::completed;
+  timed_out = timed_out || result.status == LaunchStatus::timed_out;
   if (result.status != LaunchStatus::refused) {
     launches.push_back({result.record, kernels_[launch.kernel], log_.take_traffic()});
   }

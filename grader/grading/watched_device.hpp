@@ -19,8 +19,7 @@ class WatchedDevice : public Device {
         on_load_(std::move(on_load)) {}
 
   std::vector<MeasuredLaunch> launches;  ///< Those that ran.
-  /// How the first launch that did not complete ended.
-  LaunchStatus status = LaunchStatus::completed;
+  bool all_completed = true, timed_out = false;
 
   Module load(const ModuleSource& source) override;
   LaunchResult launch(const Launch& launch) override;

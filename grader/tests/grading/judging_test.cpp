@@ -45,7 +45,7 @@ __global__ void twice(float* in, float* out, int width, int height, int mode) {
   if (mode == 8) out[i] = unset[x];
   if (mode == 10) printf("at %d\n", i);
   if (mode == 11) { __syncthreads(); if (x == 0) out[i + 1] = 2 * in[i + 1]; }
-  if (mode == 12) unset[x] = 0;
+  for (int k = 0; mode == 12 && k < 40000; ++k) ((volatile float*)unset)[x] = 0;
 })";
 
 TEST_CASE("each way to get an output wrong is named, with its element and line") {
@@ -61,7 +61,7 @@ TEST_CASE("each way to get an output wrong is named, with its element and line")
       "wrong-output:10: in[3] (row 0, column 3) is an input, and was changed",
       "rule:7: one thread writes 30 elements of out",
       "is written by thread 29 of the grid, and belongs to thread 0",
-      "in.loads = 120, height = 2, width = 30 Load 60 at most.",
+      "in.loads = 120, height = 2, width = 30 (120 against 60) Load 60 at most.",
       "uninitialized:12:",
       "timeout:",
       "",
@@ -90,6 +90,18 @@ TEST_CASE("points are the passing share of the weight") {
     draft.respecify(kImageSpec + "  " + row.first);
     CHECK_MESSAGE(draft.grade(kImageKernel).points == row.second, row.first);
   }
+}
+
+TEST_CASE("a slow answer gets the full budget, and an endless one uses it up only once") {
+  const DraftCell draft(kImageSpec +
+                            "  [{name: large, mode: 9, height: 3}, {name: small, mode: 9}, {name: "
+                            "slow, mode: 12, height: 1}, {name: right, height: 9}]",
+                        kImageReference);
+  const CellResult result = draft.grade(kImageKernel);
+  check_errors(result, "slow", "");
+  check_errors(result, "right", "");
+  check_errors(result, "small", "the limit Does");
+  check_errors(result, "large", "once another case has timed out");
 }
 
 TEST_CASE("the smallest public failure is reported, whatever the number of threads") {
