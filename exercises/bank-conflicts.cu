@@ -4,9 +4,7 @@
 // Check your work:  ./grade check bank-conflicts
 // Time it on a GPU: ./grade bench bank-conflicts
 
-constexpr int kTile = 32;      // A block moves a tile of 32 x 32 elements,
-constexpr int kBlockRows = 8;  // with 32 x 8 threads.
-
+// A block moves a tile of 32 x 32 elements, with 32 x 8 threads.
 __global__ void transpose(const float* in, float* out, int width, int height) {
   // TODO: copy this block's tile of `in` to shared memory, row by row.
   // TODO: write the tile's columns as rows of `out`, with no bank conflicts.

@@ -4,10 +4,10 @@
 // Check your work:  ./grade check register-tiled-matmul
 // Time it on a GPU: ./grade bench register-tiled-matmul
 
-constexpr int kSide = 16;              // A block has 16 x 16 threads,
-constexpr int kPatch = 8;              // each with 8 x 8 elements of c,
-constexpr int kTile = kSide * kPatch;  // which makes 128 x 128 for the block.
-constexpr int kDepth = 32;             // How much of k a round covers.
+// A block has 16 x 16 threads, each with 8 x 8 elements of c, which makes a tile of 128 x 128.
+// A round covers 32 steps along k.
+constexpr int kSide = 16;
+[[maybe_unused]] constexpr int kPatch = 8, kTile = 128, kDepth = 32;
 
 // The block copies the part of a matrix whose corner is at (top, left), with zeros outside it.
 template <int kRows, int kColumns>

@@ -51,7 +51,7 @@ hints:
     There are three levels: a thread sums its elements, a warp sums its threads, and a block sums its
     warps. Which of them needs shared memory?
   - >-
-    In `warp_sum`, add `__shfl_down_sync(kAllLanes, value, distance)` to the value, for the distances
+    In `warp_sum`, add `__shfl_down_sync(0xffffffff, value, distance)` to the value, for the distances
     16, 8, 4, 2 and 1. No thread may return early: one with no elements brings a 0.
   - >-
     Lane 0 of each warp stores its sum in a shared array of 8. After `__syncthreads()`, warp 0 calls
