@@ -6,8 +6,7 @@
 
 // A block has 16 x 16 threads, each with 8 x 8 elements of c, which makes a tile of 128 x 128.
 // A round covers 32 steps along k.
-constexpr int kSide = 16;
-[[maybe_unused]] constexpr int kPatch = 8, kTile = 128, kDepth = 32;
+[[maybe_unused]] constexpr int kSide = 16, kPatch = 8, kTile = 128, kDepth = 32;
 
 // The block copies the part of a matrix whose corner is at (top, left), with zeros outside it.
 template <int kRows, int kColumns>
