@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "classroom/gradebook/pages.hpp"
 #include "classroom/marking/replay.hpp"
 #include "cli/invocation.hpp"
 #include "cli/marking_options.hpp"
@@ -69,6 +70,10 @@ int run_replay(const Arguments& arguments) {
   conceal_hidden(for_student);
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(for_student));
   if (arguments.has("--junit")) write_report(arguments, "--junit", report::to_junit(for_student));
+  if (arguments.has("--html")) {
+    write_report(arguments, "--html",
+                 classroom::report_page(course.title, for_student, sources.path()));
+  }
   return replayed.differences.empty() ? exit_code(replayed.report) : kExitError;
 }
 

@@ -192,15 +192,20 @@ std::string class_page(const ClassResults& results) {
   return fill_template(asset("classroom/assets/class.html"), blanks);
 }
 
+std::string report_page(const std::string& title, const Report& report,
+                        const std::filesystem::path& source_root) {
+  page::Page shown = page::page_for(title, report, source_root);
+  for (const CellResult& cell : report.cells) {
+    shown.sections.push_back(page::stored_section(cell, source_root));
+  }
+  return page::to_html(shown);
+}
+
 std::string student_page(const Report& report, const StudentMarks& marks,
                          const ResultsFolder& folder) {
   const TemporaryFolder answers;
   lay_out_answers(marks, folder, answers.path());
-  page::Page shown = page::page_for(marks.student.id, report, answers.path());
-  for (const CellResult& cell : report.cells) {
-    shown.sections.push_back(page::stored_section(cell, answers.path()));
-  }
-  return page::to_html(shown);
+  return report_page(marks.student.id, report, answers.path());
 }
 
 }  // namespace workbook::classroom

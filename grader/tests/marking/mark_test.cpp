@@ -68,7 +68,9 @@ TEST_CASE_FIXTURE(SmallClass, "students see neither a hidden case nor the secret
   CHECK(hidden["findings"][0]["kind"] == "out-of-bounds");
   CHECK(contains(shown["ann.html"], "hidden"));
 
-  const ProcessResult replayed = run({"check", "--replay", "marks/students/ann.json"});
+  const ProcessResult replayed =
+      run({"check", "--replay", "marks/students/ann.json", "--html", "appeal.html"});
+  CHECK_FALSE(contains(text("appeal.html"), kHiddenName));
   CHECK_MESSAGE(contains(replayed.output, "Repeated"), replayed.output, replayed.errors);
   CHECK(contains(replayed.output, kHiddenSize));
   CHECK_FALSE(contains(replayed.output, kSecretSeed));
