@@ -127,7 +127,9 @@ Wording Node::wording_of(std::string_view name) const {
 Node read_versioned_document(const std::filesystem::path& path) {
   constexpr std::size_t kMostBytes = 1 << 20;
   constexpr double kFormat = 1;
-  Node root = parse_document(read_text(path, kMostBytes), shown_path(path));
+  // Text copied from a web page has no-break spaces, which look like the spaces that YAML needs.
+  const std::string text = replace_all(read_text(path, kMostBytes), "\u00a0", " ");
+  Node root = parse_document(text, shown_path(path));
   if (root.kind == Node::Kind::nothing) root.fail("the file is empty");
   const Node* format = root.find("format");
   if (format == nullptr) root.fail("\"format\" is missing; start the file with `format: 1`");

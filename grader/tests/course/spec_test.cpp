@@ -74,6 +74,7 @@ TEST_CASE("a spec as people type it loads the same") {
   const std::string typed[] = {
       "\xEF\xBB\xBF" + kSpec,
       replace_all(kSpec, "\n", "\r\n"),
+      replace_all(kSpec, " ", "\u00a0"),
       "---\n" + kSpec + "...\n",
       std::string(trim(kSpec)),
       spec_with("n: 1000", "n: \"1000\""),
