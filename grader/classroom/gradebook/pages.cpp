@@ -205,7 +205,11 @@ std::string student_page(const Report& report, const StudentMarks& marks,
                          const ResultsFolder& folder) {
   const TemporaryFolder answers;
   lay_out_answers(marks, folder, answers.path());
-  return report_page(marks.student.id, report, answers.path());
+  std::string title = marks.student.id;
+  if (const std::optional<double> total = marks.total()) {
+    title += fmt::format(": {} of {} points", mark_text(total), mark_text(marks.max_points()));
+  }
+  return report_page(title, report, answers.path());
 }
 
 }  // namespace workbook::classroom

@@ -39,7 +39,7 @@ function elementLook(launch, array, index) {
   const [expected, got] = [output.expected, output.got].map((of) => of[index - output.first_value]);
   let values = "";
   if (expected !== undefined && style !== "padding" && style !== "spoilt") {
-    values = style === "unwritten" ? `; expected ${expected}` : `; expected ${expected}, got ${got}`;
+    values = `; expected ${expected}${style === "unwritten" ? "" : `, got ${got}`}`;
   }
   return { style, glyph, words: `${name}: ${meaning}${values}` };
 }
@@ -86,6 +86,12 @@ function overview({ length, output }, { low, high, anchor }) {
   return bar;
 }
 
+/** @type {(array: TracedArray) => number} A small image is best seen whole. */
+function rowsToShow({ rowLength, output, space }) {
+  if (rowLength > 0) return output ? 20 : 8;
+  return space === "shared" ? 8 : 3;
+}
+
 /** @type {(pick: Choice, array: TracedArray, windows: Map<string, BoardWindow>) => HTMLElement} */
 function arrayBoard(pick, array, windows) {
   const touched = touchedElements(pick, array);
@@ -113,7 +119,7 @@ function arrayBoard(pick, array, windows) {
       high,
       width: array.rowLength || WARP,
       columns: WARP,
-      rows: array.rowLength || array.space === "shared" ? 8 : 3,
+      rows: rowsToShow(array),
       anchor,
       picked: picked !== undefined,
       rowLabel: (first) => `[${first}]`,

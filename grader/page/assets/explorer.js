@@ -142,7 +142,7 @@ function elementAnswer(pick, { array, index }) {
   const { launch, accesses } = pick;
   const ownBlockIsWhole = !launch.isLeftOut(pick.block) && !launch.blocks.get(pick.block)?.partial;
   const everything = array.space === "shared" ? ownBlockIsWhole : isWhole(launch);
-  const nobody = everything ? "No thread touched it in this launch." : "No thread on this page touched it.";
+  const nobody = `No thread touched it in ${everything ? "this launch" : "what this page holds"}.`;
   return [
     tag("p", {}, tag("b", {}, elementLook(launch, array, index).words)),
     accesses.length === 0 && nobody,
@@ -172,11 +172,11 @@ function omissions({ launch, launches }, launchCount) {
   const partial = [...blocks].filter(([, block]) => block.partial).map(([number]) => number);
   const notes = [
     !shapes.complete &&
-      `It holds ${blocks.size.toLocaleString("en-US")} of this launch's ${counted(sizeOf(shapes.grid), "block")}` +
+      `It holds ${counted(blocks.size, "block")} of ${sizeOf(shapes.grid).toLocaleString("en-US")}` +
         ` (numbers ${rangesText([...blocks.keys()])}).`,
     partial.length > 0 && `Only some accesses are kept for block ${rangesText(partial)}.`,
     launches.length < launchCount &&
-      `It holds ${launches.length} of ${counted(launchCount, "launch", "launches")}: the first few of each shape.`,
+      `It holds ${launches.length} of ${launchCount} launches: the first few of each shape.`,
   ].filter(Boolean);
   const lead = "To stay small, this page leaves some threads out. ";
   const tail = " Findings and counters cover the whole run.";
@@ -226,7 +226,8 @@ function explorerPanel(pick, launchCount) {
       ["absent", "", "left out of the page"],
     ]);
     redraw(grid, [...launchHead(pick), omissions(pick, launchCount), ...boards, key]);
-    redraw(answer, pick.ofElement && pick.place ? elementAnswer(pick, pick.place) : threadAnswer(pick));
+    const place = pick.ofElement && pick.place;
+    redraw(answer, place ? elementAnswer(pick, place) : threadAnswer(pick));
     redraw(arrays, arrayBoards(pick, windows));
   };
   pick.listeners.push(draw);

@@ -34,7 +34,9 @@ function whoText({ grid, block }, { position }) {
   if (!position || !grid || !block) return "";
   /** @type {(at: Shape, shape: Shape) => string} */
   const text = (at, shape) =>
-    at.every((value, i) => value < shape[i]) ? positionText(flatIndex(at, shape), shape) : `(${at})`;
+    at.every((value, i) => value < shape[i])
+      ? positionText(flatIndex(at, shape), shape)
+      : `(${at.join(", ")})`;
   return `block ${text(position.block_idx, grid)}, thread ${text(position.thread_idx, block)}`;
 }
 

@@ -50,8 +50,10 @@ const VERDICTS = {
 };
 
 /** @type {(verdict: string) => HTMLElement} */
-const verdictGlyph = (verdict) =>
-  tag(`b.glyph.${verdict}`, { role: "img", "aria-label": VERDICTS[verdict][1] }, VERDICTS[verdict][0]);
+function verdictGlyph(verdict) {
+  const [glyph, words] = VERDICTS[verdict];
+  return tag(`b.glyph.${verdict}`, { role: "img", "aria-label": words }, glyph);
+}
 
 /** @type {(each: Case) => string} */
 function caseText({ name, device, variables }) {
@@ -78,7 +80,7 @@ function headline({ id, title, verdict, points, max_points, is_program, notice }
 }
 
 /** @type {(section: Section, reported: Case | undefined) => Child} */
-function caseList({ cases, sources, is_program, has_hidden_cases }, reported) {
+function caseList({ cases, sources, is_program, has_hidden_cases, watched }, reported) {
   if (is_program || cases.length === 0) return null;
   const passed = cases.filter(({ verdict }) => verdict === "pass").length;
   const items = cases.map((each) =>
@@ -102,7 +104,7 @@ function caseList({ cases, sources, is_program, has_hidden_cases }, reported) {
       unseen && " Marking also runs hidden cases.",
     ),
     tag("ul", {}, items),
-    tag("p.faint", {}, prose("To see another case's threads, add `--case NAME` to the command.")),
+    watched.trace && tag("p.faint", {}, prose("To see another case's threads, add `--case NAME`.")),
   );
 }
 
@@ -117,9 +119,11 @@ function lessonPanel(html) {
   }
   for (const code of content.querySelectorAll(".language-cuda, .language-cpp")) {
     const lines = highlightedLines(code.textContent ?? "");
-    redraw(/** @type {HTMLElement} */ (code), lines.flatMap((line) => [...line, "\n"]).slice(0, -1));
+    const tokens = lines.flatMap((line) => [...line, "\n"]).slice(0, -1);
+    redraw(/** @type {HTMLElement} */ (code), tokens);
   }
-  return tag("details.panel.lesson", { open: "" }, tag("summary", {}, "The lesson"), tag("div", {}, content));
+  const summary = tag("summary", {}, "The lesson");
+  return tag("details.panel.lesson", { open: "" }, summary, tag("div", {}, content));
 }
 
 /** @type {(watched: Watched, findings: Finding[]) => Choice | null} It starts at the trouble. */
@@ -149,7 +153,7 @@ function threadPanels({ trace, why_no_trace }, pick) {
 function sectionView(section) {
   const { cases, sources, watched } = section;
   const reported = cases[section.reported_case ?? -1];
-  const traced = reported?.name === watched.name ? reported : cases.find(({ name }) => name === watched.name);
+  const traced = [reported, ...cases].find((each) => each?.name === watched.name);
   const pick = firstChoice(watched, traced?.findings ?? []);
   const findings = [...section.findings, ...(reported?.findings ?? [])];
   const remarks = [
@@ -179,7 +183,12 @@ function cellList(sections, shown, show) {
   const items = sections.map((section) =>
     tag(
       "button.action",
-      { type: "button", "data-key": `cell-${section.id}`, "aria-current": section === shown && "page", click: () => show(section) },
+      {
+        type: "button",
+        "data-key": `cell-${section.id}`,
+        "aria-current": section === shown && "page",
+        click: () => show(section),
+      },
       verdictGlyph(section.verdict),
       section.id,
       tag("small", {}, `${section.points}/${section.max_points}`),

@@ -105,8 +105,8 @@ class Choice {
         .byThread(block, thread)
         .filter(({ step: { site } }) => site.line === side.line && site.file === side.file)
         .filter(({ step, first, last }) => {
-          if (!element) return false;
-          return isNamedBy(step.site.array, element) && first <= element.index && element.index <= last;
+          if (!element || !isNamedBy(step.site.array, element)) return false;
+          return first <= element.index && element.index <= last;
         });
       const access = deeds.find(({ step }) => step.site.type !== "read") ?? deeds[0];
       return { launch, block, thread, access };
@@ -125,7 +125,8 @@ class Choice {
   }
 
   /** @type {(finding: Finding) => boolean} */
-  canShow = (finding) => Boolean(this.placeOf(finding) ?? this.locate(finding, sidesOf(finding)[0]));
+  canShow = (finding) =>
+    Boolean(this.placeOf(finding) ?? this.locate(finding, sidesOf(finding)[0]));
 
   /**
    * @param {Finding} finding
@@ -139,7 +140,8 @@ class Choice {
     this.rivals = [];
     if (party) {
       Object.assign(this, { launch: party.launch, block: party.block, thread: party.thread });
-      if (isRace) this.rivals = parties.flatMap((each) => (each?.launch === party.launch ? [each] : []));
+      const together = parties.flatMap((each) => (each?.launch === party.launch ? [each] : []));
+      if (isRace) this.rivals = together;
     }
     if (party?.access && this.place) {
       this.place.array = party.access.step.site.array;

@@ -3,12 +3,15 @@
 /** @typedef {{file: string, text: string}} Source */
 /** @typedef {{file: string, line: number} & Record<string, any>} LineCounters */
 
+const KEYWORDS = `auto bool break case char const constexpr continue dim3 do double else extern
+  false float for if inline int long nullptr return short size_t sizeof static struct switch
+  template true typename unsigned using void volatile while`;
 const TOKEN = new RegExp(
   [
     /(\/\/.*|\/\*[^]*?(?:\*\/|$))/,
     /("(?:\\.|[^"\\\n])*")/,
     /\b(__\w+|blockDim|blockIdx|gridDim|threadIdx|warpSize)\b/,
-    /\b(auto|bool|break|case|char|const|constexpr|continue|dim3|do|double|else|extern|false|float|for|if|inline|int|long|nullptr|return|short|size_t|sizeof|static|struct|switch|template|true|typename|unsigned|using|void|volatile|while)\b/,
+    new RegExp(`\\b(${KEYWORDS.split(/\s+/).join("|")})\\b`),
   ]
     .map((part) => part.source)
     .join("|"),
@@ -32,11 +35,12 @@ function highlightedLines(text) {
 /** @type {(counters: LineCounters) => HTMLElement[]} */
 function counterChips(counters) {
   /** @type {(name: string, noun: string, plural?: string) => string} */
-  const count = (name, noun, plural) => (counters[name] ? counted(counters[name], noun, plural) : "");
+  const count = (name, noun, plural) =>
+    counters[name] ? counted(counters[name], noun, plural) : "";
   const plain = [];
   for (const [access, noun] of [["load", "read"], ["store", "write"]]) {
     const requests = counters[`global_${access}_requests`];
-    const sectors = requests && Number((counters[`global_${access}_sectors`] / requests).toFixed(1));
+    const sectors = Math.round((10 * counters[`global_${access}_sectors`]) / requests) / 10;
     const cost = sectors ? ` (${counted(sectors, "sector")} a warp)` : "";
     plain.push(count(`global_${access}_elements`, `global ${noun}`) + cost);
     for (const space of ["shared", "constant", "local"]) {
@@ -46,7 +50,9 @@ function counterChips(counters) {
   plain.push(count("global_atomics", "global atomic"), count("shared_atomics", "shared atomic"));
   plain.push(count("barriers", "barrier"), count("shuffles", "shuffle"), count("votes", "vote"));
   if (counters.divergent_branches) {
-    plain.push(`${counters.divergent_branches} of ${count("branches", "branch", "branches")} split a warp`);
+    const branches = count("branches", "branch", "branches");
+    const split = counters.divergent_branches.toLocaleString("en-US");
+    plain.push(`${split} of ${branches} split a warp`);
   }
   const conflicts = (counters.shared_load_conflicts ?? 0) + (counters.shared_store_conflicts ?? 0);
   const chips = plain.filter(Boolean).map((words) => tag("span.chip", {}, words));
@@ -54,15 +60,17 @@ function counterChips(counters) {
   return chips;
 }
 
-/** @type {(file: string, findings: Finding[]) => Map<number, {line: number, note: HTMLElement}[]>} */
+/** @type {(file: string, findings: Finding[]) => Map<number, {note: HTMLElement}[]>} By line. */
 function marginNotes(file, findings) {
   const notes = findings.flatMap((finding) => {
     const isRace = finding.kind === "race";
     return sidesOf(finding).flatMap((side, i) => {
       if (side.file !== file) return [];
-      const words = isRace ? `race, side ${i + 1}` : i > 0 ? `${finding.kind}: see line ${finding.line}` : finding.kind;
+      const pointer = i > 0 ? `: see line ${finding.line}` : "";
+      const words = isRace ? `race, side ${i + 1}` : finding.kind + pointer;
       const glyph = finding.severity === "error" ? "✗" : "note:";
-      const note = tag(`span.chip.${finding.severity}`, { title: finding.message }, `${glyph} ${words}`);
+      const style = `span.chip.${finding.severity}`;
+      const note = tag(style, { title: finding.message }, `${glyph} ${words}`);
       return [{ line: side.line, note }];
     });
   });
@@ -77,7 +85,8 @@ function marginNotes(file, findings) {
  */
 function sourcePanel({ file, text }, findings, counters) {
   const notes = marginNotes(file, findings);
-  const counts = new Map(counters.filter((each) => each.file === file).map((each) => [each.line, each]));
+  const own = counters.filter((each) => each.file === file);
+  const counts = new Map(own.map((each) => [each.line, each]));
   const rows = highlightedLines(text.replace(/\n$/, "")).map((code, i) => {
     const alike = grouped(notes.get(i + 1) ?? [], ({ note }) => note.textContent);
     const marks = [...alike.values()].map(([{ note }]) => note);
@@ -103,7 +112,7 @@ function sourcePanel({ file, text }, findings, counters) {
 /** @type {(root: HTMLElement) => void} Needs the listings to be in the document. */
 function scrollToTrouble(root) {
   for (const listing of root.querySelectorAll(".listing")) {
-    const line = listing.querySelector(".at-fault") ?? listing.querySelector(".chips")?.parentElement;
+    const line = listing.querySelector(".at-fault") ?? listing.querySelector(".chips");
     if (line instanceof HTMLElement) listing.scrollTop = line.offsetTop - listing.clientHeight / 2;
   }
 }

@@ -24,7 +24,9 @@
  */
 /** @typedef {{type: AccessType, file: string, line: number, bytes: number}} SiteFacts */
 /** @typedef {SiteFacts & {array: TracedArray}} Site */
-/** @typedef {{number: number, kernel: string, grid: Shape, block: Shape, complete: boolean}} Shapes */
+/**
+ * @typedef {{number: number, kernel: string, grid: Shape, block: Shape, complete: boolean}} Shapes
+ */
 /**
  * @typedef {object} TraceData
  * @property {ArrayData[]} arrays

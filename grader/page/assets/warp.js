@@ -142,9 +142,11 @@ function stepPicture(step, ownLane) {
   if (space === "constant") {
     const count = new Set(requests.map(({ address }) => address)).size;
     const cost = tag("b", {}, counted(count, "address", "addresses"));
-    return [note, tag("p.cost", {}, cost, ": constant memory serves a warp one address at a time.")];
+    const why = ": constant memory serves a warp one address at a time.";
+    return [note, tag("p.cost", {}, cost, why)];
   }
-  return [note, ...(space === "shared" ? bankPicture : sectorPicture)(requests, step.site, ownLane)];
+  const picture = space === "shared" ? bankPicture : sectorPicture;
+  return [note, ...picture(requests, step.site, ownLane)];
 }
 
 /**

@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(SmallClass, "students see neither a hidden case nor the secret
   const nlohmann::json hidden = json("marks/students/ann.json")["cells"][0]["cases"].back();
   CHECK(hidden["verdict"] == "fail");
   CHECK(hidden["findings"][0]["kind"] == "out-of-bounds");
-  CHECK(contains(shown["ann.html"], "hidden"));
+  CHECK(contains(shown["ann.html"], "out-of-bounds in a hidden case"));
 
   const ProcessResult replayed =
       run({"check", "--replay", "marks/students/ann.json", "--html", "appeal.html"});
