@@ -8,8 +8,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-# Assertions stay on: a wrong mark is worse than a stop.
-set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Assertions stay on, and each component chooses its optimisation: see cmake/components.cmake.
+set(CMAKE_CXX_FLAGS_RELEASE "")
 
 option(WORKBOOK_TESTS "Build the tests" ON)
 option(WORKBOOK_WERROR "Treat warnings as errors" OFF)

@@ -2,15 +2,15 @@
 workbook_component(storage USES PkgConfig::nettle)
 workbook_embed_assets(storage)
 
-workbook_component(text USES storage)
+workbook_component(text OPTIMISE 1 USES storage)
 
 workbook_component(process USES text PkgConfig::seccomp)
 
-workbook_component(ptx USES storage)
+workbook_component(ptx OPTIMISE 1 USES storage)
 
 workbook_component(device USES ptx)
 
-workbook_component(sim USES device ptx)
+workbook_component(sim OPTIMISE 2 USES device ptx)
 # Lets loops over lanes become vector code. None of these changes a result.
 target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)
 
@@ -22,13 +22,13 @@ set_target_properties(gpu_worker PROPERTIES OUTPUT_NAME gpu-worker
 
 workbook_component(toolchain USES device process text nlohmann_json::nlohmann_json)
 
-workbook_component(runtime FOLDER runtime/server USES toolchain)
+workbook_component(runtime FOLDER runtime/server OPTIMISE 1 USES toolchain)
 add_subdirectory(runtime/client)
 
-workbook_component(course USES text device PkgConfig::yaml PkgConfig::muparser
+workbook_component(course OPTIMISE 1 USES text device PkgConfig::yaml PkgConfig::muparser
                    nlohmann_json::nlohmann_json)
 
-workbook_component(grading USES course toolchain runtime sim gpu ${CMAKE_DL_LIBS})
+workbook_component(grading OPTIMISE 2 USES course toolchain runtime sim gpu ${CMAKE_DL_LIBS})
 
 workbook_component(timing USES grading)
 
@@ -41,8 +41,7 @@ workbook_component(page USES report)
 workbook_component(classroom USES page PkgConfig::archive)
 
 workbook_component(cli USES classroom timing CLI11::CLI11)
-set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                            COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(storage/installation.cpp PROPERTIES
                             COMPILE_DEFINITIONS WORKBOOK_VERSION="${PROJECT_VERSION}")

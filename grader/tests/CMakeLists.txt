@@ -1,5 +1,4 @@
 find_package(doctest REQUIRED)
-add_compile_options(-O0)
 
 workbook_component(test_support FOLDER tests/support USES storage process doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

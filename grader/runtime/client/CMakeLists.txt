@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(workbook_runtime SHARED ${sources})
 target_include_directories(workbook_runtime PRIVATE ${PROJECT_SOURCE_DIR}/grader)
 # Students' programs load it, so it takes no sanitizer that the grader may be built with.
-target_compile_options(workbook_runtime PRIVATE -fno-exceptions -fno-rtti -fno-sanitize=all
+target_compile_options(workbook_runtime PRIVATE -O1 -fno-exceptions -fno-rtti -fno-sanitize=all
                        -fasynchronous-unwind-tables -ftls-model=initial-exec)
 target_link_options(workbook_runtime PRIVATE -fno-sanitize=all -static-libgcc
                     LINKER:--as-needed,--no-undefined,-z,now,-z,nodelete)
