@@ -55,7 +55,7 @@ void write_lanes(void* __restrict to, LaneMask lanes, const Value& value) {
   using Aliased [[gnu::may_alias]] = T;
   auto* const row = static_cast<Aliased*>(to);
   if (lanes == kAllLanes) {
-    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) row[lane] = value(lane);
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) row[lane] = static_cast<T>(value(lane));
     return;
   }
   for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
