@@ -16,7 +16,8 @@ struct Builds<Function> {
 #endif
 };
 
-/// `Function`, with all that it calls, in AVX2 and FMA where the processor has them.
+/// `Function`, with all that it calls, in AVX2 and FMA where the processor has them. Mark its rare
+/// paths noinline, or each build gets a copy of them.
 template <auto Function>
 decltype(Function) vectorised() {
 #if defined(__x86_64__)

@@ -9,7 +9,8 @@ namespace workbook::sim {
 class Warp;
 
 /// For a race that an access by `warp` has met.
-void report_race(Warp& warp, const Array& array, std::uint32_t access_bytes, const Race& race);
+[[gnu::noinline]] void report_race(Warp& warp, const Array& array, std::uint32_t access_bytes,
+                                   const Race& race);
 
 Finding race_finding(const Race& race, const Array& array, std::uint32_t access_bytes,
                      const Sites& sites, const StreamHistory& history);

@@ -24,8 +24,8 @@ struct Place {
 UnwrittenBits load_marks(Warp& warp, const Instruction& instruction, Place place,
                          std::uint32_t bytes);
 /// Marks what `instruction` stores, or reports it.
-void store_marks(Warp& warp, const Instruction& instruction, Place place, std::uint32_t bytes,
-                 UnwrittenBits value);
+[[gnu::noinline]] void store_marks(Warp& warp, const Instruction& instruction, Place place,
+                                   std::uint32_t bytes, UnwrittenBits value);
 
 Mark mark_of_unset_register(LaunchRun& run, std::uint32_t line);
 /// For what a shuffle reads from a lane that takes no part.

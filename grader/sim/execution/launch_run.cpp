@@ -108,13 +108,14 @@ void LaunchRun::time_out(Warp& warp, const Instruction& instruction) {
 
 void LaunchRun::stop_at_limit(LaunchStatus status, FindingKind kind, const std::string& message,
                               const std::string& advice) const {
-  throw Stopped{status, Finding{.kind = kind,
-                                .where = line_of(0),
-                                .message = message,
-                                .advice = advice,
-                                .kernel = kernel.name,
-                                .grid = launch.grid,
-                                .block = launch.block}};
+  Finding finding{.kind = kind,
+                  .where = line_of(0),
+                  .message = message,
+                  .advice = advice,
+                  .kernel = kernel.name,
+                  .grid = launch.grid,
+                  .block = launch.block};
+  throw Stopped{status, std::move(finding)};
 }
 
 void LaunchRun::check_ordering_footprint() const {

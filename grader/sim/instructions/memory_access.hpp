@@ -13,9 +13,11 @@ namespace workbook::sim {
 /// Takes the state space, ordering, scope and cache hints, and resolves the address.
 MemoryForm take_memory_form(Decoder& decoder, AccessType type, const ptx::Operand& address);
 
-void observe_footprint(Warp& warp, const Instruction& instruction, const Footprint& footprint);
+[[gnu::noinline]] void observe_footprint(Warp& warp, const Instruction& instruction,
+                                         const Footprint& footprint);
 /// Passes on and takes up ordering, for an atomic access.
-void order_through(Warp& warp, const MemoryForm& form, const Footprint& footprint, bool writing);
+[[gnu::noinline]] void order_through(Warp& warp, const MemoryForm& form, const Footprint& footprint,
+                                     bool writing);
 
 /// `unchanged` are the lanes that stored the value that was there.
 inline void check_footprint(Warp& warp, const Instruction& instruction, const Footprint& footprint,

@@ -112,7 +112,8 @@ inline bool find_whole_footprint(Warp& warp, const MemoryForm& form, LaneMask la
 }
 
 /// Any case, lane by lane. Lanes whose access is bad are reported and left out.
-std::vector<Footprint> find_footprints(Warp& warp, const Instruction& instruction, LaneMask lanes);
+[[gnu::noinline]] std::vector<Footprint> find_footprints(Warp& warp, const Instruction& instruction,
+                                                         LaneMask lanes);
 
 /// Tells the launch's observer of accesses at these offsets from the start of `array`.
 void show_observer(Warp& warp, const Instruction& instruction, const Array& array, LaneMask lanes,
