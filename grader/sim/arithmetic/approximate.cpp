@@ -133,7 +133,8 @@ f32 divide_roughly(f32 a, f32 b, FloatFlags flags) {
   a = flushed(a, flags);
   b = flushed(b, flags);
   const f32 scale = blend(std::fabs(b) < std::numeric_limits<f32>::min(), 0x1p24F, 1.0F);
-  return canonical(flushed(a * scale * flushed(1 / (b * scale)), flags));
+  const f32 dividend = a * scale, inverse = flushed(1 / (b * scale));
+  return canonical(flushed_result(dividend * inverse, f64{dividend} * inverse, flags));
 }
 
 constexpr Form kApproximateForms[] = {

@@ -51,15 +51,19 @@ T reverse_bits(T a) {
   return static_cast<T>(bits >> (64 - kWidth<T>));
 }
 
+/// The manual allows up to 255. Beyond that a GPU cuts the number only in the 32-bit forms.
 template <typename T>
-T extract_field(T a, u8 start, u8 length) {
+using FieldPlace = std::conditional_t<sizeof(T) == 4, u8, u32>;
+
+template <typename T>
+T extract_field(T a, FieldPlace<T> start, FieldPlace<T> length) {
   if (length == 0) return 0;
   if (start >= kWidth<T>) return std::is_signed_v<T> ? a >> (kWidth<T> - 1) : 0;
   return static_cast<T>(extend(a >> start, std::min<u32>(length, 64), std::is_signed_v<T>));
 }
 
 template <typename T>
-T insert_field(T field, T into, u8 start, u8 length) {
+T insert_field(T field, T into, FieldPlace<T> start, FieldPlace<T> length) {
   if (start >= kWidth<T>) return into;
   const T mask = static_cast<T>(low_bits(length) << start);
   return (into & ~mask) | (field << start & mask);

@@ -20,7 +20,7 @@ s32 truncate_single(f32 a) {
   return blend(a >= 0x1p31F, std::numeric_limits<s32>::max(), whole);
 }
 
-// Between single and double precision, a NaN keeps its sign and the top of its payload.
+// To and from double precision, a NaN keeps its sign and the top of its payload.
 f64 widen_single(f32 a) {
   const u64 bits = to_bits(a);
   const u64 nan =
@@ -34,6 +34,12 @@ f32 narrow_double(f64 a) {
   const auto number = static_cast<f32>(a);
   return std::isnan(number) ? from_bits<f32>(nan) : number;
 }
+
+u64 widen_half_nan(u64 bits) {
+  return (bits >> 15 & 1) << 63 | kDoubleFormat.infinity() | kDoubleQuietBit | bits << 54 >> 12;
+}
+
+u16 narrow_nan_to_half(u64 bits) { return (bits >> 63) << 15 | 0x7e00 | bits << 12 >> 54; }
 
 template <typename T>
 T round_to_integral(T value, Rounding rounding) {
@@ -86,7 +92,7 @@ class Conversion {
       return ptx::is_float(to_) ? integer_to_float(value) : to_integer(value, mode_.sat);
     }
     const f64 value = read_float(bits);
-    if (std::isnan(value)) return convert_nan(value);
+    if (std::isnan(value)) return convert_nan(value, bits);
     const f64 rounded = mode_.to_integral ? round_to_integral(value, mode_.rounding) : value;
     if (ptx::is_float(to_)) return float_to_float(rounded);
     return to_integer(static_cast<s128>(std::clamp(rounded, -0x1p64, 0x1p64)), true);
@@ -96,7 +102,9 @@ class Conversion {
   f64 read_float(u64 bits) const {
     if (from_ == ptx::Type::f64) return from_bits<f64>(bits);
     if (from_ == ptx::Type::f16) return widen_single(from_half(bits));
-    return widen_single(flushed(from_bits<f32>(bits), flags_of(mode_)));
+    // On the way to half precision a GPU ignores .ftz.
+    if (!mode_.ftz || to_ == ptx::Type::f16) return widen_single(from_bits<f32>(bits));
+    return widen_single(canonical(flushed(from_bits<f32>(bits))));
   }
 
   u64 to_integer(s128 value, bool clamp) const {
@@ -116,14 +124,16 @@ class Conversion {
     return to_ == ptx::Type::f32 ? to_bits(flushed(from_bits<f32>(bits), flags_of(mode_))) : bits;
   }
 
-  u64 convert_nan(f64 nan) const {
+  u64 convert_nan(f64 nan, u64 bits) const {
     if (!ptx::is_float(to_)) {
       const bool wide = from_ == ptx::Type::f64 || to_width_ == 64;
       return wide ? to_integer(s128{1} << (to_width_ - 1), false) : 0;
     }
     if (mode_.sat) return 0;
-    if (to_ == ptx::Type::f64) return to_bits(first_nan(nan));
-    if (to_ == ptx::Type::f16) return kHalfNan;
+    if (to_ == ptx::Type::f64) {
+      return from_ == ptx::Type::f16 ? widen_half_nan(bits) : to_bits(first_nan(nan));
+    }
+    if (to_ == ptx::Type::f16) return from_ == ptx::Type::f64 ? narrow_nan_to_half(bits) : kHalfNan;
     return from_ == ptx::Type::f64 ? to_bits(narrow_double(nan)) : kSingleNan;
   }
 
@@ -196,6 +206,8 @@ constexpr Form kConversionForms[] = {
     {"cvt.f64.f32", "T U", fast<widen_single>},
     {"cvt.rn.f32.f64", "T U", fast<narrow_double>},
     {"cvt.f32.f16", "T U", fast<from_half>},
+    {"cvt.f32.f32", "T U", fast<cast<u32, u32>>},
+    {"cvt.f64.f64", "T U", fast<cast<u64, u64>>},
     {"cvt.sat.f32.f32", "T U", fast<saturate_single>},
 
     {"cvt{.sat}.INTEGER.INTEGER", "T U", plain<convert_any>},

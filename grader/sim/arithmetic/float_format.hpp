@@ -71,6 +71,13 @@ inline f32 flushed(f32 value, FloatFlags flags = {.ftz = ~0U}) {
   return from_bits<f32>(bits & ~(lost & flags.ftz));
 }
 
+/// A GPU flushes what is too small when rounded to full precision, even if as a subnormal it
+/// would round up to a normal number.
+inline f32 flushed_result(f32 rounded, f64 unrounded, FloatFlags flags) {
+  const bool tiny = std::fabs(static_cast<f32>(unrounded * 2)) < 0x1p-125F;
+  return from_bits<f32>(to_bits(rounded) & ~(blend(tiny, 0x7fffffffU, 0U) & flags.ftz));
+}
+
 inline u16 flushed_half(u16 bits, bool ftz) {
   return ftz && (bits & kHalfFormat.infinity()) == 0 ? bits & kHalfFormat.sign() : bits;
 }

@@ -67,21 +67,29 @@ T float_maximum(T a, T b) {
   return with_gpu_nan(a == b ? from_bits<T>(to_bits(a) & to_bits(b)) : higher, b, a);
 }
 
-/// `Function` under .ftz and .sat, where the mode has them.
-template <auto Function>
+/// `Function` under .ftz and .sat, where the mode has them. `Precise` is the same in double, for
+/// a function whose result can round up out of the subnormals.
+template <auto Function, auto Precise>
 struct Modified;
 
-template <typename... Operands, f32 (*Function)(Operands...)>
-struct Modified<Function> {
+template <typename... Operands, f32 (*Function)(Operands...), auto Precise>
+struct Modified<Function, Precise> {
   static f32 apply(Operands... operands, FloatFlags flags) {
-    const f32 result = flushed(Function(flushed(operands, flags)...), flags);
+    f32 result = flushed(Function(flushed(operands, flags)...), flags);
+    if constexpr (!std::is_null_pointer_v<decltype(Precise)>) {
+      result = flushed_result(result, Precise(flushed(operands, flags)...), flags);
+    }
     return from_bits<f32>((to_bits(saturated(result)) & flags.sat) |
                           (to_bits(result) & ~flags.sat));
   }
 };
 
-template <auto Function>
-constexpr auto modified = &Modified<Function>::apply;
+template <auto Function, auto Precise = nullptr>
+constexpr auto modified = &Modified<Function, Precise>::apply;
+
+f64 precise_product(f64 a, f64 b) { return a * b; }
+f64 precise_fused(f64 a, f64 b, f64 c) { return a * b + c; }
+f64 precise_quotient(f64 a, f64 b) { return a / b; }
 
 /// Runs a handler with the host rounding as the mode says. The handler loads its operands after
 /// the first call and stores its results before the second, so no arithmetic moves across them.
@@ -110,17 +118,17 @@ constexpr Form kFloatingForms[] = {
     {"sub.rz|rm|rp.f64", "T T T", rounded<fast<float_subtract<f64>>>},
     {"mul{.rn}.f32", "T T T", fast<float_multiply<f32>>},
     {"mul{.rn}.f64", "T T T", fast<float_multiply<f64>>},
-    {"mul{.rn|rz|rm|rp}{.ftz}{.sat}.f32", "T T T", rounded<fast<modified<float_multiply<f32>>>>},
+    {"mul{.rn|rz|rm|rp}{.ftz}{.sat}.f32", "T T T", rounded<fast<modified<float_multiply<f32>, precise_product>>>},
     {"mul.rz|rm|rp.f64", "T T T", rounded<fast<float_multiply<f64>>>},
     {"fma.rn.f32", "T T T T", fast<fused<f32>>},
     {"fma.rn.f64", "T T T T", fast<fused<f64>>},
-    {"fma.rn|rz|rm|rp{.ftz}{.sat}.f32", "T T T T", rounded<fast<modified<fused<f32>>>>},
+    {"fma.rn|rz|rm|rp{.ftz}{.sat}.f32", "T T T T", rounded<fast<modified<fused<f32>, precise_fused>>>},
     {"fma.rz|rm|rp.f64", "T T T T", rounded<fast<fused<f64>>>},
-    {"mad.rn|rz|rm|rp{.ftz}{.sat}.f32", "T T T T", rounded<fast<modified<fused<f32>>>>},
+    {"mad.rn|rz|rm|rp{.ftz}{.sat}.f32", "T T T T", rounded<fast<modified<fused<f32>, precise_fused>>>},
     {"mad.rn|rz|rm|rp.f64", "T T T T", rounded<fast<fused<f64>>>},
 
     {"div.rn|rz|rm|rp|full.f32", "T T T", rounded<fast<float_divide<f32>>>},
-    {"div.rn|rz|rm|rp|full.ftz.f32", "T T T", rounded<rare<modified<float_divide<f32>>>>},
+    {"div.rn|rz|rm|rp|full.ftz.f32", "T T T", rounded<rare<modified<float_divide<f32>, precise_quotient>>>},
     {"div.rn|rz|rm|rp.f64", "T T T", rounded<fast<float_divide<f64>>>},
     {"rcp.rn|approx.f32", "T T", fast<reciprocal<f32>>},
     {"rcp.rn|rz|rm|rp|approx{.ftz}.f32", "T T", rounded<fast<modified<reciprocal<f32>>>>},

@@ -15,7 +15,7 @@ constexpr std::string_view kUnsignedComparisonNames[] = {"", "lo", "", "ls", "hi
 constexpr std::string_view kVariantNames[] = {
     "",       "and",       "or",   "xor",    "f4e",      "b4e",    "rc8",
     "ecl",    "ecr",       "rc16", "finite", "infinite", "number", "notanumber",
-    "normal", "subnormal", "add",  "min",    "max",      "shr7",   "shr15"};
+    "normal", "subnormal", "add",  "min",    "max"};
 
 std::optional<u8> place_of(std::string_view word, std::span<const std::string_view> names) {
   const auto found = std::find(names.begin(), names.end(), word);

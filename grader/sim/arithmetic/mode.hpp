@@ -27,7 +27,7 @@ enum class Variant : u8 {
   with_and, with_or, with_xor,                               // setp, set, lop3
   f4e, b4e, rc8, ecl, ecr, rc16,                             // prmt
   finite, infinite, number, notanumber, normal, subnormal,   // testp
-  add, min, max, shr7, shr15,                                // video
+  add, min, max,                                             // video
 };
 // clang-format on
 

@@ -1,4 +1,7 @@
 // The video instructions on one byte, half-word or word of each source.
+//
+// The driver emulates these, and for many forms an H100 does not give what the PTX manual says.
+// Those are left out: merging into part of a word, scaling, and most clamps and second operations.
 #include <algorithm>
 #include <iterator>
 #include <optional>
@@ -26,22 +29,18 @@ std::optional<u32> find_word_part(std::string_view selector) {
   return std::nullopt;
 }
 
-bool read_word_parts(std::string_view d, std::string_view a, std::string_view b, Mode& mode) {
-  const auto d_part = find_word_part(d);
+bool read_word_parts(std::string_view a, std::string_view b, Mode& mode) {
   const auto a_part = find_word_part(a);
   const auto b_part = find_word_part(b);
-  if (!d_part || !a_part || !b_part) return false;
-  mode.d_selector = *d_part;
+  if (!a_part || !b_part) return false;
   mode.a_selector = *a_part;
   mode.b_selector = *b_part;
   return true;
 }
 
-/// `c` is there exactly when the result is merged into it or combined with it.
 bool read_scalar_selectors(std::span<const std::string> selectors, Mode& mode) {
-  const std::size_t uses = (selectors[0].empty() ? 0 : 1) + (mode.variant == Variant::none ? 0 : 1);
-  return selectors.size() == 3 + uses && (uses == 0 || selectors[3].empty()) &&
-         read_word_parts(selectors[0], selectors[1], selectors[2], mode);
+  return selectors[0].empty() && (selectors.size() == 3 || selectors[3].empty()) &&
+         read_word_parts(selectors[1], selectors[2], mode);
 }
 
 bool take_minus(std::string_view& selector) {
@@ -57,7 +56,7 @@ bool read_mad_selectors(std::span<const std::string> selectors, Mode& mode) {
   mode.negate_product = take_minus(a) != take_minus(b);
   mode.negate_c = take_minus(c);
   const int extra_ones = int{mode.negate_product} + int{mode.negate_c} + int{mode.plus_one};
-  return extra_ones <= 1 && selectors[0].empty() && c.empty() && read_word_parts("", a, b, mode);
+  return extra_ones <= 1 && selectors[0].empty() && c.empty() && read_word_parts(a, b, mode);
 }
 
 s64 select_part(u32 word, u32 selector, bool is_signed) {
@@ -68,24 +67,20 @@ u32 video_shift_count(s64 count, Mode mode) {
   return mode.wrap ? count & 31 : std::min<s64>(count, 32);
 }
 
-s64 part_shifted_left(s64 a, s64 b, Mode mode) {
-  return extend(static_cast<u64>(a) << video_shift_count(b, mode), 34, true);
-}
+s64 part_shifted_left(s64 a, s64 b, Mode mode) { return a << video_shift_count(b, mode); }
 
 s64 part_shifted_right(s64 a, s64 b, Mode mode) { return a >> video_shift_count(b, mode); }
 
 [[gnu::noinline]] u32 on_word_part(PartFunction function, u32 a, u32 b, u32 c, Mode mode) {
   const VideoSigns signs = signs_of(mode);
-  const WordPart& d = kWordParts[mode.d_selector];
   s64 result = function(select_part(a, mode.a_selector, signs.a),
                         select_part(b, mode.b_selector, signs.b), mode);
-  if (mode.sat) result = static_cast<s64>(clamp_to_width(result, d.width, signs.d));
+  if (mode.sat) result = static_cast<s64>(clamp_to_width(result, 32, signs.d));
   const s64 third = extend(c, 32, signs.d);
   if (mode.variant == Variant::add) result += third;
   if (mode.variant == Variant::min) result = std::min(result, third);
   if (mode.variant == Variant::max) result = std::max(result, third);
-  const u64 field = low_bits(d.width) << d.start;
-  return (c & ~field) | (static_cast<u64>(result) << d.start & field);
+  return static_cast<u32>(result);
 }
 
 template <PartFunction Function>
@@ -100,15 +95,9 @@ u32 lane_of_three(u32 a, u32 b, u32 c, Mode mode) {
 
 u32 video_mad(u32 a, u32 b, u32 c, Mode mode) {
   const VideoSigns signs = signs_of(mode);
-  const bool signed_result = signs.a || signs.b || mode.negate_product || mode.negate_c;
-  const s128 product =
-      s128{select_part(a, mode.a_selector, signs.a)} * select_part(b, mode.b_selector, signs.b);
-  const s128 sum = (mode.negate_product ? -product : product) +
-                   extend(mode.negate_c ? ~c : c, 32, signed_result) +
-                   (mode.plus_one || mode.negate_c ? 1 : 0);
-  const u32 scale = mode.variant == Variant::shr7 ? 7 : mode.variant == Variant::shr15 ? 15 : 0;
-  return static_cast<u32>(mode.sat ? clamp_to_width(sum >> scale, 32, signed_result)
-                                   : sum >> scale);
+  const u32 product = static_cast<u32>(select_part(a, mode.a_selector, signs.a)) *
+                      static_cast<u32>(select_part(b, mode.b_selector, signs.b));
+  return (mode.negate_product ? -product : product) + (mode.negate_c ? -c : c) + u32{mode.plus_one};
 }
 
 template <PartFunction Function>
@@ -123,23 +112,24 @@ constexpr Form with_c(std::string_view pattern) {
 
 constexpr Form kScalarVideoForms[] = {
     without_c<part_sum>("vadd.WORD.WORD.WORD{.sat}"),
-    with_c<part_sum>("vadd.WORD.WORD.WORD{.sat}{.add|min|max}"),
+    with_c<part_sum>("vadd.WORD.WORD.WORD.add"),
     without_c<part_difference>("vsub.WORD.WORD.WORD{.sat}"),
-    with_c<part_difference>("vsub.WORD.WORD.WORD{.sat}{.add|min|max}"),
-    without_c<part_distance>("vabsdiff.WORD.WORD.WORD{.sat}"),
-    with_c<part_distance>("vabsdiff.WORD.WORD.WORD{.sat}{.add|min|max}"),
+    with_c<part_difference>("vsub.WORD.WORD.WORD.add"),
+    without_c<part_distance>("vabsdiff.WORD.WORD.WORD"),
+    with_c<part_distance>("vabsdiff.WORD.WORD.WORD.add"),
     without_c<part_minimum>("vmin.WORD.WORD.WORD{.sat}"),
-    with_c<part_minimum>("vmin.WORD.WORD.WORD{.sat}{.add|min|max}"),
+    with_c<part_minimum>("vmin.WORD.WORD.WORD.add"),
+    with_c<part_minimum>("vmin.s32.s32.s32.min|max"),
     without_c<part_maximum>("vmax.WORD.WORD.WORD{.sat}"),
-    with_c<part_maximum>("vmax.WORD.WORD.WORD{.sat}{.add|min|max}"),
-    without_c<part_shifted_left>("vshl.WORD.WORD.u32{.sat}.clamp|wrap"),
-    with_c<part_shifted_left>("vshl.WORD.WORD.u32{.sat}.clamp|wrap{.add|min|max}"),
-    without_c<part_shifted_right>("vshr.WORD.WORD.u32{.sat}.clamp|wrap"),
-    with_c<part_shifted_right>("vshr.WORD.WORD.u32{.sat}.clamp|wrap{.add|min|max}"),
+    with_c<part_maximum>("vmax.WORD.WORD.WORD.add"),
+    with_c<part_maximum>("vmax.s32.s32.s32.min|max"),
+    without_c<part_shifted_left>("vshl.WORD.WORD.u32.clamp|wrap"),
+    with_c<part_shifted_left>("vshl.WORD.WORD.u32.clamp|wrap.add"),
+    without_c<part_shifted_right>("vshr.WORD.WORD.u32.clamp|wrap"),
+    with_c<part_shifted_right>("vshr.WORD.WORD.u32.clamp|wrap.add"),
     without_c<part_comparison>("vset.WORD.WORD.CMP"),
-    with_c<part_comparison>("vset.WORD.WORD.CMP{.add|min|max}"),
-    {"vmad.WORD.WORD.WORD{.po}{.sat}{.shr7|shr15}", "b32 b32 b32 b32", rare<video_mad>,
-     read_mad_selectors},
+    with_c<part_comparison>("vset.WORD.WORD.CMP.add"),
+    {"vmad.WORD.WORD.WORD{.po}", "b32 b32 b32 b32", rare<video_mad>, read_mad_selectors},
 };
 
 }  // namespace

@@ -49,7 +49,14 @@ bool within(Bound bound, Type type, std::uint64_t sim, std::uint64_t gpu) {
 
 bool is_compared(const Instruction& instruction, const Operands& operands, std::size_t sample) {
   const std::string& opcode = instruction.spelling.opcode;
-  if (opcode == "fns") return operands.at(Type::u32, 1, sample) < 32;
+  if (opcode == "fns") {
+    return operands.at(Type::u32, 1, sample) < 32 &&
+           operands.at(Type::s32, 2, sample) != 0x80000000;
+  }
+  if (opcode == "atom" && instruction.has("f64")) {  // PTX leaves open which NaN comes out.
+    return !std::isnan(value_of(Type::f64, operands.at(Type::f64, 0, sample))) &&
+           !std::isnan(value_of(Type::f64, operands.at(Type::f64, 1, sample)));
+  }
   if (opcode == "sin" || opcode == "cos") {
     const double angle = value_of(Type::f32, operands.at(Type::f32, 0, sample));
     return !std::isfinite(angle) || std::fabs(angle) <= 100 * std::numbers::pi;

@@ -44,8 +44,7 @@ std::filesystem::path answers_file() {
 
 }  // namespace
 
-TEST_CASE("every instruction gives the answers recorded on a GPU" *
-          doctest::skip(!std::filesystem::exists(answers_file()))) {
+TEST_CASE("every instruction gives the answers recorded on a GPU") {
   const Recording recording(read_file(answers_file()));
   const Operands operands;
   std::size_t count = 0;

@@ -137,6 +137,7 @@ TEST_CASE("what the table does not spell is refused") {
   CHECK_FALSE(is_known("add.s32", {"", ""}));
   CHECK_FALSE(is_known("add.s32", {"", "b0", ""}));
   CHECK_FALSE(is_known("vadd.u32.u32.u32", {"b0", "", ""}));
+  CHECK_FALSE(is_known("vadd.u32.u32.u32", {"h1", "", "", ""}));
   CHECK_FALSE(is_known("vadd.u32.u32.u32", {"", "b4", ""}));
   CHECK_FALSE(is_known("vadd2.u32.u32.u32", {"", "h40", "", ""}));
   CHECK_FALSE(is_known("vadd4.u32.u32.u32", {"b", "", "", ""}));

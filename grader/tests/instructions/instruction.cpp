@@ -77,8 +77,6 @@ class SelectorDraw {
     if (opcode == "vmad") {
       const std::size_t negated = random_() % 4;
       if (negated > 0 && !instruction_.has("po")) drawn[negated].insert(0, 1, '-');
-    } else if (drawn.size() == 4 && !has_any(instruction_, {"add", "min", "max"})) {
-      drawn[0] = one_of({"b0", "b1", "b2", "b3", "h0", "h1"});
     }
     return drawn;
   }
