@@ -48,7 +48,8 @@ struct Request {
   std::uint32_t thread;
   std::uint32_t stream_per_thread;  ///< Whether stream 0 is the thread's own.
   Stack stack;
-  std::uint64_t arguments[8];  ///< Bits beyond an argument's own size are arbitrary.
+  std::uint64_t arguments[8];   ///< Bits beyond an argument's own size are arbitrary.
+  std::uint64_t heap_bytes[4];  ///< Of the block from malloc that each argument starts, or 0.
 };
 
 enum class Action : std::uint32_t {

@@ -15,6 +15,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/client/heap_blocks.hpp"
+
 namespace workbook::runtime {
 namespace {
 
@@ -53,6 +55,8 @@ void send_request(Call call, Words arguments, const Stack& stack, DefaultStream 
   if (thread_number == 0) thread_number = ++connection.threads;
   Request request{call, thread_number, static_cast<std::uint32_t>(stream), stack, {}};
   std::copy(arguments.begin(), arguments.end(), request.arguments);
+  std::transform(request.arguments, request.arguments + std::size(request.heap_bytes),
+                 request.heap_bytes, heap_block_bytes);
   transfer(SYS_write, &request, sizeof request);
 }
 

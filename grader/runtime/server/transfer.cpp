@@ -39,6 +39,12 @@ std::uint64_t reach_of_rows(Rows rows, Extent extent) {
   return overflows ? UINT64_MAX : reach;
 }
 
+const char* advice_on_sizes(std::uint64_t covered, std::uint64_t allocated) {
+  return covered % std::max<std::uint64_t>(allocated, 1) == 0
+             ? "Sizes are in bytes. Does the allocation lack a sizeof?"
+             : "";
+}
+
 void require_inside(const Allocation& allocation, const Side& side, std::string_view role) {
   const Array& array = allocation.array;
   if (allocation.freed) {
@@ -53,9 +59,19 @@ void require_inside(const Allocation& allocation, const Side& side, std::string_
           "it covers {} bytes{} of the {}, {}, which has {}", side.reach,
           offset == 0 ? "" : fmt::format(" from byte {}", static_cast<std::int64_t>(offset)), role,
           array.name, array.bytes),
-      offset == 0 && side.reach % std::max<std::uint64_t>(array.bytes, 1) == 0
-          ? "Sizes are in bytes. Does the allocation lack a sizeof?"
-          : ""};
+      offset == 0 ? advice_on_sizes(side.reach, array.bytes) : ""};
+}
+
+/// A GPU makes such a copy, and spoils or reads whatever lies next on the heap.
+void require_inside_heap_block(const Request& call, const Side& side, std::string_view role) {
+  for (std::size_t i = 0; i < std::size(call.heap_bytes); ++i) {
+    const std::uint64_t bytes = call.heap_bytes[i];
+    if (call.arguments[i] != side.rows.start || bytes == 0 || side.reach <= bytes) continue;
+    throw CallFailure{cudaErrorInvalidValue,
+                      fmt::format("it covers {} bytes of the {}, a host array that has {}",
+                                  side.reach, role, bytes),
+                      advice_on_sizes(side.reach, bytes)};
+  }
 }
 
 Side checked_side(const Session& session, Rows rows, Extent extent, std::string_view role) {
@@ -64,8 +80,11 @@ Side checked_side(const Session& session, Rows rows, Extent extent, std::string_
   rows.start = session.memory.host_view(rows.start);
   const Side side{rows, session.memory.kind_at(rows.start), reach_of_rows(rows, extent)};
   if (side.in_program()) {
-    if (side.reach <= UINT64_MAX / 2) return side;
-    throw CallFailure{cudaErrorInvalidValue, "the size is negative, or has overflowed"};
+    if (side.reach > UINT64_MAX / 2) {
+      throw CallFailure{cudaErrorInvalidValue, "the size is negative, or has overflowed"};
+    }
+    require_inside_heap_block(session.current, side, role);
+    return side;
   }
   const auto allocation = session.device.find(rows.start);
   if (!allocation) throw CallFailure{cudaErrorInvalidValue, fmt::format("the {} is lost", role)};

@@ -42,6 +42,8 @@ static void crashes(const std::string &scenario, int *device, int *managed) {
 }
 
 static void misuses(const std::string &scenario, int *device) {
+  SCENARIO(short_malloc) cudaMemcpy(malloc(N), device, BYTES, cudaMemcpyDeviceToHost);  // <- short_malloc api-misuse "lack a sizeof"
+  SCENARIO(short_vector) cudaMemcpy(device, std::vector<int>(N - 1).data(), BYTES, cudaMemcpyHostToDevice);  // <- short_vector api-misuse "a host array that has 16380"
   int host[4] = {}, *more;
   SCENARIO(long_copy) cudaMemcpy(device + N - 1, host, 8, cudaMemcpyHostToDevice);  // <- long_copy api-misuse "of the destination, device,"
   SCENARIO(overlap) cudaMemcpy(device, device + 1, 8, cudaMemcpyDeviceToDevice);  // <- overlap api-misuse "overlap"
@@ -117,6 +119,12 @@ static void right_code(const std::string &scenario, int *device, int *managed, i
     fill<<<1, 32, 0, a>>>(managed + 32, 8);
     cudaEventSynchronize(done);
     assert(managed[0] == 7);
+  }
+  SCENARIO(regrown_heap_block) {
+    void *block = realloc(malloc(N), BYTES);
+    cudaMemcpy(block, device, BYTES, cudaMemcpyDeviceToHost);
+    free(realloc(block, N));
+    cudaMemcpy(aligned_alloc(16, BYTES), device, BYTES, cudaMemcpyDeviceToHost);
   }
   SCENARIO(pointer_kept_in_managed) {
     fill<<<1, 32, 0, a>>>(managed, 7);
