@@ -9,6 +9,7 @@
 #include "gpu/launch_failure.hpp"
 #include "gpu/worker_process.hpp"
 #include "ptx/parser.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::gpu {
 namespace {
@@ -119,7 +120,9 @@ Module HardwareDevice::load(const ModuleSource& source) {
   } catch (const ptx::ParseError& error) {
     return not_loaded(error.what());
   }
-  const Message loaded = worker_->attempt(Operation::load, {}, source.ptx);
+  // Managed memory is copied around each piece of work, so the driver's own paging is not needed.
+  const Message loaded =
+      worker_->attempt(Operation::load, {}, replace_all(source.ptx, ".attribute(.managed)", ""));
   if (loaded.status == Status::ptx_too_new) {
     throw Unavailable("NVIDIA's driver is too old for this nvcc: update the driver");
   }
