@@ -55,6 +55,7 @@ std::string matters_text(const classroom::ClassResults& results) {
 
 std::string changes_text(const std::vector<classroom::Change>& changes) {
   std::vector<std::string> lines;
+  lines.reserve(changes.size());
   for (const classroom::Change& change : changes) {
     lines.push_back(fmt::format("{}, {}: {} -> {} ({})", change.student, change.cell, change.before,
                                 change.after, change.cause));

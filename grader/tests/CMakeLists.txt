@@ -35,4 +35,5 @@ include(gpu/tests.cmake)
 add_dependencies(grading_tests workbook_runtime)
 
 add_test(NAME verify-the-course COMMAND grader verify --course ${PROJECT_SOURCE_DIR})
-set_tests_properties(verify-the-course PROPERTIES TIMEOUT 2400)
+# The longest test starts first.
+set_tests_properties(verify-the-course PROPERTIES TIMEOUT 2400 COST 1000)

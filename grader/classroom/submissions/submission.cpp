@@ -136,7 +136,7 @@ std::vector<Submission::Candidate> Submission::candidates(const std::string& cel
 }
 
 std::string Submission::missing_words(const std::string& cell) const {
-  const std::string words = fmt::format("The submission has no file named {}.cu.", cell);
+  std::string words = fmt::format("The submission has no file named {}.cu.", cell);
   if (other_sources_.empty()) return words;
   return fmt::format("{} It has {}.", words, join(other_sources_, ", "));
 }

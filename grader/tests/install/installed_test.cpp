@@ -9,7 +9,8 @@ namespace workbook {
 
 TEST_CASE("an installed grader can be moved, and starts a workbook that grades") {
   const TemporaryFolder folder;
-  const std::filesystem::path home = folder.path(), workbook = home / "my workbook";
+  const std::filesystem::path& home = folder.path();
+  const std::filesystem::path workbook = home / "my workbook";
   const auto run = [&](const std::vector<std::string>& arguments) {
     ProcessRequest request = testing::grader_request({.directory = home});
     request.arguments = arguments;

@@ -10,7 +10,7 @@
 
 namespace workbook::testing {
 
-struct ReportedRun {
+struct ReportedRun {  // NOLINT(bugprone-exception-escape): inside the JSON library
   ProcessResult process;
   nlohmann::json report;
 

@@ -67,7 +67,7 @@ TEST_CASE("run --device gpu runs natively" * doctest::test_suite("gpu")) {
   const ReportedRun run =
       run_program(several_files({"--device", "gpu", "--", "it is", "5"}), "21\n");
   CHECK(run.process.output == "it is 142\n");
-  CHECK(contains(run.process.errors, "not checked"));
+  CHECK(contains(run.process.errors, "On the GPU, bounds"));
   CHECK(run.process.exit_status == 5);
 }
 
