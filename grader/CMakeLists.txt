@@ -12,7 +12,8 @@ workbook_component(device USES ptx)
 
 workbook_component(sim OPTIMISE 2 USES device ptx)
 # Lets loops over lanes become vector code. None of these changes a result.
-target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math)
+target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math
+                       $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
 
 workbook_component(gpu USES device ptx process ${CMAKE_DL_LIBS})
 add_executable(gpu_worker gpu/worker/main.cpp)

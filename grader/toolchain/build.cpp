@@ -74,6 +74,7 @@ bool shares_device_code(const Built& built, const SourceSet& sources) {
   const auto units = sources.units();
   return std::count_if(units.begin(), units.end(), [](auto& unit) { return unit.is_cuda(); }) > 1 &&
          (built.output.find("Unresolved extern function") != std::string::npos ||
+          built.output.find("Cannot take address of function") != std::string::npos ||
           built.output.find("is treated as a static definition") != std::string::npos);
 }
 

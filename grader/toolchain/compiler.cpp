@@ -21,7 +21,7 @@ namespace workbook {
 namespace {
 
 /// Raise it when the same sources and options should give a different result.
-constexpr int kRecipe = 2;
+constexpr int kRecipe = 3;
 
 CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
   ingredients.push_back(fmt::format("{} {}", kRecipe, program_identity(find_host_compiler())));
@@ -104,7 +104,10 @@ Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
   for (Finding& finding : compiled.findings) {
     if (finding.where.file.empty()) finding.where.file = sources.files[0].shown;
   }
-  compiled.diagnostics = shown_diagnostics(built.output, sources);
+  // What the tools say of something unsupported would read as the student's mistake.
+  if (!has_unsupported(compiled.findings) || has_error(compiled.findings, FindingKind::compile)) {
+    compiled.diagnostics = shown_diagnostics(built.output, sources);
+  }
   if (!built.failed) {
     for (std::string& ptx : built.ptx) compiled.modules.push_back({std::move(ptx)});
   }

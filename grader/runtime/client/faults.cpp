@@ -26,10 +26,14 @@ alignas(64) constinit char signal_stack[128 << 10] = {};
 
 HostAccess access_of(const ucontext_t& context) {
   constexpr greg_t kWasWrite = 2;
-  constexpr unsigned char kLockPrefix = 0xf0;
+  constexpr unsigned char kLockPrefix = 0xf0, kWidthPrefix = 0x66, kRegisterPrefix = 0x40,
+                          kExchange = 0x86;
   if ((context.uc_mcontext.gregs[REG_ERR] & kWasWrite) == 0) return HostAccess::load;
   const auto* code = reinterpret_cast<const unsigned char*>(context.uc_mcontext.gregs[REG_RIP]);
-  return *code == kLockPrefix ? HostAccess::atomic : HostAccess::store;
+  if (*code == kWidthPrefix) ++code;
+  if ((*code & 0xf0) == kRegisterPrefix) ++code;
+  return *code == kLockPrefix || (*code & 0xfe) == kExchange ? HostAccess::atomic
+                                                             : HostAccess::store;
 }
 
 void set_stepping(ucontext_t& context, bool on) {

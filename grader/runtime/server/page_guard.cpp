@@ -72,6 +72,8 @@ AfterFault PageGuard::admit(const Block& block, Address address, HostAccess made
   return kCanStep && ++steps_ <= kMostSteps ? AfterFault::step : AfterFault::retry;
 }
 
+bool PageGuard::can_step() const { return kCanStep && steps_ < kMostSteps; }
+
 void PageGuard::open(const Block& block, Address start, std::uint64_t bytes) {
   if (const auto found = guarded_.find(block.start); found != guarded_.end()) {
     found->second.all_closed = false;

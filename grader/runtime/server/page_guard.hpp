@@ -27,6 +27,8 @@ class PageGuard {
                              HostAccess access, const StreamOrder& host);
   /// Lets an access that faulted at `address`, and does not race, go on.
   AfterFault admit(const Block& block, Address address, HostAccess made, const StreamOrder& host);
+  /// Whether the access after the one admitted now will still be seen.
+  bool can_step() const;
   /// Opens the pages of a range in `block`, until work touches them again.
   void open(const Block& block, Address start, std::uint64_t bytes);
 

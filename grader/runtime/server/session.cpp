@@ -36,6 +36,7 @@ std::string_view spoken_name(std::string_view symbol) {
 void answer(Session& session, const Request& request) {
   const auto index = static_cast<std::size_t>(request.call);
   if (index >= std::size(kHandlers)) return calls::proceed(session);
+  if (request.call != Call::fault) session.report(std::exchange(session.doubted_load, {}).races);
   session.current = request;
   session.call = session.sites.number(request.stack);
   session.after_fault = AfterFault::die;
@@ -100,6 +101,7 @@ void Session::serve() {
     link.add({Action::quit});
     link.finish({});
   }
+  report(std::move(doubted_load.races));
 }
 
 void Session::report(Finding finding) {

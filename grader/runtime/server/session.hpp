@@ -85,6 +85,12 @@ struct Session {
   Request current{};  ///< The call being served,
   int call = 0;       ///< and its number in `sites`.
   AfterFault after_fault = AfterFault::die;
+  /// A plain load that races only with a kernel's atomics is excused if an atomic update of the
+  /// same address comes next: it seeds a compare-and-swap.
+  struct DoubtedLoad {
+    Address address = 0;
+    std::vector<Finding> races;
+  } doubted_load;
 
   std::string unprinted, unprinted_errors;  ///< By kernels that the host has not waited for.
   int unprinted_call = 0;

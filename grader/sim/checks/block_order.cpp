@@ -25,6 +25,17 @@ bool BlockOrder::ordered_by_signal(const Accessor& earlier, std::uint32_t thread
                                releases_.covers(threads_[thread].acquired, earlier));
 }
 
+bool BlockOrder::has_seen_signal(Serial writer, std::uint64_t address, std::uint32_t thread) const {
+  if (threads_.empty()) return false;
+  for (const Acquired* acquired : {&acquired_, &threads_[thread].acquired}) {
+    if (releases_.has_release(*acquired, {address, 0}, writer) ||
+        releases_.has_release(*acquired, {address, first_}, writer)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 BlockOrder::ThreadOrder& BlockOrder::thread_order(std::uint32_t thread) {
   threads_.resize(warps_.size() * kWarpSize);
   return threads_[thread];

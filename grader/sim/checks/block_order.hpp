@@ -30,6 +30,10 @@ class BlockOrder {
     return now_ == barrier_time_ && releases_.empty() ? false : ordered_by_signal(earlier, thread);
   }
 
+  /// Whether `thread` has seen the atomic write by which `writer` passed on its fence. That write
+  /// comes after the fence, but the last block to draw a ticket may still reset the counter.
+  bool has_seen_signal(Serial writer, std::uint64_t address, std::uint32_t thread) const;
+
   void barrier();
   /// `whole` says that `lanes` are all of the warp that have not exited.
   void warp_barrier(std::uint32_t warp, LaneMask lanes, bool whole);

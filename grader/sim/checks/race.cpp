@@ -57,7 +57,7 @@ class Judgement {
       if (type == access_.type || !may_conflict(type) || all_ordered(type)) continue;
       for (const Plane& plane : shadow_.planes(type)) {
         if (is_settled(plane)) continue;
-        for_each_cell([&](std::uint32_t lane, std::uint64_t cell) {
+        for_each_cell(access_.lanes, [&](std::uint32_t lane, std::uint64_t cell) {
           if (!ordered(plane, cell, lane)) conflict(plane.at(cell), type, lane, cell, report);
         });
       }
@@ -100,38 +100,47 @@ class Judgement {
     return true;
   }
 
+  /// The lanes whose cells hold two blocks of this launch: whatever would race with this access
+  /// races with one of those.
+  LaneMask known_to_two_blocks(const Plane& first, const Plane& second) const {
+    if (access_.shared || !second.who || !barriers_only_) return 0;
+    const std::uint64_t launch = Plane::pack(history_.present().first, 0);
+    constexpr std::uint64_t kOneBlock = Plane::pack(kMaxThreadsPerBlock, 0);
+    const std::uint64_t *one = first.who.get(), *other = second.who.get();
+    LaneMask known = access_.lanes;
+    for_each_cell(access_.lanes, [&](std::uint32_t lane, std::uint64_t cell) {
+      const std::uint64_t a = one[cell], b = other[cell];
+      if (std::min(a, b) < launch || (a ^ b) < kOneBlock) known &= ~lane_bit(lane);
+    });
+    return known;
+  }
+
   /// Lanes go one by one, since they may race with each other.
   void remember_each(const Plane& first, const RaceChecker::Report& report) {
     const Plane& second = shadow_.planes(access_.type)[1];
     const bool conflicts = may_conflict(access_.type);
-    // Two blocks of this launch: whatever would race with this access races with one of those.
-    const bool two_blocks_suffice = !conflicts && !access_.shared && second.who && barriers_only_;
-    const Serial launch = history_.present().first;
     std::uint64_t* const who = first.who.get();
-    const std::uint64_t* const other = second.who.get();
-    for_each_cell([=, this, &first, &second, &report](std::uint32_t lane, std::uint64_t cell) {
-      if (two_blocks_suffice) {
-        const Serial a = who[cell] >> kSiteBits, b = other[cell] >> kSiteBits;
-        if (std::min(a, b) >= launch && block_of(a) != block_of(b)) return;
-      }
-      if (conflicts && second.who && !ordered(second, cell, lane)) {
-        conflict(second.at(cell), access_.type, lane, cell, report);
-      }
-      if (ordered(first, cell, lane)) {
-        who[cell] = Plane::pack(warp_ + lane, access_.site);
-        if (first.when) first.when[cell] = order_.now();
-        return;
-      }
-      if (conflicts) conflict(first.at(cell), access_.type, lane, cell, report);
-      remember_second(first.thread_at(cell), lane, cell);
-    });
+    const LaneMask lanes = access_.lanes & ~(conflicts ? 0 : known_to_two_blocks(first, second));
+    for_each_cell(lanes,
+                  [=, this, &first, &second, &report](std::uint32_t lane, std::uint64_t cell) {
+                    if (conflicts && second.who && !ordered(second, cell, lane)) {
+                      conflict(second.at(cell), access_.type, lane, cell, report);
+                    }
+                    if (ordered(first, cell, lane)) {
+                      who[cell] = Plane::pack(warp_ + lane, access_.site);
+                      if (first.when) first.when[cell] = order_.now();
+                      return;
+                    }
+                    if (conflicts) conflict(first.at(cell), access_.type, lane, cell, report);
+                    remember_second(first.thread_at(cell), lane, cell);
+                  });
   }
 
   template <typename Visit>
-  void for_each_cell(const Visit& visit) const {
+  void for_each_cell(LaneMask lanes, const Visit& visit) const {
     const std::uint32_t shift = shift_;
     for (std::uint32_t part = 0; part < cells_; ++part) {
-      for (const std::uint32_t lane : EachLane{access_.lanes}) {
+      for (const std::uint32_t lane : EachLane{lanes}) {
         visit(lane, std::uint64_t{access_.offsets[lane] >> shift} + part);
       }
     }
@@ -183,6 +192,13 @@ class Judgement {
   [[gnu::noinline]] void conflict(const Accessor& earlier, AccessClass type, std::uint32_t lane,
                                   std::uint64_t cell, const RaceChecker::Report& report) {
     if (has_lane(reported_, lane)) return;
+    const auto has_seen = [&](std::uint64_t offset) {
+      return order_.has_seen_signal(earlier.thread, access_.array_address + offset,
+                                    access_.first_thread + lane);
+    };
+    if (type == AccessClass::atomic_write &&
+        (has_seen(cell << shift_) || has_seen(access_.offsets[lane])))
+      return;
     if (is_atomic(type) && is_atomic(access_.type)) {
       const bool within_warp =
           (earlier.site & access_.site & kVolatileShared) != 0 && warp_of(earlier.thread) == warp_;

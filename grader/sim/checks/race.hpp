@@ -31,6 +31,7 @@ struct RacingAccess {
   const PerLane<std::uint32_t>& offsets;
   LaneMask unchanged = 0;   ///< The lanes that stored the value that was there.
   bool contiguous = false;  ///< All 32 lanes, each just after the one before.
+  std::uint64_t array_address = 0;
 };
 
 class RaceChecker {
@@ -45,20 +46,19 @@ class RaceChecker {
   template <typename OnRace>
   void check(Shadow& shadow, const BlockOrder& order, const RacingAccess& access,
              const OnRace& on_race) const {
-    if (access.shared && can_defer(shadow, order, access)) return defer(shadow, order, access);
+    if (access.shared && access.type == AccessClass::read && can_defer(shadow, order))
+      return defer(shadow, order, access);
     check_now(shadow, order, access, std::cref(on_race));
   }
 
- private:
-  // Between two barriers most shared arrays are only read, and reads alone cannot race.
-  bool can_defer(const Shadow& shadow, const BlockOrder& order, const RacingAccess& access) const {
+  /// Between two barriers most shared arrays are only read, and reads alone cannot race.
+  bool can_defer(const Shadow& shadow, const BlockOrder& order) const {
     constexpr std::size_t kMaxDeferredReads = 1 << 13;
     const auto settled = [&](AccessClass type) {
       const Accessor& latest = shadow.latest[static_cast<int>(type)];
       return latest.thread < order.first() || latest.time < order.now();
     };
-    return barriers_only_ && access.type == AccessClass::read && settled(AccessClass::write) &&
-           settled(AccessClass::atomic_write) &&
+    return barriers_only_ && settled(AccessClass::write) && settled(AccessClass::atomic_write) &&
            (shadow.deferred_reads.size() < kMaxDeferredReads ||
             shadow.deferred_time != order.now());
   }
@@ -71,6 +71,8 @@ class RaceChecker {
     write_lanes<std::uint16_t>(&read.offsets, kAllLanes,
                                [=](std::uint32_t lane) { return offsets[lane]; });
   }
+
+ private:
   [[gnu::noinline]] void check_now(Shadow& shadow, const BlockOrder& order,
                                    const RacingAccess& access, const Report& report) const;
 

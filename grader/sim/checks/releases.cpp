@@ -53,6 +53,18 @@ bool Releases::Log::holds(const Accessor& earlier, std::uint32_t prefix) const {
   });
 }
 
+bool Releases::has_release(const Acquired& acquired, Channel channel, Serial thread) const {
+  const auto known = channels_.find(channel);
+  if (known == channels_.end()) return false;
+  const auto prefix = acquired.find(known->second);
+  const auto& by_block = logs_[known->second].by_block;
+  const auto entries = by_block.find(block_of(thread));
+  return prefix != acquired.end() && entries != by_block.end() &&
+         std::any_of(entries->second.begin(), entries->second.end(), [&](const Entry& entry) {
+           return entry.position < prefix->second && entry.release->thread == thread;
+         });
+}
+
 bool Releases::covers(const Acquired& acquired, const Accessor& earlier) const {
   for (auto next = acquired.rbegin(); next != acquired.rend(); ++next) {
     if (logs_[next->first].holds(earlier, next->second)) return true;

@@ -38,6 +38,8 @@ class Releases {
   void publish(Channel channel, const std::shared_ptr<const Release>& release);
   void acquire(Channel channel, Acquired& into) const;
   bool covers(const Acquired& acquired, const Accessor& earlier) const;
+  /// Whether `acquired` has a release that `thread` made through `channel`.
+  bool has_release(const Acquired& acquired, Channel channel, Serial thread) const;
 
   bool empty() const { return logs_.empty(); }
   /// Roughly, the bytes held.

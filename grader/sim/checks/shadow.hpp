@@ -15,7 +15,9 @@ struct Plane {
   ZeroedBuffer<std::uint64_t> who;  ///< The serial, above the site.
   ZeroedBuffer<BlockTime> when;     ///< Missing while every time is 0.
 
-  static std::uint64_t pack(Serial thread, Site site) { return thread << kSiteBits | site; }
+  static constexpr std::uint64_t pack(Serial thread, Site site) {
+    return thread << kSiteBits | site;
+  }
   Serial thread_at(std::uint64_t cell) const { return who[cell] >> kSiteBits; }
   Accessor at(std::uint64_t cell) const {
     if (!who) return {};

@@ -72,6 +72,30 @@ void gather(const Registers& registers, const Instruction& instruction, const Fo
   }
 }
 
+/// Lanes mostly read runs of neighbours, or all the same word, so eight are tried at once.
+void gather_words(Word* to, const std::byte* data, const Footprint& footprint) {
+  constexpr std::uint32_t kGroup = 8;
+  for (std::uint32_t first = 0; first < kWarpSize; first += kGroup) {
+    const std::uint32_t* offsets = &footprint.offsets[first];
+    const auto step_by = [offsets](std::uint64_t step) {
+      const std::uint64_t pair = offsets[0] * std::uint64_t{0x1'0000'0001} + (step << 32);
+      std::uint64_t strays = 0;
+      for (std::uint32_t i = 0; i < kGroup / 2; ++i) {
+        strays |= read_element<std::uint64_t>(offsets, 8 * i) ^ (pair + i * step * 0x2'0000'0002);
+      }
+      return strays == 0;
+    };
+    if (step_by(0)) {
+      std::fill_n(to + first, kGroup, read_element<std::uint32_t>(data, offsets[0]));
+    } else if (step_by(sizeof(Word))) {
+      std::memcpy(to + first, data + offsets[0], kGroup * sizeof(Word));
+    } else {
+      for (std::uint32_t i = 0; i < kGroup; ++i)
+        to[first + i] = read_element<std::uint32_t>(data, offsets[i]);
+    }
+  }
+}
+
 template <typename T>
 bool load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const LaneMask bad =
@@ -86,6 +110,48 @@ bool load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
       });
   if (bad != 0) load_zeros(warp, instruction, bad);
   return true;
+}
+
+/// The heart of every tiled kernel: a whole warp reads written words of one shared array, which
+/// nobody has written since the last barrier. False, with nothing done, in any other case.
+bool load_settled_shared_words(Warp& warp, const Instruction& instruction) {
+  constexpr std::uint32_t kBytes = sizeof(Word);
+  const MemoryForm& form = instruction.memory;
+  const Word* addresses = warp.registers.words(form.address);
+  Region* region = warp.block.shared_at(addresses[0] + form.offset);
+  LaunchRun& run = warp.run;
+  const Site site = run.program.lines[instruction.line];
+  if (region == nullptr || site == 0 || !region->marks.all_written() ||
+      run.is_observed(MemorySpace::shared, AccessType::load) ||
+      !run.races.can_defer(region->shadow, warp.block.order)) {
+    return false;
+  }
+  Footprint footprint;
+  footprint.lanes = kAllLanes;
+  const auto shift = static_cast<std::uint32_t>(form.offset - region->array.address);
+  for (std::uint32_t lane = 0; lane < kWarpSize; ++lane)
+    footprint.offsets[lane] = addresses[lane] + shift;
+  if (((measure(footprint) | region->array.address) & (kBytes - 1)) != 0 ||
+      std::uint64_t{footprint.highest} + kBytes > region->array.bytes) {
+    return false;
+  }
+  Counters& counters = run.counters_of(instruction);
+  counters.shared_load_elements += kWarpSize;
+  ++counters.shared_load_requests;
+  if (footprint.highest - footprint.lowest > (kBanks - 1) * kBankBytes) {
+    counters.shared_load_conflicts += count_bank_conflicts(footprint, kBytes);
+  }
+  RaceChecker::defer(
+      region->shadow, warp.block.order,
+      {AccessClass::read, true, site, warp.first_thread(), kAllLanes, kBytes, footprint.offsets});
+  gather_words(warp.registers.words(instruction.operand(0)), region->data, footprint);
+  return true;
+}
+
+bool load_shared_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  static const Step in_general = vectorised<load<std::uint32_t>>();
+  return (lanes == kAllLanes && load_settled_shared_words(warp, instruction)) ||
+         in_general(warp, instruction, lanes);
 }
 
 template <typename T>
@@ -233,6 +299,12 @@ void decode_load(Decoder& decoder) {
   }
   for (const ptx::Operand& element : elements) {
     Decoder::add_destination(instruction, decoder.result_of_any_width(element, type), type);
+  }
+  const MemoryForm& form = instruction.memory;
+  if (form.space == AddressSpace::shared && form.race_class == AccessClass::read &&
+      form.element_bytes == sizeof(Word) && form.elements == 1 && !form.address.wide &&
+      !instruction.operand(0).wide) {
+    instruction.step = vectorised<load_shared_word>();
   }
   decoder.emit(instruction);
 }

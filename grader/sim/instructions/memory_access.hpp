@@ -38,7 +38,7 @@ inline void check_footprint(Warp& warp, const Instruction& instruction, const Fo
   run.races.check(
       region.shadow, warp.block.order,
       {form.race_class, shared, site, warp.first_thread(), footprint.lanes, form.bytes(),
-       footprint.offsets, unchanged, footprint.contiguous},
+       footprint.offsets, unchanged, footprint.contiguous, region.array.address},
       [&](const Race& race) { report_race(warp, region.array, form.element_bytes, race); });
 }
 

@@ -32,6 +32,19 @@ TEST_CASE("run takes files, include paths, defines, arguments and input") {
   CHECK(run.report.at("launches").size() == 2);
 }
 
+TEST_CASE("a file may take the address of another's device function") {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "library.cu", "__device__ int twice(int x) { return 2 * x; }\n");
+  write_file(folder.path() / "main.cu", R"(#include <cstdio>
+    extern __device__ int twice(int);
+    __device__ int (*chosen)(int) = twice;
+    __global__ void call() { printf("%d", chosen(21)); }
+    int main() { call<<<1, 1>>>(); cudaDeviceSynchronize(); })");
+  const ProcessResult run = run_grader({{"run", "main.cu", "library.cu"}, folder.path()});
+  INFO(run.errors);
+  CHECK(run.output == "42");
+}
+
 TEST_CASE("with --json -, standard output holds only the report") {
   std::vector<std::string> arguments = several_files({"--json", "-", "--", "answer", "0"});
   arguments.insert(arguments.begin(), "run");
@@ -59,6 +72,7 @@ TEST_CASE("a compile error gives 1, a missing call 3, and a missing file 2") {
       run_source("int main() { cudaGraph_t g; cudaGraphCreate(&g, 0); }\n");
   CHECK(missing.exit_status == 3);
   CHECK(contains(missing.errors, "cudaGraphCreate"));
+  CHECK_FALSE(contains(missing.errors, "undefined reference"));
   CHECK(run_grader({{"run", "absent.cu"}}).exit_status == 2);
 }
 

@@ -97,6 +97,10 @@ const Handler cudaDeviceCanAccessPeer = [](Session& session, Address result, int
   session.write(result, 0);
 };
 
+const Handler cudaDeviceGetP2PAttribute = [](Session& /*session*/) {
+  throw CallFailure{cudaErrorInvalidDevice, "there is one device, so it has no peer"};
+};
+
 const Handler cudaDeviceEnablePeerAccess = [](Session& /*session*/) {
   throw CallFailure{cudaErrorPeerAccessUnsupported, "there is one device, so it has no peer"};
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <utility>
 
 #include "runtime/server/crash.hpp"
 #include "runtime/server/handler.hpp"
@@ -35,6 +36,14 @@ void judge_fault(Session& session, const Block& block, Address address, HostAcce
   const StreamOrder host = session.timeline.host_order(session.call);
   std::vector<Finding> races;
   if (block.holds(address, 1)) races = session.guard.judge(block, address, 1, access, host);
+  Session::DoubtedLoad doubted = std::exchange(session.doubted_load, {});
+  if (access == HostAccess::atomic && address == doubted.address) doubted.races.clear();
+  if (kCanStep && doubted.races.empty() && !races.empty() && access == HostAccess::load &&
+      session.guard.judge(block, address, 1, HostAccess::atomic, host).empty()) {
+    if (session.guard.can_step()) session.doubted_load = {address, races};
+    races.clear();
+  }
+  session.report(std::move(doubted.races));
   session.after_fault = AfterFault::retry;
   if (races.empty()) {
     session.after_fault = session.guard.admit(block, address, access, host);

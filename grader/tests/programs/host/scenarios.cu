@@ -54,6 +54,10 @@ static void misuses(const std::string &scenario, int *device) {
 }
 
 static void races(const std::string &scenario, int *device, int *managed, int *pinned, cudaStream_t a, cudaStream_t b) {
+  SCENARIO(total_read_early) {
+    total<<<1, 32, 0, a>>>(device, managed);
+    volatile int early = *managed;  // <- total_read_early race "the host reads"
+  }
   volatile int seen;
   SCENARIO(early_read) {
     cudaMemcpyAsync(pinned, device, BYTES, cudaMemcpyDeviceToHost, a);
@@ -125,6 +129,12 @@ static void right_code(const std::string &scenario, int *device, int *managed, i
     cudaMemcpy(block, device, BYTES, cudaMemcpyDeviceToHost);
     free(realloc(block, N));
     cudaMemcpy(aligned_alloc(16, BYTES), device, BYTES, cudaMemcpyDeviceToHost);
+  }
+  SCENARIO(atomics_on_both_sides) {
+    total<<<1, 32, 0, a>>>(device, managed);
+    __sync_lock_test_and_set(managed, 1);
+    int seen = *managed;
+    __sync_val_compare_and_swap(managed, seen, 2 * seen);
   }
   SCENARIO(pointer_kept_in_managed) {
     fill<<<1, 32, 0, a>>>(managed, 7);
