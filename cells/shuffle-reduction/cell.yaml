@@ -44,7 +44,7 @@ rules:
 
 show:
   - when: n >= 256
-    text: "for each block: {shuffles / blocks:.0f} shuffles, {barriers / blocks:.0f} barrier(s)"
+    text: "shuffles a block: {shuffles / blocks:.0f}, barriers a block: {barriers / blocks:.0f}"
 
 hints:
   - >-

@@ -1,4 +1,4 @@
-# Each NAME_fuzzer.cpp here is a libFuzzer program, build/NAME_fuzzer: see docs/run.md.
+# Each NAME_fuzzer.cpp here is a libFuzzer program, build/NAME_fuzzer: see docs/architecture.md.
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)

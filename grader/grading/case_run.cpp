@@ -116,7 +116,8 @@ CaseRun run_case(Device& device, const Workload& workload, const Answer& answer,
                     .variables = shown_variables(workload),
                     .findings = std::move(run.findings),
                     .launches = std::move(run.launches),
-                    .output = capped_output(run.printed)};
+                    .output = capped_output(run.printed),
+                    .array_names = std::move(run.array_names)};
   if (options.device == DeviceKind::gpu) {
     result.not_checked = {"races", "unwritten values", "barriers", "reads out of bounds"};
   }

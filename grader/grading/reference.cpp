@@ -9,10 +9,12 @@
 #include <set>
 
 #include "course/random.hpp"
+#include "grading/crash_notice.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook {
@@ -179,12 +181,15 @@ void Reference::complete(Workload& workload, Coverage coverage) const {
 
   ReferenceHost host{workload, Random(derive_seed(workload.plan.seed, "prepare"))};
   reference_abi::Call call = host.call(arguments);
+  const std::string failure =
+      fmt::format("{} fails in case \"{}\": ", shown_path(workload.cell->reference),
+                  workload.plan.source->name);
+  const CrashNotice notice(
+      "grader: " + terminal_safe(failure) +
+      "it crashes, as on a division by zero, a bad pointer or a failed assert\n");
   prepare_(&call);
   if (host.problem.empty()) compute_(&call);
-  if (!host.problem.empty()) {
-    throw Error(fmt::format("{} fails in case \"{}\": {}", shown_path(workload.cell->reference),
-                            workload.plan.source->name, host.problem));
-  }
+  if (!host.problem.empty()) throw Error(failure + host.problem);
   for (std::size_t i = 0; i < count; ++i) {
     workload.expected[i].checked = arguments[i].checked;
     workload.work += arguments[i].accesses;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -54,6 +55,8 @@ struct CaseResult {
   std::vector<std::string> remarks;      ///< Figures that the spec shows, such as idle threads.
   std::vector<std::string> not_checked;  ///< What this device could not judge.
   std::vector<OutputMap> outputs;        ///< Of the reported case only.
+  /// The student's names for their own allocations, by the name that an observer was given.
+  std::map<std::string, std::string> array_names;
 };
 
 /// What it takes to repeat a result.

@@ -61,14 +61,14 @@ SourceLine busiest_line(const Expression& condition, const Measured& measured) {
 std::string sides_text(const Expression& condition, const Scope& scope) {
   const std::string& text = condition.text;
   const std::size_t start = text.find_first_of("<>=!"), end = text.find_first_not_of("<>=!", start);
-  if (end == std::string::npos || text.find_first_of("&|?") != std::string::npos ||
+  if (end == std::string::npos || text.find_first_of("&|?%") != std::string::npos ||
       text.find_first_of("<>=!", end) != std::string::npos) {
     return "";
   }
   const std::string left(trim(text.substr(0, start))), right(trim(text.substr(end)));
   const bool in_brackets =
       std::count(left.begin(), left.end(), '(') != std::count(left.begin(), left.end(), ')');
-  if (left.empty() || in_brackets || (left + right).find_first_of("+-*/%^(") == std::string::npos)
+  if (left.empty() || in_brackets || (left + right).find_first_of("+-*/^(") == std::string::npos)
     return "";
   return fill_in(
       parse_wording(fmt::format(" ({{{}}} against {{{}}})", left, right), condition.origin), scope);

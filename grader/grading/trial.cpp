@@ -13,7 +13,7 @@ namespace {
 
 /// The full one is enough for one thread to do all the work, so that it fails for that reason.
 std::uint64_t instruction_budget(const Workload& workload, bool tight) {
-  constexpr std::uint64_t kLeast = 2'000'000, kPerAccess = 12, kTightLeast = 30'000;
+  constexpr std::uint64_t kLeast = 8'000'000, kPerAccess = 12, kTightLeast = 30'000;
   const Expression& stated = workload.cell->instructions;
   const std::uint64_t full =
       stated ? evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact)
@@ -193,6 +193,7 @@ EntryRun Trial::run_host() {
                .launches = std::move(outcome.launches),
                .printed = std::move(outcome.output),
                .leaked_allocations = outcome.leaked_allocations,
+               .array_names = std::move(outcome.array_names),
                .finished = returned && outcome.exit_status == 0};
   run.ran_out_of_time = !watched_.timed_out && has_error(run.findings, FindingKind::timeout);
   if (std::none_of(run.findings.begin(), run.findings.end(), ends_the_run)) {

@@ -25,6 +25,7 @@ struct EntryRun {
   std::vector<LaunchRecord> launches;
   std::string printed;
   std::uint64_t leaked_allocations = 0;
+  std::map<std::string, std::string> array_names;  ///< As HostOutcome's.
   /// Whether it got to its end with every launch run, so that outputs and rules mean something.
   bool finished = false;
   bool ran_out_of_time = false;  ///< In host code, by the clock.

@@ -44,7 +44,7 @@ void watch_again(Section& section, const Toolkit& toolkit, const Cell& cell,
   TraceRecorder recorder(findings);
   section.watched = observe_case(toolkit, cell, options, name, &recorder);
   section.watched.findings = std::move(findings);
-  section.trace = recorder.take();
+  section.trace = recorder.take(section.watched.array_names);
   const CasePlan plan = plan_case(cell, *cell.find_case(name), options.seed);
   for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
     const Dim3 sides = plan.shapes.at(i).sides;

@@ -77,6 +77,7 @@ void WatchLoop::start_check() {
       .arguments = {running_program(), "check", cell_.id, "--brief"},
       .environment = {{"CLICOLOR_FORCE", style.colour || style.unicode ? "1" : ""},
                       {"COLUMNS", std::to_string(style.width)},
+                      {"TMPDIR", scratch_.path()},
                       {"WORKBOOK_INVOKED_AS", program_word()}},
       .merge_streams = true};
   request.arguments.insert(request.arguments.end(), check_words_.begin(), check_words_.end());

@@ -11,6 +11,7 @@
 #include "cli/watch/screen.hpp"
 #include "process/child.hpp"
 #include "report/terminal/style.hpp"
+#include "storage/files.hpp"
 
 namespace workbook::cli {
 
@@ -42,6 +43,7 @@ class WatchLoop {
   Keyboard keyboard_;
   Screen screen_;
   SaveWatcher saves_;
+  TemporaryFolder scratch_;  ///< For the checks, since one that is ended leaves its files.
   /// Each check is a process of its own, so that a stale one can be ended at any point.
   std::optional<Child> check_;
   Page page_ = Page::result;

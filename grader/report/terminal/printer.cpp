@@ -164,6 +164,28 @@ std::string failure_summary(const CaseResult& result, const CaseResult* told) {
       result.device == DeviceKind::gpu ? " on the GPU" : "", alike ? "" : " (" + kinds + ")");
 }
 
+/// The smallest case may be too small to break the rule that matters most.
+std::string other_rules_text(const CellResult& cell, const CaseResult* told, const Style& style) {
+  if (told == nullptr || error_kinds(*told) != name_of(FindingKind::rule)) return "";
+  const auto is_new = [told](const Finding& finding) {
+    const auto outline = [](std::string text) {
+      std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
+      return text;
+    };
+    return finding.kind == FindingKind::rule &&
+           std::none_of(told->findings.begin(), told->findings.end(), [&](const Finding& said) {
+             return outline(said.advice) == outline(finding.advice);
+           });
+  };
+  for (const CaseResult& result : cell.cases) {
+    const auto other = std::find_if(result.findings.begin(), result.findings.end(), is_new);
+    if (result.hidden || other == result.findings.end()) continue;
+    return case_heading(result, style) + finding_in_brief(*other, style) +
+           paragraph(other->advice, style, 4, Ink::warning);
+  }
+  return "";
+}
+
 std::string other_cases_text(const CellResult& cell, const CaseResult* told, const Style& style) {
   constexpr std::size_t kNamed = 3;
   std::vector<std::string> others;
@@ -290,7 +312,8 @@ std::string TerminalPrinter::details(const CellResult& cell, const std::string& 
   if (!repeat.empty()) closing += "  Repeat: " + style.paint(Ink::code, repeat) + "\n";
   return paragraph(cell.notice, style, 2, Ink::warning) +
          sections({diagnostics(cell.diagnostics), findings(findings_beside_the_case(cell)),
-                   told == nullptr ? "" : case_text(*told, *this), closing});
+                   told == nullptr ? "" : case_text(*told, *this),
+                   other_rules_text(cell, told, style), closing});
 }
 
 std::string TerminalPrinter::cell(const CellResult& cell, const std::string& repeat) const {

@@ -103,7 +103,8 @@ void LaunchRun::time_out(Warp& warp, const Instruction& instruction) {
   stop(LaunchStatus::timed_out, FindingKind::timeout, warp, instruction,
        fmt::format("the kernel is still running after {} warp instructions, the limit",
                    launch.instruction_budget),
-       "Does this loop ever end? Check that each round brings it closer to its condition.");
+       "Does this loop ever end? Check that each round brings it closer to its condition, and that "
+       "a thread does only its own share of the work.");
 }
 
 void LaunchRun::stop_at_limit(LaunchStatus status, FindingKind kind, const std::string& message,

@@ -12,6 +12,42 @@ std::string status_of(const TinyCourse& course, std::size_t cell) {
   return nlohmann::json::parse(course.run("list --json -").output)["cells"][cell]["status"];
 }
 
+TEST_CASE("a reference that crashes is named, and the student is not blamed") {
+  const TinyCourse course;
+  course.solve("a-double");
+  const std::filesystem::path reference = course.root / "cells/a-double/reference.cpp";
+  write_file(reference,
+             replace_all(read_file(reference), "  for (", "  __builtin_trap();\n  for ("));
+  const ProcessResult result = course.run("check a");
+  CHECK(result.exit_status == 2);
+  CHECK_HOLDS(result.errors, "cells/a-double/reference.cpp fails in case");
+}
+
+TEST_CASE("doctor says what works, and what is missing") {
+  const TinyCourse course;
+  GraderRun request = course.request("doctor");
+  ProcessResult result = run_grader(request);
+  CHECK(result.exit_status == 0);
+  CHECK_HOLDS(result.output, "a small program compiles and links");
+
+  request.environment["WORKBOOK_NVCC"] = "/absent/nvcc";
+  result = run_grader(request);
+  CHECK(result.exit_status == 2);
+  CHECK_HOLDS(result.output, "/absent/nvcc");
+}
+
+TEST_CASE("a rule that only a larger case breaks is told too") {
+  const TemporaryFolder folder;
+  const std::string lone =
+      read_file(source_dir() / "solutions/mistakes/g-launch-config/one-thread-does-all.cu");
+  write_file(folder.path() / "lone.cu",
+             replace_all(lone, "<<<blocks, kBlockSize>>>", "<<<1, 1>>>"));
+  const ProcessResult result =
+      run_grader({{"check", "g", "--file", folder.path() / "lone.cu"}, source_dir()});
+  CHECK_HOLDS(result.output, "whole warps");
+  CHECK_HOLDS(result.output, "Launch a thread for every element");
+}
+
 TEST_CASE("with no arguments the grader leads a student through the course") {
   const TinyCourse course;
   ProcessResult result = course.run("");
