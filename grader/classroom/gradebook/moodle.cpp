@@ -18,10 +18,19 @@ std::string participant_in(std::string_view field) {
 }
 
 /// Moodle drops punctuation from the names of folders.
-std::string letters_of(std::string_view name) {
-  std::string letters = comparable_name(name);
-  std::erase_if(letters, [](unsigned char byte) { return byte < 0x80 && std::isalpha(byte) == 0; });
-  return letters;
+std::string without_punctuation(std::string_view name) {
+  std::string kept = comparable_name(name);
+  std::erase_if(kept, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
+  return kept;
+}
+
+/// In anonymous marking the name is the word before the number, as in "Participant 7".
+bool has_name_of(const CsvRow& row, const Student& student) {
+  const std::string name = without_punctuation(student.name);
+  return std::any_of(row.fields.begin(), row.fields.end(), [&](const std::string& field) {
+    const std::string written = without_punctuation(field);
+    return written == name || written == name + student.platform_id;
+  });
 }
 
 std::optional<std::size_t> column_named(const CsvTable& table, std::string_view english) {
@@ -42,7 +51,8 @@ Worksheet::Worksheet(const std::filesystem::path& file, const std::vector<Studen
   if (scheme.columns.size() > 1) {
     throw Error("a Moodle worksheet is for one assignment: name it with --assignment");
   }
-  if (std::none_of(students.begin(), students.end(), [&](const Student& s) { return row_of(s); })) {
+  if (std::none_of(students.begin(), students.end(),
+                   [&](const Student& s) { return !rows_of(s).empty(); })) {
     throw Error(
         fmt::format("no submission has a participant number that {} has: download the "
                     "submissions and the grading worksheet from the same Moodle assignment",
@@ -76,26 +86,48 @@ void Worksheet::find_grade_column(const std::filesystem::path& file) {
                   file.string()));
 }
 
-const CsvRow* Worksheet::row_of(const Student& student) const {
-  if (student.origin != Student::Origin::moodle) return nullptr;
+/// A group's download has the group's own number, which may also be some participant's.
+std::vector<const CsvRow*> Worksheet::members_of(const std::string& group) const {
+  constexpr std::size_t kAfterFullName = 2;
+  const std::string name = without_punctuation(group);
+  std::vector<const CsvRow*> members;
+  for (std::size_t column = kAfterFullName; column < table_.header.size() && members.empty();
+       ++column) {
+    if (name.empty() || column_named(table_, "Group").value_or(column) != column ||
+        column_named(table_, "Full name") == column) {
+      continue;
+    }
+    for (const CsvRow& row : table_.rows) {
+      if (without_punctuation(row.fields[column]) == name) members.push_back(&row);
+    }
+  }
+  return members;
+}
+
+std::vector<const CsvRow*> Worksheet::rows_of(const Student& student) const {
+  if (student.origin != Student::Origin::moodle) return {};
   const std::size_t id_column = column_named(table_, "Identifier").value_or(0);
-  const auto found = std::find_if(table_.rows.begin(), table_.rows.end(), [&](const CsvRow& row) {
+  const auto own = std::find_if(table_.rows.begin(), table_.rows.end(), [&](const CsvRow& row) {
     return participant_in(row.fields[id_column]) == student.platform_id;
   });
-  return found == table_.rows.end() ? nullptr : &*found;
+  const bool is_person = own != table_.rows.end() &&
+                         without_punctuation(own->fields[1]) == without_punctuation(student.name);
+  std::vector<const CsvRow*> rows;
+  if (!is_person) rows = members_of(student.name);
+  if (rows.empty() && own != table_.rows.end()) rows = {&*own};
+  return rows;
 }
 
 std::string Worksheet::filled_in(const ClassResults& results) const {
   const Column& column = results.scheme.columns.front();
   std::vector<CsvRow> rows = table_.rows;
   for (const StudentMarks& marks : results.students) {
-    const CsvRow* row = row_of(marks.student);
-    if (row == nullptr) continue;
-    std::string& grade = rows[row - table_.rows.data()].fields[grade_column_];
     const std::optional<double> total = marks.total(column);
     const double most = max_points_of(column);
-    grade = total && most > 0 ? fmt::format("{:.2f}", *total / most * maximum_) : "";
+    std::string grade = total && most > 0 ? fmt::format("{:.2f}", *total / most * maximum_) : "";
     if (decimal_comma_) grade = replace_all(grade, ".", ",");
+    for (const CsvRow* row : rows_of(marks.student))
+      rows[row - table_.rows.data()].fields[grade_column_] = grade;
   }
   std::string text = "\xEF\xBB\xBF" + csv_line(table_.header);  // As Moodle writes it.
   for (const CsvRow& row : rows) text += csv_line(row.fields);
@@ -105,11 +137,9 @@ std::string Worksheet::filled_in(const ClassResults& results) const {
 std::vector<Matter> Worksheet::mismatches(const ClassResults& results) const {
   std::vector<Matter> matters;
   for (const StudentMarks& marks : results.students) {
-    const CsvRow* row = row_of(marks.student);
-    const auto is_name = [&](const std::string& field) {
-      return letters_of(field) == letters_of(marks.student.name);
-    };
-    if (row != nullptr && std::any_of(row->fields.begin(), row->fields.end(), is_name)) continue;
+    const std::vector<const CsvRow*> rows = rows_of(marks.student);
+    const CsvRow* row = rows.empty() ? nullptr : rows.front();
+    if (row != nullptr && has_name_of(*row, marks.student)) continue;
     matters.push_back({Matter::Kind::gradebook, marks.student.id, "",
                        row == nullptr ? "The worksheet has no row for this submission."
                                       : fmt::format("Line {} of the worksheet has this number but "

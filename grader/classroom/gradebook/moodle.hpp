@@ -24,7 +24,9 @@ class Worksheet {
 
  private:
   void find_grade_column(const std::filesystem::path& file);
-  const CsvRow* row_of(const Student& student) const;
+  std::vector<const CsvRow*> members_of(const std::string& group) const;
+  /// The participant's row, or those of a group's members.
+  std::vector<const CsvRow*> rows_of(const Student& student) const;
 
   CsvTable table_;
   std::size_t grade_column_ = 0;

@@ -67,6 +67,19 @@ TEST_CASE_FIXTURE(MarkedPair, "a worksheet that does not fit is refused or its r
                        doctest::Contains("not a scale"), Error);
 }
 
+TEST_CASE_FIXTURE(MarkedPair, "a group's grade goes to its members, not to who has its number") {
+  students = {{"Team 1_7", "Team 1", Student::Origin::moodle, "7"}};
+  results.students = {{students[0], results.students[0].cells}};
+  const Worksheet sheet = worksheet(
+      "ID,Name,Status,Gruppe,Bewertung,Bestwertung\n"
+      "Teilnehmer/in7,Ann,-,Team 2,,10\nTeilnehmer/in8,Bo,-,Team 1,,10\nTeilnehmer/in9,Cy,-,Team "
+      "1,,10\n");
+  CHECK(
+      sheet.filled_in(results).ends_with("Ann,-,Team 2,,10\nTeilnehmer/in8,Bo,-,Team "
+                                         "1,7.50,10\nTeilnehmer/in9,Cy,-,Team 1,7.50,10\n"));
+  CHECK(sheet.mismatches(results).empty());
+}
+
 TEST_CASE("Canvas gets no column for an assignment that nobody handed in, and no 0 for a blank") {
   MarkedPair pair(Student::Origin::canvas);
   pair.results.scheme.cells.push_back({.id = "later", .max_points = 10});
