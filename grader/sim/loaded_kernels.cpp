@@ -175,6 +175,7 @@ void LoadedKernels::run(const Launch& launch, const KernelInfo& kernel, LaunchRe
                          {});
 
   ++machine_.launches;
+  machine_.launch_had_effect = false;
   machine_.history.begin(launch.order, launch.grid, launch.block);
   LaunchRun run(machine_, program, kernel, launch);
   if (launch.cooperative) run.grid_workspace = workspace.address();

@@ -10,6 +10,8 @@
 
 namespace workbook::sim {
 
+constexpr std::uint64_t kCyclesPerInstruction = 4;
+
 struct Machine {
   GlobalMemory memory;
   StreamHistory history;
@@ -17,6 +19,8 @@ struct Machine {
   Origins origins;
   std::uint64_t launches = 0;
   std::uint64_t clock = 0;  ///< In made-up cycles, for %clock.
+  /// Whether the last launch changed global memory, or used what differs from launch to launch.
+  bool launch_had_effect = false;
 };
 
 }  // namespace workbook::sim

@@ -8,6 +8,7 @@
 
 #include "ptx/parser.hpp"
 #include "sim/checks/race_finding.hpp"
+#include "sim/idle_launch.hpp"
 #include "sim/loaded_kernels.hpp"
 
 namespace workbook::sim {
@@ -29,7 +30,10 @@ class Simulator final : public Device {
     return region->array.address;
   }
 
-  void release(DevicePointer start) override { machine_.memory.release(range_at(start, 0).region); }
+  void release(DevicePointer start) override {
+    idle_launch_.forget();
+    machine_.memory.release(range_at(start, 0).region);
+  }
 
   std::optional<Allocation> find(DevicePointer address) const override {
     const Region* region = machine_.memory.find(address);
@@ -49,6 +53,7 @@ class Simulator final : public Device {
     region.storage.reset();
     region.marks.set(0, region.array.bytes, kWritten);
     region.shared_with_host = true;
+    idle_launch_.forget();
   }
 
   void write(DevicePointer to, std::span<const std::byte> from, const StreamOrder& order) override {
@@ -110,7 +115,10 @@ class Simulator final : public Device {
   }
 
   LaunchResult launch(const Launch& launch) override {
-    return modules_.at(launch.module).launch(launch);
+    if (std::optional<LaunchResult> same = idle_launch_.repeat(launch)) return std::move(*same);
+    LaunchResult result = modules_.at(launch.module).launch(launch);
+    idle_launch_.consider(launch, result);
+    return result;
   }
 
   std::vector<UnwrittenRange> unwritten(DevicePointer start) override {
@@ -170,6 +178,7 @@ class Simulator final : public Device {
   }
 
   Machine machine_;
+  IdleLaunch idle_launch_{machine_};
   std::deque<LoadedKernels> modules_;
   std::vector<Finding> transfer_findings_;
 };

@@ -24,6 +24,13 @@ void StreamHistory::begin(const StreamOrder& order, Dim3 grid, Dim3 block, bool 
   works_.push_back(present_);
 }
 
+bool StreamHistory::prolong(const StreamOrder& order) {
+  if (present_.tick == 0 || order.stream >= order.clock.size()) return false;
+  clock_ = order.clock;
+  works_.back().tick = present_.tick = clock_[order.stream];
+  return true;
+}
+
 const Work& StreamHistory::work_of(Serial serial) const {
   if (serial >= present_.first) return present_;
   return *std::prev(std::partition_point(works_.begin(), works_.end(),

@@ -21,6 +21,9 @@ class StreamHistory {
  public:
   /// Starts a piece of work. Unless it is `remembered`, nothing later can race with it.
   void begin(const StreamOrder& order, Dim3 grid, Dim3 block, bool remembered = true);
+  /// Moves the present work to the later place `order` in its stream, so that its accesses stand
+  /// for those of a repeat. False, with nothing done, unless both have places in streams.
+  bool prolong(const StreamOrder& order);
   /// The serials of the present work's next block.
   Serial next_block() { return (next_ += kMaxThreadsPerBlock) - kMaxThreadsPerBlock; }
 

@@ -9,7 +9,6 @@ namespace {
 
 // More than any GPU keeps resident, so a kernel that waits for more would hang there too.
 constexpr std::size_t kMaxResidentBlocks = 4608;
-constexpr std::uint64_t kCyclesPerInstruction = 4;
 
 }  // namespace
 

@@ -45,6 +45,7 @@ void update(Warp& warp, const Instruction& instruction, const Footprint& footpri
     set_lane_value(warp.registers, instruction.operand(0), lane, old);
     if (form.observes) warp.polled(old ^ std::uint64_t{offset} << 32);
   }
+  if (region.array.space == MemorySpace::global) warp.run.machine.launch_had_effect = true;
   check_footprint(warp, instruction, footprint, 0);
   order_through(warp, form, footprint, true);
 }

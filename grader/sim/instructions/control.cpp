@@ -73,6 +73,7 @@ bool trap(Warp& warp, const Instruction& instruction, LaneMask /*lanes*/) {
 
 bool sleep_thread(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   warp.run.machine.clock += warp.registers.words(instruction.operand(0))[first_lane(lanes)];
+  warp.run.machine.launch_had_effect = true;
   warp.polled(0);
   return true;
 }

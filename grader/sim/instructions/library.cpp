@@ -131,6 +131,7 @@ bool device_assert_fail(Warp& warp, const Instruction& instruction, LaneMask lan
 
 bool device_malloc(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   GlobalMemory& memory = warp.run.machine.memory;
+  warp.run.machine.launch_had_effect = true;
   const std::uint64_t limit = warp.run.launch.heap_bytes;
   for (const std::uint32_t lane : EachLane{lanes}) {
     const LibraryCall call(warp, instruction, lane);
@@ -153,6 +154,7 @@ bool device_free(Warp& warp, const Instruction& instruction, LaneMask lanes) {
                              block->array.address == pointer;
     if (from_malloc && !block->freed) {
       memory.release(*block);
+      warp.run.machine.launch_had_effect = true;
     } else if (pointer != 0) {
       warp.run.findings.add(
           {FindingKind::invalid_pointer, warp.site_of(instruction)}, warp, lane_bit(lane),

@@ -205,10 +205,16 @@ LaneMask scatter(const Registers& registers, const Instruction& instruction,
 template <typename T>
 bool store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for_each_footprint(warp, instruction, lanes, [&](const Footprint& footprint) {
+    const Region& region = *footprint.region;
+    const bool was_written = region.marks.all_written();
     LaneMask unchanged = footprint.lanes;
     for (std::uint32_t element = 0; element < instruction.operands; ++element) {
       unchanged &= ~scatter<T>(warp.registers, instruction, footprint, element);
       mark_stored<T>(warp, instruction, footprint, element);
+    }
+    if (region.array.space == MemorySpace::global &&
+        (unchanged != footprint.lanes || !was_written || !region.marks.all_written())) {
+      warp.run.machine.launch_had_effect = true;
     }
     check_footprint(warp, instruction, footprint, unchanged);
     if (is_atomic(instruction.memory.race_class))

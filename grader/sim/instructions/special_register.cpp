@@ -21,6 +21,7 @@ bool read_clock(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   // Time leaps at each look, so that a loop that waits a second ends within the budget.
   constexpr std::uint64_t kLeap = 1000;
   warp.run.machine.clock += kLeap;
+  warp.run.machine.launch_had_effect = true;
   const std::uint64_t now = warp.run.clock() >> Shift;
   write_register(warp.registers, instruction.operand(0), lanes,
                  [now](std::uint32_t) { return now; });
@@ -65,6 +66,7 @@ std::uint64_t own_lane(const Warp& /*warp*/, std::uint32_t lane) { return lane; 
 std::uint64_t own_bit(const Warp& /*warp*/, std::uint32_t lane) { return lane_bit(lane); }
 std::uint64_t warp_index(const Warp& warp, std::uint32_t /*lane*/) { return warp.index; }
 std::uint64_t launch_number(const Warp& warp, std::uint32_t /*lane*/) {
+  warp.run.machine.launch_had_effect = true;
   return warp.run.machine.launches;
 }
 std::uint64_t dynamic_shared(const Warp& warp, std::uint32_t /*lane*/) {

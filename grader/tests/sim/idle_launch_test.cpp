@@ -1,0 +1,88 @@
+// Repeats of one launch, which the simulator may answer without running them.
+#include <doctest/doctest.h>
+
+#include "sim/simulator.hpp"
+
+namespace workbook::sim {
+namespace {
+
+/// Stores the lesser of `to[0] + 1` and `limit[0]` in `to[0]`.
+constexpr const char* kCountUp = R"(.version 8.0
+.target sm_75
+.address_size 64
+.entry count_up(.param .u64 to, .param .u64 limit) {
+  .reg .b32 %r<2>;
+  .reg .b64 %d<2>;
+  ld.param.u64 %d0, [to];
+  ld.param.u64 %d1, [limit];
+  ld.global.u32 %r0, [%d0];
+  ld.global.u32 %r1, [%d1];
+  add.u32 %r0, %r0, 1;
+  min.u32 %r0, %r0, %r1;
+  st.global.u32 [%d0], %r0;
+  ret;
+})";
+
+struct TimingLoop {
+  TimingLoop() {
+    for (const DevicePointer array : {count, limit}) {
+      const auto bytes = std::as_bytes(std::span(&array, 1));
+      launch.arguments.emplace_back(bytes.begin(), bytes.end());
+    }
+    set(count, 0);
+    set(limit, 3);
+  }
+
+  StreamOrder next() { return {0, {++tick}}; }
+  void set(DevicePointer array, std::uint32_t value) {
+    device->write(array, std::as_bytes(std::span(&value, 1)), next());
+  }
+  std::uint32_t counted(const StreamOrder& order) const {
+    std::uint32_t value = 0;
+    device->read(std::as_writable_bytes(std::span(&value, 1)), count, order);
+    return value;
+  }
+  LaunchResult run(int times) {
+    LaunchResult last;
+    for (int i = 0; i < times; ++i) {
+      launch.order = next();
+      last = device->launch(launch);
+    }
+    return last;
+  }
+
+  std::unique_ptr<Device> device = make_simulator();
+  DevicePointer count = device->allocate(4, "count", 4).value();
+  DevicePointer limit = device->allocate(4, "limit", 4).value();
+  Launch launch{.module = device->load({kCountUp}).id, .kernel = "count_up"};
+  std::uint32_t tick = 0;
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(TimingLoop, "a repeated launch has its effects and its counters") {
+  CHECK(run(10).record.counters->global_load_elements == 2);
+  set(limit, 100);
+  run(5);
+  CHECK(counted(next()) == 8);
+}
+
+TEST_CASE_FIXTURE(TimingLoop, "a repeated launch sees that its array has been freed") {
+  run(10);
+  device->release(limit);
+  CHECK(has_error(run(1).findings, FindingKind::invalid_pointer));
+}
+
+TEST_CASE_FIXTURE(TimingLoop, "another stream must wait for the last of the repeats") {
+  run(10);
+  SUBCASE("and does") {
+    CHECK(counted({1, {tick, 1}}) == 3);
+    CHECK(device->take_transfer_findings().empty());
+  }
+  SUBCASE("and waits for all but one") {
+    counted({1, {tick - 1, 1}});
+    CHECK(has_error(device->take_transfer_findings(), FindingKind::race));
+  }
+}
+
+}  // namespace workbook::sim
