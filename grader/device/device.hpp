@@ -67,6 +67,7 @@ class Device {
   /// Nothing when there is no room.
   virtual std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
                                                 std::uint32_t element_bytes) = 0;
+  /// A module's variable stays, and only gives up the storage that it shares with the host.
   virtual void release(DevicePointer start) = 0;
   /// The allocation that `address` points into, or has strayed from by a plausible distance.
   virtual std::optional<Allocation> find(DevicePointer address) const = 0;

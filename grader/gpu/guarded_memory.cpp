@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace workbook::gpu {
 namespace {
@@ -67,9 +68,13 @@ void GuardedMemory::add_variable(const Array& variable) {
 
 void GuardedMemory::release(DevicePointer start) {
   Piece& piece = pieces_.at(start);
+  const auto storage = std::exchange(piece.host_storage, std::nullopt);
+  if (piece.allocation.variable) {
+    if (storage) write(start, *storage);
+    return;
+  }
   worker_.ask(Operation::unmap, {piece.first});
   piece.allocation.freed = true;
-  piece.host_storage.reset();
 }
 
 std::optional<Allocation> GuardedMemory::find(DevicePointer address) const {

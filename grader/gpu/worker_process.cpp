@@ -73,6 +73,7 @@ Message WorkerProcess::attempt(Operation operation, const Values& values, std::s
     }
     if (auto reply = receive_message(socket_.get())) return std::move(*reply);
   }
+  socket_.close();  // Else a worker that has half a message would wait for the rest.
   const ProcessResult last = child_->wait();
   end();
   return {.status = Status::worker_lost,

@@ -56,10 +56,11 @@ std::optional<Finding> check_writers_per_element(const ArrayEvidence& array, std
     if (stores.writer(i, most) == 0) continue;
     const Stamp later = stores.writer(i), earlier = stores.writer(i, 1);
     Finding finding = array.finding(FindingKind::rule, i, later);
-    finding.message = fmt::format(
-        "{} is written by more than {}: by this one, and by {}{}", array.element_text(i),
-        most == 1 ? "one thread" : fmt::format("{} threads", most), array.log.thread_text(earlier),
-        array.log.same_launch(later, earlier) ? "" : " of an earlier launch");
+    finding.message =
+        fmt::format("{} is written by more than {}: by {}, and by {}{}", array.element_text(i),
+                    most == 1 ? "one thread" : fmt::format("{} threads", most),
+                    array.log.thread_text(later), array.log.thread_text(earlier),
+                    array.log.same_launch(later, earlier) ? "" : " of an earlier launch");
     return finding;
   }
   // An element with no writer and a wrong value is reported as a wrong output.

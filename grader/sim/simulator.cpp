@@ -32,7 +32,13 @@ class Simulator final : public Device {
 
   void release(DevicePointer start) override {
     idle_launch_.forget();
-    machine_.memory.release(range_at(start, 0).region);
+    Region& region = range_at(start, 0).region;
+    if (region.kind != Region::Kind::variable || !region.shared_with_host)
+      return machine_.memory.release(region);
+    region.storage = make_zeroed<std::byte>(region.array.bytes);
+    std::copy_n(region.data, region.array.bytes, region.storage.get());
+    region.data = region.storage.get();
+    region.shared_with_host = false;
   }
 
   std::optional<Allocation> find(DevicePointer address) const override {

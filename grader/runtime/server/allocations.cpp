@@ -19,7 +19,7 @@ std::span<std::byte> slack_of(const Block& block) {
 }  // namespace
 
 bool Block::was_overrun() const {
-  if (!is_mapped()) return false;
+  if (!is_mapped() || pages.bytes.empty()) return false;
   const auto slack = slack_of(*this);
   return std::any_of(slack.begin(), slack.end(), [](std::byte b) { return b != kSlackByte; });
 }
@@ -58,10 +58,28 @@ std::optional<Address> Allocations::allocate(MemoryKind kind, std::uint64_t byte
   return std::nullopt;
 }
 
-bool Allocations::manage(const Array& variable) {
-  const auto [block, added] = blocks_.try_emplace(
-      variable.address, Block{MemoryKind::managed, variable.address, variable.bytes});
-  return !added || map_into_program(block->second);
+// A GPU's driver packs variables together, so those that share a page are mapped as one.
+bool Allocations::manage(std::vector<Array> variables) {
+  std::erase_if(variables, [&](const Array& known) { return blocks_.contains(known.address); });
+  std::sort(variables.begin(), variables.end(),
+            [](const Array& a, const Array& b) { return a.address < b.address; });
+  for (auto next = variables.begin(); next != variables.end();) {
+    const Address start = page_start(next->address);
+    Address end = start + 1;
+    auto last = next;
+    for (; last != variables.end() && page_start(last->address) < end; ++last) {
+      end = page_end(last->address + last->bytes);
+    }
+    const auto pages = file_.take(end - start);
+    if (!pages) return false;
+    for (; next != last; ++next) {
+      Block& block = blocks_[next->address] = {MemoryKind::managed, next->address, next->bytes};
+      block.storage = pages->bytes.subspan(next->address - start, next->bytes);
+      device_.share_with_host(block.start, block.storage);
+    }
+    link_.add({Action::map, 0, start, pages->bytes.size(), pages->offset});
+  }
+  return link_.flush();
 }
 
 bool Allocations::register_range(Address start, std::uint64_t bytes, int call,
@@ -143,7 +161,7 @@ Allocations::~Allocations() {
   try {
     for (const auto& [start, block] : blocks_) {
       if (block.mirror != 0) device_.release(block.mirror);
-      if (block.is_mapped() && block.call != 0) device_.release(start);
+      if (block.is_mapped()) device_.release(start);
     }
   } catch (const Error&) {
     // A device that has failed touches nothing any more.

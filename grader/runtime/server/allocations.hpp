@@ -49,8 +49,8 @@ class Allocations {
   /// Nothing when there is no room.
   std::optional<Address> allocate(MemoryKind kind, std::uint64_t bytes, int call,
                                   std::uint32_t flags = 0);
-  /// Maps a `__managed__` variable into the program. False when there is no room.
-  bool manage(const Array& variable);
+  /// Maps `__managed__` variables into the program, for good. False when there is no room.
+  bool manage(std::vector<Array> variables);
   /// False if it overlaps memory that CUDA knows already.
   bool register_range(Address start, std::uint64_t bytes, int call, std::uint32_t flags);
   void release(Address start);

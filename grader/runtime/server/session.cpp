@@ -124,7 +124,7 @@ void Session::end_run(Finding finding) {
 }
 
 void Session::check_for_overrun(const Block& block) {
-  if (block.call == 0 || !block.was_overrun()) return;
+  if (!block.was_overrun()) return;
   report({.kind = FindingKind::out_of_bounds,
           .where = {kHostCallFile, block.call},
           .message = fmt::format("host code writes past the end of {}, which has {} bytes",

@@ -131,6 +131,13 @@ void check_shared_with_host(const gpu::Gpu& gpu) {
   host[0] = 5;
   rig.launch("copy_word", {managed + 4, managed});
   CHECK(host == Words{5, 5});
+
+  rig.device->share_with_host(rig.counter(), std::as_writable_bytes(std::span(host)));
+  host[0] = 7;
+  rig.device->release(managed);
+  rig.device->release(rig.counter());
+  host[0] = 0;
+  CHECK(rig.download(rig.counter(), 1) == Words{7});
 }
 
 void check_recovery(const gpu::Gpu& gpu) {

@@ -94,6 +94,26 @@ TEST_SUITE("gpu") {
     MESSAGE(agreement.identical, " of ", agreement.values, " values are identical");
   }
 
+  TEST_CASE("an answer may use __managed__ variables") {
+    const TemporaryFolder folder;
+    write_file(folder.path() / "answer.cu", R"(
+      __managed__ float factor;
+      __managed__ int count;
+      __global__ void scale(const float* in, float* out) {
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < count) out[i] = factor * in[i];
+      }
+      void launch_scale(const float* in, float* out, float by, int n) {
+        factor = by;
+        count = n;
+        scale<<<n / 256 + 1, 256>>>(in, out);
+      })");
+    const ProcessResult run = testing::run_grader(
+        {.arguments = {"check", "c", "--device", "both", "--file", folder.path() / "answer.cu"}});
+    INFO(run.output, run.errors);
+    CHECK(run.exit_status == kExitPassed);
+  }
+
   TEST_CASE("a kernel that goes wrong in one case costs only that case") {
     const std::pair<const char*, FindingKind> faults[] = {
         {"c[i + n] = 1;", FindingKind::out_of_bounds},

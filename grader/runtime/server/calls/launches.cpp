@@ -68,13 +68,14 @@ const Handler __cudaRegisterManagedVar = [](Session& session, Handle /*binary*/,
 };
 
 const Handler __cudaRegisterFatBinaryEnd = [](Session& session) {
+  std::vector<Array> managed;
   for (const auto& [pointer, variable] : session.modules.end_source_file()) {
-    if (!session.memory.manage(variable)) {
-      session.end_run(
-          {.kind = FindingKind::unsupported,
-           .message = "there is no room for the __managed__ variable " + variable.name});
-    }
+    managed.push_back(variable);
     session.write(pointer, variable.address);
+  }
+  if (!session.memory.manage(std::move(managed))) {
+    session.end_run({.kind = FindingKind::unsupported,
+                     .message = "there is no room for the __managed__ variables"});
   }
 };
 
