@@ -14,6 +14,8 @@ cd "$here/workloads"
 
 calculate() { awk "BEGIN { printf \"%.4g\", $1 }"; }
 
+median() { printf '%s\n' "$@" | sort -g | sed -n "$(($# / 2 + 1))p"; }
+
 # measure RUNS STATUS COMMAND...: sets the median seconds, and fails on another exit status.
 measure() {
   local runs=$1 wanted=$2 began status times=()
@@ -24,7 +26,7 @@ measure() {
     times+=("$(calculate "$EPOCHREALTIME - $began")")
     ((status == wanted)) || { cat "$scratch/output" && echo "failed: $*" && exit 1; }
   done
-  seconds=$(printf '%s\n' "${times[@]}" | sort -g | sed -n "$((runs / 2 + 1))p")
+  seconds=$(median "${times[@]}")
 }
 
 on_one_core() { /usr/bin/time -f %M -o "$scratch/memory" taskset -c 0 "$@"; }
@@ -50,27 +52,39 @@ check_edited() {
   "$grader" check "$1" --file "$scratch/edited.cu"
 }
 
-beside_nvcc() { row "$1" "$(calculate "$seconds / $build")x nvcc"; }
+# beside_nvcc LABEL STATUS COMMAND...: the two take turns, since a machine's speed drifts.
+beside_nvcc() {
+  local label=$1 wanted=$2 round times=() ratios=()
+  shift 2
+  for ((round = 0; round < 5; ++round)); do
+    measure 1 0 "$nvcc" -arch=sm_75 "$scratch/bare.cu" -o "$scratch/bare"
+    build=$seconds
+    measure 1 "$wanted" "$@"
+    times+=("$seconds") ratios+=("$(calculate "$seconds / $build")")
+  done
+  seconds=$(median "${times[@]}")
+  row "$label" "$(median "${ratios[@]}")x nvcc"
+}
+
+beside_last_nvcc() {
+  measure 5 0 "${@:2}"
+  row "$1" "$(calculate "$seconds / $build")x nvcc"
+}
 
 bench_check() {
   local solution id
   { cat "$root/solutions/a-clean-divide.cu" && echo 'int main() {}'; } >"$scratch/bare.cu"
-  measure 5 0 "$nvcc" -arch=sm_75 "$scratch/bare.cu" -o "$scratch/bare"
-  build=$seconds
-  row "nvcc, a kernel and an empty main"
   for solution in "$root"/solutions/[a-i]-*.cu "$root/solutions/tiled-matmul.cu"; do
     id=$(basename -- "$solution" .cu)
     measure 1 0 "$grader" check "$id" --solutions
-    measure 3 0 check_edited "$id" "$solution"
-    beside_nvcc "check $id, just edited"
-    measure 5 0 "$grader" check "$id" --solutions
-    beside_nvcc "check $id, unchanged"
+    beside_nvcc "check $id, just edited" 0 check_edited "$id" "$solution"
+    beside_last_nvcc "check $id, unchanged" "$grader" check "$id" --solutions
   done
-  measure 5 0 "$grader" list
-  beside_nvcc list
-  measure 3 1 check_edited h endless.cu
+  beside_last_nvcc list "$grader" list
+  beside_nvcc "check of an endless kernel, just edited" 1 check_edited h endless.cu
   grep -q 'still running' "$scratch/output"
-  beside_nvcc "check of an endless kernel, just edited"
+  seconds=$build
+  row "nvcc, a kernel and an empty main"
 }
 
 bench_growth() {

@@ -13,7 +13,7 @@ namespace {
 
 /// The full one is enough for one thread to do all the work, so that it fails for that reason.
 std::uint64_t instruction_budget(const Workload& workload, bool tight) {
-  constexpr std::uint64_t kLeast = 8'000'000, kPerAccess = 12, kTightLeast = 30'000;
+  constexpr std::uint64_t kLeast = 5'000'000, kPerAccess = 12, kTightLeast = 30'000;
   const Expression& stated = workload.cell->instructions;
   const std::uint64_t full =
       stated ? evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact)
