@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # How fast the verdict arrives, as ratios measured in one run: see docs/speed.md.
-#   grader/bench/speed.sh [--no-oclgrind]     GRADER names another build than build/grader.
+#   grader/bench/speed.sh [PART...]     GRADER names another build than build/grader.
 set -euo pipefail
 export LC_ALL=C
 here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
@@ -34,8 +34,8 @@ megabytes() { echo $(($(tail -n 1 "$scratch/memory") / 1024)); }
 row() { printf '%-44s %9s s   %s\n' "$1" "$seconds" "${2:-}"; }
 
 bench_run() {
-  local name=$1 plain=$2 peer='' with_oclgrind=$3
-  if [[ $with_oclgrind == yes ]]; then
+  local name=$1 plain=$2 peer='' part=$3
+  if [[ $part == oclgrind ]]; then
     measure 1 0 on_one_core oclgrind-kernel --build-options -O3 --data-races --uninitialized \
       --num-threads 1 "$name.sim"
     row "Oclgrind, $name" "$(megabytes) MB"
@@ -87,22 +87,33 @@ bench_check() {
   row "nvcc, a kernel and an empty main"
 }
 
+# bench_growth WHAT THREADS LAUNCHES MORE_THREADS MORE_LAUNCHES
 bench_growth() {
-  local small
+  local round small small_memory ratios=()
   measure 1 0 "$grader" run launches.cu -- 1024 1
-  measure 3 0 on_one_core "$grader" run launches.cu -- "$2" "$3"
-  small=$seconds
-  row "$2 threads, $3 launches" "$(megabytes) MB"
-  measure 3 0 on_one_core "$grader" run launches.cu -- "$4" "$5"
-  row "ten times the $1" "$(megabytes) MB, $(calculate "$seconds / $small")x the time"
+  for ((round = 0; round < 5; ++round)); do
+    measure 3 0 on_one_core "$grader" run launches.cu -- "$2" "$3"
+    small=$seconds small_memory=$(megabytes)
+    measure 1 0 on_one_core "$grader" run launches.cu -- "$4" "$5"
+    ratios+=("$(calculate "$seconds / $small")")
+  done
+  row "ten times the $1" "$(median "${ratios[@]}")x the time, $small_memory to $(megabytes) MB"
 }
 
-with_oclgrind=yes
-[[ ${1:-} != --no-oclgrind ]] || with_oclgrind=no
-g++ -O2 plain_loops.cpp -o "$scratch/plain"
-read -r plain_matmul plain_vecadd < <("$scratch/plain")
-bench_run matmul "$plain_matmul" "$with_oclgrind"
-bench_run vecadd "$plain_vecadd" "$with_oclgrind"
-bench_check
-bench_growth threads 4096000 1 40960000 1
-bench_growth launches 1024 2000 1024 20000
+(($# > 0)) || set -- oclgrind check growth
+for part in "$@"; do
+  case $part in
+    oclgrind | run)
+      g++ -O2 plain_loops.cpp -o "$scratch/plain"
+      read -r plain_matmul plain_vecadd < <("$scratch/plain")
+      bench_run matmul "$plain_matmul" "$part"
+      bench_run vecadd "$plain_vecadd" "$part"
+      ;;
+    check) bench_check ;;
+    growth)
+      bench_growth threads 4096000 1 40960000 1
+      bench_growth launches 1024 2000 1024 20000
+      ;;
+    *) echo "usage: speed.sh [oclgrind | run | check | growth]..." >&2 && exit 2 ;;
+  esac
+done
