@@ -1,0 +1,2 @@
+# Lets a bare `ctest` here run the tests of build/.
+subdirs(build)
