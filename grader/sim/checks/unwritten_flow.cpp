@@ -1,6 +1,7 @@
 // Carries unwritten bits from an instruction's sources to its destinations.
 #include <array>
 
+#include "sim/checks/origins.hpp"
 #include "sim/checks/unwritten.hpp"
 
 namespace workbook::sim {
