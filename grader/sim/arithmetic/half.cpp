@@ -26,8 +26,9 @@ struct OnHalves<Function> {
   static u32 low(HalfPair<Operands>... operands, Mode mode) {
     const f64 result = Function(from_half(flushed_half(operands, mode.ftz))...);
     const u16 bits = to_half(mode.sat ? saturated(result) : result);
+    if (!mode.ftz) return bits;
     const bool tiny = (to_half(result * 2) & ~kHalfFormat.sign()) < 0x800;
-    return mode.ftz && tiny ? bits & kHalfFormat.sign() : bits;
+    return tiny ? bits & kHalfFormat.sign() : bits;
   }
   static u32 both(HalfPair<Operands>... operands, Mode mode) {
     return low(operands..., mode) | low((operands >> 16)..., mode) << 16;
