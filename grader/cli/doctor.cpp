@@ -17,6 +17,7 @@
 #include "storage/installation.hpp"
 #include "text/strings.hpp"
 #include "toolchain/compiler.hpp"
+#include "toolchain/host_compiler.hpp"
 #include "toolchain/program.hpp"
 
 namespace workbook::cli {
@@ -82,11 +83,11 @@ std::string describe_cache() {
 }
 
 /// From a new folder, so that the cache cannot answer for the compiler.
-std::string try_compiling(const Toolkit& toolkit) {
+std::string try_compiling(const Toolkit& toolkit, bool sandboxed) {
   const TemporaryFolder folder;
   const std::filesystem::path source = folder.path() / "trial.cu";
-  write_file(source, "__global__ void trial() {}\nint main() { trial<<<1, 1>>>(); }\n");
-  const Compiled trial = compile(toolkit, {.sources = {source}});
+  write_file(source, kTrialProgram);
+  const Compiled trial = compile(toolkit, {.sources = {source}, .sandboxed = sandboxed});
   if (!trial.ok()) throw Error("a small program does not compile:\n" + trial.diagnostics);
   return "a small program compiles and links";
 }
@@ -127,12 +128,17 @@ int run_doctor(const Arguments& arguments) {
     toolkit = find_toolkit();
     return fmt::format("{}, {}", toolkit.version, toolkit.nvcc.string());
   });
-  if (can_compile) checkup.needs("compiling", [&] { return try_compiling(toolkit); });
+  if (can_compile)
+    can_compile = checkup.needs("compiling", [&] { return try_compiling(toolkit, false); });
   if (can_compile && course && !course->cuda_version.empty()) {
     checkup.may_use("CUDA version", [&] { return describe_marking_cuda(*course, toolkit); });
   }
   checkup.may_use("GPU", [&] { return describe_gpu(toolkit.version); });
-  checkup.may_use("sandbox", describe_sandbox);
+  checkup.may_use("sandbox", [&] {
+    std::string sandbox = describe_sandbox();
+    if (can_compile) try_compiling(toolkit, true);
+    return sandbox;
+  });
   checkup.may_use("machine", [] {
     return fmt::format("{} and {} MB of memory", counted(allowed_cores(), "core"),
                        allowed_memory() >> 20);

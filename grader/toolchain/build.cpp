@@ -13,6 +13,7 @@
 #include "toolchain/cuda_libraries.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/halves.hpp"
+#include "toolchain/host_compiler.hpp"
 #include "toolchain/program.hpp"
 #include "toolchain/ptx_link.hpp"
 #include "toolchain/workshop.hpp"
@@ -48,15 +49,13 @@ Words link_options(const CompileRequest& request, const SourceSet& sources) {
 }
 
 /// Those of NVIDIA's libraries whose headers the sources include, and which the toolkit has.
-Words real_libraries(const SourceSet& sources, const std::filesystem::path& nvcc) {
+Words real_libraries(const SourceSet& sources, const std::vector<std::filesystem::path>& folders) {
   Words options;
-  const std::filesystem::path root = nvcc.parent_path().parent_path();
   for (const std::string& header : sources.system_headers) {
     const CudaLibrary* library = library_with_header(header);
     if (library == nullptr || library->link_name.empty()) continue;
     const std::string file = fmt::format("lib{}.so", library->link_name);
-    for (const std::filesystem::path& folder :
-         {root / "lib64", root / "lib", root / "lib64/stubs"}) {
+    for (const std::filesystem::path& folder : folders) {
       std::error_code missing;
       for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
         // NVIDIA's wheels have only the name with a version.
@@ -98,8 +97,13 @@ class Builder {
         sources_(sources),
         goal_(goal),
         workshop_(request, sources, trailer),
-        nvcc_(workshop_.admit(toolkit.nvcc)),
-        host_compiler_(workshop_.admit(find_host_compiler())) {}
+        is_system_package_(toolkit.is_system_package()),
+        nvcc_(workshop_.admit(toolkit.nvcc)) {
+    const std::filesystem::path host_compiler = find_host_compiler();
+    host_compiler_ = workshop_.admit(host_compiler);
+    host_compiler_home_ = host_compiler_home(host_compiler);
+    workshop_.let_read(host_compiler_home_);
+  }
 
   Built make() {
     for (const SourceCopy& unit : sources_.units()) {
@@ -117,9 +121,17 @@ class Builder {
     return std::filesystem::path(name).replace_extension(ending);
   }
 
+  std::vector<std::filesystem::path> library_folders() const {
+    if (is_system_package_) return {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu"};
+    const std::filesystem::path root = std::filesystem::path(nvcc_).parent_path().parent_path();
+    return {root / "lib64", root / "lib", root / "lib64/stubs"};
+  }
+
   Words nvcc() const {
     // A distribution's nvcc brings the older g++ that it needs.
-    if (nvcc_ == "/usr/bin/nvcc" && host_compiler_.ends_with("/bin/g++")) return {nvcc_};
+    if (is_system_package_ && host_compiler_.ends_with("/bin/g++")) {
+      return {nvcc_, "-ccbin", std::filesystem::path(nvcc_).replace_filename("g++")};
+    }
     return {nvcc_, "-ccbin", host_compiler_};
   }
 
@@ -155,7 +167,7 @@ class Builder {
 
   /// nvcc leaves out ptxas for a virtual architecture, and so accepts what no GPU would load.
   void assemble(const std::string& ptx_file) {
-    // Beside nvcc, or on PATH as for a distribution's wrapper.
+    // Beside nvcc, or on PATH as in a distribution's package.
     const std::filesystem::path nvcc_folder = std::filesystem::path(nvcc_).parent_path();
     const ProcessResult result =
         workshop_.run({"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder,
@@ -188,12 +200,15 @@ class Builder {
     if (request_.real_runtime) {
       command = nvcc() +
                 Words{"-arch=compute_75", "--no-device-link", "--forward-unknown-to-host-compiler"};
-      inputs = inputs + real_libraries(sources_, nvcc_);
+      inputs = inputs + real_libraries(sources_, library_folders());
     } else {
       workshop_.bring(stand_in_runtime());
       // It stands before the C library, some of whose functions it wraps.
       inputs =
           inputs + Words{"-Wl,--no-as-needed", stand_in_runtime().filename(), "-Wl,--as-needed"};
+      // It needs the system's C library, and a compiler may link against an older one of its own.
+      inputs.emplace_back("-Wl,--allow-shlib-undefined");
+      if (has_own_cxx_library(host_compiler_home_)) inputs.emplace_back("-static-libstdc++");
     }
     if (run(command + inputs + link_options(request_, sources_))) {
       built_.executable = workshop_.product("program");
@@ -244,7 +259,9 @@ class Builder {
   const SourceSet& sources_;
   Goal goal_;
   Workshop workshop_;
+  bool is_system_package_;
   std::string nvcc_, host_compiler_;
+  std::filesystem::path host_compiler_home_;
   Words objects_;
   Built built_;
 };

@@ -13,6 +13,8 @@
 #include "toolchain/cache.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/entry.hpp"
+#include "toolchain/host_compiler.hpp"
+#include "toolchain/installed.hpp"
 #include "toolchain/sources.hpp"
 #include "toolchain/stored_result.hpp"
 #include "toolchain/workshop.hpp"
@@ -21,7 +23,7 @@ namespace workbook {
 namespace {
 
 /// Raise it when the same sources and options should give a different result.
-constexpr int kRecipe = 3;
+constexpr int kRecipe = 4;
 
 CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
   ingredients.push_back(fmt::format("{} {}", kRecipe, program_identity(find_host_compiler())));
@@ -49,12 +51,12 @@ bool has_unsupported(const std::vector<Finding>& findings) {
 
 /// A failure that names no line of the student's may be the installation's.
 void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& request) {
-  const SourceSet empty = {{{"empty.cu", "empty.cu", "int main() {}\n"}}, 1};
+  const SourceSet trial = {{{"trial.cu", "trial.cu", kTrialProgram}}, 1};
   const Built built = build(
-      toolkit, {.real_runtime = request.real_runtime, .sandboxed = request.sandboxed}, empty, "");
+      toolkit, {.real_runtime = request.real_runtime, .sandboxed = request.sandboxed}, trial, "");
   if (!built.failed) return;
-  throw Error(fmt::format("{} cannot compile even an empty program:\n{}", toolkit.nvcc.string(),
-                          trim(shown_diagnostics(built.output, empty))));
+  throw Error(fmt::format("{} cannot compile even an empty kernel:\n{}", toolkit.nvcc.string(),
+                          trim(shown_diagnostics(built.output, trial))));
 }
 
 /// Whether the trailer drew an error, or ptxas found its kernel declared but never defined.

@@ -57,6 +57,10 @@ struct Compiled {
   bool ok() const { return !has_error(findings); }
 };
 
+/// A toolkit that cannot build this is broken. Mismatched parts may fail only on a launch.
+constexpr const char* kTrialProgram =
+    "__global__ void trial() {}\nint main() { trial<<<1, 1>>>(); }\n";
+
 /// What is wrong with the source is a finding; what is wrong with the machine is thrown as Error.
 /// Safe on many threads and in many processes at once.
 Compiled compile(const Toolkit& toolkit, const CompileRequest& request);

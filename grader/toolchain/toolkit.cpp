@@ -1,7 +1,6 @@
 #include "toolchain/toolkit.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <cstdlib>
 #include <vector>
@@ -9,43 +8,68 @@
 #include "process/process.hpp"
 #include "storage/error.hpp"
 #include "storage/installation.hpp"
-#include "text/strings.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/installed.hpp"
 
 namespace workbook {
 namespace {
 
 constexpr int kOldestCuda = 12;
 
-std::string setting(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-/// Each program of that name on PATH, but for ccache's stand-ins, which a sandbox cannot run.
-std::vector<std::filesystem::path> programs_on_path(const std::string& name) {
-  std::vector<std::filesystem::path> programs;
-  for (const std::string& folder : split(setting("PATH"), ':')) {
-    const auto program = folder.empty() ? std::nullopt : find_program(folder + "/" + name);
-    if (program && canonical(*program).filename() != "ccache") programs.push_back(*program);
-  }
-  return programs;
-}
-
 /// Empty if it is no working nvcc.
-std::string version_of(const std::filesystem::path& nvcc) {
-  const CacheEntry entry({"version", program_identity(nvcc)});
-  if (std::optional<std::string> known = entry.read("version")) return *known;
+std::string ask_version(const std::filesystem::path& nvcc) {
   const std::string banner =
-      run_process({.arguments = {nvcc, "--version"}, .time_limit = std::chrono::seconds(60)})
-          .output;
+      run_process({.arguments = {nvcc, "--version"}, .time_limit = kQuestionTimeLimit}).output;
   const std::size_t mark = banner.find(", V");
   if (mark == std::string::npos) return "";
   const std::size_t start = mark + 3;
-  std::string version =
-      banner.substr(start, banner.find_first_not_of("0123456789.", start) - start);
-  entry.write("version", version);
+  return banner.substr(start, banner.find_first_not_of("0123456789.", start) - start);
+}
+
+std::string remembered_version(const std::filesystem::path& nvcc) {
+  const CacheEntry entry({"version", program_identity(nvcc)});
+  if (std::optional<std::string> known = entry.read("version")) return *known;
+  std::string version = ask_version(nvcc);
+  if (!version.empty()) entry.write("version", version);
   return version;
+}
+
+/// nvcc needs this file beside it, so a program without it can only hand over to another.
+bool is_nvcc_itself(const std::filesystem::path& program) {
+  std::error_code unreadable;
+  return exists(program.parent_path() / "nvcc.profile", unreadable);
+}
+
+/// The nvcc that `wrapper` runs; or the wrapper, if that is out of reach, as in a container.
+std::filesystem::path nvcc_behind(const Toolkit& wrapper) {
+  const CacheEntry entry({"behind", program_identity(wrapper.nvcc), wrapper.version});
+  const auto usable = [&](const std::string& folder) {
+    const auto nvcc = folder.empty() ? std::nullopt : find_program(folder + "/nvcc");
+    return nvcc && is_nvcc_itself(*nvcc) && remembered_version(*nvcc) == wrapper.version;
+  };
+  std::string folder = entry.read("folder").value_or("");
+  if (!usable(folder)) {
+    folder = rest_of_line(
+        run_process({.arguments = {wrapper.nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"},
+                     .merge_streams = true,
+                     .time_limit = kQuestionTimeLimit})
+            .output,
+        "#$ _HERE_=");
+    if (!usable(folder)) return wrapper.nvcc;
+    entry.write("folder", folder);
+  }
+  return std::filesystem::canonical(folder + "/nvcc");
+}
+
+/// The sandbox, ptxas and the libraries are all found from where nvcc really is.
+Toolkit toolkit_of(const std::filesystem::path& found) {
+  // nvcc looks for its parts beside the name that it is called by.
+  const std::filesystem::path program = canonical(found);
+  if (is_nvcc_itself(program)) return {program, remembered_version(program)};
+  // A wrapper may lead elsewhere though it has not changed, so it is asked every time.
+  Toolkit toolkit = {program, ask_version(program)};
+  if (!toolkit.version.empty()) toolkit.nvcc = nvcc_behind(toolkit);
+  return toolkit;
 }
 
 std::vector<std::filesystem::path> nvcc_candidates() {
@@ -66,9 +90,7 @@ Toolkit find_toolkit() {
        chosen.empty() ? nvcc_candidates() : std::vector<std::filesystem::path>{chosen}) {
     const std::optional<std::filesystem::path> found = find_program(candidate);
     if (!found) continue;
-    // nvcc looks for its parts beside the name that it is called by.
-    Toolkit toolkit = {canonical(*found)};
-    toolkit.version = version_of(toolkit.nvcc);
+    Toolkit toolkit = toolkit_of(*found);
     if (std::strtol(toolkit.version.c_str(), nullptr, 10) >= kOldestCuda) return toolkit;
     problem = toolkit.version.empty() ? fmt::format("{} does not work as nvcc", found->string())
                                       : fmt::format("{} is CUDA {}, which is too old",
@@ -83,27 +105,6 @@ Toolkit find_toolkit() {
       "{}. Run ./grade, which installs one and needs no GPU, or set WORKBOOK_NVCC to an nvcc {} "
       "or later",
       problem, kOldestCuda));
-}
-
-std::filesystem::path find_host_compiler() {
-  for (const char* variable : {"CUDAHOSTCXX", "NVCC_CCBIN"}) {
-    const std::string chosen = setting(variable);
-    if (chosen.empty()) continue;
-    for (const std::string& name : {chosen, chosen + "/g++"}) {
-      if (const auto program = find_program(name)) return *program;
-    }
-    throw Error(fmt::format("{} is {}, which is no program", variable, chosen));
-  }
-  const std::vector<std::filesystem::path> programs = programs_on_path("g++");
-  if (!programs.empty()) return programs.front();
-  throw Error("g++, which nvcc needs, was not found. Run ./grade, or: sudo apt-get install g++");
-}
-
-std::string program_identity(const std::filesystem::path& program) {
-  struct stat status {};
-  ::stat(program.c_str(), &status);
-  return fmt::format("{} {} {}.{}", program.string(), status.st_size, status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec);
 }
 
 }  // namespace workbook

@@ -1,4 +1,4 @@
-// Finds the CUDA compiler, and the C++ compiler that it leans on.
+// Finds the CUDA compiler.
 #pragma once
 
 #include <filesystem>
@@ -7,18 +7,15 @@
 namespace workbook {
 
 struct Toolkit {
-  std::filesystem::path nvcc;
-  std::string version;  ///< Such as "13.0.88".
+  std::filesystem::path nvcc;  ///< The program itself, behind any link or wrapper.
+  std::string version;         ///< Such as "13.0.88".
+
+  /// Debian's or Ubuntu's, whose headers and libraries lie among the system's.
+  bool is_system_package() const { return nvcc == "/usr/lib/nvidia-cuda-toolkit/bin/nvcc"; }
 };
 
 /// $WORKBOOK_NVCC if set; else the first of version 12 or later among $CUDACXX, the checkout's
 /// .cuda, PATH and /usr/local/cuda. Throws Error, with the remedy, when there is none.
 Toolkit find_toolkit();
-
-/// $CUDAHOSTCXX or $NVCC_CCBIN if set, else g++. Throws Error, with the remedy.
-std::filesystem::path find_host_compiler();
-
-/// Changes when the program is replaced, and costs no run of it.
-std::string program_identity(const std::filesystem::path& program);
 
 }  // namespace workbook

@@ -26,6 +26,8 @@ class Workshop {
   static std::string host_options_file();
 
   std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
+  /// Opens to a sandboxed tool the programs, headers and libraries under `installation`.
+  void let_read(const std::filesystem::path& installation);
   /// A plain path to `program`, whose own may hold characters that nvcc's shell would interpret.
   /// A sandboxed tool may read the installation that the program is part of.
   std::string admit(const std::filesystem::path& program);

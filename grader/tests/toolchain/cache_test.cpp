@@ -2,31 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include <functional>
-
-#include "storage/error.hpp"
 #include "tests/toolchain/desk.hpp"
 
 namespace workbook::testing {
-namespace {
-
-/// An installation whose nvcc counts its runs, and is `body`.
-std::filesystem::path scripted_nvcc(const Desk& desk, const std::string& body) {
-  write_file(desk.path("bin/nvcc"),
-             "#!/bin/sh\necho >> '" + desk.path("runs").string() + "'\n" + body, 0755);
-  return desk.path("bin/nvcc");
-}
-
-std::string error_of(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
-
-}  // namespace
 
 TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again") {
   const Desk desk;
@@ -47,22 +25,6 @@ TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again")
   }
   CHECK(compile(counting, request).kernel_symbol == first.kernel_symbol);
   CHECK(read_file(desk.path("runs")).size() == 2);
-}
-
-TEST_CASE(
-    "nvcc is asked its version once, and an old, absent or broken one is the machine's fault") {
-  const Desk desk;
-  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
-  const ScopedVariable nvcc("WORKBOOK_NVCC", desk.path("bin/nvcc"));
-  CHECK_MENTIONS(error_of(find_toolkit), "was not found");
-  scripted_nvcc(desk, "echo 'Cuda compilation tools, release 12.4, V12.4.131'; exit 1");
-  CHECK(find_toolkit().version == "12.4.131");
-  CHECK(find_toolkit().version == "12.4.131");
-  CHECK(read_file(desk.path("runs")).size() == 1);
-  CHECK_MENTIONS(error_of([&] { compile(find_toolkit(), desk.cell("")); }),
-                 "cannot compile even an empty program");
-  scripted_nvcc(desk, "echo 'Cuda compilation tools, release 11.8, V11.8.89'");
-  CHECK_MENTIONS(error_of(find_toolkit), "is CUDA 11.8.89, which is too old");
 }
 
 TEST_CASE("trimming removes the longest unused files, and spares those in use") {

@@ -22,6 +22,11 @@ class Desk {
     return path(name);
   }
 
+  std::filesystem::path script(const std::string& name, const std::string& body) const {
+    write_file(path(name), "#!/bin/sh\n" + body + "\n", 0755);
+    return path(name);
+  }
+
   CompileRequest program(const std::string& text) const {
     return {.sources = {write("answer.cu", text)}, .shown_as = "answer.cu"};
   }
@@ -35,6 +40,12 @@ class Desk {
  private:
   TemporaryFolder folder_;
 };
+
+/// An installation whose nvcc counts its runs in the file `runs`, and is `body`.
+inline std::filesystem::path scripted_nvcc(const Desk& desk, const std::string& body) {
+  desk.write("bin/nvcc.profile", "");
+  return desk.script("bin/nvcc", "echo >> '" + desk.path("runs").string() + "'\n" + body);
+}
 
 /// With a cache that lasts one run of the tests, so that they test today's code.
 inline Compiled compiled(const CompileRequest& request) {

@@ -9,6 +9,7 @@
 #include "tests/support/paths.hpp"
 #include "tests/support/sandboxes.hpp"
 #include "tests/toolchain/desk.hpp"
+#include "toolchain/host_compiler.hpp"
 #include "toolchain/program.hpp"
 
 namespace workbook::testing {

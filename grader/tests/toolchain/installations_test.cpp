@@ -1,0 +1,119 @@
+// The ways in which nvcc and g++ are installed.
+#include <doctest/doctest.h>
+
+#include <functional>
+
+#include "storage/error.hpp"
+#include "tests/toolchain/desk.hpp"
+#include "toolchain/host_compiler.hpp"
+
+namespace workbook::testing {
+namespace {
+
+std::string error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+std::string handing_over_to(const std::filesystem::path& program) {
+  return "exec '" + program.string() + "' \"$@\"";
+}
+
+void check_confined_build(const Desk& desk) {
+  CompileRequest request = desk.program(kTrialProgram);
+  request.shown_as = desk.path("answer.cu");  // New to the cache in each sandbox.
+  request.sandboxed = true;
+  CHECK(told(compiled(request)) == "");
+}
+
+}  // namespace
+
+TEST_CASE(
+    "nvcc is asked its version once, and an old, absent or broken one is the machine's fault") {
+  const Desk desk;
+  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
+  const ScopedVariable nvcc("WORKBOOK_NVCC", desk.path("bin/nvcc"));
+  CHECK_MENTIONS(error_of(find_toolkit), "was not found");
+  scripted_nvcc(desk, "echo 'Cuda compilation tools, release 12.4, V12.4.131'; exit 1");
+  CHECK(find_toolkit().version == "12.4.131");
+  CHECK(find_toolkit().version == "12.4.131");
+  CHECK(read_file(desk.path("runs")).size() == 1);
+  CHECK_MENTIONS(error_of([&] { compile(find_toolkit(), desk.cell("")); }),
+                 "cannot compile even an empty kernel");
+  scripted_nvcc(desk, "echo 'Cuda compilation tools, release 11.8, V11.8.89'");
+  CHECK_MENTIONS(error_of(find_toolkit), "is CUDA 11.8.89, which is too old");
+}
+
+TEST_CASE("an nvcc behind a wrapper builds in the sandbox") {
+  const Toolkit real = find_toolkit();
+  in_each_sandbox([&] {
+    const Desk desk;
+    const auto inner = desk.script("inner/bin/nvcc", handing_over_to(real.nvcc));
+    const ScopedVariable nvcc("WORKBOOK_NVCC", desk.script("bin/nvcc", handing_over_to(inner)));
+    const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
+    CHECK(find_toolkit().nvcc == real.nvcc);
+    check_confined_build(desk);
+  });
+}
+
+TEST_CASE("a wrapper is followed to where it leads today, or kept if that is out of reach") {
+  const Desk desk, twelve, thirteen;
+  const auto posing_as = [](const Desk& home, const std::string& version) {
+    return canonical(scripted_nvcc(
+        home, "echo 'release, V" + version + "'; echo \"#\\$ _HERE_=$(dirname \"$0\")\" >&2"));
+  };
+  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
+  const ScopedVariable nvcc("WORKBOOK_NVCC", desk.script("nvcc", R"(exec "$MODULE" "$@")"));
+  for (const auto& real : {posing_as(twelve, "12.4.1"), posing_as(thirteen, "13.0.1")}) {
+    const ScopedVariable module("MODULE", real);
+    CHECK(find_toolkit().nvcc == real);
+  }
+  const auto remote = desk.script("nvcc", "echo 'release, V13.0.1\n#$ _HERE_=/in/a/container'");
+  CHECK(find_toolkit().nvcc == canonical(remote));
+}
+
+TEST_CASE("a g++ behind a link or a wrapper, with a C library of its own, builds in the sandbox") {
+  const std::filesystem::path real = find_host_compiler();
+  in_each_sandbox([&] {
+    const Desk desk, home, front;
+    for (const Desk* open : {&home, &front}) {
+      permissions(open->path(""), std::filesystem::perms::all);
+    }
+    const std::string header = home.write("any-linux-gnu/sysroot/own.h", "");
+    const auto own = home.script(
+        "bin/g++", "[ \"$1\" != -print-search-dirs ] || exec echo 'install: " +
+                       home.path("lib/gcc/any-linux-gnu/13/").string() + "'\nset -- -include '" +
+                       header + "' \"$@\"\n" + handing_over_to(real));
+    const auto wrapper = front.script("bin/wrapped-g++", handing_over_to(own));
+    create_symlink(own, front.path("bin/linked-g++"));
+    for (const auto& compiler : {wrapper, front.path("bin/linked-g++")}) {
+      const ScopedVariable chosen("CUDAHOSTCXX", compiler);
+      check_confined_build(desk);
+    }
+  });
+}
+
+TEST_CASE("ccache's g++ is passed over, even when it is named") {
+  const Desk desk;
+  const auto real = desk.script("real/g++", "");
+  create_symlink(desk.script("cached/ccache", ""), desk.path("cached/g++"));
+  const ScopedVariable path("PATH", desk.path("cached:").string() + desk.path("real").string());
+  const ScopedVariable chosen("CUDAHOSTCXX", desk.path("cached/g++"));
+  CHECK(find_host_compiler() == real);
+}
+
+TEST_CASE("a toolkit that fails only on a kernel is the machine's fault, not the student's") {
+  const Desk desk;
+  const ScopedVariable chosen(
+      "CUDAHOSTCXX",
+      desk.script("bin/g++",
+                  "if grep -qs __device_stub__ ./*.stub.c; then echo mismatch; exit 1; fi\n" +
+                      handing_over_to(find_host_compiler())));
+  CHECK_MENTIONS(error_of([&] { compiled(desk.program(kTrialProgram)); }), "mismatch");
+}
+
+}  // namespace workbook::testing

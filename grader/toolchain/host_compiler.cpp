@@ -1,0 +1,46 @@
+#include "toolchain/host_compiler.hpp"
+
+#include <fmt/core.h>
+
+#include "process/process.hpp"
+#include "storage/error.hpp"
+#include "toolchain/installed.hpp"
+
+namespace workbook {
+
+std::filesystem::path find_host_compiler() {
+  for (const char* variable : {"CUDAHOSTCXX", "NVCC_CCBIN"}) {
+    const std::string chosen = setting(variable);
+    if (chosen.empty()) continue;
+    for (const std::string& name : {chosen, chosen + "/g++"}) {
+      const auto program = find_program(name);
+      if (!program) continue;
+      if (!is_ccache(*program)) return *program;
+      const auto behind = programs_on_path(program->filename());
+      return behind.empty() ? *program : behind.front();
+    }
+    throw Error(fmt::format("{} is {}, which is no program", variable, chosen));
+  }
+  const std::vector<std::filesystem::path> programs = programs_on_path("g++");
+  if (!programs.empty()) return programs.front();
+  throw Error("g++, which nvcc needs, was not found. Run ./grade, or: sudo apt-get install g++");
+}
+
+std::filesystem::path host_compiler_home(const std::filesystem::path& compiler) {
+  std::filesystem::path home = canonical(compiler).parent_path().parent_path();
+  if (home == "/usr") return home;
+  const std::string said = run_process({.arguments = {compiler, "-print-search-dirs"},
+                                        .environment = {{"LC_ALL", "C"}},
+                                        .time_limit = kQuestionTimeLimit})
+                               .output;
+  // g++ names HOME/lib/gcc/TARGET/VERSION; clang names nothing.
+  const std::filesystem::path parts = rest_of_line(said, "install: ");
+  return parts.empty() ? home : weakly_canonical(parts / "../../../..");
+}
+
+bool has_own_cxx_library(const std::filesystem::path& home) {
+  return home != "/usr" &&
+         (exists(home / "lib/libstdc++.so.6") || exists(home / "lib64/libstdc++.so.6"));
+}
+
+}  // namespace workbook

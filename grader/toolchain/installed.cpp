@@ -1,0 +1,45 @@
+#include "toolchain/installed.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <cstdlib>
+
+#include "process/process.hpp"
+#include "text/strings.hpp"
+
+namespace workbook {
+
+std::string setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool is_ccache(const std::filesystem::path& program) {
+  return canonical(program).filename() == "ccache";
+}
+
+std::vector<std::filesystem::path> programs_on_path(const std::string& name) {
+  std::vector<std::filesystem::path> programs;
+  for (const std::string& folder : split(setting("PATH"), ':')) {
+    const auto program = folder.empty() ? std::nullopt : find_program(folder + "/" + name);
+    if (program && !is_ccache(*program)) programs.push_back(*program);
+  }
+  return programs;
+}
+
+std::string rest_of_line(std::string_view output, std::string_view lead) {
+  for (const std::string& line : split_lines(output)) {
+    if (line.starts_with(lead)) return line.substr(lead.size());
+  }
+  return "";
+}
+
+std::string program_identity(const std::filesystem::path& program) {
+  struct stat status {};
+  ::stat(program.c_str(), &status);
+  return fmt::format("{} {} {}.{}", program.string(), status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec);
+}
+
+}  // namespace workbook

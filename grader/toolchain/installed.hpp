@@ -1,0 +1,30 @@
+// What the searches for nvcc and for the host compiler share.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace workbook {
+
+/// For asking a compiler about itself.
+constexpr std::chrono::seconds kQuestionTimeLimit{60};
+
+/// An environment variable; empty if unset.
+std::string setting(const char* name);
+
+/// One of ccache's stand-ins, which a sandbox cannot run.
+bool is_ccache(const std::filesystem::path& program);
+
+/// Each program of that name on PATH, but for ccache's.
+std::vector<std::filesystem::path> programs_on_path(const std::string& name);
+
+/// Of the first line of `output` that begins with `lead`; empty if none does.
+std::string rest_of_line(std::string_view output, std::string_view lead);
+
+/// Changes when the program is replaced, and costs no run of it.
+std::string program_identity(const std::filesystem::path& program);
+
+}  // namespace workbook
