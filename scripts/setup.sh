@@ -36,6 +36,20 @@ find_nvcc() {
   return 1
 }
 
+# The grader is built with the system's libraries, which conda's compiler cannot see and conda's
+# own copies would displace.
+put_conda_last() {
+  local folder folders others=() conda=()
+  IFS=: read -ra folders <<<"$PATH"
+  for folder in "${folders[@]}"; do
+    if [[ -d $folder/../conda-meta ]]; then conda+=("$folder"); else others+=("$folder"); fi
+  done
+  ((${#conda[@]} > 0)) || return 0
+  folders=("${others[@]}" "${conda[@]}")
+  PATH=$(IFS=: && echo "${folders[*]}")
+  [[ ${CXX:-} != *-conda-* ]] || unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
+}
+
 # Runs before every command, so it starts neither CMake nor nvcc. A folder's time shows a file
 # that was added or removed.
 is_ready() {

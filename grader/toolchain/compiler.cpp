@@ -24,6 +24,8 @@ namespace {
 
 /// Raise it when the same sources and options should give a different result.
 constexpr int kRecipe = 4;
+/// A g++ that is too new for nvcc draws hundreds.
+constexpr std::size_t kMostTrialLines = 12;
 
 CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
   ingredients.push_back(fmt::format("{} {}", kRecipe, program_identity(find_host_compiler())));
@@ -55,8 +57,10 @@ void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& reque
   const Built built = build(
       toolkit, {.real_runtime = request.real_runtime, .sandboxed = request.sandboxed}, trial, "");
   if (!built.failed) return;
-  throw Error(fmt::format("{} cannot compile even an empty kernel:\n{}", toolkit.nvcc.string(),
-                          trim(shown_diagnostics(built.output, trial))));
+  std::vector<std::string> lines = split_lines(trim(shown_diagnostics(built.output, trial)));
+  lines.resize(std::min(lines.size(), kMostTrialLines));
+  throw Error(fmt::format("{} cannot compile even an empty kernel with {}:\n{}",
+                          toolkit.nvcc.string(), find_host_compiler().string(), join(lines, "\n")));
 }
 
 /// Whether the trailer drew an error, or ptxas found its kernel declared but never defined.

@@ -91,6 +91,21 @@ TEST_CASE_FIXTURE(ToyCheckout, "./grade asks apt for what is missing alone, and 
   CHECK(contains(run.errors, "as root, run: apt-get install no-program no-dev\n"));
 }
 
+TEST_CASE_FIXTURE(ToyCheckout, "./grade builds with the system's tools while conda is active") {
+  fs::create_directory(home / "conda-meta");
+  for (const char* tool : {"g++", "cmake", "apt-get", "sudo"}) {
+    write_file(home / "bin" / tool, "#!/bin/sh\necho conda >&2; exit 1\n", 0755);
+  }
+  write_file(root / "cmake/CMakeLists.txt",
+             "enable_language(CXX)\n" + read_file(root / "cmake/CMakeLists.txt"));
+  ProcessRequest in_conda = request();
+  in_conda.environment["CXX"] = home / "bin/x86_64-conda-linux-gnu-c++";
+  const ProcessResult run = run_process(in_conda);
+  INFO(run.errors);
+  CHECK(run.exit_status == 3);
+  CHECK_FALSE(contains(run.errors, "conda"));
+}
+
 TEST_CASE_FIXTURE(ToyCheckout, "install-nvcc replaces no folder but its own") {
   const ProcessResult run =
       run_process({.arguments = {root / "scripts/install-nvcc", root / "grader"}});
