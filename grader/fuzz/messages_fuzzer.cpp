@@ -57,6 +57,7 @@ class FuzzedProgram : public Channel {
                     .stack = {static_cast<std::uint32_t>(any_word()), {messages_ % 4U}}};
     std::generate(std::begin(request.arguments), std::end(request.arguments),
                   [this] { return any_word(); });
+    request.rooms[any_word() % std::size(request.rooms)] = {any_word(), any_word()};
     return request;
   }
 

@@ -43,13 +43,19 @@ struct Stack {
   std::uint32_t frames[kMaxFrames];
 };
 
+/// How far a copy may reach from a host address.
+struct HostRoom {
+  std::uint64_t bytes;     ///< 0 if that is not known.
+  std::uint64_t is_frame;  ///< Whether they end with a stack frame, and so perhaps after the array.
+};
+
 struct Request {
   Call call;
   std::uint32_t thread;
   std::uint32_t stream_per_thread;  ///< Whether stream 0 is the thread's own.
   Stack stack;
-  std::uint64_t arguments[8];   ///< Bits beyond an argument's own size are arbitrary.
-  std::uint64_t heap_bytes[4];  ///< Of the block from malloc that each argument starts, or 0.
+  std::uint64_t arguments[8];  ///< Bits beyond an argument's own size are arbitrary.
+  HostRoom rooms[4];           ///< At the first arguments of a copy.
 };
 
 enum class Action : std::uint32_t {

@@ -1,6 +1,7 @@
 #include "text/strings.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 
 namespace workbook {
@@ -75,6 +76,18 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
     text.remove_prefix(at + from.size());
   }
   return replaced.append(text);
+}
+
+std::string without_numbers(std::string_view text) {
+  std::string outline;
+  bool in_name = false, in_number = false;
+  for (const unsigned char letter : text) {
+    const bool digit = std::isdigit(letter) != 0 && !in_name;
+    if (!digit || !in_number) outline += digit ? 'N' : static_cast<char>(letter);
+    in_number = digit;
+    in_name = !digit && std::isalnum(letter) != 0;
+  }
+  return outline;
 }
 
 std::string lower_case(std::string_view text) {

@@ -20,6 +20,8 @@ std::vector<std::string> split_words(std::string_view text);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+/// With N for each whole number. Digits in a name, as in float4, stay.
+std::string without_numbers(std::string_view text);
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
 

@@ -4,7 +4,7 @@ namespace workbook {
 namespace {
 
 constexpr CudaLibrary kCudaLibraries[] = {
-    {"a CUDA runtime call", "cuda", "cuda_profiler_api.h", ""},
+    {"a CUDA runtime call", "cuda", "cuda_egl_interop.h", ""},
     {"a CUDA runtime call", "__cuda", "cuda_gl_interop.h", ""},
     {"the CUDA driver API", "cu", "cuda.h", "cuda"},
     {"cuBLASLt", "cublasLt", "cublasLt", "cublasLt"},

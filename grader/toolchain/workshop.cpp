@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "process/sandbox.hpp"
+#include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
 
@@ -19,6 +20,7 @@ constexpr std::uint64_t kSandboxedToolMemory = std::uint64_t{2} << 30;
 constexpr std::size_t kMostProductBytes = std::size_t{256} << 20;
 constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{16} << 20;
 constexpr const char* kHostOptionsName = "host-options";
+constexpr const char* kProfilerHeader = "cuda_profiler_api.h";
 
 bool is_plain(const std::filesystem::path& path) {
   return plain_name(path.native()) == path.native();
@@ -63,6 +65,7 @@ std::string host_options(const CompileRequest& request, const SourceSet& sources
   for (const auto& folder : sources.fallback_dirs) {
     options += response_line("-I" + absolute(folder).string());
   }
+  options += response_line("-I.");  // For kProfilerHeader.
   for (const SourceCopy& file : sources.files) {
     // For __FILE__ and assert. g++ splits the option at its last equals sign.
     options += response_line(
@@ -81,6 +84,7 @@ Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
     write_file(path(file.name), fmt::format("#line 1 \"{}\"\n{}{}", file.label(), file.text,
                                             &file == sources.files.data() ? trailer : ""));
   }
+  write_file(path(kProfilerHeader), asset(std::string("toolchain/assets/") + kProfilerHeader));
   write_file(path(kHostOptionsName), host_options(request, sources));
 }
 

@@ -1,29 +1,18 @@
 #include "classroom/marking/marks.hpp"
 
-#include <cctype>
 #include <ctime>
 #include <numeric>
 #include <set>
 
 #include "report/points.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::classroom {
 namespace {
 
 /// The first sentence of a rule's words, without the numbers that differ from case to case.
 std::string gist_of_rule(std::string_view advice) {
-  std::string gist = "rule: ";
-  bool in_number = false;
-  for (const char letter : advice.substr(0, advice.find(". "))) {
-    const bool digit = letter >= '0' && letter <= '9';
-    const bool in_name = std::isalnum(static_cast<unsigned char>(gist.back())) != 0;  // float4
-    if (!digit || (in_name && !in_number)) {
-      gist += letter;
-    } else if (!in_number) {
-      gist += 'N';
-    }
-    in_number = digit && (in_number || !in_name);
-  }
+  std::string gist = "rule: " + without_numbers(advice.substr(0, advice.find(". ")));
   if (gist.ends_with('.')) gist.pop_back();
   return gist;
 }

@@ -168,13 +168,9 @@ std::string failure_summary(const CaseResult& result, const CaseResult* told) {
 std::string other_rules_text(const CellResult& cell, const CaseResult* told, const Style& style) {
   if (told == nullptr || error_kinds(*told) != name_of(FindingKind::rule)) return "";
   const auto is_new = [told](const Finding& finding) {
-    const auto outline = [](std::string text) {
-      std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
-      return text;
-    };
     return finding.kind == FindingKind::rule &&
            std::none_of(told->findings.begin(), told->findings.end(), [&](const Finding& said) {
-             return outline(said.advice) == outline(finding.advice);
+             return without_numbers(said.advice) == without_numbers(finding.advice);
            });
   };
   for (const CaseResult& result : cell.cases) {

@@ -14,8 +14,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string_view>
 
-#include "runtime/client/heap_blocks.hpp"
+#include "runtime/client/host_arrays.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -51,12 +52,24 @@ void transfer(long system_call, void* message, long bytes) {
   if (done != bytes) lose_grader();
 }
 
+bool is_copy(Call call) {
+  static constexpr bool kCopies[] = {
+#define WORKBOOK_CALL(name) std::string_view(#name).starts_with("cudaMemcpy"),
+#define WORKBOOK_STREAM_CALL(name, suffix) WORKBOOK_CALL(name)
+#define WORKBOOK_MESSAGE(name) false,
+#include "runtime/calls.def"
+  };
+  return kCopies[static_cast<std::size_t>(call)];
+}
+
 void send_request(Call call, Words arguments, const Stack& stack, DefaultStream stream) {
   if (thread_number == 0) thread_number = ++connection.threads;
   Request request{call, thread_number, static_cast<std::uint32_t>(stream), stack, {}};
   std::copy(arguments.begin(), arguments.end(), request.arguments);
-  std::transform(request.arguments, request.arguments + std::size(request.heap_bytes),
-                 request.heap_bytes, heap_block_bytes);
+  if (is_copy(call)) {
+    std::transform(request.arguments, request.arguments + std::size(request.rooms), request.rooms,
+                   room_at);
+  }
   transfer(SYS_write, &request, sizeof request);
 }
 

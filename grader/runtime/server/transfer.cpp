@@ -62,11 +62,18 @@ void require_inside(const Allocation& allocation, const Side& side, std::string_
       offset == 0 ? advice_on_sizes(side.reach, array.bytes) : ""};
 }
 
-/// A GPU makes such a copy, and spoils or reads whatever lies next on the heap.
-void require_inside_heap_block(const Request& call, const Side& side, std::string_view role) {
-  for (std::size_t i = 0; i < std::size(call.heap_bytes); ++i) {
-    const std::uint64_t bytes = call.heap_bytes[i];
+/// A GPU makes such a copy, and spoils or reads whatever lies next in the host's memory.
+void require_inside_host_array(const Request& call, const Side& side, std::string_view role) {
+  for (std::size_t i = 0; i < std::size(call.rooms); ++i) {
+    const auto [bytes, is_frame] = call.rooms[i];
     if (call.arguments[i] != side.rows.start || bytes == 0 || side.reach <= bytes) continue;
+    if (is_frame != 0) {
+      throw CallFailure{cudaErrorInvalidValue,
+                        fmt::format("it covers {} bytes of the {}, a local variable that is "
+                                    "smaller",
+                                    side.reach, role),
+                        "Is the array too short, or is there an & before a pointer?"};
+    }
     throw CallFailure{cudaErrorInvalidValue,
                       fmt::format("it covers {} bytes of the {}, a host array that has {}",
                                   side.reach, role, bytes),
@@ -83,7 +90,7 @@ Side checked_side(const Session& session, Rows rows, Extent extent, std::string_
     if (side.reach > UINT64_MAX / 2) {
       throw CallFailure{cudaErrorInvalidValue, "the size is negative, or has overflowed"};
     }
-    require_inside_heap_block(session.current, side, role);
+    require_inside_host_array(session.current, side, role);
     return side;
   }
   const auto allocation = session.device.find(rows.start);

@@ -40,7 +40,7 @@ TEST_CASE("each host-side bug draws its finding, at its line") {
 
 TEST_CASE("the host may use bytes that unfinished work does not") {
   for (const std::string name : {"untouched_bytes", "both_read", "files_in_the_other_half",
-                                 "waited_by_event", "pointer_kept_in_managed", "regrown_heap_block", "atomics_on_both_sides"}) {
+                                 "waited_by_event", "pointer_kept_in_managed", "regrown_heap_block", "arrays_filled_exactly", "atomics_on_both_sides"}) {
     const ReportedRun run = run_scenario(name);
     INFO(name);
     CHECK(run.process.errors.empty());

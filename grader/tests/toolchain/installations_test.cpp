@@ -97,6 +97,14 @@ TEST_CASE("a g++ behind a link or a wrapper, with a C library of its own, builds
   });
 }
 
+TEST_CASE("the profiler's header needs no package of its own") {
+  const Desk desk;
+  // NVIDIA's defines this guard, so the program builds only with ours.
+  CHECK(told(compiled(desk.program("#include <cuda_profiler_api.h>\n"
+                                   "#ifdef __CUDA_PROFILER_API_H__\n#error\n#endif\n"
+                                   "int main() { return cudaProfilerStart(); }\n"))) == "");
+}
+
 TEST_CASE("ccache's g++ is passed over, even when it is named") {
   const Desk desk;
   const auto real = desk.script("real/g++", "");

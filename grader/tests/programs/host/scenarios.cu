@@ -10,6 +10,7 @@
 #include <fstream>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
 #define SCENARIO(name) if (scenario == #name)
@@ -44,7 +45,12 @@ static void crashes(const std::string &scenario, int *device, int *managed) {
 static void misuses(const std::string &scenario, int *device) {
   SCENARIO(short_malloc) cudaMemcpy(malloc(N), device, BYTES, cudaMemcpyDeviceToHost);  // <- short_malloc api-misuse "lack a sizeof"
   SCENARIO(short_vector) cudaMemcpy(device, std::vector<int>(N - 1).data(), BYTES, cudaMemcpyHostToDevice);  // <- short_vector api-misuse "a host array that has 16380"
+  static int table[N - 1];
+  SCENARIO(short_static) cudaMemcpy(table, device, BYTES, cudaMemcpyDeviceToHost);  // <- short_static api-misuse "a host array that has 16380"
+  SCENARIO(static_tail) cudaMemcpyToSymbol(flags, &table[N - 2], 8);  // <- static_tail api-misuse "a host array that has 4"
   int host[4] = {}, *more;
+  SCENARIO(short_local) cudaMemcpy(host, device, BYTES, cudaMemcpyDeviceToHost);  // <- short_local api-misuse "a local variable that is smaller"
+  SCENARIO(address_of_pointer) cudaMemcpy(device, &more, BYTES, cudaMemcpyHostToDevice);  // <- address_of_pointer api-misuse "an & before a pointer"
   SCENARIO(long_copy) cudaMemcpy(device + N - 1, host, 8, cudaMemcpyHostToDevice);  // <- long_copy api-misuse "of the destination, device,"
   SCENARIO(overlap) cudaMemcpy(device, device + 1, 8, cudaMemcpyDeviceToDevice);  // <- overlap api-misuse "overlap"
   SCENARIO(one_too_many) { cudaMallocManaged(&more, 40); more[10] = 0; cudaFree(more); }  // <- one_too_many out-of-bounds "past the end of more"
@@ -123,6 +129,17 @@ static void right_code(const std::string &scenario, int *device, int *managed, i
     fill<<<1, 32, 0, a>>>(managed + 32, 8);
     cudaEventSynchronize(done);
     assert(managed[0] == 7);
+  }
+  SCENARIO(arrays_filled_exactly) {
+    static int grid[N / 64][64];
+    static thread_local int own[N];
+    int local[N], sized_late[scenario.size()];
+    const auto fetch = [&](void *to, size_t bytes) { cudaMemcpy(to, device, bytes, cudaMemcpyDeviceToHost); };
+    fetch(grid[0], BYTES), fetch(grid[1], BYTES - 256), fetch(own, BYTES), fetch(local, BYTES);
+    fetch(sized_late, sizeof sized_late), fetch(local + N, 0);
+    std::thread([&] { int inner[N]; fetch(inner, BYTES), fetch(local, BYTES), fetch(own, BYTES); }).join();
+    cudaMemcpy2D(local, 256, device, 256, 256, N / 64, cudaMemcpyDeviceToHost);
+    cudaMemcpy(device, "a literal", 10, cudaMemcpyHostToDevice);
   }
   SCENARIO(regrown_heap_block) {
     void *block = realloc(malloc(N), BYTES);

@@ -1,0 +1,98 @@
+#include "runtime/client/host_arrays.hpp"
+
+#include <fcntl.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <algorithm>
+#include <span>
+
+#include "runtime/client/connection.hpp"
+#include "runtime/client/heap_blocks.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+struct Executable {
+  bool examined = false;
+  Address base = 0, end = 0;
+  std::span<const Elf64_Sym> symbols;
+};
+
+constinit Executable executable;
+
+int note_extent(dl_phdr_info* image, std::size_t /*size*/, void* /*data*/) {
+  executable.base = image->dlpi_addr;
+  for (const auto& segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
+    executable.end = std::max(executable.end, image->dlpi_addr + segment.p_vaddr + segment.p_memsz);
+  }
+  return 1;  // The executable comes first.
+}
+
+/// From its file: the loader keeps only the symbols that it needs.
+std::span<const Elf64_Sym> map_symbols() {
+  const int file = open(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  void* mapping = mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  if (mapping == MAP_FAILED) return {};
+  const auto* bytes = static_cast<const char*>(mapping);
+  const auto* header = static_cast<const Elf64_Ehdr*>(mapping);
+  const auto* sections = reinterpret_cast<const Elf64_Shdr*>(bytes + header->e_shoff);
+  for (const Elf64_Shdr& section : std::span(sections, header->e_shnum)) {
+    if (section.sh_type != SHT_SYMTAB) continue;
+    return {reinterpret_cast<const Elf64_Sym*>(bytes + section.sh_offset),
+            section.sh_size / sizeof(Elf64_Sym)};
+  }
+  return {};
+}
+
+std::uint64_t static_room(Address start) {
+  if (!executable.examined) {
+    executable.examined = true;
+    dl_iterate_phdr(note_extent, nullptr);
+    executable.symbols = map_symbols();
+  }
+  if (start < executable.base || start >= executable.end) return 0;
+  std::uint64_t room = 0;
+  for (const Elf64_Sym& symbol : executable.symbols) {
+    const std::uint64_t offset = start - executable.base - symbol.st_value;
+    if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && offset < symbol.st_size) {
+      room = std::max(room, symbol.st_size - offset);
+    }
+  }
+  return room;
+}
+
+struct FrameSearch {
+  Address start;
+  std::uint64_t room = 0;
+};
+
+_Unwind_Reason_Code stop_above(_Unwind_Context* context, void* data) {
+  auto& search = *static_cast<FrameSearch*>(data);
+  const Address frame_end = _Unwind_GetCFA(context);
+  if (frame_end <= search.start) return _URC_NO_REASON;
+  search.room = frame_end - search.start;
+  return _URC_END_OF_STACK;
+}
+
+/// No local array reaches past its function's frame.
+std::uint64_t frame_room(Address start) {
+  FrameSearch search{start};
+  if (start > word(&search)) _Unwind_Backtrace(stop_above, &search);
+  return search.room;
+}
+
+}  // namespace
+
+HostRoom room_at(Address start) {
+  if (const std::uint64_t bytes = heap_block_bytes(start)) return {bytes};
+  if (const std::uint64_t bytes = static_room(start)) return {bytes};
+  return {.bytes = frame_room(start), .is_frame = 1};
+}
+
+}  // namespace workbook::runtime

@@ -1,0 +1,12 @@
+// Where the program's own arrays end, so that a copy past the end of one can be named.
+#pragma once
+
+#include "runtime/protocol.hpp"
+
+namespace workbook::runtime {
+
+/// Of a heap block that starts at `start`, or of a static or local array that holds it.
+/// One thread at a time.
+HostRoom room_at(Address start);
+
+}  // namespace workbook::runtime
