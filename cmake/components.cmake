@@ -2,6 +2,10 @@
 
 # No contraction: simulated arithmetic and seeded inputs must round the same on every machine.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It suspects any look-up by a temporary name, though the result lies in a lasting table.
+  add_compile_options(-Wno-dangling-reference)
+endif()
 if(WORKBOOK_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -126,7 +126,10 @@ Pipe make_pipe() {
 
 Spawned spawn(const ProcessRequest& request, std::array<int, 3> streams) {
   const std::string& name = request.arguments.at(0);
-  const std::optional<std::filesystem::path> program = find_program(name);
+  // The path may lead through the child's own descriptors, which we cannot follow.
+  const bool for_child_alone = request.confinement && name.starts_with('/');
+  const auto program =
+      for_child_alone ? std::optional<std::filesystem::path>(name) : find_program(name);
   if (!program) throw Error(fmt::format("cannot start {}: there is no such program", name));
 
   Spawned spawned = {.lifeline = make_pipe()};

@@ -1,11 +1,13 @@
 // The ways in which nvcc and g++ are installed.
 #include <doctest/doctest.h>
+#include <fcntl.h>
 
 #include <functional>
 
 #include "storage/error.hpp"
 #include "tests/toolchain/desk.hpp"
 #include "toolchain/host_compiler.hpp"
+#include "toolchain/workshop.hpp"
 
 namespace workbook::testing {
 namespace {
@@ -94,6 +96,21 @@ TEST_CASE("a g++ behind a link or a wrapper, with a C library of its own, builds
       const ScopedVariable chosen("CUDAHOSTCXX", compiler);
       check_confined_build(desk);
     }
+  });
+}
+
+TEST_CASE("a compiler in a private home builds in the sandbox") {
+  const std::filesystem::path real = find_host_compiler();
+  in_each_sandbox([&] {
+    const Desk desk, home;
+    const ScopedVariable chosen("CUDAHOSTCXX", home.script("gcc/bin/g++", handing_over_to(real)));
+    // So that our descriptors have other numbers than the tool's.
+    const Descriptor held(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+    Workshop workshop({.sandboxed = true}, {}, "");
+    const std::string compiler = workshop.admit(find_host_compiler());
+    workshop.let_read(host_compiler_home(real));
+    CHECK(workshop.run({compiler, "-dumpversion"}).exit_status == 0);
+    check_confined_build(desk);
   });
 }
 
