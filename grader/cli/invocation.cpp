@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 
 #include "report/github.hpp"
+#include "storage/environment.hpp"
 #include "storage/files.hpp"
 #include "text/shell.hpp"
 #include "text/strings.hpp"
@@ -14,8 +14,7 @@
 namespace workbook::cli {
 
 std::string program_word() {
-  const char* set = std::getenv("WORKBOOK_INVOKED_AS");
-  std::string typed = set != nullptr && *set != '\0' ? set : program_invocation_name;
+  std::string typed = environment_value("WORKBOOK_INVOKED_AS", program_invocation_name);
   if (!typed.starts_with('/')) return typed;
   const std::string shown = shown_path(typed);
   return shown.find('/') == std::string::npos ? "./" + shown : shown;

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <cstdio>
-#include <cstdlib>
 
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 
@@ -47,8 +47,8 @@ Option junit_option() { return value_option("--junit", "FILE", "Write the report
 
 Course open_course(const Arguments& arguments) {
   if (const auto typed = arguments.text("--course")) return load_course(*typed);
-  const char* set = std::getenv("WORKBOOK_COURSE");
-  return set != nullptr && *set != '\0' ? load_course(set) : load_course();
+  const std::string set = environment_value("WORKBOOK_COURSE");
+  return set.empty() ? load_course() : load_course(set);
 }
 
 Devices chosen_devices(const Arguments& arguments) {

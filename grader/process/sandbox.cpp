@@ -4,11 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "process/jail.hpp"
 #include "process/landlock.hpp"
 #include "process/paths.hpp"
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 
@@ -16,8 +15,7 @@ namespace workbook {
 namespace {
 
 std::string asked_sandbox() {
-  const char* value = std::getenv("WORKBOOK_SANDBOX");
-  std::string asked = value != nullptr ? value : "";
+  std::string asked = environment_value("WORKBOOK_SANDBOX");
   if (asked.empty() || asked == "landlock" || asked == "user" || asked == "none") return asked;
   throw Error(fmt::format("WORKBOOK_SANDBOX is {}: it may be landlock, user or none", asked));
 }

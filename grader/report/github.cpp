@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <fstream>
 
 #include "report/points.hpp"
 #include "report/terminal/printer.hpp"
+#include "storage/environment.hpp"
 #include "text/markup.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
@@ -71,10 +71,7 @@ std::size_t leading_space_bytes(std::string_view line) {
 
 }  // namespace
 
-bool on_github_actions() {
-  const char* set = std::getenv("GITHUB_ACTIONS");
-  return set != nullptr && std::string_view(set) == "true";
-}
+bool on_github_actions() { return environment_value("GITHUB_ACTIONS") == "true"; }
 
 std::string defuse_log_commands(std::string_view text) {
   std::vector<std::string> lines = split(replace_all(text, "\r", "\\r"), '\n');
@@ -125,8 +122,8 @@ void tell_github(const Report& report, const std::filesystem::path& source_root)
   std::fflush(stdout);
   // The runner reads both streams, and standard output may be taken by --json.
   std::fputs(github_annotations(report).c_str(), stderr);
-  const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
-  if (summary == nullptr || *summary == '\0') return;
+  const std::string summary = environment_value("GITHUB_STEP_SUMMARY");
+  if (summary.empty()) return;
   if (!(std::ofstream(summary, std::ios::app)
         << markdown_summary(report, source_root) << std::flush)) {
     fmt::print(stderr, "grader: cannot write the step summary to {}\n", summary);

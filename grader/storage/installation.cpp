@@ -1,15 +1,14 @@
 #include "storage/installation.hpp"
 
-#include <cstdlib>
-
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 
 namespace workbook {
 namespace {
 
 std::filesystem::path path_from_environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? std::filesystem::absolute(value) : "";
+  const std::string value = environment_value(name);
+  return value.empty() ? "" : std::filesystem::absolute(value);
 }
 
 }  // namespace

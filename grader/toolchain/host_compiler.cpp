@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "process/process.hpp"
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "toolchain/installed.hpp"
 
@@ -10,7 +11,7 @@ namespace workbook {
 
 std::filesystem::path find_host_compiler() {
   for (const char* variable : {"CUDAHOSTCXX", "NVCC_CCBIN"}) {
-    const std::string chosen = setting(variable);
+    const std::string chosen = environment_value(variable);
     if (chosen.empty()) continue;
     for (const std::string& name : {chosen, chosen + "/g++"}) {
       const auto program = find_program(name);

@@ -3,17 +3,11 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <cstdlib>
-
 #include "process/process.hpp"
+#include "storage/environment.hpp"
 #include "text/strings.hpp"
 
 namespace workbook {
-
-std::string setting(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 bool is_ccache(const std::filesystem::path& program) {
   return canonical(program).filename() == "ccache";
@@ -21,7 +15,7 @@ bool is_ccache(const std::filesystem::path& program) {
 
 std::vector<std::filesystem::path> programs_on_path(const std::string& name) {
   std::vector<std::filesystem::path> programs;
-  for (const std::string& folder : split(setting("PATH"), ':')) {
+  for (const std::string& folder : split(environment_value("PATH"), ':')) {
     const auto program = folder.empty() ? std::nullopt : find_program(folder + "/" + name);
     if (program && !is_ccache(*program)) programs.push_back(*program);
   }

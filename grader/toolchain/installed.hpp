@@ -12,9 +12,6 @@ namespace workbook {
 /// For asking a compiler about itself.
 constexpr std::chrono::seconds kQuestionTimeLimit{60};
 
-/// An environment variable; empty if unset.
-std::string setting(const char* name);
-
 /// One of ccache's stand-ins, which a sandbox cannot run.
 bool is_ccache(const std::filesystem::path& program);
 

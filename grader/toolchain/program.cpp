@@ -1,7 +1,6 @@
 #include "toolchain/program.hpp"
 
-#include <cstdlib>
-
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/installation.hpp"
@@ -21,8 +20,8 @@ ProcessRequest program_request(const Compiled& program,
                                const std::optional<std::filesystem::path>& sandbox_scratch) {
   if (!sandbox_scratch) {
     std::string search_path = library_dir();
-    const char* ours = std::getenv("LD_LIBRARY_PATH");
-    if (ours != nullptr && *ours != '\0') search_path.append(":").append(ours);
+    const std::string ours = environment_value("LD_LIBRARY_PATH");
+    if (!ours.empty()) search_path.append(":").append(ours);
     return {.arguments = {program.executable}, .environment = {{"LD_LIBRARY_PATH", search_path}}};
   }
   const std::filesystem::path& scratch = *sandbox_scratch;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "process/process.hpp"
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/installation.hpp"
 #include "toolchain/cache.hpp"
@@ -74,9 +75,9 @@ Toolkit toolkit_of(const std::filesystem::path& found) {
 
 std::vector<std::filesystem::path> nvcc_candidates() {
   std::vector<std::filesystem::path> candidates = programs_on_path("nvcc");
-  candidates.insert(
-      candidates.begin(),
-      {setting("CUDACXX"), running_program().parent_path().parent_path() / ".cuda/bin/nvcc"});
+  candidates.insert(candidates.begin(),
+                    {environment_value("CUDACXX"),
+                     running_program().parent_path().parent_path() / ".cuda/bin/nvcc"});
   candidates.emplace_back("/usr/local/cuda/bin/nvcc");
   return candidates;
 }
@@ -84,7 +85,7 @@ std::vector<std::filesystem::path> nvcc_candidates() {
 }  // namespace
 
 Toolkit find_toolkit() {
-  const std::string chosen = setting("WORKBOOK_NVCC");
+  const std::string chosen = environment_value("WORKBOOK_NVCC");
   std::string problem;
   for (const std::filesystem::path& candidate :
        chosen.empty() ? nvcc_candidates() : std::vector<std::filesystem::path>{chosen}) {

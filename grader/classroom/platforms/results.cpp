@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "report/json.hpp"
 #include "report/points.hpp"
 #include "report/terminal/printer.hpp"
+#include "storage/environment.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -47,11 +47,6 @@ double points_earned(const Graded& graded) {
   double sum = 0;
   for (const CellResult& cell : graded.report.cells) sum += cell.points;
   return report::rounded_points(sum);
-}
-
-std::string environment_value(const char* name, const std::string& otherwise = "") {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
 }  // namespace

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <string_view>
 
 #include "cli/invocation.hpp"
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 
 namespace workbook::cli {
@@ -52,8 +52,7 @@ Event take_key(std::string_view& bytes) {
 
 Keyboard::Keyboard() {
   is_terminal_ = ::tcgetattr(STDIN_FILENO, &settings_before_) == 0;
-  const char* term = std::getenv("TERM");
-  const bool dumb = term != nullptr && std::string_view(term) == "dumb";
+  const bool dumb = environment_value("TERM") == "dumb";
   full_screen_ = is_terminal_ && ::isatty(STDOUT_FILENO) != 0 && !dumb;
   sigset_t wanted;
   sigemptyset(&wanted);

@@ -8,20 +8,17 @@
 #include <array>
 #include <cstdlib>
 
+#include "storage/environment.hpp"
+
 namespace workbook {
 namespace {
 
 constexpr int kNarrowest = 40;
 constexpr int kWidest = 100;  // Longer lines are hard to read.
 
-std::string terminal_setting(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 bool locale_is_utf8() {
   for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-    const std::string locale = terminal_setting(name);
+    const std::string locale = environment_value(name);
     if (locale.empty()) continue;
     return locale.find("UTF") != std::string::npos || locale.find("utf") != std::string::npos;
   }
@@ -31,7 +28,7 @@ bool locale_is_utf8() {
 int terminal_columns(int fd) {
   winsize size{};
   if (::ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
-  const long columns = std::strtol(terminal_setting("COLUMNS").c_str(), nullptr, 10);
+  const long columns = std::strtol(environment_value("COLUMNS").c_str(), nullptr, 10);
   return columns > 0 ? static_cast<int>(std::min<long>(columns, kWidest)) : Style{}.width;
 }
 
@@ -45,10 +42,10 @@ std::string Style::paint(Ink ink, std::string_view text) const {
 
 Style style_of(std::FILE* stream) {
   const int fd = ::fileno(stream);
-  const bool capable = ::isatty(fd) != 0 && terminal_setting("TERM") != "dumb";
-  const std::string force = terminal_setting("CLICOLOR_FORCE");
+  const bool capable = ::isatty(fd) != 0 && environment_value("TERM") != "dumb";
+  const std::string force = environment_value("CLICOLOR_FORCE");
   const bool forced = !force.empty() && force != "0";
-  return {.colour = (capable || forced) && terminal_setting("NO_COLOR").empty(),
+  return {.colour = (capable || forced) && environment_value("NO_COLOR").empty(),
           .unicode = (capable || forced) && locale_is_utf8(),
           .width = std::clamp(terminal_columns(fd), kNarrowest, kWidest)};
 }
