@@ -26,7 +26,7 @@ constexpr int kExitWithoutGrader = 70;
 struct Connection {
   Window* window = nullptr;
   pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-  Address code_base = 0, code_end = 0;
+  Address code_base = 0, code_end = 0, data_end = 0;
   std::atomic<Address> guarded_start = 0, guarded_end = 0;
   std::atomic<std::uint32_t> threads = 0;
   bool forked = false;
@@ -116,9 +116,10 @@ int note_executable(dl_phdr_info* image, std::size_t /*size*/, void* /*data*/) {
   connection.code_base = image->dlpi_addr;
   for (int i = 0; i < image->dlpi_phnum; ++i) {
     const auto& segment = image->dlpi_phdr[i];
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
-      connection.code_end = image->dlpi_addr + segment.p_vaddr + segment.p_memsz;
-    }
+    if (segment.p_type != PT_LOAD) continue;
+    // ELF lists these in the order of their addresses.
+    connection.data_end = image->dlpi_addr + segment.p_vaddr + segment.p_memsz;
+    if ((segment.p_flags & PF_X) != 0) connection.code_end = connection.data_end;
   }
   return 1;  // The executable comes first.
 }
@@ -152,6 +153,8 @@ __attribute__((constructor)) void connect_to_grader() {
 }
 
 }  // namespace
+
+ImageExtent executable_extent() { return {connection.code_base, connection.data_end}; }
 
 Stack current_stack() {
   Stack stack{};

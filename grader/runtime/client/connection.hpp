@@ -21,6 +21,13 @@ Word word(T* pointer) {
   return reinterpret_cast<Word>(pointer);
 }
 
+struct ImageExtent {
+  Address base, end;
+};
+
+/// Where the program's code and static data are loaded.
+ImageExtent executable_extent();
+
 Stack current_stack();
 
 /// Sends a request, and carries out the grader's commands until its last reply.

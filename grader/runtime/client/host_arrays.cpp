@@ -1,13 +1,14 @@
 #include "runtime/client/host_arrays.hpp"
 
+#include <elf.h>
 #include <fcntl.h>
-#include <link.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <unwind.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 
 #include "runtime/client/connection.hpp"
@@ -16,21 +17,7 @@
 namespace workbook::runtime {
 namespace {
 
-struct Executable {
-  bool examined = false;
-  Address base = 0, end = 0;
-  std::span<const Elf64_Sym> symbols;
-};
-
-constinit Executable executable;
-
-int note_extent(dl_phdr_info* image, std::size_t /*size*/, void* /*data*/) {
-  executable.base = image->dlpi_addr;
-  for (const auto& segment : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
-    executable.end = std::max(executable.end, image->dlpi_addr + segment.p_vaddr + segment.p_memsz);
-  }
-  return 1;  // The executable comes first.
-}
+constinit std::optional<std::span<const Elf64_Sym>> symbols;
 
 /// From its file: the loader keeps only the symbols that it needs.
 std::span<const Elf64_Sym> map_symbols() {
@@ -51,15 +38,12 @@ std::span<const Elf64_Sym> map_symbols() {
 }
 
 std::uint64_t static_room(Address start) {
-  if (!executable.examined) {
-    executable.examined = true;
-    dl_iterate_phdr(note_extent, nullptr);
-    executable.symbols = map_symbols();
-  }
-  if (start < executable.base || start >= executable.end) return 0;
+  const auto [base, end] = executable_extent();
+  if (start < base || start >= end) return 0;
+  if (!symbols) symbols = map_symbols();
   std::uint64_t room = 0;
-  for (const Elf64_Sym& symbol : executable.symbols) {
-    const std::uint64_t offset = start - executable.base - symbol.st_value;
+  for (const Elf64_Sym& symbol : *symbols) {
+    const std::uint64_t offset = start - base - symbol.st_value;
     if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && offset < symbol.st_size) {
       room = std::max(room, symbol.st_size - offset);
     }
