@@ -7,6 +7,7 @@
 #include "process/sandbox.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
+#include "toolchain/compiler.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -90,7 +91,7 @@ bool insist_on_sandbox(const Arguments& arguments, const Course& course,
   }
   secrets.insert(secrets.end(), {course.root, stock_course_dir().value_or(course.root)});
   if (const auto seed = chosen_path(arguments, "--seed-file")) secrets.push_back(*seed);
-  keep_from_sandbox(secrets);
+  keep_from_sandbox(secrets, compiler_folders(find_toolkit()));
   return true;
 }
 

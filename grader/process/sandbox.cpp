@@ -71,11 +71,15 @@ SandboxSupport available_sandbox() {
   return {kind, walls + ", seccomp and resource limits"};
 }
 
-void keep_from_sandbox(const std::vector<std::filesystem::path>& secrets) {
+void keep_from_sandbox(const std::vector<std::filesystem::path>& secrets,
+                       const std::vector<std::filesystem::path>& compiler_folders) {
   const SandboxKind kind = sandbox_kind();
   for (const std::filesystem::path& secret : secrets) {
     if (kind == SandboxKind::none || secret.empty()) continue;
     std::vector<std::filesystem::path> needed = system_paths(Confinement::Role::compiler);
+    // A separate user is let into these by descriptor, so they may lie within a secret.
+    if (kind == SandboxKind::landlock)
+      needed.insert(needed.end(), compiler_folders.begin(), compiler_folders.end());
     for (const std::filesystem::path& folder : needed) {
       if (kind == SandboxKind::landlock && lies_within(secret, folder)) {
         throw Error(fmt::format("submissions could read {}, since the compiler needs {}: move it",

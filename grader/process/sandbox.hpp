@@ -23,6 +23,7 @@ SandboxSupport available_sandbox();
 /// Call it before confining anything, with all that a submission must not read: the course, the
 /// submissions, the results, the seed's file. Throws Error if one cannot be kept out of reach.
 /// Where jobs run as separate users, it takes away other users' access to these, for good.
-void keep_from_sandbox(const std::vector<std::filesystem::path>& secrets);
+void keep_from_sandbox(const std::vector<std::filesystem::path>& secrets,
+                       const std::vector<std::filesystem::path>& compiler_folders = {});
 
 }  // namespace workbook

@@ -147,6 +147,17 @@ Compiled compile(const Toolkit& toolkit, const CompileRequest& request) {
   return std::move(*compiled);
 }
 
+std::vector<std::filesystem::path> compiler_folders(const Toolkit& toolkit) {
+  const std::filesystem::path host_compiler = find_host_compiler();
+  std::vector<std::filesystem::path> folders;
+  for (const auto& installation : {installation_of(toolkit.nvcc), installation_of(host_compiler),
+                                   host_compiler_home(host_compiler)}) {
+    const std::vector<std::filesystem::path> parts = parts_of(installation);
+    folders.insert(folders.end(), parts.begin(), parts.end());
+  }
+  return folders;
+}
+
 std::filesystem::path compile_host_library(const std::filesystem::path& source,
                                            const std::vector<std::filesystem::path>& include_dirs,
                                            const std::string& preamble,

@@ -65,6 +65,9 @@ constexpr const char* kTrialProgram =
 /// Safe on many threads and in many processes at once.
 Compiled compile(const Toolkit& toolkit, const CompileRequest& request);
 
+/// What a sandboxed compile may read besides the system's folders and its own.
+std::vector<std::filesystem::path> compiler_folders(const Toolkit& toolkit);
+
 /// Builds an instructor's C++ file with the host compiler into a cached shared library.
 /// Throws Error with the compiler's words.
 std::filesystem::path compile_host_library(const std::filesystem::path& source,

@@ -22,6 +22,19 @@ std::vector<std::filesystem::path> programs_on_path(const std::string& name) {
   return programs;
 }
 
+std::vector<std::filesystem::path> parts_of(const std::filesystem::path& installation) {
+  std::vector<std::filesystem::path> parts;
+  for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets"}) {
+    parts.push_back(installation / part);
+  }
+  // A g++ with a C library of its own keeps that under its target's name.
+  std::error_code missing;
+  for (const auto& part : std::filesystem::directory_iterator(installation, missing)) {
+    if (part.path().native().ends_with("-linux-gnu")) parts.push_back(part);
+  }
+  return parts;
+}
+
 std::string rest_of_line(std::string_view output, std::string_view lead) {
   for (const std::string& line : split_lines(output)) {
     if (line.starts_with(lead)) return line.substr(lead.size());

@@ -18,6 +18,13 @@ bool is_ccache(const std::filesystem::path& program);
 /// Each program of that name on PATH, but for ccache's.
 std::vector<std::filesystem::path> programs_on_path(const std::string& name);
 
+inline std::filesystem::path installation_of(const std::filesystem::path& program) {
+  return program.parent_path().parent_path();
+}
+
+/// What a compiler reads of it. Not the whole: it may be /usr or /opt, with a course beneath it.
+std::vector<std::filesystem::path> parts_of(const std::filesystem::path& installation);
+
 /// Of the first line of `output` that begins with `lead`; empty if none does.
 std::string rest_of_line(std::string_view output, std::string_view lead);
 

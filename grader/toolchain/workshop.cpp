@@ -11,6 +11,7 @@
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
+#include "toolchain/installed.hpp"
 
 namespace workbook {
 namespace {
@@ -91,19 +92,12 @@ Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
 std::string Workshop::host_options_file() { return std::string("@") + kHostOptionsName; }
 
 void Workshop::let_read(const std::filesystem::path& installation) {
-  // Not the whole of it: it may be /usr or /opt, with the course beneath it.
-  for (const char* part : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets"}) {
-    readable_.push_back(installation / part);
-  }
-  // A g++ with a C library of its own keeps that under its target's name.
-  std::error_code missing;
-  for (const auto& part : std::filesystem::directory_iterator(installation, missing)) {
-    if (part.path().native().ends_with("-linux-gnu")) readable_.push_back(part);
-  }
+  const std::vector<std::filesystem::path> parts = parts_of(installation);
+  readable_.insert(readable_.end(), parts.begin(), parts.end());
 }
 
 std::string Workshop::admit(const std::filesystem::path& program) {
-  const std::filesystem::path root = program.parent_path().parent_path();
+  const std::filesystem::path root = installation_of(program);
   let_read(root);
   std::filesystem::path target = root;
   if (sandboxed_ && sandbox_kind() == SandboxKind::separate_user && !anyone_may_reach(root)) {

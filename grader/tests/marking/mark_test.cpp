@@ -5,8 +5,10 @@
 
 #include "classroom/submissions/archive.hpp"
 #include "process/child.hpp"
+#include "process/sandbox.hpp"
 #include "tests/marking/small_class.hpp"
 #include "tests/support/paths.hpp"
+#include "toolchain/host_compiler.hpp"
 
 namespace workbook::testing {
 
@@ -150,6 +152,19 @@ TEST_CASE_FIXTURE(SmallClass, "a failure of the machine leaves a blank, and is t
   CHECK(text("marks/grades.csv") == "student,total,max,a-clean-divide\nann,,10,\n");
   CHECK(contains(text("marks/attention.csv"), "ann,a-clean-divide,machine-failure"));
   CHECK(contains(run_grader(marking).output, "blank -> 10 (the machine failed last time)"));
+}
+
+TEST_CASE_FIXTURE(SmallClass, "results that the compiler's own folders would expose are refused" *
+                                  doctest::skip(sandbox_kind() != SandboxKind::landlock)) {
+  hand_in("ann", adding());
+  create_directories(root / "tools/bin");
+  create_directories(root / "tools/lib");
+  create_symlink(find_host_compiler(), root / "tools/bin/g++");
+  GraderRun marking = command({"mark", "submissions", "--out", "tools/lib/marks", "--cells", "a"});
+  marking.environment["CUDAHOSTCXX"] = root / "tools/bin/g++";
+  const ProcessResult refused = run_grader(marking);
+  CHECK(refused.exit_status == 2);
+  CHECK(contains(refused.errors, "submissions could read"));
 }
 
 TEST_CASE_FIXTURE(SmallClass, "shards merge into the marks of one run") {
