@@ -41,6 +41,9 @@ struct Launch {
   std::uint64_t heap_bytes = 8 << 20;                ///< For malloc in device code.
   std::uint64_t instruction_budget = 2'000'000'000;  ///< Of warp instructions.
   AccessObserver* observer = nullptr;
+  /// Makes a race inside CUB's or Thrust's own code a note. Source can pose as theirs, so this is
+  /// never set where a mark depends on it.
+  bool trusts_libraries = false;
 };
 
 struct LineCounters {

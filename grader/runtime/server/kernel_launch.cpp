@@ -184,7 +184,8 @@ void launch_kernel(Session& session, const LaunchCall& call) {
                 .cooperative = call.cooperative,
                 .order = {.call = session.call},
                 .instruction_budget = std::min(left, request.launch_instruction_budget),
-                .observer = request.observer};
+                .observer = request.observer,
+                .trusts_libraries = !request.entry_arguments};
   launch.heap_bytes = session.context.limits[kHeapLimit];
   require_legal(session, launch, kernel.info);
   launch.order = session.timeline.submit(stream, session.call);

@@ -72,8 +72,9 @@ void report_race(Warp& warp, const Array& array, std::uint32_t access_bytes, con
   LaunchRun& run = warp.run;
   const Site earlier = race.earlier.site & kSiteLineMask, later = race.later.site & kSiteLineMask;
   // Thrust's in-place algorithms rely on more than CUDA promises, and a student cannot mend that.
-  const bool within_library = earlier == 0 && later == 0 && run.kernel.where.line == 0 &&
-                              run.launch.order.call != 0 &&
+  const std::string& symbol = run.kernel.symbol;
+  const bool within_library = run.launch.trusts_libraries && earlier == 0 && later == 0 &&
+                              (symbol.starts_with("_ZN3cub") || symbol.starts_with("_ZN6thrust")) &&
                               race.earlier.thread >= run.machine.history.present().first;
   const FindingLog::Key key{FindingKind::race, earlier, later,
                             race.same_value || within_library ? Severity::note : Severity::error};
