@@ -1,6 +1,7 @@
 #include "sim/checks/block_order.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace workbook::sim {
 
@@ -10,6 +11,7 @@ void BlockOrder::restart(Serial first) {
   now_ = barrier_time_ = 0;
   threads_.clear();
   acquired_.clear();
+  fences_.clear();
 }
 
 bool BlockOrder::ordered_by_signal(const Accessor& earlier, std::uint32_t thread) const {
@@ -41,11 +43,24 @@ BlockOrder::ThreadOrder& BlockOrder::thread_order(std::uint32_t thread) {
   return threads_[thread];
 }
 
+void BlockOrder::pass_fences(const ThreadOrder& thread, Fences& into) {
+  const auto pass = [&](const std::shared_ptr<const Release>& fence, Scope scope) {
+    if (!fence) return;
+    auto& latest = into[{fence->thread, scope}];
+    if (!latest || latest->time < fence->time) latest = fence;
+  };
+  for (const auto& [key, fence] : thread.of_others) pass(fence, key.second);
+  pass(thread.block_fence, Scope::block);
+  pass(thread.device_fence, Scope::device);
+}
+
 void BlockOrder::barrier() {
   barrier_time_ = ++now_;
   for (ThreadOrder& thread : threads_) {
     merge_into(acquired_, thread.acquired);
     thread.acquired.clear();
+    pass_fences(thread, fences_);
+    thread.of_others.clear();
   }
 }
 
@@ -70,6 +85,9 @@ void BlockOrder::warp_barrier(std::uint32_t warp, LaneMask lanes, bool whole) {
   ThreadOrder* const members = &threads_[std::size_t{warp} * kWarpSize];
   for (const std::uint32_t lane : EachLane{lanes}) merge_into(together, members[lane].acquired);
   for (const std::uint32_t lane : EachLane{lanes}) members[lane].acquired = together;
+  Fences fences;
+  for (const std::uint32_t lane : EachLane{lanes}) pass_fences(members[lane], fences);
+  for (const std::uint32_t lane : EachLane{lanes}) members[lane].of_others = fences;
 }
 
 std::shared_ptr<const Release> BlockOrder::snapshot(std::uint32_t thread) {
@@ -96,6 +114,12 @@ void BlockOrder::atomic_write(std::uint32_t thread, std::uint64_t address, Scope
   if (to_device) releases_.publish({address, 0}, order.device_fence);
   if (order.block_fence && !(to_device && order.block_fence == order.device_fence)) {
     releases_.publish({address, first_}, order.block_fence);
+  }
+  for (const Fences* fences : {&std::as_const(fences_), &order.of_others}) {
+    for (const auto& [key, fence] : *fences) {
+      const bool reaches_device = scope == Scope::device && key.second == Scope::device;
+      releases_.publish({address, reaches_device ? 0 : first_}, fence);
+    }
   }
 }
 

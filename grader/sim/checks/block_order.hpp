@@ -38,7 +38,7 @@ class BlockOrder {
   /// `whole` says that `lanes` are all of the warp that have not exited.
   void warp_barrier(std::uint32_t warp, LaneMask lanes, bool whole);
   void fence(std::uint32_t thread, Scope scope);
-  /// An atomic write passes on the thread's last fence; an atomic read takes up what was passed.
+  /// An atomic write passes on the fences ordered before it; an atomic read takes them up.
   /// The reader needs no fence of its own: NVIDIA's own reduction sample has none.
   void atomic_write(std::uint32_t thread, std::uint64_t address, Scope scope);
   void atomic_read(std::uint32_t thread, std::uint64_t address);
@@ -51,10 +51,14 @@ class BlockOrder {
     BlockTime time = 0;
     std::vector<PerLane<BlockTime>> lane_times;  // Only after a partial warp barrier.
   };
+  /// By thread and scope, the latest fence that a barrier has ordered before other threads.
+  using Fences = std::map<std::pair<Serial, Scope>, std::shared_ptr<const Release>>;
   struct ThreadOrder {
     Acquired acquired;
     std::shared_ptr<const Release> block_fence, device_fence;
+    Fences of_others;
   };
+  static void pass_fences(const ThreadOrder& thread, Fences& into);
 
   bool ordered_by_signal(const Accessor& earlier, std::uint32_t thread) const;
   ThreadOrder& thread_order(std::uint32_t thread);
@@ -65,6 +69,7 @@ class BlockOrder {
   BlockTime now_ = 0, barrier_time_ = 0;
   std::vector<WarpOrder> warps_;
   std::vector<ThreadOrder> threads_;  // Empty until a fence or a release is met.
+  Fences fences_;                     // Before all threads, through a barrier.
   Acquired acquired_;                 // By all threads, through a barrier.
 };
 

@@ -38,9 +38,13 @@ class Model {
   }
 
   void meet(const std::vector<std::uint32_t>& threads) {
-    Clock all{};
-    for (const std::uint32_t thread : threads) join(all, threads_[thread].clock);
-    for (const std::uint32_t thread : threads) threads_[thread].clock = all;
+    Thread all;
+    for (const std::uint32_t thread : threads) {
+      join(all.clock, threads_[thread].clock);
+      join(all.for_block, threads_[thread].for_block);
+      join(all.for_device, threads_[thread].for_device);
+    }
+    for (const std::uint32_t thread : threads) threads_[thread] = all;
   }
 
   void fence(std::uint32_t thread, Scope scope) {

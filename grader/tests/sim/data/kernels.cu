@@ -143,6 +143,21 @@ KERNEL(block_fence_between_blocks) {
   }
 }
 
+__device__ void last_block_reads(int* data, int* fresh, bool fences) {
+  fresh[blockIdx.x * blockDim.x + T] = T;
+  if (fences) __threadfence();
+  __syncthreads();
+  if (!__syncthreads_or(T == 0 && atomicAdd(data, 1) == gridDim.x - 1)) return;
+  __threadfence();
+  data[1 + T] = fresh[T];
+}
+
+// 3 64 clean
+KERNEL(all_fence_then_one_signals) { last_block_reads(data, fresh, true); }
+
+// 3 64 race fresh[7]
+KERNEL(all_but_one_fence_then_one_signals) { last_block_reads(data, fresh, T != 7); }
+
 // 2 1 race _block
 KERNEL(block_atomic_between_blocks) { atomicAdd_block(data, 1); }
 
