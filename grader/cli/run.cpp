@@ -100,7 +100,7 @@ bool build_program(ProgramRun& run, const Toolkit& toolkit, const CompileRequest
   return run.program.ok();
 }
 
-ProgramRun build_and_run(const Arguments& arguments, AccessObserver* observer) {
+ProgramRun build_and_run(const Arguments& arguments, Probe* observer) {
   HostRequest request = limits_to_run_under(arguments);
   request.observer = observer;
   const Devices devices = chosen_devices(arguments);

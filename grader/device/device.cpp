@@ -32,7 +32,7 @@ std::optional<std::string> broken_kernel_limit(const Launch& launch, const Kerne
 }  // namespace
 
 std::optional<Finding> check_configuration(const Launch& launch, const KernelInfo& kernel) {
-  auto broken = broken_launch_limit(launch.grid, launch.block);
+  auto broken = kTarget.broken_launch_limit(launch.grid, launch.block);
   if (!broken) broken = broken_kernel_limit(launch, kernel);
   if (!broken) return std::nullopt;
   return Finding{

@@ -18,6 +18,8 @@ struct ModuleSource {
   /// The student's own files: from the path in the PTX's `.file` to the path to show. Lines of
   /// other files are followed back to these. When empty, every file is the student's.
   std::map<std::string, std::string> files;
+  /// What ptxas gives a thread of each kernel, by symbol.
+  std::map<std::string, std::uint32_t> registers;
 };
 
 struct KernelInfo {
@@ -27,6 +29,12 @@ struct KernelInfo {
   std::vector<std::uint32_t> parameter_bytes;
   std::uint32_t static_shared_bytes = 0, local_bytes = 0;
   std::uint32_t max_threads = kMaxThreadsPerBlock;
+  std::uint32_t registers = 32;  ///< For a thread. The default never limits a launch.
+
+  /// How many of its blocks one multiprocessor holds at once.
+  std::uint32_t resident_blocks(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const {
+    return kTarget.resident_blocks(threads, static_shared_bytes + dynamic_shared_bytes, registers);
+  }
 };
 
 struct VariableInfo {

@@ -1,13 +1,13 @@
-// The shapes of grids and blocks, and the limits that a launch must keep.
+// The shapes of grids and blocks.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 namespace workbook {
 
-constexpr std::uint32_t kWarpSize = 32;
+// The same on every target.
+constexpr std::uint32_t kWarpSize = 32, kMaxThreadsPerBlock = 1024;
 using LaneMask = std::uint32_t;
 
 struct Dim3 {
@@ -31,15 +31,5 @@ struct ThreadPosition {
 
 /// "3" in a one-dimensional `shape`, else "(3, 1)" or "(3, 1, 0)".
 std::string format_position(Dim3 position, Dim3 shape);
-
-// The limits of compute capability 7.5, which marks are judged by.
-constexpr std::uint32_t kMaxThreadsPerBlock = 1024;
-constexpr Dim3 kMaxBlock{1024, 1024, 64};
-constexpr Dim3 kMaxGrid{2147483647, 65535, 65535};
-constexpr std::uint32_t kDefaultSharedBytes = 48 * 1024;
-constexpr std::uint32_t kOptInSharedBytes = 64 * 1024;
-
-/// The limit that this shape breaks, in words; nothing if it is legal.
-std::optional<std::string> broken_launch_limit(Dim3 grid, Dim3 block);
 
 }  // namespace workbook

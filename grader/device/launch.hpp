@@ -7,9 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "device/access_observer.hpp"
 #include "device/counters.hpp"
 #include "device/finding.hpp"
+#include "device/probe.hpp"
+#include "device/schedule.hpp"
+#include "device/target.hpp"
 
 namespace workbook {
 
@@ -34,16 +36,17 @@ struct Launch {
   std::string kernel;  ///< Its symbol in the PTX.
   Dim3 grid, block;
   std::uint64_t dynamic_shared_bytes = 0;
-  std::uint32_t shared_limit = kDefaultSharedBytes;  ///< For static and dynamic together.
+  std::uint32_t shared_limit = kTarget.default_shared_bytes;  ///< For static and dynamic together.
   std::vector<Bytes> arguments;
   bool cooperative = false;  ///< All blocks are resident at once.
   StreamOrder order;
   std::uint64_t heap_bytes = 8 << 20;                ///< For malloc in device code.
   std::uint64_t instruction_budget = 2'000'000'000;  ///< Of warp instructions.
-  AccessObserver* observer = nullptr;
+  Probe* observer = nullptr;
   /// Makes a race inside CUB's or Thrust's own code a note. Source can pose as theirs, so this is
   /// never set where a mark depends on it.
   bool trusts_libraries = false;
+  Schedule schedule;  ///< Only the simulator heeds it.
 };
 
 struct LineCounters {
@@ -79,6 +82,10 @@ struct LaunchResult {
   std::string printed;         ///< By device printf, capped at kMaxPrintedBytes.
   std::string assertion_text;  ///< What failed assertions write to standard error.
   std::vector<DevicePointer> touched_shared_with_host;  ///< Allocations, by their start.
+  /// It had atomics, volatile accesses or polling, so another schedule may give another result.
+  bool order_dependent = false;
+  /// Some threads ended without reaching a barrier. Only a -G build shows whether that is an error.
+  bool skipped_barrier = false;
 };
 constexpr std::size_t kMaxPrintedBytes = 8 << 20;
 

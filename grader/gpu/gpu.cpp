@@ -10,17 +10,15 @@
 namespace workbook::gpu {
 namespace {
 
-constexpr int kOldestCapability = 75;
-
 std::string cuda_release(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
 void refuse_if_too_old(const Card& card, const std::string& toolkit_version) {
-  if (card.compute_capability < kOldestCapability) {
-    throw Unavailable(fmt::format(
-        "the GPU is too old: {}. Use one of compute capability 7.5 or later, or the simulator",
-        card.describe()));
+  if (card.compute_capability < kTarget.architecture()) {
+    throw Unavailable(
+        fmt::format("the GPU is too old: {}. Use one of {} or later, or the simulator",
+                    card.describe(), kTarget.name()));
   }
   int major = 0, minor = 0;
   std::sscanf(toolkit_version.c_str(), "%d.%d", &major, &minor);

@@ -199,7 +199,7 @@ void HardwareDevice::run(const Launch& launch, const KernelInfo& kernel, LaunchR
                       block.y,
                       block.z,
                       launch.dynamic_shared_bytes,
-                      launch.shared_limit > kDefaultSharedBytes,
+                      launch.shared_limit > kTarget.default_shared_bytes,
                       launch.cooperative};
   const Message reply =
       worker_->attempt(Operation::launch, values, packed(launch.arguments), launch_limit_);

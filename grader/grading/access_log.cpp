@@ -22,7 +22,7 @@ void add_writer(ArrayLog& array, std::uint64_t index, Stamp stamp) {
 
 }  // namespace
 
-AccessLog::AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, AccessObserver* next)
+AccessLog::AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, Probe* next)
     : arrays_(std::move(arrays)), counts_loads_(counts_loads), next_(next) {}
 
 bool AccessLog::wants(MemorySpace space, AccessType type) const {

@@ -31,10 +31,10 @@ struct ArrayLog {
   }
 };
 
-class AccessLog : public AccessObserver {
+class AccessLog : public Probe {
  public:
   /// `next` is shown what it wants too.
-  AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, AccessObserver* next);
+  AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, Probe* next);
 
   bool wants(MemorySpace space, AccessType type) const override;
   void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) override;
@@ -75,7 +75,7 @@ class AccessLog : public AccessObserver {
 
   std::vector<ArrayLog> arrays_;
   bool counts_loads_;
-  AccessObserver* next_;
+  Probe* next_;
   std::vector<LoggedLaunch> launches_;
   std::vector<SourceLine> lines_;
   std::uint64_t next_thread_ = 1;

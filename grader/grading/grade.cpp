@@ -33,8 +33,7 @@ fs::path graded_file(const Cell& cell, const GradeOptions& options) {
 }
 
 CaseRun simulate(const Cell& cell, const Reference& reference, const Answer& answer,
-                 const GradeOptions& options, const Case& source, AccessObserver* observer,
-                 Maps maps) {
+                 const GradeOptions& options, const Case& source, Probe* observer, Maps maps) {
   const Workload workload = make_workload(cell, reference, source, options.seed);
   return run_case(*sim::make_simulator(), workload, answer,
                   {.sandboxed = options.sandboxed, .observer = observer}, maps);
@@ -193,7 +192,7 @@ CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptio
 }
 
 CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
-                        const std::string& case_name, AccessObserver* observer) {
+                        const std::string& case_name, Probe* observer) {
   GradeOptions one = options;
   one.only_case = case_name;
   const std::vector<const Case*> cases = chosen_cases(cell, one, DeviceKind::sim);

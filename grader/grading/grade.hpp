@@ -42,7 +42,7 @@ CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptio
 /// Runs one case on the simulator again, shown to `observer` if there is one, and always fills in
 /// its `outputs`. Arrays have their parameters' names. Throws Error if the file does not compile.
 CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
-                        const std::string& case_name, AccessObserver* observer);
+                        const std::string& case_name, Probe* observer);
 
 /// Whether `source` differs from the cell's stub in comments and spacing alone. Needs no compiler.
 bool is_untouched(const Cell& cell, const std::filesystem::path& source);

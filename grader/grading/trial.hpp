@@ -16,7 +16,7 @@ struct TrialOptions {
   DeviceKind device = DeviceKind::sim;
   bool sandboxed = false;
   std::chrono::milliseconds host_time_limit = std::chrono::seconds(2);
-  AccessObserver* observer = nullptr;
+  Probe* observer = nullptr;
   bool tight_budget = false;  ///< Only as many instructions as a parallel answer needs.
 };
 

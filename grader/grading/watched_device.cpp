@@ -14,7 +14,7 @@ Module WatchedDevice::load(const ModuleSource& source) {
 LaunchResult WatchedDevice::launch(const Launch& launch) {
   // Idle warps cost instructions too, and a grid much larger than the data is legal.
   constexpr std::uint64_t kInstructionsPerWarp = 32, kMostWarps = 4'000'000;
-  if (!broken_launch_limit(launch.grid, launch.block)) {
+  if (!kTarget.broken_launch_limit(launch.grid, launch.block)) {
     const std::uint64_t warps = std::min(launch.grid.count(), kMostWarps) *
                                 ((launch.block.count() + kWarpSize - 1) / kWarpSize);
     const std::uint64_t allowed = std::min(warps, kMostWarps - warps_allowed_for_);

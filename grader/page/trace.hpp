@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "device/access_observer.hpp"
+#include "device/probe.hpp"
 
 namespace workbook::page {
 
@@ -66,7 +66,7 @@ struct TraceLimits {
 };
 
 /// Records far more than a page can hold, since a program's trouble is known only after its run.
-class TraceRecorder final : public AccessObserver {
+class TraceRecorder final : public Probe {
  public:
   /// `known` are the findings of an earlier run of the same work, whose blocks are always kept.
   explicit TraceRecorder(std::vector<Finding> known = {}, TraceLimits limits = {});

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "device/geometry.hpp"
+#include "device/target.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
 
@@ -138,19 +139,19 @@ bool LaunchPlan::needs_loop() const {
 }
 
 std::optional<std::string> LaunchPlan::broken_limit() const {
-  const Triple grid_limit{kMaxGrid.x, kMaxGrid.y, kMaxGrid.z};
+  const Triple grid_limit{kTarget.max_grid.x, kTarget.max_grid.y, kTarget.max_grid.z};
   if (block_threads() > UINT32_MAX) {
     return fmt::format("a block has {} threads, and the limit is {}", block_threads(),
                        kMaxThreadsPerBlock);
   }
-  if (auto broken = broken_launch_limit({}, as_dim3(block))) return broken;
+  if (auto broken = kTarget.broken_launch_limit({}, as_dim3(block))) return broken;
   if (elements() == 0 && !grid_given) return std::nullopt;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (grid[axis] <= UINT32_MAX) continue;
     return fmt::format("gridDim.{} is {}, and the limit is {}", "xyz"[axis], grid[axis],
                        grid_limit[axis]);
   }
-  return broken_launch_limit(as_dim3(grid), as_dim3(block));
+  return kTarget.broken_launch_limit(as_dim3(grid), as_dim3(block));
 }
 
 Triple LaunchPlan::position_of(std::uint64_t flat_index) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "device/target.hpp"
 #include "process/parallel.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
@@ -31,8 +32,12 @@ Words operator+(Words words, const Words& more) {
   return words;
 }
 
+std::string architecture_option(const std::string& kind) {
+  return "-arch=" + kind + "_" + std::to_string(kTarget.architecture());
+}
+
 Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
-  Words options = {"-arch=compute_75", request.unoptimised ? "-G" : "-lineinfo",
+  Words options = {architecture_option("compute"), request.unoptimised ? "-G" : "-lineinfo",
                    "--expt-relaxed-constexpr", "--no-compress", "-allow-unsupported-compiler",
                    "-Wno-deprecated-gpu-targets", "-Xcompiler", Workshop::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
@@ -171,7 +176,7 @@ class Builder {
     const std::filesystem::path nvcc_folder = std::filesystem::path(nvcc_).parent_path();
     const ProcessResult result =
         workshop_.run({"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder,
-                       "-arch=sm_75", "-O0", "-w", ptx_file});
+                       architecture_option("sm"), "-O0", "-w", ptx_file});
     record(result, parse_ptxas_diagnostics(result.output, built_.ptx.back(), sources_));
   }
 
@@ -198,8 +203,8 @@ class Builder {
     Words inputs = Words{"-o", "program"} + objects_;
     Words command = {host_compiler_};
     if (request_.real_runtime) {
-      command = nvcc() +
-                Words{"-arch=compute_75", "--no-device-link", "--forward-unknown-to-host-compiler"};
+      command = nvcc() + Words{architecture_option("compute"), "--no-device-link",
+                               "--forward-unknown-to-host-compiler"};
       inputs = inputs + real_libraries(sources_, library_folders());
     } else {
       workshop_.bring(stand_in_runtime());

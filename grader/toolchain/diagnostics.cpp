@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "device/target.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 #include "toolchain/cuda_libraries.hpp"
@@ -95,7 +96,7 @@ std::optional<std::string> lacking_feature(const std::string& message) {
     return "dynamic parallelism (a launch from device code) is not supported";
   }
   if (mentions(message, "requires .target sm_")) {
-    return message + ": only compute capability 7.5 is supported";
+    return message + ": only " + kTarget.name() + " is supported";
   }
   return std::nullopt;
 }

@@ -1,14 +1,11 @@
 #include "runtime/server/card.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <string_view>
 
 namespace workbook::runtime {
 namespace {
 
-constexpr std::uint32_t kResidentThreads = 1024, kResidentBlocks = 16;
-constexpr std::uint64_t kSharedGranule = 256;
 constexpr std::string_view kCardName = "CUDA Workbook simulator";
 /// Attributes up to this one that the table lacks are features that the card lacks.
 constexpr int kLastAttribute = 160;
@@ -24,21 +21,21 @@ struct Property {
 // The members of cudaDeviceProp in order, from the one after totalGlobalMem. All later ones are 0.
 // clang-format off
 constexpr Property kProperties[] = {
-    {8, kDefaultSharedBytes, Field::size},  // sharedMemPerBlock
-    {12, 65536},  // regsPerBlock
+    {8, kTarget.default_shared_bytes, Field::size},  // sharedMemPerBlock
+    {12, kTarget.multiprocessor.registers},  // regsPerBlock
     {10, kWarpSize},  // warpSize
     {11, 2147483647, Field::size},  // memPitch
     {1, kMaxThreadsPerBlock},  // maxThreadsPerBlock
-    {2, kMaxBlock.x}, {3, kMaxBlock.y}, {4, kMaxBlock.z},  // maxThreadsDim
-    {5, kMaxGrid.x}, {6, kMaxGrid.y}, {7, kMaxGrid.z},  // maxGridSize
+    {2, kTarget.max_block.x}, {3, kTarget.max_block.y}, {4, kTarget.max_block.z},  // maxThreadsDim
+    {5, kTarget.max_grid.x}, {6, kTarget.max_grid.y}, {7, kTarget.max_grid.z},  // maxGridSize
     {13, 1590000, Field::before_cuda_13},  // clockRate
     {9, 65536, Field::size},  // totalConstMem
-    {75, 7},  // major
-    {76, 5},  // minor
+    {75, kTarget.major},  // major
+    {76, kTarget.minor},  // minor
     {14, 512, Field::size},  // textureAlignment
     {51, 32, Field::size},  // texturePitchAlignment
     {15, 1, Field::before_cuda_13},  // deviceOverlap
-    {16, kMultiprocessors},  // multiProcessorCount
+    {16, kTarget.multiprocessors},  // multiProcessorCount
     {17, 0, Field::before_cuda_13},  // kernelExecTimeoutEnabled
     {18, 0},  // integrated
     {19, 1},  // canMapHostMemory
@@ -76,12 +73,12 @@ constexpr Property kProperties[] = {
     {37, 256},  // memoryBusWidth
     {38, 4194304},  // l2CacheSize
     {108, 0},  // persistingL2CacheMaxSize
-    {39, kResidentThreads},  // maxThreadsPerMultiProcessor
+    {39, kTarget.multiprocessor.threads},  // maxThreadsPerMultiProcessor
     {78, 1},  // streamPrioritiesSupported
     {79, 1},  // globalL1CacheSupported
     {80, 1},  // localL1CacheSupported
-    {81, kOptInSharedBytes, Field::size},  // sharedMemPerMultiprocessor
-    {82, 65536},  // regsPerMultiprocessor
+    {81, kTarget.multiprocessor.shared_bytes, Field::size},  // sharedMemPerMultiprocessor
+    {82, kTarget.multiprocessor.registers},  // regsPerMultiprocessor
     {83, 1},  // managedMemory
     {84, 0},  // isMultiGpuBoard
     {85, 0},  // multiGpuBoardGroupID
@@ -93,10 +90,10 @@ constexpr Property kProperties[] = {
     {91, 0},  // canUseHostPointerForRegisteredMem
     {95, 1},  // cooperativeLaunch
     {96, 0, Field::before_cuda_13},  // cooperativeMultiDeviceLaunch
-    {97, kOptInSharedBytes, Field::size},  // sharedMemPerBlockOptin
+    {97, kTarget.opt_in_shared_bytes, Field::size},  // sharedMemPerBlockOptin
     {100, 0},  // pageableMemoryAccessUsesHostPageTables
     {101, 0},  // directManagedMemAccessFromHost
-    {106, kResidentBlocks},  // maxBlocksPerMultiProcessor
+    {106, kTarget.multiprocessor.blocks},  // maxBlocksPerMultiProcessor
     {109, 0},  // accessPolicyMaxWindowSize
     {111, 0, Field::size},  // reservedSharedMemPerBlock
     {99, 1},  // hostRegisterSupported
@@ -136,15 +133,6 @@ Bytes card_properties(bool before_cuda_13, std::uint64_t memory_bytes) {
     }
   }
   return bytes;
-}
-
-std::uint32_t resident_blocks(std::uint64_t threads, std::uint64_t shared_bytes) {
-  if (threads == 0 || threads > kMaxThreadsPerBlock || shared_bytes > kOptInSharedBytes) return 0;
-  const std::uint64_t warps = (threads + kWarpSize - 1) / kWarpSize;
-  const std::uint64_t granules = (shared_bytes + kSharedGranule - 1) / kSharedGranule;
-  return std::min<std::uint64_t>(
-      {kResidentBlocks, kResidentThreads / kWarpSize / warps,
-       kOptInSharedBytes / kSharedGranule / std::max<std::uint64_t>(granules, 1)});
 }
 
 }  // namespace workbook::runtime

@@ -35,7 +35,7 @@ struct HostRequest {
   std::uint64_t device_memory_bytes = std::uint64_t{2} << 30;
   /// An entry that launches more often is stopped. A program goes on, counted only in `kernels`.
   std::size_t launch_record_limit = 1 << 17;
-  AccessObserver* observer = nullptr;
+  Probe* observer = nullptr;
 };
 
 /// All launches of one kernel.

@@ -42,7 +42,7 @@ void point_to_mirrors(Allocations& memory, Bytes& argument) {
 }
 
 CudaError refusal_code(const Session& session, const Launch& launch) {
-  const bool bad_shape = broken_launch_limit(launch.grid, launch.block).has_value();
+  const bool bad_shape = kTarget.broken_launch_limit(launch.grid, launch.block).has_value();
   return bad_shape && session.modules.cuda_version() < 13000 ? cudaErrorInvalidConfiguration
                                                              : cudaErrorInvalidValue;
 }
@@ -53,8 +53,8 @@ void require_legal(Session& session, const Launch& launch, const KernelInfo& ker
     throw CallFailure{refusal_code(session, launch)};
   }
   const std::uint64_t resident =
-      kMultiprocessors * resident_blocks(launch.block.count(),
-                                         kernel.static_shared_bytes + launch.dynamic_shared_bytes);
+      kTarget.multiprocessors *
+      kernel.resident_blocks(launch.block.count(), launch.dynamic_shared_bytes);
   if (launch.cooperative && launch.grid.count() > resident) {
     throw CallFailure{cudaErrorCooperativeLaunchTooLarge,
                       fmt::format("{} blocks must be resident at once, and the device holds {}",

@@ -16,8 +16,9 @@ constexpr std::size_t kMostAnnouncedBytes = 32 << 20;
 }  // namespace
 
 std::uint32_t Kernel::most_dynamic_shared() const {
-  return dynamic_shared_limit.value_or(kDefaultSharedBytes -
-                                       std::min(info.static_shared_bytes, kDefaultSharedBytes));
+  return dynamic_shared_limit.value_or(
+      kTarget.default_shared_bytes -
+      std::min(info.static_shared_bytes, kTarget.default_shared_bytes));
 }
 
 std::vector<Finding> Modules::load() {

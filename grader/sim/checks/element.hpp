@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "device/access_observer.hpp"
+#include "device/probe.hpp"
 
 namespace workbook::sim {
 

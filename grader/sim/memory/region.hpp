@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "device/access_observer.hpp"
+#include "device/probe.hpp"
 #include "sim/checks/shadow.hpp"
 #include "sim/memory/marks.hpp"
 #include "sim/memory/zeroed_buffer.hpp"

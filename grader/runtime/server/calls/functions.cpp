@@ -11,18 +11,20 @@ namespace {
 struct FunctionAttributes {
   Size shared_bytes, constant_bytes, local_bytes;
   std::uint32_t max_threads;
-  int registers = kRegistersPerThread, ptx_version = 75, binary_version = 75, cache_mode = 0;
+  std::uint32_t registers;
+  int ptx_version = kTarget.architecture(), binary_version = kTarget.architecture(), cache_mode = 0;
   std::uint32_t max_dynamic_shared_bytes;
   int carveout;
   int about_clusters[6] = {};
 };
 
 void limit_dynamic_shared(Kernel& kernel, int bytes) {
-  if (bytes < 0 || Size{kernel.info.static_shared_bytes} + bytes > kOptInSharedBytes) {
+  if (bytes < 0 || Size{kernel.info.static_shared_bytes} + bytes > kTarget.opt_in_shared_bytes) {
     throw CallFailure{cudaErrorInvalidValue,
                       fmt::format("{} bytes of dynamic shared memory and {} of static are asked "
-                                  "for, and compute capability 7.5 has {} in all",
-                                  bytes, kernel.info.static_shared_bytes, kOptInSharedBytes)};
+                                  "for, and {} has {} in all",
+                                  bytes, kernel.info.static_shared_bytes, kTarget.name(),
+                                  kTarget.opt_in_shared_bytes)};
   }
   kernel.dynamic_shared_limit = bytes;
 }
@@ -30,7 +32,7 @@ void limit_dynamic_shared(Kernel& kernel, int bytes) {
 std::uint32_t blocks_that_fit(const Kernel& kernel, int threads, Size dynamic_shared_bytes) {
   if (threads <= 0) throw CallFailure{cudaErrorInvalidValue, "the block size is not positive"};
   if (dynamic_shared_bytes > kernel.most_dynamic_shared()) return 0;
-  return resident_blocks(threads, kernel.info.static_shared_bytes + dynamic_shared_bytes);
+  return kernel.info.resident_blocks(threads, dynamic_shared_bytes);
 }
 
 }  // namespace
@@ -46,6 +48,7 @@ const Handler cudaFuncGetAttributes = [](Session& session, Address result, Addre
                                            .constant_bytes = session.modules.constant_bytes(kernel),
                                            .local_bytes = kernel.info.local_bytes,
                                            .max_threads = kernel.info.max_threads,
+                                           .registers = kernel.info.registers,
                                            .max_dynamic_shared_bytes = kernel.most_dynamic_shared(),
                                            .carveout = kernel.carveout});
 };
@@ -56,7 +59,7 @@ const Handler cudaFuncSetAttribute = [](Session& session, Address function, int 
   Kernel& kernel = session.modules.kernel(function);
   if (attribute == kMaxDynamicSharedMemorySize) return limit_dynamic_shared(kernel, value);
   if (attribute != kPreferredSharedMemoryCarveout) {
-    throw CallFailure{cudaErrorInvalidValue, "compute capability 7.5 has no such attribute"};
+    throw CallFailure{cudaErrorInvalidValue, kTarget.name() + " has no such attribute"};
   }
   if (value < -1 || value > 100) {
     throw CallFailure{cudaErrorInvalidValue, "the carve-out is not a percentage"};

@@ -1,4 +1,4 @@
-// A way to watch a launch's memory accesses: for rules on who wrote what, and for pictures.
+// The one way to watch a launch from outside: for rules, pictures, traces and estimates.
 #pragma once
 
 #include <cstdint>
@@ -37,14 +37,34 @@ struct WarpAccess {
   std::span<const std::int64_t, kWarpSize> offsets;
 };
 
-class AccessObserver {
+/// The lanes of one warp ran one PTX instruction.
+struct WarpStep {
+  const SourceLine& where;
+  std::uint64_t block;
+  std::uint32_t first_thread;
+  LaneMask lanes;
+  std::uint32_t function, instruction;  ///< Their indices in the parsed module.
+};
+
+struct WarpShuffle {
+  std::uint64_t block;
+  std::uint32_t first_thread;
+  LaneMask lanes;
+};
+
+class Probe {
  public:
-  virtual ~AccessObserver() = default;
+  virtual ~Probe() = default;
 
   /// Asked once a launch, so that unwanted accesses cost nothing. Local memory is never shown.
   virtual bool wants(MemorySpace space, AccessType type) const = 0;
   virtual void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) = 0;
   virtual void observe(const WarpAccess& access) = 0;
+  virtual void shuffled(const WarpShuffle& /*shuffle*/) {}
+
+  /// Asked once a launch. Steps slow it several times.
+  virtual bool wants_steps() const { return false; }
+  virtual void step(const WarpStep& /*step*/) {}
 };
 
 }  // namespace workbook
