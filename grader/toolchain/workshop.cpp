@@ -21,7 +21,8 @@ constexpr std::uint64_t kSandboxedToolMemory = std::uint64_t{2} << 30;
 constexpr std::size_t kMostProductBytes = std::size_t{256} << 20;
 constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{16} << 20;
 constexpr const char* kHostOptionsName = "host-options";
-constexpr const char* kProfilerHeader = "cuda_profiler_api.h";
+/// Headers that are found before those of the toolkit and the system, which we may not change.
+constexpr std::string_view kOwnHeaders = "toolchain/assets/include/";
 
 bool is_plain(const std::filesystem::path& path) {
   return plain_name(path.native()) == path.native();
@@ -66,7 +67,7 @@ std::string host_options(const CompileRequest& request, const SourceSet& sources
   for (const auto& folder : sources.fallback_dirs) {
     options += response_line("-I" + absolute(folder).string());
   }
-  options += response_line("-I.");  // For kProfilerHeader.
+  options += response_line("-I.");  // For kOwnHeaders.
   for (const SourceCopy& file : sources.files) {
     // For __FILE__ and assert. g++ splits the option at its last equals sign.
     options += response_line(
@@ -85,7 +86,13 @@ Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
     write_file(path(file.name), fmt::format("#line 1 \"{}\"\n{}{}", file.label(), file.text,
                                             &file == sources.files.data() ? trailer : ""));
   }
-  write_file(path(kProfilerHeader), asset(std::string("toolchain/assets/") + kProfilerHeader));
+  for (const Asset& header : assets()) {
+    if (!header.path.starts_with(kOwnHeaders)) continue;
+    const std::filesystem::path name = header.path.substr(kOwnHeaders.size());
+    write_file(path(name), header.content);
+    // Whatever the umask, a sandbox's separate user must be able to enter the folder.
+    if (name.has_parent_path()) ::chmod(path(name.parent_path()).c_str(), 0755);
+  }
   write_file(path(kHostOptionsName), host_options(request, sources));
 }
 

@@ -46,7 +46,7 @@ std::map<std::string, std::string> blanks_for(const Course& course, const std::v
   std::string options = fmt::format("--assignment {} ", kPackagedAssignment);
   options += request.seed.secret ? R"(--seed-file "$here/seed")"
                                  : fmt::format("--seed {}", request.seed.value);
-  if (!request.sandboxed) options += " --no-sandbox";
+  const std::string sandbox_option = request.sandboxed ? "" : " --no-sandbox";
   std::string editors, identity = title;
   for (const Cell& cell : cells) {
     editors += editor_for(cell);
@@ -56,7 +56,8 @@ std::map<std::string, std::string> blanks_for(const Course& course, const std::v
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   };
   return {{"platform", std::string(platform.name)},
-          {"options", options},
+          {"options", options + sandbox_option},
+          {"sandbox_option", sandbox_option},
           {"time_limit", std::to_string(platform.time_limit.count())},
           {"title_json", quoted(title)},
           {"image_json", quoted(request.image)},

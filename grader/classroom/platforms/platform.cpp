@@ -19,14 +19,14 @@ std::span<const Platform> platforms() {
   constexpr std::string_view kCommit = "Commit these files to the students' repository.";
   static const Platform kAll[] = {
       {.name = "gradescope",
-       .templates = {"gradescope"},
+       .templates = {"gradescope", "self-test"},
        .students_can_read = false,
        .is_uploaded_as_zip = true,
        .time_limit = minutes(10),
        .results = gradescope_results,
        .next_step = "Upload the zip under Configure Autograder."},
       {.name = "prairielearn",
-       .templates = {"prairielearn"},
+       .templates = {"prairielearn", "self-test"},
        .home = "tests",
        .students_can_read = false,
        .time_limit = minutes(10),

@@ -55,6 +55,12 @@ TEST_CASE_FIXTURE(PackagedClass,
   write_file(root / "autograder/submission/lab/a-clean-divide.cu", fails_when_hidden());
   const ProcessResult setup = run_script({"bash", "source/setup.sh"}, "autograder");
   REQUIRE_MESSAGE(setup.exit_status == 0, setup.output);
+  CHECK(contains(setup.output, "a known answer earns full marks"));
+  write_file(root / "broken/bin/g++", "#!/bin/sh\necho no headers; exit 1\n", 0755);
+  const ProcessResult broken = run_script({"bash", "source/setup.sh"}, "autograder",
+                                          {{"CUDAHOSTCXX", root / "broken/bin/g++"}});
+  CHECK(broken.exit_status == 2);
+  CHECK_MESSAGE(contains(broken.output, "cannot grade a known answer"), broken.output);
   const ProcessResult graded = run_script({root / "autograder/run_autograder"}, "autograder");
   REQUIRE_MESSAGE(graded.exit_status == 0, graded.output);
 
@@ -78,6 +84,12 @@ TEST_CASE_FIXTURE(PackagedClass,
   const nlohmann::json options = json("grade/info.json")["externalGradingOptions"];
   CHECK(options["image"] == "example/grader");
   CHECK(contains(text("grade/question.html"), "file-name=\"a-clean-divide.cu\""));
+  CHECK(contains(text("grade/Dockerfile"), "RUN bash /opt/cuda-workbook-self-test/run "));
+  write_file(root / "grade/self-test/submissions/right/known.cu", "oops");
+  const ProcessResult self_test =
+      run_script({"bash", "self-test/run", "tests/grader/launch"}, "grade");
+  CHECK(self_test.exit_status == 2);
+  CHECK_MESSAGE(contains(self_test.output, "compile-error"), self_test.output);
   const auto results_for = [&](const std::string& source) {
     write_file(root / "grade/student/a-clean-divide.cu", source);
     const std::string entry = root.string() + options["entrypoint"].get<std::string>();

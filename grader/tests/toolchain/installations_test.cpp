@@ -122,6 +122,25 @@ TEST_CASE("the profiler's header needs no package of its own") {
                                    "int main() { return cudaProfilerStart(); }\n"))) == "");
 }
 
+TEST_CASE("a C library that declares rsqrt, as glibc 2.42 does, does not clash with CUDA's") {
+  const Desk desk;
+  desk.write("include/bits/mathcalls.h",
+             "#include_next <bits/mathcalls.h>\n#define NEWER_GLIBC\n"
+             "__MATHCALL(rsqrt, , (_Mdouble_ __x));\n");
+  const ScopedVariable chosen(
+      "CUDAHOSTCXX",
+      desk.script("bin/g++", "set -- -isystem '" + desk.path("include").string() + "' \"$@\"\n" +
+                                 handing_over_to(find_host_compiler())));
+  CompileRequest request = desk.program(
+      "#include <cmath>\n#include <cstdio>\n#ifndef NEWER_GLIBC\n#error\n#endif\n"
+      "__global__ void k(float* x) { *x = rsqrtf(*x) + sinpif(*x); }\n"
+      "int main(int one, char**) { printf(\"%g %g\", rsqrtf(4.f * one), rsqrt(16. * one)); }");
+  request.real_runtime = true;
+  const Compiled result = compiled(request);
+  REQUIRE(told(result) == "");
+  CHECK(run_process({{result.executable}}).output == "0.5 0.25");
+}
+
 TEST_CASE("ccache's g++ is passed over, even when it is named") {
   const Desk desk;
   const auto real = desk.script("real/g++", "");

@@ -3,3 +3,4 @@
 set -euo pipefail
 here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
 bash "$here/grader/launch" list --course "$here/course"
+bash "$here/self-test/run" "$here/grader/launch"

@@ -1,0 +1,1 @@
+void launch_twice(const float* in, float* out, int n) {}
