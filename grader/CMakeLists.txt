@@ -8,7 +8,7 @@ workbook_component(process USES text PkgConfig::seccomp)
 
 workbook_component(ptx OPTIMISE 1 USES storage)
 
-workbook_component(device USES ptx)
+workbook_component(device USES ptx nlohmann_json::nlohmann_json)
 
 workbook_component(sim OPTIMISE 2 USES device ptx)
 # Lets loops over lanes become vector code. None of these changes a result.
@@ -29,17 +29,19 @@ add_subdirectory(runtime/client)
 workbook_component(course OPTIMISE 1 USES text device PkgConfig::yaml PkgConfig::muparser
                    nlohmann_json::nlohmann_json)
 
-workbook_component(grading OPTIMISE 2 USES course toolchain runtime sim gpu ${CMAKE_DL_LIBS})
+workbook_component(grading OPTIMISE 2 USES course toolchain runtime ${CMAKE_DL_LIBS})
 
-workbook_component(timing USES grading)
+workbook_component(backends USES grading sim gpu)
+
+workbook_component(timing USES backends)
 
 workbook_component(teaching USES grading)
 
-workbook_component(report USES timing teaching PkgConfig::md4c PkgConfig::pugixml)
+workbook_component(report USES teaching PkgConfig::md4c PkgConfig::pugixml)
 
 workbook_component(page USES report)
 
-workbook_component(classroom USES page PkgConfig::archive)
+workbook_component(classroom USES backends page PkgConfig::archive)
 
 workbook_component(cli USES classroom timing CLI11::CLI11)
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <memory>
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
@@ -25,7 +26,7 @@ namespace {
 
 GradeOptions file_to_bench(const Arguments& arguments, const Course& course, const Cell& cell) {
   GradeOptions options{.file = arguments.text("--file").value_or(""),
-                       .devices = Devices::both,
+                       .backends = make_backends(Devices::sim),
                        .seed = chosen_seed(arguments)};
   if (arguments.has("--solutions")) {
     if (arguments.has("--file")) throw Error("give --file or --solutions, not both");
@@ -39,27 +40,26 @@ int run_bench(const Arguments& arguments) {
   const Course course = open_course(arguments);
   const Cell cell = load_cell(find_cell(course, arguments.text("CELL").value()));
   if (!cell.bench) refuse_untimed_cell(course, cell);
-  const GradeOptions options = file_to_bench(arguments, course, cell);
+  GradeOptions options = file_to_bench(arguments, course, cell);
+  const auto gpu = std::make_shared<GpuBackend>();
+  options.backends.extra = gpu;
   const Toolkit toolkit = find_toolkit();
-  if (const auto problem = options.gpu->problem(toolkit.version)) {
+  if (const auto problem = gpu->problem(toolkit.version)) {
     throw Error("nothing can be timed here: " + *problem);
   }
   std::FILE* stream = report_takes_standard_output(arguments) ? stderr : stdout;
   const TerminalPrinter printer{style_of(stream)};
 
-  Report check{options.seed, {grade_cell(toolkit, cell, options)}};
-  conceal_hidden(check);
-  if (check.cells.front().verdict != Verdict::pass) {
-    show(printer.cell(check.cells.front()) + "\nOnly an answer that passes is timed.\n", stream);
-    if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(check));
-    return exit_code(check);
-  }
-  show(printer.headline(check.cells.front()) + "\n", stream);
-
-  const timing::BenchResult result = timing::bench_cell(options.gpu->gpu(), toolkit, cell, options);
-  show(report::bench_text(result, printer), stream);
-  if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(result));
-  return result.failed() ? kExitFailed : kExitPassed;
+  const Report report =
+      timing::bench_cell(*gpu, toolkit, cell, options, [&](const CellResult& checked) {
+        show(checked.verdict == Verdict::pass
+                 ? printer.headline(checked) + "\n"
+                 : printer.cell(checked) + "\nOnly an answer that passes is timed.\n",
+             stream);
+      });
+  if (report.bench) show(report::bench_text(*report.bench, printer), stream);
+  if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(report));
+  return exit_code(report);
 }
 
 }  // namespace

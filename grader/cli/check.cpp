@@ -33,7 +33,7 @@ void refuse_bad_check_usage(const Arguments& arguments, std::size_t cells) {
 
 CheckPlan plan_check(const Arguments& arguments) {
   CheckPlan plan{.options = {.file = arguments.text("--file").value_or(""),
-                             .devices = chosen_devices(arguments),
+                             .backends = chosen_backends(arguments),
                              .seed = chosen_seed(arguments),
                              .only_case = arguments.text("--case")},
                  .solutions = arguments.has("--solutions"),

@@ -3,30 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
 
+#include <utility>
 #include "cli/invocation.hpp"
 #include "cli/study_text.hpp"
-#include "process/parallel.hpp"
 #include "report/terminal/layout.hpp"
 #include "storage/files.hpp"
 
 namespace workbook::cli {
-namespace {
-
-constexpr std::uint64_t kBytesForACheck = std::uint64_t{450} << 20;
-
-void record_result(Progress& progress, const Cell& cell, const CellResult& result,
-                   const std::string& source_hash) {
-  progress.update(cell.id, [&](CellProgress& record) {
-    record.passed = result.verdict == Verdict::pass;
-    record.share = result.max_points > 0 ? result.points / result.max_points : 0;
-    record.source_hash = source_hash;
-    record.cell_hash = cell.public_hash;
-  });
-}
-
-}  // namespace
 
 CheckSession::CheckSession(Study& study, CheckPlan plan)
     : study_(study),
@@ -50,32 +34,19 @@ GradeOptions CheckSession::options_for(const Cell& cell) const {
 
 void CheckSession::check(const std::vector<Cell>& cells) {
   std::size_t id_width = 0;
-  std::vector<std::string>
-      hashes;  // Taken first: a save during the check must not count as checked.
+  // Taken first: a save during the check must not count as checked.
+  std::vector<std::string> hashes;
+  std::vector<GradeOptions> options;
   for (const Cell& cell : cells) {
     id_width = std::max(id_width, cell.id.size());
     hashes.push_back(plan_.counts_as_progress() ? exercise_hash(cell) : "");
+    options.push_back(options_for(cell));
   }
-  const bool side_by_side = cells.size() > 1 && plan_.options.devices == Devices::sim;
-  const unsigned jobs = side_by_side ? allowed_jobs(kBytesForACheck) : 1;
-  std::vector<std::optional<CellResult>> results(cells.size());
-  std::size_t printed = 0;
-  std::mutex turn;
-  parallel_for(cells.size(), jobs, [&](std::size_t index) {
-    GradeOptions options = options_for(cells[index]);
-    if (jobs > 1) options.threads = std::max(1U, allowed_cores() / jobs);
-    CellResult result = grade_cell(toolkit_, cells[index], options);
+  grade_cells(toolkit_, cells, std::move(options), [&](std::size_t index, CellResult result) {
     conceal_hidden(result);
-    const std::lock_guard lock(turn);
-    results[index] = std::move(result);
-    for (; printed < cells.size() && results[printed]; ++printed) {
-      const Cell& cell = cells[printed];
-      report_.cells.push_back(std::move(*results[printed]));
-      announce(cell, report_.cells.back(), id_width);
-      if (plan_.counts_as_progress()) {
-        record_result(study_.progress, cell, report_.cells.back(), hashes[printed]);
-      }
-    }
+    announce(cells[index], result, id_width);
+    if (plan_.counts_as_progress()) study_.record(cells[index], result, hashes[index]);
+    report_.cells.push_back(std::move(result));
   });
 }
 

@@ -22,7 +22,8 @@ struct CheckPlan {
   bool is_own_work() const { return !solutions && options.file.empty(); }
   /// Whether the result says if the student's exercise is done.
   bool counts_as_progress() const {
-    return is_own_work() && !options.only_case && options.devices != Devices::gpu;
+    return is_own_work() && !options.only_case &&
+           options.backends.deciding == options.backends.checking;
   }
 };
 

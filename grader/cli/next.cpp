@@ -18,7 +18,7 @@ int run_next(const Arguments& arguments) {
          kAllDone);
     return kExitPassed;
   }
-  CheckSession session(study, {});
+  CheckSession session(study, {.options = {.backends = make_backends(Devices::sim)}});
   session.check({*cell});
   // Work that was never checked, as in a fresh clone, is caught up with.
   for (std::size_t left = study.cells.size();

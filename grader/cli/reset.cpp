@@ -12,34 +12,19 @@
 namespace workbook::cli {
 namespace {
 
-std::filesystem::path unused_backup_path(const Progress& progress, const CellRef& cell) {
-  for (int number = 1;; ++number) {
-    auto path = progress.folder() / "backups" / fmt::format("{}.{}.cu", cell.id, number);
-    if (!exists(path)) return path;
-  }
-}
-
 int run_reset(const Arguments& arguments) {
   Study study(arguments);
   const Cell cell = study.chosen_cell(arguments);
-  const std::string stub = read_file(cell.stub);
   const std::string name = terminal_safe_line(shown_path(cell.exercise));
-  if (exists(cell.exercise)) {
-    const std::string work = read_file(cell.exercise);
-    if (work == stub) {
-      show(fmt::format("{} is already a fresh stub.\n", name));
-    } else {
-      const std::filesystem::path backup = unused_backup_path(study.progress, cell);
-      write_file(backup, work);
-      write_file(canonical(cell.exercise), stub);
-      show(fmt::format("{} is a fresh stub again.\nYour work is kept in {}\n", name,
-                       terminal_safe_line(shown_path(backup))));
-    }
-  } else {
-    write_file(cell.exercise, stub);
+  const Restart done = study.restart(cell);
+  if (!done.existed) {
     show(fmt::format("Made {}, a fresh stub.\n", name));
+  } else if (done.backup.empty()) {
+    show(fmt::format("{} is already a fresh stub.\n", name));
+  } else {
+    show(fmt::format("{} is a fresh stub again.\nYour work is kept in {}\n", name,
+                     terminal_safe_line(shown_path(done.backup))));
   }
-  study.progress.update(cell.id, [](CellProgress& record) { record = {}; });
   return kExitPassed;
 }
 

@@ -1,26 +1,17 @@
 // `grader run`: any CUDA program, under all the checks.
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
-
+#include <optional>
+#include <utility>
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
-#include "gpu/gpu_device.hpp"
+#include "grading/program.hpp"
 #include "page/page.hpp"
-#include "process/process.hpp"
 #include "report/json.hpp"
-#include "report/terminal/layout.hpp"
-#include "report/terminal/printer.hpp"
-#include "report/terminal/profile.hpp"
-#include "runtime/server/crash.hpp"
-#include "runtime/server/host_run.hpp"
-#include "sim/simulator.hpp"
+#include "report/program_report.hpp"
 #include "storage/descriptor.hpp"
-#include "storage/error.hpp"
-#include "toolchain/compiler.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -40,11 +31,6 @@ class OutputDiversion {
 
  private:
   Descriptor saved_;
-};
-
-struct ProgramRun {
-  Compiled program;
-  HostOutcome outcome;
 };
 
 CompileRequest program_to_compile(const Arguments& arguments) {
@@ -72,111 +58,9 @@ HostRequest limits_to_run_under(const Arguments& arguments) {
   return request;
 }
 
-void run_on_simulator(ProgramRun& run, const HostRequest& request) {
-  const auto device = sim::make_simulator({.memory_bytes = request.device_memory_bytes});
-  run.outcome = run_host_code(*device, run.program, request);
-  for (Finding& finding : run.outcome.findings) {
-    if (finding.kind == FindingKind::timeout && !finding.kernel.empty()) {
-      finding.advice += " If the kernel does end, raise the limit with --instructions.";
-    }
-  }
-}
-
-void run_on_real_gpu(ProgramRun& run, const HostRequest& request) {
-  ProcessRequest process{.arguments = request.program_arguments, .inherit_streams = true};
-  process.arguments.insert(process.arguments.begin(), run.program.executable);
-  const ProcessResult ending = run_process(process);
-  if (run.outcome.exit_status == 0) run.outcome.exit_status = ending.exit_status;
-  if (ending.signal != 0 && ending.signal != SIGPIPE) {
-    add_finding(run.outcome.findings, runtime::ended_by_signal(ending.signal, {}));
-  }
-  run.outcome.remarks.emplace_back(
-      "On the GPU, bounds, races, unwritten values, barriers and CUDA calls were not checked.");
-}
-
-bool build_program(ProgramRun& run, const Toolkit& toolkit, const CompileRequest& sources) {
-  run.program = compile(toolkit, sources);
-  if (!run.program.ok()) run.outcome.exit_status = kExitFailed;
-  return run.program.ok();
-}
-
-ProgramRun build_and_run(const Arguments& arguments, Probe* observer) {
-  HostRequest request = limits_to_run_under(arguments);
-  request.observer = observer;
-  const Devices devices = chosen_devices(arguments);
-  const Toolkit toolkit = find_toolkit();
-  const std::string no_gpu = devices == Devices::sim ? "" : gpu::probe(toolkit.version).problem;
-  if (devices == Devices::gpu && !no_gpu.empty()) throw Error(no_gpu);
-
-  CompileRequest sources = program_to_compile(arguments);
-  ProgramRun run;
-  if (devices != Devices::gpu && build_program(run, toolkit, sources))
-    run_on_simulator(run, request);
-  if (!no_gpu.empty()) {
-    run.outcome.remarks.push_back("Not run on a GPU: " + no_gpu);
-  } else if (devices != Devices::sim) {
-    sources.real_runtime = true;
-    if (build_program(run, toolkit, sources)) run_on_real_gpu(run, request);
-  }
-  auto& findings = run.outcome.findings;
-  findings.insert(findings.begin(), run.program.findings.begin(), run.program.findings.end());
-  return run;
-}
-
-std::size_t errors_among(const std::vector<Finding>& findings) {
-  return std::count_if(findings.begin(), findings.end(),
-                       [](const Finding& finding) { return finding.severity == Severity::error; });
-}
-
-int exit_code_of_run(const HostOutcome& outcome) {
-  if (!has_error(outcome.findings)) return outcome.exit_status;
-  const bool at_fault =
-      std::any_of(outcome.findings.begin(), outcome.findings.end(), [](const Finding& finding) {
-        return finding.severity == Severity::error && finding.kind != FindingKind::unsupported;
-      });
-  return at_fault ? kExitFailed : kExitUnsupported;
-}
-
-/// A few launches are shown one by one, since a kernel's costs may depend on its arguments.
-std::vector<KernelTotals> kernels_to_profile(const HostOutcome& outcome) {
-  constexpr std::size_t kFewLaunches = 20;
-  if (outcome.launches.size() > kFewLaunches) return outcome.kernels;
-  std::vector<KernelTotals> each;
-  each.reserve(outcome.launches.size());
-  for (const LaunchRecord& launch : outcome.launches) each.push_back({launch, 1});
-  return each;
-}
-
-/// Empty when there is nothing to say, so that a clean program's streams are its own.
-std::string report_of_run(const ProgramRun& run, bool with_profile, const Style& style) {
-  const TerminalPrinter printer{style};
-  const HostOutcome& outcome = run.outcome;
-  std::vector<Finding> shown = outcome.findings;
-  std::string text = displayable(run.program.diagnostics, printer.style);
-  if (!text.empty()) {  // nvcc has said these in its own words.
-    std::erase_if(shown, [&](const Finding& finding) {
-      return finding.kind == FindingKind::compile &&
-             run.program.diagnostics.find(finding.message) != std::string::npos;
-    });
-  }
-  if (!shown.empty()) text += "\n" + printer.findings(shown);
-  if (with_profile && run.program.ok()) {
-    text += "\n" + profile_text(kernels_to_profile(outcome), run.program.texts, printer.style);
-  }
-  for (const std::string& remark : outcome.remarks) {
-    text += "\n" + paragraph(remark, printer.style, 0, Ink::faint);
-  }
-  if (const std::size_t errors = errors_among(outcome.findings); errors > 0) {
-    text += "\n" + printer.style.paint(Ink::bad, counted(errors, "error")) + "\n";
-  }
-  return text;
-}
-
-std::string page_of_run(const std::string& name, const ProgramRun& run,
-                        page::TraceRecorder& recorder) {
-  page::Page shown{.title = name, .plain_text = report_of_run(run, true, {})};
-  shown.sections.push_back(page::program_section(name, run.program, run.outcome,
-                                                 recorder.take(run.outcome.array_names)));
+std::string page_of_run(const ProgramResult& program, page::Trace trace) {
+  page::Page shown{.title = program.file, .plain_text = report::program_text(program, true, {})};
+  shown.sections.push_back(page::program_section(program, std::move(trace)));
   return page::to_html(shown);
 }
 
@@ -184,19 +68,19 @@ int run_any_program(const Arguments& arguments) {
   std::optional<OutputDiversion> diversion;
   if (report_takes_standard_output(arguments)) diversion.emplace();
   page::TraceRecorder recorder;
-  const ProgramRun run = build_and_run(arguments, arguments.has("--html") ? &recorder : nullptr);
+  HostRequest request = limits_to_run_under(arguments);
+  if (arguments.has("--html")) request.observer = &recorder;
+  const Backends backends = make_backends(chosen_devices(arguments), request.device_memory_bytes);
+  const Report report{
+      .program = check_program(find_toolkit(), program_to_compile(arguments), request, backends)};
   diversion.reset();
 
-  show(report_of_run(run, arguments.has("--profile"), style_of(stderr)), stderr);
-  if (arguments.has("--json")) {
-    write_report(arguments, "--json",
-                 report::run_to_json(run.outcome.exit_status, run.outcome.findings,
-                                     run.outcome.launches, run.outcome.remarks));
-  }
-  if (arguments.has("--html")) {
-    write_report(arguments, "--html", page_of_run(arguments.list("FILE").front(), run, recorder));
-  }
-  return exit_code_of_run(run.outcome);
+  const ProgramResult& program = report.program.value();
+  show(report::program_text(program, arguments.has("--profile"), style_of(stderr)), stderr);
+  if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(report));
+  if (arguments.has("--html"))
+    write_report(arguments, "--html", page_of_run(program, recorder.take()));
+  return exit_code(report);
 }
 
 }  // namespace

@@ -59,6 +59,10 @@ Devices chosen_devices(const Arguments& arguments) {
   throw Error(fmt::format("--device takes sim, gpu or both, not \"{}\"", typed));
 }
 
+Backends chosen_backends(const Arguments& arguments) {
+  return make_backends(chosen_devices(arguments));
+}
+
 std::uint64_t chosen_seed(const Arguments& arguments) {
   return arguments.number("--seed").value_or(1);
 }

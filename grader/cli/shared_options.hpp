@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "backends/backends.hpp"
 #include "cli/command.hpp"
 #include "course/course.hpp"
 #include "grading/grade.hpp"
@@ -26,6 +27,7 @@ Course open_course(const Arguments& arguments);
 
 /// The simulator unless --device says otherwise.
 Devices chosen_devices(const Arguments& arguments);
+Backends chosen_backends(const Arguments& arguments);
 
 /// 1 unless --seed says otherwise.
 std::uint64_t chosen_seed(const Arguments& arguments);

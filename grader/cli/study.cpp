@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
-#include "process/parallel.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 
@@ -32,37 +29,8 @@ Option cell_option() {
 }
 
 Study::Study(const Arguments& arguments)
-    : course(open_course(arguments)),
-      cells(select_cells(course, {}, arguments.text("--assignment"))),
-      progress(course.root) {
+    : Syllabus(open_course(arguments), arguments.text("--assignment")) {
   if (const auto typed = arguments.text("--course")) course_words = {"--course", *typed};
-}
-
-std::vector<SurveyedCell> Study::survey() const {
-  std::vector<SurveyedCell> surveyed(cells.size());
-  parallel_for(cells.size(), allowed_cores(), [&](std::size_t index) {
-    surveyed[index].cell = load_cell(cells[index]);
-    surveyed[index].standing = progress.standing(surveyed[index].cell);
-  });
-  return surveyed;
-}
-
-std::optional<Cell> Study::first_unfinished() const {
-  for (const CellRef& ref : cells) {
-    Cell cell = load_cell(ref);
-    if (progress.standing(cell) != Standing::passed) return cell;
-  }
-  return std::nullopt;
-}
-
-std::optional<Cell> Study::unfinished_after(const std::string& id) const {
-  const auto found =
-      std::find_if(cells.begin(), cells.end(), [&](const CellRef& cell) { return cell.id == id; });
-  for (std::size_t step = 1; step <= cells.size(); ++step) {
-    const CellRef& cell = cells[(found - cells.begin() + step) % cells.size()];
-    if (!progress.passed_as_it_is(cell)) return load_cell(cell);
-  }
-  return std::nullopt;
 }
 
 Cell Study::chosen_cell(const Arguments& arguments) const {
@@ -71,11 +39,6 @@ Cell Study::chosen_cell(const Arguments& arguments) const {
   }
   if (std::optional<Cell> cell = first_unfinished()) return std::move(*cell);
   throw Error("no cell is unfinished, so name the one that you want");
-}
-
-std::size_t Study::count_passed() const {
-  return std::count_if(cells.begin(), cells.end(),
-                       [&](const CellRef& cell) { return progress.passed_as_it_is(cell); });
 }
 
 std::string Study::command(const std::string& verb, const CellRef& cell,

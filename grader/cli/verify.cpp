@@ -7,6 +7,7 @@
 
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
+#include "gpu/gpu_device.hpp"
 #include "grading/verification.hpp"
 #include "process/parallel.hpp"
 #include "report/terminal/layout.hpp"
@@ -139,12 +140,15 @@ int run_verify(const Arguments& arguments) {
     throw Error(
         "verify needs the solutions, and this copy of the course has none: it is for instructors");
   }
-  VerifyOptions options{.grading = {.devices = chosen_devices(arguments)}};
+  VerifyOptions options{.grading = {.backends = chosen_backends(arguments)}};
   options.seeds.resize(arguments.number("--seeds", 1, kMostSeeds).value_or(options.seeds.size()));
   std::iota(options.seeds.begin(), options.seeds.end(), chosen_seed(arguments));
   const Toolkit toolkit = find_toolkit();
-  if (options.grading.devices == Devices::both) {
-    if (const auto problem = options.grading.gpu->problem(toolkit.version))
+  if (const auto problem = options.grading.backends.deciding->problem(toolkit.version)) {
+    throw Error(*problem);
+  }
+  if (options.grading.backends.extra) {
+    if (const auto problem = options.grading.backends.extra->problem(toolkit.version))
       show("note: not run on a GPU: " + *problem + "\n");
   }
 

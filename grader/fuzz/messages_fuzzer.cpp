@@ -57,7 +57,7 @@ class FuzzedProgram : public Channel {
                     .stack = {static_cast<std::uint32_t>(any_word()), {messages_ % 4U}}};
     std::generate(std::begin(request.arguments), std::end(request.arguments),
                   [this] { return any_word(); });
-    request.rooms[any_word() % std::size(request.rooms)] = {any_word(), any_word()};
+    request.host_extents[any_word() % std::size(request.host_extents)] = {any_word(), any_word()};
     return request;
   }
 
@@ -118,10 +118,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     request.entry_arguments = {Bytes(8)};
     request.host_arrays = {{0, Bytes(100), "x"}};
   }
-  const std::vector<ModuleSource> sources = {{runtime::kPtx}};
+  const Compiled compiled{.modules = {{runtime::kPtx}}};
   const auto device = sim::make_simulator({.memory_bytes = runtime::kMemoryBytes});
   runtime::SharedFile file(runtime::kMemoryBytes);
   runtime::FuzzedProgram program(input, file.window());
-  runtime::Session(*device, sources, request, program, file).serve();
+  runtime::Session(*device, compiled, request, program, file).serve();
   return 0;
 }

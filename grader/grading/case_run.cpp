@@ -69,15 +69,15 @@ void add_diagnoses(const Cell& cell, CaseResult& result) {
   }
 }
 
-void judge_finished_run(Trial& trial, const EntryRun& run, const Workload& workload,
-                        const Answer& answer, Maps maps, CaseResult& result) {
-  const bool counted = result.device == DeviceKind::sim;
-  const std::map<std::size_t, Comparison> comparisons = trial.compare();
+void judge_finished_run(Harness& harness, const EntryRun& run, const Workload& workload,
+                        const CompiledSource& compiled, bool counted, Maps maps,
+                        CaseResult& result) {
+  const std::map<std::size_t, Comparison> comparisons = harness.compare();
   const RunEvidence evidence{.workload = workload,
-                             .measured = {trial.launches(), run.leaked_allocations},
+                             .measured = {harness.launches(), run.leaked_allocations},
                              .counted = counted,
-                             .arrays = evidence_of(comparisons, trial.log(), counted),
-                             .source_tokens = answer.tokens};
+                             .arrays = evidence_of(comparisons, harness.log(), counted),
+                             .source_tokens = compiled.tokens};
   add_output_findings(evidence.arrays, result.findings);
   if (auto finding = printed_finding(workload, run.printed))
     result.findings.push_back(std::move(*finding));
@@ -87,6 +87,38 @@ void judge_finished_run(Trial& trial, const EntryRun& run, const Workload& workl
     if (array.comparison.parameter.is_output()) result.outputs.push_back(output_map(array));
   }
   add_diagnoses(*workload.cell, result);
+}
+
+CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSource& compiled,
+                      const HarnessOptions& options, Maps maps) {
+  const Case& source = *workload.plan.source;
+  Harness harness(device, workload, compiled.program, options);
+  EntryRun run = harness.run();
+  CaseResult result{.name = source.name,
+                    .hidden = source.hidden,
+                    .weight = source.weight,
+                    .variables = shown_variables(workload),
+                    .findings = std::move(run.findings),
+                    .launches = std::move(run.launches),
+                    .output = capped_output(run.printed),
+                    .not_checked = options.capabilities.not_checked};
+  if (run.finished)
+    judge_finished_run(harness, run, workload, compiled, options.capabilities.observes_accesses,
+                       maps, result);
+  if (result.launches.size() > kMostKeptLaunches) result.launches.resize(kMostKeptLaunches);
+
+  for (Finding& finding : result.findings) {
+    const bool judged =
+        finding.kind == FindingKind::rule || finding.kind == FindingKind::wrong_output;
+    if (judged && finding.where.line == 0) finding.where = compiled.program.entry_line;
+  }
+  std::stable_partition(result.findings.begin(), result.findings.end(),
+                        [](const Finding& finding) { return finding.severity == Severity::error; });
+  if (has_error(result.findings)) result.verdict = Verdict::fail;
+  if (has_error(result.findings, FindingKind::unsupported)) result.verdict = Verdict::unsupported;
+  const bool trivial = doing_nothing_passes(workload);
+  return {std::move(result), workload.plan.bytes, trivial, run.ran_out_of_time,
+          run.ran_out_of_instructions};
 }
 
 }  // namespace
@@ -104,44 +136,21 @@ std::vector<std::pair<std::string, double>> shown_variables(const Workload& work
   return shown;
 }
 
-CaseRun run_case(Device& device, const Workload& workload, const Answer& answer,
-                 const TrialOptions& options, Maps maps) {
-  const Case& source = *workload.plan.source;
-  Trial trial(device, workload, answer.program, options);
-  EntryRun run = trial.run();
-  CaseResult result{.name = source.name,
-                    .device = options.device,
-                    .hidden = source.hidden,
-                    .weight = source.weight,
-                    .variables = shown_variables(workload),
-                    .findings = std::move(run.findings),
-                    .launches = std::move(run.launches),
-                    .output = capped_output(run.printed),
-                    .array_names = std::move(run.array_names)};
-  if (options.device == DeviceKind::gpu) {
-    result.not_checked = {"races", "unwritten values", "barriers", "reads out of bounds"};
-  }
-  if (run.finished) judge_finished_run(trial, run, workload, answer, maps, result);
-  if (result.launches.size() > kMostKeptLaunches) result.launches.resize(kMostKeptLaunches);
-
-  for (Finding& finding : result.findings) {
-    const bool judged =
-        finding.kind == FindingKind::rule || finding.kind == FindingKind::wrong_output;
-    if (judged && finding.where.line == 0) finding.where = answer.program.entry_line;
-  }
-  std::stable_partition(result.findings.begin(), result.findings.end(),
-                        [](const Finding& finding) { return finding.severity == Severity::error; });
-  if (has_error(result.findings)) result.verdict = Verdict::fail;
-  if (has_error(result.findings, FindingKind::unsupported)) result.verdict = Verdict::unsupported;
-  const bool trivial = doing_nothing_passes(workload);
-  return {std::move(result), workload.plan.bytes, trivial, run.ran_out_of_time,
-          run.ran_out_of_instructions};
+CaseRun run_case(Backend& backend, const Workload& workload, const CompiledSource& compiled,
+                 HarnessOptions options, Maps maps) {
+  options.capabilities = backend.capabilities();
+  options.line_table = &compiled.line_table;
+  CaseRun run;
+  backend.lend(
+      [&](Device& device) { run = run_on_device(device, workload, compiled, options, maps); });
+  run.result.device = backend.kind();
+  return run;
 }
 
-std::vector<Finding> check_arrays(Trial& trial) {
-  const std::map<std::size_t, Comparison> comparisons = trial.compare();
+std::vector<Finding> check_arrays(Harness& harness) {
+  const std::map<std::size_t, Comparison> comparisons = harness.compare();
   std::vector<Finding> findings;
-  add_output_findings(evidence_of(comparisons, trial.log(), false), findings);
+  add_output_findings(evidence_of(comparisons, harness.log(), false), findings);
   return findings;
 }
 

@@ -4,15 +4,24 @@
 #include <span>
 #include <string>
 
+#include <utility>
+#include <vector>
+#include "grading/harness.hpp"
 #include "grading/result.hpp"
-#include "grading/trial.hpp"
 
 namespace workbook {
 
-/// A student's file, compiled.
-struct Answer {
+/// A student's file, compiled. The runs of all its cases share it.
+struct CompiledSource {
+  CompiledSource(const Toolkit& toolkit, const CompileRequest& request,
+                 std::vector<std::string> tokens)
+      : program(compile(toolkit, request)),
+        tokens(std::move(tokens)),
+        line_table(program, request.sandboxed) {}
+
   Compiled program;
   std::vector<std::string> tokens;
+  mutable runtime::LineTable line_table;
 };
 
 struct CaseRun {
@@ -24,11 +33,12 @@ struct CaseRun {
 
 enum class Maps { of_failures, always };
 
-CaseRun run_case(Device& device, const Workload& workload, const Answer& answer,
-                 const TrialOptions& options, Maps maps);
+/// The `capabilities` and `line_table` of `options` are filled in here.
+CaseRun run_case(Backend& backend, const Workload& workload, const CompiledSource& compiled,
+                 HarnessOptions options, Maps maps);
 
 /// What is wrong with the arrays after a finished run, without rules or diagnoses.
-std::vector<Finding> check_arrays(Trial& trial);
+std::vector<Finding> check_arrays(Harness& harness);
 
 /// The entry's scalars in order, then the rest that the spec gives.
 std::vector<std::pair<std::string, double>> shown_variables(const Workload& workload);

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <future>
 
-#include "grading/case_schedule.hpp"
+#include <mutex>
+#include <stdexcept>
+#include "grading/case_queue.hpp"
 #include "grading/score.hpp"
 #include "grading/source_tokens.hpp"
-#include "sim/simulator.hpp"
+#include "process/parallel.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/hash.hpp"
@@ -32,15 +34,15 @@ fs::path graded_file(const Cell& cell, const GradeOptions& options) {
   return options.file.empty() ? cell.exercise : options.file;
 }
 
-CaseRun simulate(const Cell& cell, const Reference& reference, const Answer& answer,
+CaseRun simulate(const Cell& cell, const Reference& reference, const CompiledSource& compiled,
                  const GradeOptions& options, const Case& source, Probe* observer, Maps maps) {
   const Workload workload = make_workload(cell, reference, source, options.seed);
-  return run_case(*sim::make_simulator(), workload, answer,
+  return run_case(*options.backends.checking, workload, compiled,
                   {.sandboxed = options.sandboxed, .observer = observer}, maps);
 }
 
-/// A wrong output with no other error to explain it, and no diagnosis that some right elements
-/// back.
+/// Whether the output is wrong with no other error to explain it, and no diagnosis that can be
+/// trusted. A diagnosis is trusted only where some elements are right.
 bool is_unexplained(const CaseResult& result) {
   const auto explains = [](const Finding& finding) {
     return finding.severity == Severity::error && finding.kind != FindingKind::wrong_output &&
@@ -58,15 +60,15 @@ bool is_unexplained(const CaseResult& result) {
 }
 
 /// The optimiser may delete the use of an unset variable, or an access out of bounds. -G keeps it.
-void add_unoptimised_findings(const Toolkit& toolkit, const Attempt& attempt, CaseResult& result) {
-  const Case& source = *attempt.cell.find_case(result.name);
-  CompileRequest request = compile_request(attempt.cell, attempt.options);
+void add_unoptimised_findings(const Toolkit& toolkit, const GradingJob& job, CaseResult& result) {
+  const Case& source = *job.cell.find_case(result.name);
+  CompileRequest request = compile_request(job.cell, job.options);
   request.unoptimised = true;
-  const Answer answer{compile(toolkit, request), attempt.answer.tokens};
-  if (!answer.program.ok() || source.gpu_only) return;
-  std::vector<Finding> found = simulate(attempt.cell, attempt.reference, answer, attempt.options,
-                                        source, nullptr, Maps::of_failures)
-                                   .result.findings;
+  const CompiledSource compiled(toolkit, request, job.compiled.tokens);
+  if (!compiled.program.ok() || source.gpu_only) return;
+  std::vector<Finding> found =
+      simulate(job.cell, job.reference, compiled, job.options, source, nullptr, Maps::of_failures)
+          .result.findings;
   std::erase_if(found, [](const Finding& finding) {
     const FindingKind kind = finding.kind;
     return finding.severity != Severity::error ||
@@ -82,32 +84,35 @@ void add_unoptimised_findings(const Toolkit& toolkit, const Attempt& attempt, Ca
   result.findings.insert(result.findings.begin(), found.begin(), found.end());
 }
 
-/// Under `both`, an unusable GPU is only a note.
-bool gpu_takes_part(const Toolkit& toolkit, const GradeOptions& options, CellResult& result) {
-  if (options.devices == Devices::sim) return false;
-  const std::optional<std::string> problem = options.gpu->problem(toolkit.version);
-  if (!problem) return true;
-  if (options.devices == Devices::gpu) throw gpu::Unavailable(*problem);
-  result.findings.push_back({.kind = FindingKind::unsupported,
-                             .severity = Severity::note,
-                             .message = "not run on a GPU: " + *problem});
-  return false;
+/// The deciding one comes first.
+std::vector<Backend*> usable_backends(const Toolkit& toolkit, const Backends& backends,
+                                      CellResult& result) {
+  if (const auto problem = backends.deciding->problem(toolkit.version)) throw Error(*problem);
+  std::vector<Backend*> usable{backends.deciding.get()};
+  if (!backends.extra) return usable;
+  if (const auto problem = backends.extra->problem(toolkit.version)) {
+    result.findings.push_back({.kind = FindingKind::unsupported,
+                               .severity = Severity::note,
+                               .message = "not run on a GPU: " + *problem});
+  } else {
+    usable.push_back(backends.extra.get());
+  }
+  return usable;
 }
 
-void run_and_score(const Toolkit& toolkit, const Attempt& attempt, bool on_gpu,
-                   CellResult& result) {
-  const GradeOptions& options = attempt.options;
-  const DeviceKind deciding = options.devices == Devices::gpu ? DeviceKind::gpu : DeviceKind::sim;
-  std::vector<CaseRun> runs = run_cases(attempt, deciding);
-  if (on_gpu && deciding == DeviceKind::sim) {
-    for (CaseRun& run : run_cases(attempt, DeviceKind::gpu)) runs.push_back(std::move(run));
+void run_and_score(const Toolkit& toolkit, const GradingJob& job,
+                   const std::vector<Backend*>& backends, CellResult& result) {
+  const GradeOptions& options = job.options;
+  std::vector<CaseRun> runs;
+  for (Backend* backend : backends) {
+    for (CaseRun& run : run_cases(job, *backend)) runs.push_back(std::move(run));
   }
   if (runs.empty()) {
-    throw Error(fmt::format("{}: only a GPU can run {}; use --device gpu", attempt.cell.id,
+    throw Error(fmt::format("{}: only a GPU can run {}; use --device gpu", job.cell.id,
                             options.only_case ? "this case" : "its cases"));
   }
   result.verdict = verdict_of(runs);
-  result.points = points_of(attempt.cell, runs, deciding);
+  result.points = points_of(job.cell, runs, backends.front()->kind());
   result.reported_case = case_to_report(runs, options.only_case.has_value());
   for (CaseRun& run : runs) result.cases.push_back(std::move(run.result));
 
@@ -116,8 +121,7 @@ void run_and_score(const Toolkit& toolkit, const Attempt& attempt, bool on_gpu,
   for (std::size_t i = 0; i < result.cases.size(); ++i) {
     CaseResult& each = result.cases[i];
     const bool reported = result.reported_case == i;
-    if (reported && !stopped && is_unexplained(each))
-      add_unoptimised_findings(toolkit, attempt, each);
+    if (reported && !stopped && is_unexplained(each)) add_unoptimised_findings(toolkit, job, each);
     if (!reported || !options.output_maps) each.outputs.clear();
   }
 }
@@ -161,8 +165,10 @@ CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptio
                     .provenance = {.compiler_version = toolkit.version,
                                    .grader_version = std::string(grader_version()),
                                    .spec_hash = cell.spec_hash}};
-  chosen_cases(cell, options, DeviceKind::sim);  // Refuses an unknown case before any work is done.
-  const bool on_gpu = gpu_takes_part(toolkit, options, result);
+  if (!options.backends.deciding) throw std::logic_error("grade_cell needs backends");
+  // Refuses an unknown case before any work is done.
+  chosen_cases(cell, options, *options.backends.checking);
+  const std::vector<Backend*> backends = usable_backends(toolkit, options.backends, result);
   if (options.file.empty() && !fs::exists(file)) return result;
   result.provenance.source_hash = sha256(read_file(file));
   const bool untouched = !options.run_stub && is_untouched(cell, file);
@@ -171,19 +177,19 @@ CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptio
   // Not with one thread: that is how marking keeps within its cores and memory.
   auto building = std::async(options.threads == 1 ? std::launch::deferred : std::launch::async,
                              [&] { return Reference(cell); });
-  const Answer answer{compile(toolkit, request), tokens_of(file)};
+  const CompiledSource compiled(toolkit, request, tokens_of(file));
   const Reference reference = building.get();
-  result.findings.insert(result.findings.begin(), answer.program.findings.begin(),
-                         answer.program.findings.end());
-  result.diagnostics = answer.program.diagnostics;
-  if (!answer.program.ok()) {
+  result.findings.insert(result.findings.begin(), compiled.program.findings.begin(),
+                         compiled.program.findings.end());
+  result.diagnostics = compiled.program.diagnostics;
+  if (!compiled.program.ok()) {
     result.verdict = has_error(result.findings, FindingKind::compile) ||
                              !has_error(result.findings, FindingKind::unsupported)
                          ? Verdict::compile_error
                          : Verdict::unsupported;
     return result;
   }
-  run_and_score(toolkit, {cell, reference, answer, options}, on_gpu, result);
+  run_and_score(toolkit, {cell, reference, compiled, options}, backends, result);
   if (untouched) {
     result.verdict = Verdict::not_started;
     result.points = 0;
@@ -191,16 +197,34 @@ CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptio
   return result;
 }
 
+void grade_cells(const Toolkit& toolkit, const std::vector<Cell>& cells,
+                 std::vector<GradeOptions> options,
+                 const std::function<void(std::size_t, CellResult)>& take) {
+  constexpr std::uint64_t kBytesForACell = std::uint64_t{450} << 20;
+  const bool side_by_side = cells.size() > 1 && options.front().backends.is_checking_only();
+  const unsigned jobs = side_by_side ? allowed_jobs(kBytesForACell) : 1;
+  std::vector<std::optional<CellResult>> results(cells.size());
+  std::size_t taken = 0;
+  std::mutex mutex;
+  parallel_for(cells.size(), jobs, [&](std::size_t index) {
+    if (jobs > 1) options[index].threads = std::max(1U, allowed_cores() / jobs);
+    CellResult result = grade_cell(toolkit, cells[index], options[index]);
+    const std::lock_guard lock(mutex);
+    results[index] = std::move(result);
+    for (; taken < cells.size() && results[taken]; ++taken) take(taken, std::move(*results[taken]));
+  });
+}
+
 CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
                         const std::string& case_name, Probe* observer) {
   GradeOptions one = options;
   one.only_case = case_name;
-  const std::vector<const Case*> cases = chosen_cases(cell, one, DeviceKind::sim);
+  const std::vector<const Case*> cases = chosen_cases(cell, one, *options.backends.checking);
   if (cases.empty()) throw Error(fmt::format("only a GPU can run case \"{}\"", case_name));
   const CompileRequest request = compile_request(cell, options);
-  const Answer answer{compile(toolkit, request), tokens_of(request.sources.front())};
-  if (!answer.program.ok()) throw Error(request.shown_as + " does not compile");
-  return simulate(cell, Reference(cell), answer, options, *cases.front(), observer, Maps::always)
+  const CompiledSource compiled(toolkit, request, tokens_of(request.sources.front()));
+  if (!compiled.program.ok()) throw Error(request.shown_as + " does not compile");
+  return simulate(cell, Reference(cell), compiled, options, *cases.front(), observer, Maps::always)
       .result;
 }
 

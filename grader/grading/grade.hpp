@@ -4,23 +4,21 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "course/cell.hpp"
+#include "grading/backend.hpp"
 #include "grading/result.hpp"
-#include "grading/shared_gpu.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook {
 
-enum class Devices { sim, gpu, both };
-
 struct GradeOptions {
   std::filesystem::path file;  ///< Empty: the cell's exercise, which is not started if missing.
   std::string shown_as;        ///< The file's name in findings. Empty: its path from here.
-  Devices devices = Devices::sim;
+  Backends backends;           ///< Needed to run anything: see backends/backends.hpp.
   std::uint64_t seed = 1;
   std::optional<std::string> only_case;  ///< Throws Error, naming the nearest, if there is none.
   bool hidden_cases = true;              ///< Run them, where the course has them.
@@ -31,16 +29,21 @@ struct GradeOptions {
   bool run_stub = false;  ///< Run the stub too, instead of calling it not started.
   /// Cases then run smallest first, and no more start once this holds for one.
   std::function<bool(const CaseResult&)> stop_when;
-  /// Copies of these options share it, so that a command starts the driver once.
-  std::shared_ptr<SharedGpu> gpu = std::make_shared<SharedGpu>();
 };
 
 /// What is wrong with the source is in the result. A bad spec or reference, or a failure of the
 /// machine, is thrown as Error. Safe on many threads at once.
 CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options);
 
-/// Runs one case on the simulator again, shown to `observer` if there is one, and always fills in
-/// its `outputs`. Arrays have their parameters' names. Throws Error if the file does not compile.
+/// Grades the cells side by side, each with its own options, and calls `take` with each index and
+/// result in order, one call at a time.
+void grade_cells(const Toolkit& toolkit, const std::vector<Cell>& cells,
+                 std::vector<GradeOptions> options,
+                 const std::function<void(std::size_t, CellResult)>& take);
+
+/// Runs one case again on the checking backend, shown to `observer` if there is one, and always
+/// fills in its `outputs`. Arrays have their parameters' names. Throws Error if the file does not
+/// compile.
 CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
                         const std::string& case_name, Probe* observer);
 

@@ -16,7 +16,18 @@ std::string_view name_of(Verdict verdict) {
 
 std::string_view name_of(DeviceKind device) { return device == DeviceKind::sim ? "sim" : "gpu"; }
 
+std::optional<double> BenchResult::share_of_ceiling(const Timing& timing) const {
+  const Timing& ceiling = timings.back();
+  if (!ceiling.time || !timing.time) return std::nullopt;
+  return ceiling.time->median_seconds / timing.time->median_seconds;
+}
+
 int exit_code(const Report& report) {
+  if (const auto& program = report.program) {
+    if (!has_error(program->run.findings)) return program->exit_status;
+    return program->run.verdict == Verdict::unsupported ? kExitUnsupported : kExitFailed;
+  }
+  if (report.bench && report.bench->failed()) return kExitFailed;
   int code = kExitPassed;
   for (const CellResult& cell : report.cells) {
     if (cell.verdict == Verdict::pass) continue;

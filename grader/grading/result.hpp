@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "device/launch.hpp"
+#include "runtime/server/kernel_totals.hpp"
 
 namespace workbook {
 
@@ -55,8 +56,6 @@ struct CaseResult {
   std::vector<std::string> remarks;      ///< Figures that the spec shows, such as idle threads.
   std::vector<std::string> not_checked;  ///< What this device could not judge.
   std::vector<OutputMap> outputs;        ///< Of the reported case only.
-  /// The student's names for their own allocations, by the name that an observer was given.
-  std::map<std::string, std::string> array_names;
 };
 
 /// What it takes to repeat a result.
@@ -79,10 +78,52 @@ struct CellResult {
   Provenance provenance;
 };
 
+/// A whole program, run under the checks.
+struct ProgramResult {
+  std::string file;  ///< Its first source.
+  bool compiled = false;
+  int exit_status = 0;
+  std::string diagnostics;                     ///< nvcc's own words.
+  std::map<std::string, std::string> sources;  ///< By the name that findings give the file.
+  CaseResult run;                              ///< Its verdict, findings, launches and remarks.
+  std::vector<KernelTotals> kernels;
+};
+
+struct Measurement {
+  double median_seconds = 0;
+  double spread = 0;  ///< From the first quartile to the third, as a share of the median.
+  std::size_t runs = 0;
+};
+
+/// One row of a benchmark.
+struct Timing {
+  enum class Role { answer, model, copy, cublas };
+  Role role = Role::answer;
+  /// Nothing if it failed, or for cuBLAS where that is not installed.
+  std::optional<Measurement> time;
+  std::vector<Finding> findings;  ///< Why it failed at this size.
+};
+
+/// Answers to one cell, timed on a GPU.
+struct BenchResult {
+  std::string cell, card, compiler_version;
+  std::vector<std::pair<std::string, double>> variables;
+  double bytes = 0, flops = 0;  ///< Of one run; 0 where the spec gives none.
+  std::vector<Timing> timings;  ///< The ceiling comes last. A failure ends the list.
+
+  bool failed() const { return !timings.back().findings.empty(); }
+  /// How near `timing` comes to the ceiling's speed, where both were timed.
+  std::optional<double> share_of_ceiling(const Timing& timing) const;
+};
+
+/// What a command found: `check` gives cells, `run` a program, and `bench` its cell and, if that
+/// passed, the timings.
 struct Report {
   std::uint64_t seed = 1;
   std::vector<CellResult> cells;
   bool seed_is_secret = false;  ///< Then `seed` is 0, and printers show neither it nor a repeat.
+  std::optional<ProgramResult> program;
+  std::optional<BenchResult> bench;
 };
 
 int exit_code(const Report& report);

@@ -159,7 +159,7 @@ std::vector<Flaw> check_stub(const Toolkit& toolkit, const Cell& cell,
 
 std::vector<Flaw> check_right_answer(const Toolkit& toolkit, const Cell& cell, GradeOptions grading,
                                      const VerifyOptions& options) {
-  grading.devices = options.grading.devices;
+  grading.backends = options.grading.backends;
   for (const std::uint64_t seed : options.seeds) {
     grading.seed = seed;
     CellResult result = grade_cell(toolkit, cell, grading);
@@ -189,7 +189,7 @@ std::vector<Flaw> run_check(const Toolkit& toolkit, const Cell& cell, const Soun
   if (!fs::exists(check.file)) return {{check.file, "the file is missing"}};
   GradeOptions grading = options.grading;
   grading.file = check.file;
-  grading.devices = Devices::sim;
+  grading.backends = grading.backends.checking_only();
   grading.seed = options.seeds.front();
   grading.run_stub = true;
   grading.output_maps = false;

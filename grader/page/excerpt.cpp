@@ -51,7 +51,7 @@ class Excerpter {
       weights -= weight(launch);
     }
     Renumbering arrays(whole_.arrays, part_.arrays);
-    for (Site& site : part_.sites) site.array = arrays(site.array);
+    for (AccessSite& site : part_.sites) site.array = arrays(site.array);
     part_.launch_count = whole_.launch_count;
     return std::move(part_);
   }
@@ -69,7 +69,7 @@ class Excerpter {
     }
   }
 
-  bool is_troubled(const Step& step) const {
+  bool is_troubled(const TracedAccess& step) const {
     const auto& elements = troubled_elements_[whole_.sites[step.site].array];
     return std::any_of(elements.begin(), elements.end(),
                        [&](std::int64_t index) { return whole_.touches(step, index); });
@@ -80,8 +80,9 @@ class Excerpter {
     blocks.resize(std::min(blocks.size(), kMostTroubledBlocks));
     for (const auto& [number, block] : launch.blocks) {
       if (blocks.size() >= kMostTroubledBlocks) break;
-      if (block.strayed || std::any_of(block.steps.begin(), block.steps.end(),
-                                       [&](const Step& step) { return is_troubled(step); })) {
+      if (block.strayed ||
+          std::any_of(block.steps.begin(), block.steps.end(),
+                      [&](const TracedAccess& step) { return is_troubled(step); })) {
         blocks.push_back(number);
       }
     }
@@ -92,14 +93,14 @@ class Excerpter {
   BlockTrace thinned(const BlockTrace& block, std::size_t bytes) const {
     if (cost(block) <= bytes) return block;
     std::array<std::size_t, kMaxThreadsPerBlock / kWarpSize> totals{}, seen{};
-    for (const Step& step : block.steps) ++totals.at(step.warp);
+    for (const TracedAccess& step : block.steps) ++totals.at(step.warp);
     const std::size_t warps = totals.size() - std::count(totals.begin(), totals.end(), 0);
     const std::size_t each =
         block.steps.size() * bytes / cost(block) / std::max<std::size_t>(warps, 1);
     const std::size_t tail = each / 4, head = each - tail;
     BlockTrace kept{.dropped = block.dropped};
     std::size_t troubled = 0;
-    for (const Step& step : block.steps) {
+    for (const TracedAccess& step : block.steps) {
       const std::size_t place = seen.at(step.warp)++;
       if (place < head || place + tail >= totals.at(step.warp) ||
           (is_troubled(step) && ++troubled <= kMostTroubledSteps)) {
@@ -114,7 +115,7 @@ class Excerpter {
   std::size_t cost(const BlockTrace& block) const {
     std::size_t bytes = kBlockBytes + block.steps.size() * kStepBytes;
     std::map<std::uint32_t, std::size_t> new_patterns, new_sites;
-    for (const Step& step : block.steps) {
+    for (const TracedAccess& step : block.steps) {
       if (!patterns_.has(step.pattern)) {
         new_patterns[step.pattern] = whole_.patterns[step.pattern].offsets.size();
       }
@@ -126,7 +127,7 @@ class Excerpter {
 
   void add_block(std::uint64_t number, BlockTrace block) {
     spent_ += cost(block);
-    for (Step& step : block.steps) {
+    for (TracedAccess& step : block.steps) {
       step.site = sites_(step.site);
       step.pattern = patterns_(step.pattern);
     }
@@ -174,7 +175,7 @@ class Excerpter {
   const std::vector<Finding>& findings_;
   std::vector<std::vector<std::int64_t>> troubled_elements_;  ///< By array.
   Trace part_;
-  Renumbering<Site> sites_{whole_.sites, part_.sites};
+  Renumbering<AccessSite> sites_{whole_.sites, part_.sites};
   Renumbering<Pattern> patterns_{whole_.patterns, part_.patterns};
   std::size_t spent_ = 0;
 };

@@ -108,7 +108,7 @@ Json launch_data(const LaunchTrace& launch) {
   Json blocks = Json::array();
   for (const auto& [number, block] : launch.blocks) {
     std::vector<std::int64_t> steps;
-    for (const Step& step : block.steps) {
+    for (const TracedAccess& step : block.steps) {
       steps.insert(steps.end(), {step.warp, step.site, step.pattern, step.base});
     }
     blocks.push_back({{"number", number}, {"partial", block.dropped > 0}, {"steps", steps}});
@@ -131,7 +131,7 @@ Json trace_data(const Trace& trace) {
                       {"length", array.bytes / array.element_bytes},
                       {"element_bytes", array.element_bytes}});
   }
-  for (const Site& site : trace.sites) {
+  for (const AccessSite& site : trace.sites) {
     sites.push_back({{"array", site.array},
                      {"type", kTypes[static_cast<int>(site.type)]},
                      {"file", site.where.file},

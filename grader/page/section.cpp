@@ -44,23 +44,12 @@ void watch_again(Section& section, const Toolkit& toolkit, const Cell& cell,
   TraceRecorder recorder(findings);
   section.watched = observe_case(toolkit, cell, options, name, &recorder);
   section.watched.findings = std::move(findings);
-  section.trace = recorder.take(section.watched.array_names);
+  section.trace = recorder.take();
   const CasePlan plan = plan_case(cell, *cell.find_case(name), options.seed);
   for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
     const Dim3 sides = plan.shapes.at(i).sides;
     if (sides.count() > sides.x) section.row_lengths[cell.parameters[i].name] = sides.x;
   }
-}
-
-Verdict verdict_of_program(const Compiled& program, const HostOutcome& outcome) {
-  if (has_error(program.findings, FindingKind::compile)) return Verdict::compile_error;
-  const bool at_fault =
-      std::any_of(outcome.findings.begin(), outcome.findings.end(), [](const Finding& finding) {
-        return finding.severity == Severity::error && finding.kind != FindingKind::unsupported;
-      });
-  if (at_fault) return Verdict::fail;
-  if (has_error(outcome.findings)) return Verdict::unsupported;
-  return outcome.exit_status == 0 ? Verdict::pass : Verdict::fail;
 }
 
 }  // namespace
@@ -91,29 +80,28 @@ Section stored_section(CellResult result, const std::filesystem::path& source_ro
   return section;
 }
 
-Section program_section(const std::string& name, const Compiled& program,
-                        const HostOutcome& outcome, Trace trace) {
-  CaseResult run{.verdict = verdict_of_program(program, outcome),
-                 .findings = outcome.findings,
-                 .remarks = outcome.remarks};
-  if (program.ok()) {
-    run.remarks.push_back(fmt::format("The program ended with status {}.", outcome.exit_status));
+Section program_section(const ProgramResult& program, Trace trace) {
+  CaseResult run{.verdict = program.run.verdict,
+                 .findings = program.run.findings,
+                 .remarks = program.run.remarks};
+  if (program.compiled) {
+    run.remarks.push_back(fmt::format("The program ended with status {}.", program.exit_status));
   }
-  Section section{.result = {.id = name,
-                             .file = name,
+  Section section{.result = {.id = program.file,
+                             .file = program.file,
                              .verdict = run.verdict,
                              .diagnostics = program.diagnostics,
                              .cases = {run},
                              .reported_case = 0},
                   .is_program = true,
-                  .sources = program.texts,
+                  .sources = program.sources,
                   .watched = run};
-  for (const KernelTotals& kernel : outcome.kernels) {
+  for (const KernelTotals& kernel : program.kernels) {
     section.watched.launches.push_back(kernel.record);
   }
   if (trace.launch_count > 0) {
     section.trace = std::move(trace);
-  } else if (program.ok()) {
+  } else if (program.compiled) {
     section.why_no_trace = "No kernel ran on the simulator, so there are no threads to show.";
   }
   return section;

@@ -10,7 +10,6 @@
 
 #include "grading/grade.hpp"
 #include "page/trace.hpp"
-#include "runtime/server/host_run.hpp"
 
 namespace workbook::page {
 
@@ -35,7 +34,6 @@ Section checked_section(const Toolkit& toolkit, const Cell& cell, const GradeOpt
 Section stored_section(CellResult result, const std::filesystem::path& source_root);
 
 /// `trace` is from the recorder that watched the run.
-Section program_section(const std::string& name, const Compiled& program,
-                        const HostOutcome& outcome, Trace trace);
+Section program_section(const ProgramResult& program, Trace trace);
 
 }  // namespace workbook::page

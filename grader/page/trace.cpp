@@ -23,8 +23,8 @@ bool leaves_its_array(const WarpAccess& access) {
 
 }  // namespace
 
-bool Trace::touches(const Step& step, std::int64_t index) const {
-  const Site& site = sites[step.site];
+bool Trace::touches(const TracedAccess& step, std::int64_t index) const {
+  const AccessSite& site = sites[step.site];
   const std::int64_t size = arrays[site.array].element_bytes, start = index * size - step.base;
   const std::vector<std::int64_t>& offsets = patterns[step.pattern].offsets;
   return std::any_of(offsets.begin(), offsets.end(), [&](std::int64_t offset) {
@@ -133,15 +133,11 @@ void TraceRecorder::observe(const WarpAccess& access) {
   block->strayed |= strays;
   block->steps.push_back(
       {base, site_of(access), current_pattern(), access.first_thread / kWarpSize});
-  bytes_ += sizeof(Step);
+  bytes_ += sizeof(TracedAccess);
 }
 
-Trace TraceRecorder::take(const std::map<std::string, std::string>& new_names) {
+Trace TraceRecorder::take() {
   recording_ = false;
-  for (Array& array : trace_.arrays) {
-    const auto renamed = new_names.find(array.name);
-    if (renamed != new_names.end()) array.name = renamed->second;
-  }
   return std::move(trace_);
 }
 

@@ -12,7 +12,7 @@
 namespace workbook::page {
 
 /// A kind of access that a line of source makes to an array.
-struct Site {
+struct AccessSite {
   std::uint32_t array = 0;
   AccessType type = AccessType::load;
   SourceLine where;
@@ -28,15 +28,15 @@ struct Pattern {
 };
 
 /// One access by one warp.
-struct Step {
+struct TracedAccess {
   std::int64_t base = 0;  ///< The first active lane's offset in the array.
   std::uint32_t site = 0, pattern = 0, warp = 0;
 };
 
 struct BlockTrace {
-  std::vector<Step> steps;    ///< In the order in which they ran.
-  std::uint64_t dropped = 0;  ///< Steps that are left out.
-  bool strayed = false;       ///< It reached outside an array.
+  std::vector<TracedAccess> steps;  ///< In the order in which they ran.
+  std::uint64_t dropped = 0;        ///< Steps that are left out.
+  bool strayed = false;             ///< It reached outside an array.
 };
 
 struct LaunchTrace {
@@ -49,13 +49,13 @@ struct LaunchTrace {
 
 struct Trace {
   std::vector<Array> arrays;  ///< `element_bytes` is never 0.
-  std::vector<Site> sites;
+  std::vector<AccessSite> sites;
   std::vector<Pattern> patterns;
   std::vector<LaunchTrace> launches;
   std::uint64_t launch_count = 0;  ///< With those that were not recorded.
 
   /// Whether a lane of `step` touches the bytes of element `index` of its array.
-  bool touches(const Step& step, std::int64_t index) const;
+  bool touches(const TracedAccess& step, std::int64_t index) const;
 };
 
 struct TraceLimits {
@@ -75,8 +75,8 @@ class TraceRecorder final : public Probe {
   void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) override;
   void observe(const WarpAccess& access) override;
 
-  /// Ends the recording. Arrays whose names are keys of `new_names` are renamed.
-  Trace take(const std::map<std::string, std::string>& new_names = {});
+  /// Ends the recording.
+  Trace take();
 
  private:
   BlockTrace* admit(std::uint64_t block, bool strays);

@@ -76,7 +76,9 @@ class Child::Watcher {
     const Descriptor input = input_holding(request.input);
     Pipe output = make_pipe(), errors = make_pipe();
     const Descriptor& error_end = request.merge_streams ? output.write : errors.write;
-    spawned_ = spawn(request, {input.get(), output.write.get(), error_end.get()});
+    const bool talks = request.dialogue >= 0;
+    spawned_ = spawn(request, {talks ? request.dialogue : input.get(),
+                               talks ? request.dialogue : output.write.get(), error_end.get()});
     streams_ = {std::move(output.read), std::move(errors.read)};
     for (const Descriptor& stream : streams_) ::fcntl(stream.get(), F_SETFL, O_NONBLOCK);
   }

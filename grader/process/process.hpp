@@ -32,6 +32,7 @@ struct ProcessRequest {
   std::uint64_t memory_limit = 0;      ///< Bytes of address space; 0 is none.
   std::size_t output_limit = 1 << 20;  ///< For each stream; the rest is dropped.
   std::optional<Confinement> confinement;
+  int dialogue = -1;  ///< A socket to use as its standard input and output, in place of ours.
 };
 
 struct ProcessResult {

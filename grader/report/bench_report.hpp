@@ -3,12 +3,14 @@
 
 #include <string>
 
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include "grading/result.hpp"
 #include "report/terminal/printer.hpp"
-#include "timing/bench.hpp"
 
 namespace workbook::report {
 
-std::string bench_text(const timing::BenchResult& result, const TerminalPrinter& printer);
-std::string to_json(const timing::BenchResult& result);
+std::string bench_text(const BenchResult& result, const TerminalPrinter& printer);
+nlohmann::ordered_json json_of(const BenchResult& result, std::uint64_t seed);
 
 }  // namespace workbook::report

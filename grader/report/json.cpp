@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include "device/finding_json.hpp"
+#include "report/bench_report.hpp"
 
 namespace workbook::report {
 namespace {
@@ -12,12 +14,6 @@ using Json = nlohmann::ordered_json;
 Json json_number(double value) {
   const bool whole = value == std::floor(value) && std::abs(value) <= 0x1p53;
   return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
-}
-
-Json json_of(Dim3 shape) { return Json::array({shape.x, shape.y, shape.z}); }
-
-Json json_of(const ThreadPosition& position) {
-  return {{"block_idx", json_of(position.block)}, {"thread_idx", json_of(position.thread)}};
 }
 
 template <class T>
@@ -56,33 +52,12 @@ Json json_of_case(const CaseResult& result, bool with_lines) {
 
 }  // namespace
 
-Json json_of(const Finding& finding) {
-  Json json = {{"kind", name_of(finding.kind)}, {"severity", name_of(finding.severity)},
-               {"file", finding.where.file},    {"line", finding.where.line},
-               {"message", finding.message},    {"count", finding.count}};
-  if (finding.other.line != 0) {
-    json["other_file"] = finding.other.file;
-    json["other_line"] = finding.other.line;
-  }
-  if (!finding.advice.empty()) json["advice"] = finding.advice;
-  if (!finding.kernel.empty() || finding.thread) {
-    json["kernel"] = finding.kernel;
-    json["grid"] = json_of(finding.grid);
-    json["block"] = json_of(finding.block);
-  }
-  if (finding.thread) json["thread"] = json_of(*finding.thread);
-  if (finding.other_thread) json["other_thread"] = json_of(*finding.other_thread);
-  if (const auto& element = finding.element) {
-    json["element"] = {
-        {"array", element->array}, {"index", element->index}, {"length", element->length}};
-  }
-  return json;
-}
+Json json_of(const Finding& finding) { return finding; }
 
 Json json_of(const LaunchRecord& launch) {
   Json json = {{"kernel", launch.kernel},
-               {"grid", json_of(launch.grid)},
-               {"block", json_of(launch.block)},
+               {"grid", launch.grid},
+               {"block", launch.block},
                {"static_shared_bytes", launch.static_shared_bytes},
                {"dynamic_shared_bytes", launch.dynamic_shared_bytes}};
   if (launch.counters) add_counters(json, *launch.counters, true);
@@ -117,6 +92,14 @@ Json json_of(const CellResult& cell) {
 }
 
 Json json_of(const Report& report) {
+  if (report.bench) return json_of(*report.bench, report.seed);
+  if (const auto& program = report.program) {
+    return {{"format", kJsonFormat},
+            {"exit_status", program->exit_status},
+            {"findings", json_list(program->run.findings)},
+            {"launches", json_list(program->run.launches)},
+            {"remarks", program->run.remarks}};
+  }
   return {{"format", kJsonFormat},
           {"seed", report.seed_is_secret ? Json() : Json(report.seed)},
           {"cells", json_list(report.cells)}};
@@ -127,15 +110,5 @@ std::string dump(const Json& json) {
 }
 
 std::string to_json(const Report& report) { return dump(json_of(report)); }
-
-std::string run_to_json(int exit_status, const std::vector<Finding>& findings,
-                        const std::vector<LaunchRecord>& launches,
-                        const std::vector<std::string>& remarks) {
-  return dump({{"format", kJsonFormat},
-               {"exit_status", exit_status},
-               {"findings", json_list(findings)},
-               {"launches", json_list(launches)},
-               {"remarks", remarks}});
-}
 
 }  // namespace workbook::report

@@ -18,11 +18,6 @@ std::string to_json(const Report& report);
 /// Throws Error, naming `origin`, unless it is a report of a format that this grader knows.
 Report report_from_json(std::string_view text, const std::string& origin);
 
-/// The report of `grader run`.
-std::string run_to_json(int exit_status, const std::vector<Finding>& findings,
-                        const std::vector<LaunchRecord>& launches,
-                        const std::vector<std::string>& remarks);
-
 /// For documents that hold a report or its parts. Fields that a reader does not know are ignored.
 nlohmann::ordered_json json_of(const Report& report);
 nlohmann::ordered_json json_of(const CellResult& cell);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "device/finding_json.hpp"
 #include "report/json.hpp"
 #include "storage/error.hpp"
 #include "text/decode.hpp"
@@ -34,46 +35,7 @@ Enum read_word(const Json& json, const char* key, Enum last) {
   throw Error(fmt::format("\"{}\" is no {}", word, key));
 }
 
-Dim3 read_shape(const Json& json, const char* key) {
-  if (!json.contains(key)) return {};
-  const Json& sides = json.at(key);
-  return {sides.at(0).get<std::uint32_t>(), sides.at(1).get<std::uint32_t>(),
-          sides.at(2).get<std::uint32_t>()};
-}
-
-std::optional<ThreadPosition> read_thread(const Json& json, const char* key) {
-  if (!json.contains(key)) return std::nullopt;
-  return ThreadPosition{read_shape(json.at(key), "block_idx"),
-                        read_shape(json.at(key), "thread_idx")};
-}
-
-SourceLine read_place(const Json& json, const char* file_key, const char* line_key) {
-  SourceLine where;
-  read_if_given(json, file_key, where.file);
-  read_if_given(json, line_key, where.line);
-  return where;
-}
-
-Finding read_finding(const Json& json) {
-  Finding finding{.kind = read_word(json, "kind", FindingKind::unsupported),
-                  .severity = read_word(json, "severity", Severity::note),
-                  .where = read_place(json, "file", "line"),
-                  .other = read_place(json, "other_file", "other_line"),
-                  .grid = read_shape(json, "grid"),
-                  .block = read_shape(json, "block"),
-                  .thread = read_thread(json, "thread"),
-                  .other_thread = read_thread(json, "other_thread")};
-  read_if_given(json, "message", finding.message);
-  read_if_given(json, "advice", finding.advice);
-  read_if_given(json, "kernel", finding.kernel);
-  read_if_given(json, "count", finding.count);
-  if (const auto element = json.find("element"); element != json.end()) {
-    finding.element = {element->at("array").get<std::string>(),
-                       element->at("index").get<std::int64_t>(),
-                       element->at("length").get<std::uint64_t>()};
-  }
-  return finding;
-}
+Finding read_finding(const Json& json) { return json.get<Finding>(); }
 
 Counters read_counters(const Json& json) {
   Counters counters;
@@ -83,13 +45,13 @@ Counters read_counters(const Json& json) {
 }
 
 LineCounters read_line_counters(const Json& json) {
-  return {read_place(json, "file", "line"), read_counters(json)};
+  return {{json.value("file", ""), json.value("line", 0)}, read_counters(json)};
 }
 
 LaunchRecord read_launch(const Json& json) {
   LaunchRecord launch{.kernel = json.at("kernel").get<std::string>(),
-                      .grid = read_shape(json, "grid"),
-                      .block = read_shape(json, "block"),
+                      .grid = json.value("grid", Dim3{}),
+                      .block = json.value("block", Dim3{}),
                       .lines = read_list(json, "lines", read_line_counters)};
   read_if_given(json, "static_shared_bytes", launch.static_shared_bytes);
   read_if_given(json, "dynamic_shared_bytes", launch.dynamic_shared_bytes);

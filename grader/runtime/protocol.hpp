@@ -44,7 +44,7 @@ struct Stack {
 };
 
 /// How far a copy may reach from a host address.
-struct HostRoom {
+struct HostExtent {
   std::uint64_t bytes;     ///< 0 if that is not known.
   std::uint64_t is_frame;  ///< Whether they end with a stack frame, and so perhaps after the array.
 };
@@ -55,7 +55,7 @@ struct Request {
   std::uint32_t stream_per_thread;  ///< Whether stream 0 is the thread's own.
   Stack stack;
   std::uint64_t arguments[8];  ///< Bits beyond an argument's own size are arbitrary.
-  HostRoom rooms[4];           ///< At the first arguments of a copy.
+  HostExtent host_extents[4];  ///< At the first arguments of a copy.
 };
 
 enum class Action : std::uint32_t {

@@ -32,6 +32,7 @@ target_link_libraries(sim_tests PRIVATE toolchain)
 
 include(gpu/tests.cmake)
 
+target_link_libraries(grading_tests PRIVATE backends)
 add_dependencies(grading_tests workbook_runtime)
 
 add_test(NAME verify-the-course COMMAND grader verify --course ${PROJECT_SOURCE_DIR})

@@ -8,6 +8,7 @@
 #include "grading/case_run.hpp"
 #include "grading/reference.hpp"
 #include "timing/ceiling.hpp"
+#include "timing/measurement.hpp"
 
 namespace workbook::timing {
 namespace {
@@ -22,18 +23,18 @@ struct FailedRun {
 };
 
 /// One set of inputs on the GPU. Every run starts from the same arrays, with its outputs unwritten.
-class RepeatedTrial {
+class TimedRun {
  public:
-  RepeatedTrial(gpu::GpuDevice& device, const Workload& workload, const Compiled& program)
+  TimedRun(gpu::GpuDevice& device, const Workload& workload, const Compiled& program)
       : device_(device),
         workload_(workload),
-        trial_(device, workload, program,
-               {.device = DeviceKind::gpu, .host_time_limit = kBenchPatience}) {
+        harness_(device, workload, program,
+                 {.capabilities = GpuBackend().capabilities(), .host_time_limit = kBenchPatience}) {
     for (std::size_t i = 0; i < workload.cell->parameters.size(); ++i) {
       const Parameter& parameter = workload.cell->parameters[i];
-      if (trial_.address(i) == 0 || parameter.role == Parameter::Role::in) continue;
+      if (harness_.address(i) == 0 || parameter.role == Parameter::Role::in) continue;
       const std::uint64_t bytes = workload.plan.shapes[i].elements() * parameter.type.bytes;
-      saved_.push_back({trial_.address(i), allocate_for_timing(device, bytes), bytes});
+      saved_.push_back({harness_.address(i), allocate_for_timing(device, bytes), bytes});
       device.copy(saved_.back().copy, saved_.back().array, bytes, {});
     }
   }
@@ -42,7 +43,7 @@ class RepeatedTrial {
   double run() {
     restore();
     device_.start_timing();
-    EntryRun run = trial_.run();
+    EntryRun run = harness_.run();
     const double seconds = device_.stop_timing();
     if (has_error(run.findings)) throw FailedRun{std::move(run.findings)};
     return seconds;
@@ -50,7 +51,7 @@ class RepeatedTrial {
 
   /// Of the last run. Throws FailedRun.
   void check_outputs() {
-    std::vector<Finding> findings = check_arrays(trial_);
+    std::vector<Finding> findings = check_arrays(harness_);
     if (has_error(findings)) throw FailedRun{std::move(findings)};
   }
 
@@ -63,27 +64,27 @@ class RepeatedTrial {
   void restore() {
     for (const Saved& saved : saved_) device_.copy(saved.array, saved.copy, saved.bytes, {});
     for (std::size_t i = 0; i < workload_.inputs.size(); ++i) {
-      if (workload_.cell->parameters[i].is_symbol() && trial_.address(i) != 0) {
-        device_.write(trial_.address(i), workload_.inputs[i], {});
+      if (workload_.cell->parameters[i].is_symbol() && harness_.address(i) != 0) {
+        device_.write(harness_.address(i), workload_.inputs[i], {});
       }
     }
   }
 
   gpu::GpuDevice& device_;
   const Workload& workload_;
-  Trial trial_;
+  Harness harness_;
   std::vector<Saved> saved_;
 };
 
-Contestant time_program(const gpu::Gpu& gpu, const InputSets& inputs, const Compiled& program,
-                        Contestant::Role role) {
+Timing time_program(const gpu::Gpu& gpu, const InputSets& inputs, const Compiled& program,
+                    Timing::Role role) {
   if (!program.ok()) return {.role = role, .findings = program.findings};
   const auto device = gpu.make_device(kBenchPatience);
-  RepeatedTrial trials[] = {{*device, inputs[0], program}, {*device, inputs[1], program}};
+  TimedRun harnesses[] = {{*device, inputs[0], program}, {*device, inputs[1], program}};
   try {
     std::size_t runs = 0;
-    const Measurement time = measure([&] { return trials[runs++ % inputs.size()].run(); });
-    for (RepeatedTrial& trial : trials) trial.check_outputs();
+    const Measurement time = measure([&] { return harnesses[runs++ % inputs.size()].run(); });
+    for (TimedRun& harness : harnesses) harness.check_outputs();
     return {role, time};
   } catch (FailedRun& failed) {
     for (Finding& finding : failed.findings) {
@@ -93,17 +94,17 @@ Contestant time_program(const gpu::Gpu& gpu, const InputSets& inputs, const Comp
   }
 }
 
-Contestant time_ceiling(const gpu::Gpu& gpu, const Toolkit& toolkit, const Bench& bench,
-                        const CasePlan& plan, double bytes) {
+Timing time_ceiling(const gpu::Gpu& gpu, const Toolkit& toolkit, const Bench& bench,
+                    const CasePlan& plan, double bytes) {
   const auto device = gpu.make_device(kBenchPatience);
   if (bench.ceiling == Bench::Ceiling::copy) {
-    return {Contestant::Role::copy, time_copy(*device, bytes > 0 ? bytes : plan.bytes)};
+    return {Timing::Role::copy, time_copy(*device, bytes > 0 ? bytes : plan.bytes)};
   }
   const auto side = [&](int i) {
     return static_cast<int>(evaluate_whole(bench.matmul[i], lookup_in(plan.values), 1, INT_MAX));
   };
   const std::filesystem::path folder = toolkit.nvcc.parent_path().parent_path();
-  return {Contestant::Role::cublas, time_cublas(*device, folder, side(0), side(1), side(2))};
+  return {Timing::Role::cublas, time_cublas(*device, folder, side(0), side(1), side(2))};
 }
 
 InputSets make_input_sets(const Cell& cell, std::uint64_t seed) {
@@ -121,16 +122,8 @@ InputSets make_input_sets(const Cell& cell, std::uint64_t seed) {
   return inputs;
 }
 
-}  // namespace
-
-std::optional<double> BenchResult::share_of_ceiling(const Contestant& contestant) const {
-  const Contestant& ceiling = contestants.back();
-  if (!ceiling.time || !contestant.time) return std::nullopt;
-  return ceiling.time->median_seconds / contestant.time->median_seconds;
-}
-
-BenchResult bench_cell(const gpu::Gpu& gpu, const Toolkit& toolkit, const Cell& cell,
-                       const GradeOptions& options) {
+BenchResult time_cell(const gpu::Gpu& gpu, const Toolkit& toolkit, const Cell& cell,
+                      const GradeOptions& options) {
   const Bench& bench = cell.bench.value();
   const InputSets inputs = make_input_sets(cell, options.seed);
   const CasePlan& plan = inputs[0].plan;
@@ -140,22 +133,33 @@ BenchResult bench_cell(const gpu::Gpu& gpu, const Toolkit& toolkit, const Cell& 
   BenchResult result{cell.id,
                      gpu.card().describe(),
                      toolkit.version,
-                     options.seed,
                      shown_variables(inputs[0]),
                      amount(bench.bytes),
                      amount(bench.flops)};
 
-  std::vector<std::pair<Contestant::Role, GradeOptions>> files;
-  if (options.file != cell.solution) files.emplace_back(Contestant::Role::answer, options);
-  if (exists(cell.solution))
-    files.emplace_back(Contestant::Role::model, GradeOptions{cell.solution});
+  std::vector<std::pair<Timing::Role, GradeOptions>> files;
+  if (options.file != cell.solution) files.emplace_back(Timing::Role::answer, options);
+  if (exists(cell.solution)) files.emplace_back(Timing::Role::model, GradeOptions{cell.solution});
   for (const auto& [role, file] : files) {
     const Compiled program = compile(toolkit, compile_request(cell, file));
-    result.contestants.push_back(time_program(gpu, inputs, program, role));
+    result.timings.push_back(time_program(gpu, inputs, program, role));
     if (result.failed()) return result;
   }
-  result.contestants.push_back(time_ceiling(gpu, toolkit, bench, plan, result.bytes));
+  result.timings.push_back(time_ceiling(gpu, toolkit, bench, plan, result.bytes));
   return result;
+}
+
+}  // namespace
+
+Report bench_cell(const GpuBackend& gpu, const Toolkit& toolkit, const Cell& cell,
+                  const GradeOptions& options,
+                  const std::function<void(const CellResult&)>& on_checked) {
+  Report report{options.seed, {grade_cell(toolkit, cell, options)}};
+  conceal_hidden(report);
+  on_checked(report.cells.front());
+  if (report.cells.front().verdict == Verdict::pass)
+    report.bench = time_cell(gpu.gpu(), toolkit, cell, options);
+  return report;
 }
 
 }  // namespace workbook::timing

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backends/backends.hpp"
 #include "classroom/marking/isolation.hpp"
 #include "grading/grade.hpp"
 #include "process/parallel.hpp"
@@ -81,6 +82,7 @@ void Examiner::grade(const Task& task) const {
   folder_.store(task.key, grade_cell(examination_.toolkit, cell,
                                      {.file = source,
                                       .shown_as = answer_name(cell.id),
+                                      .backends = make_backends(Devices::sim),
                                       .seed = examination_.scheme.seed.value,
                                       .sandboxed = examination_.sandboxed,
                                       .threads = 1}));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "backends/backends.hpp"
 #include "classroom/marking/examiner.hpp"
 #include "grading/grade.hpp"
 #include "report/json.hpp"
@@ -145,8 +146,11 @@ Replay replay(const Course& course, const Toolkit& toolkit, const ReplayRequest&
     ref.points = then.max_points;
     const std::string name = answer_name(ref.id);
     write_file(source_root / name, source_for(then, course, request));
-    GradeOptions options{
-        .file = source_root / name, .shown_as = name, .seed = seed, .sandboxed = request.sandboxed};
+    GradeOptions options{.file = source_root / name,
+                         .shown_as = name,
+                         .backends = make_backends(Devices::sim),
+                         .seed = seed,
+                         .sandboxed = request.sandboxed};
     const Cell cell = load_cell(ref);
     options.hidden_cases =
         !stored.student.empty() || std::any_of(then.cases.begin(), then.cases.end(),

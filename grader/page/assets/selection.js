@@ -21,7 +21,7 @@ class Choice {
     this.accesses = [];
     /** @type {{block: number, thread: number}[]} The two threads of a race. */
     this.rivals = [];
-    /** @type {Site | null} */
+    /** @type {AccessSite | null} */
     this.site = null;
     this.turn = 0;
     /** @type {(() => void)[]} */
@@ -77,7 +77,7 @@ class Choice {
   }
 
   /**
-   * @param {Site} site
+   * @param {AccessSite} site
    * @param {number} turn
    */
   access(site, turn) {

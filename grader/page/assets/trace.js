@@ -22,28 +22,28 @@
  * @typedef {ArrayData & {key: string, unnamed: boolean, rowLength: number, output?: OutputData}}
  *   TracedArray
  */
-/** @typedef {{type: AccessType, file: string, line: number, bytes: number}} SiteFacts */
-/** @typedef {SiteFacts & {array: TracedArray}} Site */
+/** @typedef {{type: AccessType, file: string, line: number, bytes: number}} AccessSiteFacts */
+/** @typedef {AccessSiteFacts & {array: TracedArray}} AccessSite */
 /**
  * @typedef {{number: number, kernel: string, grid: Shape, block: Shape, complete: boolean}} Shapes
  */
 /**
  * @typedef {object} TraceData
  * @property {ArrayData[]} arrays
- * @property {(SiteFacts & {array: number})[]} sites
+ * @property {(AccessSiteFacts & {array: number})[]} sites
  * @property {[number, number[]][]} patterns A mask of lanes, and each active lane's offset.
  * @property {(Shapes & {blocks: {number: number, partial: boolean, steps: number[]}[]})[]} launches
  * @property {number} launch_count
  */
 /** @typedef {{lane: number, offset: number}} Lane */
-/** @typedef {{block: number, warp: number, site: Site, lanes: Lane[], base: number}} Step */
-/** @typedef {{step: Step, thread: number, first: number, last: number}} Access */
-/** @typedef {{partial: boolean, steps: Step[]}} Block */
+/** @typedef {{block: number, warp: number, site: AccessSite, lanes: Lane[], base: number}} TracedAccess */
+/** @typedef {{step: TracedAccess, thread: number, first: number, last: number}} Access */
+/** @typedef {{partial: boolean, steps: TracedAccess[]}} Block */
 
 const WARP = 32;
 const VERBS = { read: "read", write: "wrote", atomic: "atomically updated" };
 
-/** @type {(step: Step, lane: Lane) => Access} */
+/** @type {(step: TracedAccess, lane: Lane) => Access} */
 function accessOf(step, { lane, offset }) {
   const size = step.site.array.element_bytes;
   const start = step.base + offset;
@@ -67,13 +67,13 @@ function lettersOf(accesses) {
 
 /**
  * The simulator shows the lanes of an access that are out of bounds apart from the others.
- * @param {Step[]} steps
- * @returns {Step[]}
+ * @param {TracedAccess[]} steps
+ * @returns {TracedAccess[]}
  */
 function rejoined(steps) {
-  const strays = (/** @type {Step} */ step) => isStray(accessOf(step, step.lanes[0]));
-  /** @type {(a: Step, b: Step) => boolean} */
-  const areHalves = (a, b) =>
+  const strays = (/** @type {TracedAccess} */ step) => isStray(accessOf(step, step.lanes[0]));
+  /** @type {(a: TracedAccess, b: TracedAccess) => boolean} */
+  const areOneAccess = (a, b) =>
     a.warp === b.warp &&
     a.site === b.site &&
     strays(a) !== strays(b) &&
@@ -81,7 +81,7 @@ function rejoined(steps) {
   const whole = [];
   for (let i = 0; i < steps.length; ++i) {
     const [step, next] = [steps[i], steps[i + 1]];
-    if (!next || !areHalves(step, next)) {
+    if (!next || !areOneAccess(step, next)) {
       whole.push(step);
       continue;
     }
@@ -96,7 +96,7 @@ function rejoined(steps) {
 class TracedLaunch {
   /**
    * @param {TraceData["launches"][0]} data
-   * @param {Site[]} sites
+   * @param {AccessSite[]} sites
    * @param {Lane[][]} patterns
    */
   constructor(data, sites, patterns) {
@@ -118,7 +118,7 @@ class TracedLaunch {
     }
   }
 
-  /** @param {Step} step */
+  /** @param {TracedAccess} step */
   noteStrays(step) {
     const indices = this.strays.get(step.site.array) ?? new Set();
     this.strays.set(step.site.array, indices);
@@ -134,7 +134,7 @@ class TracedLaunch {
   /** @type {(block: number) => boolean} */
   isLeftOut = (block) => !this.shapes.complete && !this.blocks.has(block);
 
-  /** @type {(block: number) => Step[]} */
+  /** @type {(block: number) => TracedAccess[]} */
   stepsOf = (block) => this.blocks.get(block)?.steps ?? [];
 
   /** @type {(block: number, thread: number) => string} */

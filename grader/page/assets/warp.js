@@ -7,7 +7,7 @@ const BANK_BYTES = 4;
 
 /**
  * A lane that is out of bounds asks for nothing.
- * @param {Step} step
+ * @param {TracedAccess} step
  * @returns {LaneRequest[]}
  */
 function requestsOf(step) {
@@ -46,7 +46,7 @@ function banksOf(requests, bytes) {
 const passesOf = (banks) => Math.max(...banks.map((words) => words.length));
 
 /**
- * @param {Step} step
+ * @param {TracedAccess} step
  * @returns {number} How many times its least cost the step takes.
  */
 function wasteOf(step) {
@@ -57,7 +57,7 @@ function wasteOf(step) {
   return sectorsOf(requests).length / Math.ceil((requests.length * bytes) / SECTOR_BYTES);
 }
 
-/** @type {(sharers: LaneRequest[], site: Site, ownLane: number) => HTMLElement} */
+/** @type {(sharers: LaneRequest[], site: AccessSite, ownLane: number) => HTMLElement} */
 function laneChip(sharers, site, ownLane) {
   const lanes = sharers.map(({ lane }) => lane);
   const title = `lane ${lanes.join(", ")}: ${site.array.name}[${sharers[0].index}]`;
@@ -66,7 +66,7 @@ function laneChip(sharers, site, ownLane) {
   return tag(own ? "span.lane.own" : "span.lane", { title }, words);
 }
 
-/** @type {(requests: LaneRequest[], site: Site, ownLane: number) => Child[]} */
+/** @type {(requests: LaneRequest[], site: AccessSite, ownLane: number) => Child[]} */
 function sectorPicture(requests, site, ownLane) {
   const sectors = sectorsOf(requests);
   const used = new Set(requests.map(({ address }) => address)).size * site.bytes;
@@ -99,7 +99,7 @@ function sectorPicture(requests, site, ownLane) {
   ];
 }
 
-/** @type {(requests: LaneRequest[], site: Site, ownLane: number) => Child[]} */
+/** @type {(requests: LaneRequest[], site: AccessSite, ownLane: number) => Child[]} */
 function bankPicture(requests, site, ownLane) {
   const parts = banksOf(requests, site.bytes);
   const passes = parts.reduce((sum, banks) => sum + passesOf(banks), 0);
@@ -132,7 +132,7 @@ function bankPicture(requests, site, ownLane) {
   ];
 }
 
-/** @type {(step: Step, ownLane: number) => Child[]} */
+/** @type {(step: TracedAccess, ownLane: number) => Child[]} */
 function stepPicture(step, ownLane) {
   const requests = requestsOf(step);
   const strays = step.lanes.length - requests.length;

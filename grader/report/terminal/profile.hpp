@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "report/terminal/style.hpp"
-#include "runtime/server/host_run.hpp"
+#include "runtime/server/kernel_totals.hpp"
 
 namespace workbook {
 

@@ -67,8 +67,8 @@ void send_request(Call call, Words arguments, const Stack& stack, DefaultStream 
   Request request{call, thread_number, static_cast<std::uint32_t>(stream), stack, {}};
   std::copy(arguments.begin(), arguments.end(), request.arguments);
   if (is_copy(call)) {
-    std::transform(request.arguments, request.arguments + std::size(request.rooms), request.rooms,
-                   room_at);
+    std::transform(request.arguments, request.arguments + std::size(request.host_extents),
+                   request.host_extents, extent_at);
   }
   transfer(SYS_write, &request, sizeof request);
 }

@@ -1,4 +1,4 @@
-// The stand-in runtime's line to the grader. Safe on many threads, and in signal handlers.
+// The stand-in runtime's connection to the grader. Safe on many threads, and in signal handlers.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +34,7 @@ Stack current_stack();
 Reply ask(Call call, Words arguments, const Stack& stack,
           DefaultStream stream = DefaultStream::legacy);
 
-/// Sends a request without waiting for other threads or for an answer: for last words.
+/// Sends a request without waiting for other threads or for a reply. A dying program uses it.
 void tell(Call call, Words arguments, const Stack& stack);
 
 /// Whether this thread is inside `ask`, which it cannot enter again.

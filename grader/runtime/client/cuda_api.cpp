@@ -49,18 +49,18 @@ CudaError forward(Call call, Words arguments, DefaultStream stream = DefaultStre
   return reply.error;
 }
 
-struct ErrorWords {
+struct ErrorText {
   int code;
   const char *name, *text;
 };
 
-ErrorWords words_for(int code) {
-  static constexpr ErrorWords kErrors[] = {
+ErrorText text_of(int code) {
+  static constexpr ErrorText kErrors[] = {
 #define WORKBOOK_ERROR(code, name, text) {code, #name, text},
 #include "runtime/errors.def"
 #undef WORKBOOK_ERROR
   };
-  for (const ErrorWords& error : kErrors) {
+  for (const ErrorText& error : kErrors) {
     if (error.code == code) return error;
   }
   return {code, "unrecognized error code", "unrecognized error code"};
@@ -85,8 +85,8 @@ WORKBOOK_EXPORT int cudaGetLastError() {
   return std::exchange(thread_state.last_error, cudaSuccess);
 }
 
-WORKBOOK_EXPORT const char* cudaGetErrorName(int code) { return words_for(code).name; }
-WORKBOOK_EXPORT const char* cudaGetErrorString(int code) { return words_for(code).text; }
+WORKBOOK_EXPORT const char* cudaGetErrorName(int code) { return text_of(code).name; }
+WORKBOOK_EXPORT const char* cudaGetErrorString(int code) { return text_of(code).text; }
 
 // The grader has the PTX already, so a fat binary is only a handle.
 WORKBOOK_EXPORT void* __cudaRegisterFatBinary(void* binary) { return binary; }

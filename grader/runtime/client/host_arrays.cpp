@@ -12,7 +12,7 @@
 #include <span>
 
 #include "runtime/client/connection.hpp"
-#include "runtime/client/heap_blocks.hpp"
+#include "runtime/client/heap.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -37,46 +37,46 @@ std::span<const Elf64_Sym> map_symbols() {
   return {};
 }
 
-std::uint64_t static_room(Address start) {
+std::uint64_t static_extent(Address start) {
   const auto [base, end] = executable_extent();
   if (start < base || start >= end) return 0;
   if (!symbols) symbols = map_symbols();
-  std::uint64_t room = 0;
+  std::uint64_t bytes = 0;
   for (const Elf64_Sym& symbol : *symbols) {
     const std::uint64_t offset = start - base - symbol.st_value;
     if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && offset < symbol.st_size) {
-      room = std::max(room, symbol.st_size - offset);
+      bytes = std::max(bytes, symbol.st_size - offset);
     }
   }
-  return room;
+  return bytes;
 }
 
 struct FrameSearch {
   Address start;
-  std::uint64_t room = 0;
+  std::uint64_t bytes = 0;
 };
 
 _Unwind_Reason_Code stop_above(_Unwind_Context* context, void* data) {
   auto& search = *static_cast<FrameSearch*>(data);
   const Address frame_end = _Unwind_GetCFA(context);
   if (frame_end <= search.start) return _URC_NO_REASON;
-  search.room = frame_end - search.start;
+  search.bytes = frame_end - search.start;
   return _URC_END_OF_STACK;
 }
 
 /// No local array reaches past its function's frame.
-std::uint64_t frame_room(Address start) {
+std::uint64_t frame_extent(Address start) {
   FrameSearch search{start};
   if (start > word(&search)) _Unwind_Backtrace(stop_above, &search);
-  return search.room;
+  return search.bytes;
 }
 
 }  // namespace
 
-HostRoom room_at(Address start) {
-  if (const std::uint64_t bytes = heap_block_bytes(start)) return {bytes};
-  if (const std::uint64_t bytes = static_room(start)) return {bytes};
-  return {.bytes = frame_room(start), .is_frame = 1};
+HostExtent extent_at(Address start) {
+  if (const std::uint64_t bytes = heap_allocation_bytes(start)) return {bytes};
+  if (const std::uint64_t bytes = static_extent(start)) return {bytes};
+  return {.bytes = frame_extent(start), .is_frame = 1};
 }
 
 }  // namespace workbook::runtime

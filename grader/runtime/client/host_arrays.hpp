@@ -5,8 +5,8 @@
 
 namespace workbook::runtime {
 
-/// Of a heap block that starts at `start`, or of a static or local array that holds it.
+/// Of a heap allocation that starts at `start`, or of a static or local array that holds it.
 /// One thread at a time.
-HostRoom room_at(Address start);
+HostExtent extent_at(Address start);
 
 }  // namespace workbook::runtime

@@ -1,17 +1,13 @@
 #include "runtime/server/allocation_name.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "text/strings.hpp"
 
 namespace workbook::runtime {
 namespace {
 
-constexpr std::string_view kPlaceholderStart = "{allocation ";
 constexpr std::size_t kLongestName = 40;
 constexpr auto kNowhere = std::string_view::npos;
 
@@ -79,20 +75,6 @@ std::optional<std::string> receiving_variable(std::string_view statement) {
 }
 
 }  // namespace
-
-std::string placeholder_name(int call) { return fmt::format("{}{}}}", kPlaceholderStart, call); }
-
-std::set<int> placeholders_in(std::string_view text) {
-  std::set<int> calls;
-  for (auto at = text.find(kPlaceholderStart); at != kNowhere; at = text.find(kPlaceholderStart)) {
-    text.remove_prefix(at + kPlaceholderStart.size());
-    int call = 0;
-    if (std::from_chars(text.data(), text.data() + text.size(), call).ec == std::errc{}) {
-      calls.insert(call);
-    }
-  }
-  return calls;
-}
 
 std::optional<std::string> allocation_name(const std::vector<std::string>& statements) {
   if (statements.empty()) return std::nullopt;

@@ -9,58 +9,60 @@
 namespace workbook::runtime {
 namespace {
 
-constexpr std::size_t kMostBlocks = 1 << 20;
+constexpr std::size_t kMostAllocations = 1 << 20;
 constexpr std::byte kSlackByte{0xa5};
 
-std::span<std::byte> slack_of(const Block& block) {
-  return block.pages.bytes.subspan(block.storage.data() - block.pages.bytes.data() + block.bytes);
+std::span<std::byte> slack_of(const ProgramAllocation& allocation) {
+  return allocation.pages.bytes.subspan(allocation.storage.data() - allocation.pages.bytes.data() +
+                                        allocation.bytes);
 }
 
 }  // namespace
 
-bool Block::was_overrun() const {
+bool ProgramAllocation::was_overrun() const {
   if (!is_mapped() || pages.bytes.empty()) return false;
   const auto slack = slack_of(*this);
   return std::any_of(slack.begin(), slack.end(), [](std::byte b) { return b != kSlackByte; });
 }
 
-bool Allocations::share(Block& block, DevicePointer address) {
+bool Allocations::share(ProgramAllocation& allocation, DevicePointer address) {
   const std::uint64_t lead = address - page_start(address);
-  const auto pages = file_.take(lead + block.bytes);
+  const auto pages = file_.take(lead + allocation.bytes);
   if (!pages) return false;
-  block.pages = *pages;
-  block.storage = pages->bytes.subspan(lead, block.bytes);
-  const auto slack = slack_of(block);
+  allocation.pages = *pages;
+  allocation.storage = pages->bytes.subspan(lead, allocation.bytes);
+  const auto slack = slack_of(allocation);
   std::fill(slack.begin(), slack.end(), kSlackByte);
-  device_.share_with_host(address, block.storage);
+  device_.share_with_host(address, allocation.storage);
   return true;
 }
 
-bool Allocations::map_into_program(Block& block) {
-  if (!share(block, block.start)) return false;
-  link_.add(
-      {Action::map, 0, page_start(block.start), block.pages.bytes.size(), block.pages.offset});
+bool Allocations::map_into_program(ProgramAllocation& allocation) {
+  if (!share(allocation, allocation.start)) return false;
+  link_.add({Action::map, 0, page_start(allocation.start), allocation.pages.bytes.size(),
+             allocation.pages.offset});
   return link_.flush();
 }
 
-std::optional<Address> Allocations::allocate(MemoryKind kind, std::uint64_t bytes, int call,
+std::optional<Address> Allocations::allocate(MemoryKind kind, std::uint64_t bytes,
+                                             const std::string& name, int call,
                                              std::uint32_t flags) {
-  if (blocks_.size() >= kMostBlocks) return std::nullopt;
-  const auto start = device_.allocate(bytes, placeholder_name(call), 0);
+  if (allocations_.size() >= kMostAllocations) return std::nullopt;
+  const auto start = device_.allocate(bytes, name, 0);
   if (!start) return std::nullopt;
   // The program may have claimed this very address as registered memory.
-  if (blocks_.contains(*start)) release(*start);
-  calls_.insert(call);
-  Block& block = blocks_[*start] = {kind, *start, bytes, call, flags};
-  if (!block.is_mapped() || map_into_program(block)) return start;
-  block.kind = MemoryKind::device;  // There is no mapping to undo.
+  if (allocations_.contains(*start)) release(*start);
+  ProgramAllocation& allocation = allocations_[*start] = {kind, *start, bytes, name, call, flags};
+  if (!allocation.is_mapped() || map_into_program(allocation)) return start;
+  allocation.kind = MemoryKind::device;  // There is no mapping to undo.
   release(*start);
   return std::nullopt;
 }
 
 // A GPU's driver packs variables together, so those that share a page are mapped as one.
 bool Allocations::manage(std::vector<Array> variables) {
-  std::erase_if(variables, [&](const Array& known) { return blocks_.contains(known.address); });
+  std::erase_if(variables,
+                [&](const Array& known) { return allocations_.contains(known.address); });
   std::sort(variables.begin(), variables.end(),
             [](const Array& a, const Array& b) { return a.address < b.address; });
   for (auto next = variables.begin(); next != variables.end();) {
@@ -73,76 +75,77 @@ bool Allocations::manage(std::vector<Array> variables) {
     const auto pages = file_.take(end - start);
     if (!pages) return false;
     for (; next != last; ++next) {
-      Block& block = blocks_[next->address] = {MemoryKind::managed, next->address, next->bytes};
-      block.storage = pages->bytes.subspan(next->address - start, next->bytes);
-      device_.share_with_host(block.start, block.storage);
+      ProgramAllocation& allocation = allocations_[next->address] = {
+          MemoryKind::managed, next->address, next->bytes, next->name};
+      allocation.storage = pages->bytes.subspan(next->address - start, next->bytes);
+      device_.share_with_host(allocation.start, allocation.storage);
     }
     link_.add({Action::map, 0, start, pages->bytes.size(), pages->offset});
   }
   return link_.flush();
 }
 
-bool Allocations::register_range(Address start, std::uint64_t bytes, int call,
-                                 std::uint32_t flags) {
-  const auto next = blocks_.lower_bound(start);
-  if (blocks_.size() >= kMostBlocks || block_at(start) != nullptr ||
-      (next != blocks_.end() && next->first - start < bytes)) {
+bool Allocations::register_range(Address start, std::uint64_t bytes, const std::string& name,
+                                 int call, std::uint32_t flags) {
+  const auto next = allocations_.lower_bound(start);
+  if (allocations_.size() >= kMostAllocations || allocation_at(start) != nullptr ||
+      (next != allocations_.end() && next->first - start < bytes)) {
     return false;
   }
-  calls_.insert(call);
-  blocks_[start] = {MemoryKind::registered, start, bytes, call, flags};
+  allocations_[start] = {MemoryKind::registered, start, bytes, name, call, flags};
   return true;
 }
 
 void Allocations::release(Address start) {
-  const Block block = blocks_.extract(start).mapped();
-  if (block.kind != MemoryKind::registered) device_.release(start);
-  if (block.mirror != 0) {
-    device_.release(block.mirror);
-    mirrored_.erase(block.mirror);
+  const ProgramAllocation allocation = allocations_.extract(start).mapped();
+  if (allocation.kind != MemoryKind::registered) device_.release(start);
+  if (allocation.mirror != 0) {
+    device_.release(allocation.mirror);
+    mirrored_.erase(allocation.mirror);
   }
-  if (!block.pages.bytes.empty()) file_.give_back(block.pages);
-  if (block.is_mapped()) link_.add({Action::unmap, 0, page_start(start), block.pages.bytes.size()});
+  if (!allocation.pages.bytes.empty()) file_.give_back(allocation.pages);
+  if (allocation.is_mapped())
+    link_.add({Action::unmap, 0, page_start(start), allocation.pages.bytes.size()});
 }
 
-const Block* Allocations::block_at(Address address) const {
-  const auto next = blocks_.upper_bound(address);
-  if (next == blocks_.begin()) return nullptr;
-  const Block& block = std::prev(next)->second;
-  return block.holds(address, 1) ? &block : nullptr;
+const ProgramAllocation* Allocations::allocation_at(Address address) const {
+  const auto next = allocations_.upper_bound(address);
+  if (next == allocations_.begin()) return nullptr;
+  const ProgramAllocation& allocation = std::prev(next)->second;
+  return allocation.holds(address, 1) ? &allocation : nullptr;
 }
 
 MemoryKind Allocations::kind_at(Address address) const {
-  if (const Block* block = block_at(address)) return block->kind;
+  if (const ProgramAllocation* allocation = allocation_at(address)) return allocation->kind;
   return device_.find(address) ? MemoryKind::device : MemoryKind::pageable;
 }
 
 DevicePointer Allocations::device_view(Address address) {
-  Block& block = blocks_.at(block_at(address)->start);
-  if (block.mirror == 0) {
-    const auto mirror = device_.allocate(block.bytes, placeholder_name(block.call), 0);
-    if (mirror && !share(block, *mirror)) device_.release(*mirror);
-    if (block.storage.empty()) {
+  ProgramAllocation& allocation = allocations_.at(allocation_at(address)->start);
+  if (allocation.mirror == 0) {
+    const auto mirror = device_.allocate(allocation.bytes, allocation.name, 0);
+    if (mirror && !share(allocation, *mirror)) device_.release(*mirror);
+    if (allocation.storage.empty()) {
       throw CallFailure{cudaErrorMemoryAllocation,
                         "the simulator has no room for this registered memory", "",
                         FindingKind::unsupported};
     }
-    block.mirror = mirror.value_or(0);
-    mirrored_[block.mirror] = block.start;
+    allocation.mirror = mirror.value_or(0);
+    mirrored_[allocation.mirror] = allocation.start;
   }
-  return block.mirror + (address - block.start);
+  return allocation.mirror + (address - allocation.start);
 }
 
 Address Allocations::host_view(Address address) const {
   const auto next = mirrored_.upper_bound(address);
   if (next == mirrored_.begin()) return address;
   const auto [mirror, start] = *std::prev(next);
-  return address - mirror < blocks_.at(start).bytes ? start + (address - mirror) : address;
+  return address - mirror < allocations_.at(start).bytes ? start + (address - mirror) : address;
 }
 
 void Allocations::fill_mirrors() {
   for (const auto& [mirror, start] : mirrored_) {
-    link_.fetch_into(blocks_.at(start).storage, start);
+    link_.fetch_into(allocations_.at(start).storage, start);
   }
   if (!mirrored_.empty()) link_.flush();
 }
@@ -152,16 +155,16 @@ void Allocations::empty_mirrors(const std::vector<DevicePointer>& touched) {
   for (const DevicePointer address : touched) {
     const auto found = mirrored_.find(address);
     if (found == mirrored_.end()) continue;
-    const Block& block = blocks_.at(found->second);
-    if ((block.flags & kReadOnly) == 0) link_.store_from(block.start, block.storage);
+    const ProgramAllocation& allocation = allocations_.at(found->second);
+    if ((allocation.flags & kReadOnly) == 0) link_.store_from(allocation.start, allocation.storage);
   }
 }
 
 Allocations::~Allocations() {
   try {
-    for (const auto& [start, block] : blocks_) {
-      if (block.mirror != 0) device_.release(block.mirror);
-      if (block.is_mapped()) device_.release(start);
+    for (const auto& [start, allocation] : allocations_) {
+      if (allocation.mirror != 0) device_.release(allocation.mirror);
+      if (allocation.is_mapped()) device_.release(start);
     }
   } catch (const Error&) {
     // A device that has failed touches nothing any more.

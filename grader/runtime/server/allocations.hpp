@@ -3,12 +3,11 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "device/device.hpp"
-#include "runtime/server/allocation_name.hpp"
 #include "runtime/server/program_link.hpp"
 #include "runtime/server/shared_file.hpp"
 
@@ -16,11 +15,12 @@ namespace workbook::runtime {
 
 enum class MemoryKind { pageable, device, managed, pinned, registered };
 
-struct Block {
+struct ProgramAllocation {
   MemoryKind kind = MemoryKind::device;
   Address start = 0;
   std::uint64_t bytes = 0;
-  int call = 0;  ///< That allocated it; 0 for a `__managed__` variable.
+  std::string name;
+  int call = 0;  ///< The call that allocated it; 0 for a `__managed__` variable.
   std::uint32_t flags = 0;
   /// Of managed and pinned memory, which both processes map; and of registered memory's mirror.
   SharedFile::Pages pages;
@@ -47,20 +47,20 @@ class Allocations {
   ~Allocations();
 
   /// Nothing when there is no room.
-  std::optional<Address> allocate(MemoryKind kind, std::uint64_t bytes, int call,
-                                  std::uint32_t flags = 0);
+  std::optional<Address> allocate(MemoryKind kind, std::uint64_t bytes, const std::string& name,
+                                  int call, std::uint32_t flags = 0);
   /// Maps `__managed__` variables into the program, for good. False when there is no room.
   bool manage(std::vector<Array> variables);
   /// False if it overlaps memory that CUDA knows already.
-  bool register_range(Address start, std::uint64_t bytes, int call, std::uint32_t flags);
+  bool register_range(Address start, std::uint64_t bytes, const std::string& name, int call,
+                      std::uint32_t flags);
   void release(Address start);
 
-  /// The live block of the program's own that holds `address`.
-  const Block* block_at(Address address) const;
-  /// Whatever the program may not read and write itself is `device`: freed memory, for one.
+  /// The live allocation of the program's own that holds `address`.
+  const ProgramAllocation* allocation_at(Address address) const;
+  /// Freed memory counts as `device`, since the host may not touch it either.
   MemoryKind kind_at(Address address) const;
-  const std::map<Address, Block>& blocks() const { return blocks_; }
-  const std::set<int>& allocating_calls() const { return calls_; }
+  const std::map<Address, ProgramAllocation>& all() const { return allocations_; }
 
   /// Where kernels see an address in registered memory. Throws CallFailure.
   DevicePointer device_view(Address address);
@@ -71,15 +71,14 @@ class Allocations {
   void empty_mirrors(const std::vector<DevicePointer>& touched);
 
  private:
-  bool share(Block& block, DevicePointer address);
-  bool map_into_program(Block& block);
+  bool share(ProgramAllocation& allocation, DevicePointer address);
+  bool map_into_program(ProgramAllocation& allocation);
 
   Device& device_;
   SharedFile& file_;
   ProgramLink& link_;
-  std::map<Address, Block> blocks_;
+  std::map<Address, ProgramAllocation> allocations_;
   std::map<DevicePointer, Address> mirrored_;
-  std::set<int> calls_;
 };
 
 }  // namespace workbook::runtime

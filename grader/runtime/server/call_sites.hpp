@@ -1,39 +1,42 @@
 // Numbers the places that a program calls from, so that source lines are looked up only if needed.
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 #include <map>
-#include <span>
+#include <string>
 #include <vector>
 
 #include "runtime/protocol.hpp"
+#include "runtime/server/line_table.hpp"
 
 namespace workbook::runtime {
 
 class CallSites {
  public:
-  using Frames = std::vector<std::uint32_t>;
+  explicit CallSites(LineTable& table) : table_(table) {}
 
   /// From 1. Once a program has called from very many places, all new ones share a number.
-  int number(const Stack& stack) {
-    Frames frames(stack.frames, stack.frames + std::min<std::size_t>(stack.depth, kMaxFrames));
-    if (stacks_.size() >= kMostSites && !numbers_.contains(frames)) frames.clear();
-    const auto [entry, added] = numbers_.try_emplace(std::move(frames), stacks_.size() + 1);
-    if (added) stacks_.push_back(&entry->first);
-    return entry->second;
-  }
+  int number(const Stack& stack);
 
-  /// Innermost first; empty for a number that was never given.
-  std::span<const std::uint32_t> frames(int call) const {
-    if (call < 1 || static_cast<std::size_t>(call) > stacks_.size()) return {};
-    return *stacks_[call - 1];
-  }
+  /// The student's own lines on the call's stack, innermost first.
+  std::vector<SourceLine> lines(int call) const;
+  /// The source text at each of those lines.
+  std::vector<std::string> statements(int call) const;
+  /// What to call the memory that this call allocates.
+  const std::string& allocation_name(int call);
+
+  /// Gives findings source lines for their kHostCallFile lines, and groups them again. One that is
+  /// left with no line gets `fallback`.
+  std::vector<Finding> with_source_lines(std::vector<Finding> findings,
+                                         const SourceLine& fallback) const;
 
  private:
-  static constexpr std::size_t kMostSites = 1 << 15;
+  using Frames = std::vector<std::uint32_t>;
 
+  LineTable& table_;
   std::map<Frames, int> numbers_;
   std::vector<const Frames*> stacks_;
+  std::map<int, std::string> allocation_names_;
 };
 
 }  // namespace workbook::runtime

@@ -54,7 +54,7 @@ Finding describe_access(const Session& session, const char* verb, Address addres
           "set, a huge local array, or endless recursion."};
 }
 
-const char* signal_words(int signal) {
+const char* signal_text(int signal) {
   switch (signal) {
     case SIGSEGV:
       return "segmentation fault in host code";
@@ -88,7 +88,7 @@ Finding bad_host_access(const Session& session, Address address, HostAccess acce
 }
 
 Finding ended_by_signal(int signal, const SourceLine& where) {
-  const char* words = signal_words(signal);
+  const char* words = signal_text(signal);
   return {.kind = FindingKind::crash,
           .where = where,
           .message =

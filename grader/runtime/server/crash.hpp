@@ -1,4 +1,4 @@
-// Words for the ways in which host code dies.
+// Findings for the ways in which host code crashes.
 #pragma once
 
 #include "runtime/server/session.hpp"
@@ -8,7 +8,7 @@ namespace workbook::runtime {
 /// Between the starts of an entry's host arrays.
 constexpr std::uint64_t kHostArraySpacing = std::uint64_t{1} << 36;
 
-/// Of the call being served.
+/// The finding has the line of the call being served.
 Finding bad_host_access(const Session& session, Address address, HostAccess access);
 Finding ended_by_signal(int signal, const SourceLine& where);
 

@@ -3,16 +3,11 @@
 #include <fmt/core.h>
 #include <sys/socket.h>
 
-#include <cerrno>
 #include <csignal>
-#include <cstring>
-#include <set>
 
 #include "runtime/server/crash.hpp"
 #include "runtime/server/program_channel.hpp"
 #include "runtime/server/session.hpp"
-#include "runtime/server/source_lines.hpp"
-#include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "toolchain/program.hpp"
 
@@ -24,14 +19,6 @@ constexpr std::uint64_t kSandboxedSharedBytes = std::uint64_t{512} << 20;
 constexpr std::size_t kOutputLimit = 1 << 20;
 /// A busy machine may keep a program waiting this many times as long as it runs.
 constexpr int kWaitingFactor = 4;
-
-std::pair<Descriptor, Descriptor> connected_sockets() {
-  int ends[2] = {};
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
-    throw Error(fmt::format("cannot make a socket for the program: {}", std::strerror(errno)));
-  }
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
 
 ProcessRequest process_for(const Compiled& program, const HostRequest& request,
                            const std::optional<TemporaryFolder>& scratch) {
@@ -70,7 +57,7 @@ Finding out_of_time(const HostRequest& request, const SourceLine& where) {
 /// Why it ended as it did, unless a finding says so already.
 std::optional<Finding> bad_ending(const Session& session, const ProcessResult& ending,
                                   bool timed_out) {
-  const SourceLine where{kHostCallFile, session.last_words_call};
+  const SourceLine where{kHostCallFile, session.final_call};
   if (ending.output_cut) {
     return Finding{
         .kind = FindingKind::timeout,
@@ -96,16 +83,16 @@ std::optional<Finding> bad_ending(const Session& session, const ProcessResult& e
 }
 
 void note_leaks(Session& session, bool ran_to_its_end) {
-  for (const auto& [start, block] : session.memory.blocks()) {
-    if (block.call == 0 || block.kind == MemoryKind::registered) continue;
+  for (const auto& [start, allocation] : session.memory.all()) {
+    if (allocation.call == 0 || allocation.kind == MemoryKind::registered) continue;
     ++session.outcome.leaked_allocations;
     if (!ran_to_its_end) continue;
-    session.check_for_overrun(block);
+    session.check_for_overrun(allocation);
     session.report({.kind = FindingKind::api_misuse,
                     .severity = Severity::note,
-                    .where = {kHostCallFile, block.call},
-                    .message = fmt::format("leak: {} ({} bytes) is never freed",
-                                           placeholder_name(block.call), block.bytes)});
+                    .where = {kHostCallFile, allocation.call},
+                    .message = fmt::format("leak: {} ({} bytes) is never freed", allocation.name,
+                                           allocation.bytes)});
   }
 }
 
@@ -140,21 +127,20 @@ HostOutcome run_host_code(Device& device, const Compiled& program, const HostReq
   std::optional<TemporaryFolder> scratch;
   if (request.sandboxed) scratch.emplace();
   SharedFile file(request.sandboxed ? kSandboxedSharedBytes : request.device_memory_bytes);
-  auto [our_end, its_end] = connected_sockets();
+  auto [our_end, its_end] = connected_sockets(SOCK_SEQPACKET);
   ProcessRequest process = process_for(program, request, scratch);
   process.descriptors = {its_end.get(), file.descriptor()};
   Child child(process);
   its_end.close();
 
   ProgramChannel channel(std::move(our_end), child, time_limits_for(request));
-  Session session(device, program.modules, request, channel, file);
+  Session session(device, program, request, channel, file);
   session.serve();
   if (!child.ended(std::chrono::seconds(1))) child.kill();
   conclude(session, child.wait(), channel.ran_out_of_time());
 
-  const std::set<int> observed =
-      request.observer != nullptr ? session.memory.allocating_calls() : std::set<int>{};
-  resolve_call_sites(session.outcome, session.sites, program, observed, request.sandboxed);
+  session.outcome.findings =
+      session.sites.with_source_lines(std::move(session.outcome.findings), program.entry_line);
   return std::move(session.outcome);
 }
 

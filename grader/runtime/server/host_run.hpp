@@ -2,12 +2,13 @@
 #pragma once
 
 #include <chrono>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "device/device.hpp"
+#include "runtime/server/kernel_totals.hpp"
+#include "runtime/server/line_table.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook {
@@ -36,12 +37,7 @@ struct HostRequest {
   /// An entry that launches more often is stopped. A program goes on, counted only in `kernels`.
   std::size_t launch_record_limit = 1 << 17;
   Probe* observer = nullptr;
-};
-
-/// All launches of one kernel.
-struct KernelTotals {
-  LaunchRecord record;  ///< The first launch's shape, with the counters of all.
-  std::uint64_t launches = 0;
+  runtime::LineTable* line_table = nullptr;  ///< One that other runs of the program share, if any.
 };
 
 struct HostOutcome {
@@ -53,8 +49,6 @@ struct HostOutcome {
   std::uint64_t leaked_allocations = 0;  ///< Of the program's own.
   std::vector<Bytes> host_arrays;        ///< As the entry left them; empty if it did not return.
   std::vector<std::string> remarks;      ///< Such as that event times are not GPU times.
-  /// For an observer: from the names of arrays that it saw, to those in the source.
-  std::map<std::string, std::string> array_names;
 };
 
 /// Memory that is allocated on `device` beforehand may be used by the program, but not freed.

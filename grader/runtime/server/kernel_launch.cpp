@@ -34,8 +34,8 @@ void point_to_mirrors(Allocations& memory, Bytes& argument) {
   for (std::size_t at = 0; at + sizeof(Address) <= argument.size(); at += sizeof(Address)) {
     Address word = 0;
     std::memcpy(&word, &argument[at], sizeof word);
-    const Block* block = memory.block_at(word);
-    if (block == nullptr || block->kind != MemoryKind::registered) continue;
+    const ProgramAllocation* allocation = memory.allocation_at(word);
+    if (allocation == nullptr || allocation->kind != MemoryKind::registered) continue;
     word = memory.device_view(word);
     std::memcpy(&argument[at], &word, sizeof word);
   }
@@ -61,25 +61,6 @@ void require_legal(Session& session, const Launch& launch, const KernelInfo& ker
                                   launch.grid.count(), resident),
                       "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor.",
                       FindingKind::invalid_launch};
-  }
-}
-
-void add_to_totals(KernelTotals& totals, const LaunchRecord& record) {
-  if (totals.launches++ == 0) {
-    totals.record = record;
-    return;
-  }
-  if (totals.record.counters && record.counters) *totals.record.counters += *record.counters;
-  auto& lines = totals.record.lines;
-  for (const LineCounters& line : record.lines) {
-    const auto place = std::lower_bound(
-        lines.begin(), lines.end(), line.where,
-        [](const LineCounters& known, const SourceLine& where) { return known.where < where; });
-    if (place != lines.end() && place->where == line.where) {
-      place->counters += line.counters;
-    } else {
-      lines.insert(place, line);
-    }
   }
 }
 
@@ -159,9 +140,9 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
 
   session.memory.empty_mirrors(result.touched_shared_with_host);
   for (const DevicePointer start : result.touched_shared_with_host) {
-    const Block* block = session.memory.block_at(start);
-    if (block != nullptr && block->is_mapped()) {
-      session.guard.close(*block, block->start, block->bytes, launch.order.clock);
+    const ProgramAllocation* allocation = session.memory.allocation_at(start);
+    if (allocation != nullptr && allocation->is_mapped()) {
+      session.guard.close(*allocation, allocation->start, allocation->bytes, launch.order.clock);
     }
   }
 }

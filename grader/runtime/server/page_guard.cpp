@@ -25,12 +25,13 @@ void PageGuard::protect(Address start, Address end, int protection) {
              page_end(end) - page_start(start)});
 }
 
-void PageGuard::close(const Block& block, Address start, std::uint64_t bytes, const Clock& clock) {
-  Guarded& guarded = guarded_[block.start];
-  guarded.end = block.end();
+void PageGuard::close(const ProgramAllocation& allocation, Address start, std::uint64_t bytes,
+                      const Clock& clock) {
+  Guarded& guarded = guarded_[allocation.start];
+  guarded.end = allocation.end();
   join_clock(guarded.work, clock);
   if (guarded.all_closed) return;
-  guarded.all_closed = bytes == block.bytes;
+  guarded.all_closed = bytes == allocation.bytes;
   protect(start, start + bytes, PROT_NONE);
 }
 
@@ -45,26 +46,28 @@ void PageGuard::open_finished(const Clock& host) {
   }
 }
 
-std::vector<Finding> PageGuard::judge(const Block& block, Address start, std::uint64_t bytes,
-                                      HostAccess access, const StreamOrder& host) {
-  if (!guarded_.contains(block.start)) return {};
-  device_.host_access(start, std::min(bytes, block.end() - start), access_type_of(access), host);
+std::vector<Finding> PageGuard::races_of(const ProgramAllocation& allocation, Address start,
+                                         std::uint64_t bytes, HostAccess access,
+                                         const StreamOrder& host) {
+  if (!guarded_.contains(allocation.start)) return {};
+  device_.host_access(start, std::min(bytes, allocation.end() - start), access_type_of(access),
+                      host);
   return device_.take_transfer_findings();
 }
 
-AfterFault PageGuard::admit(const Block& block, Address address, HostAccess made,
+AfterFault PageGuard::admit(const ProgramAllocation& allocation, Address address, HostAccess made,
                             const StreamOrder& host) {
-  const Address start = std::max(page_start(address), block.start);
+  const Address start = std::max(page_start(address), allocation.start);
   const auto would_race = [&](std::uint64_t bytes, HostAccess access) {
-    return !judge(block, start, bytes, access, host).empty();
+    return !races_of(allocation, start, bytes, access, host).empty();
   };
   const std::uint64_t rest_of_page = page_end(start + 1) - start;
   if (!would_race(rest_of_page, HostAccess::store)) {
     const std::uint64_t stretch = rest_of_page + kStretchBytes;
-    open(block, start, would_race(stretch, HostAccess::store) ? 1 : stretch);
+    open(allocation, start, would_race(stretch, HostAccess::store) ? 1 : stretch);
     return AfterFault::retry;
   }
-  open(block, start, 1);
+  open(allocation, start, 1);
   if (made == HostAccess::load && !would_race(rest_of_page, HostAccess::load)) {
     protect(start, start + 1, PROT_READ);
     return AfterFault::retry;
@@ -74,11 +77,11 @@ AfterFault PageGuard::admit(const Block& block, Address address, HostAccess made
 
 bool PageGuard::can_step() const { return kCanStep && steps_ < kMostSteps; }
 
-void PageGuard::open(const Block& block, Address start, std::uint64_t bytes) {
-  if (const auto found = guarded_.find(block.start); found != guarded_.end()) {
+void PageGuard::open(const ProgramAllocation& allocation, Address start, std::uint64_t bytes) {
+  if (const auto found = guarded_.find(allocation.start); found != guarded_.end()) {
     found->second.all_closed = false;
   }
-  protect(start, start + std::min(bytes, block.end() - start), kOpenPage);
+  protect(start, start + std::min(bytes, allocation.end() - start), kOpenPage);
 }
 
 void PageGuard::describe(Reply& reply) const {

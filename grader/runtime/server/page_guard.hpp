@@ -17,20 +17,22 @@ class PageGuard {
  public:
   PageGuard(Device& device, ProgramLink& link) : device_(device), link_(link) {}
 
-  /// Closes the pages of a range in `block` that the work at `clock` touches.
-  void close(const Block& block, Address start, std::uint64_t bytes, const Clock& clock);
-  /// Opens the blocks whose work the host has now waited for.
+  /// Closes the pages of a range in `allocation` that the work at `clock` touches.
+  void close(const ProgramAllocation& allocation, Address start, std::uint64_t bytes,
+             const Clock& clock);
+  /// Opens the allocations whose work the host has now waited for.
   void open_finished(const Clock& host);
 
-  /// The races of a host access to a range in `block`.
-  std::vector<Finding> judge(const Block& block, Address start, std::uint64_t bytes,
-                             HostAccess access, const StreamOrder& host);
+  /// The races of a host access to a range in `allocation`.
+  std::vector<Finding> races_of(const ProgramAllocation& allocation, Address start,
+                                std::uint64_t bytes, HostAccess access, const StreamOrder& host);
   /// Lets an access that faulted at `address`, and does not race, go on.
-  AfterFault admit(const Block& block, Address address, HostAccess made, const StreamOrder& host);
+  AfterFault admit(const ProgramAllocation& allocation, Address address, HostAccess made,
+                   const StreamOrder& host);
   /// Whether the access after the one admitted now will still be seen.
   bool can_step() const;
-  /// Opens the pages of a range in `block`, until work touches them again.
-  void open(const Block& block, Address start, std::uint64_t bytes);
+  /// Opens the pages of a range in `allocation`, until work touches them again.
+  void open(const ProgramAllocation& allocation, Address start, std::uint64_t bytes);
 
   /// Says in `reply` where closed pages may be.
   void describe(Reply& reply) const;
@@ -46,7 +48,7 @@ class PageGuard {
 
   Device& device_;
   ProgramLink& link_;
-  std::map<Address, Guarded> guarded_;  ///< By the start of the block.
+  std::map<Address, Guarded> guarded_;  ///< By the start of the allocation.
   std::uint64_t steps_ = 0;
 };
 

@@ -3,16 +3,19 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <fmt/core.h>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <ctime>
 #include <utility>
+#include "storage/error.hpp"
 
 namespace workbook::runtime {
 namespace {
 
 constexpr int kPollMilliseconds = 20;
-constexpr std::chrono::seconds kTimeForLastWords{1};
+constexpr std::chrono::seconds kTimeToAnswer{1};
 
 std::chrono::nanoseconds time_on(clockid_t clock) {
   timespec time{};
@@ -23,6 +26,14 @@ std::chrono::nanoseconds time_on(clockid_t clock) {
 std::chrono::nanoseconds our_time() { return time_on(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace
+
+std::pair<Descriptor, Descriptor> connected_sockets(int type) {
+  int ends[2] = {};
+  if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) != 0) {
+    throw Error(fmt::format("cannot make a socket: {}", std::strerror(errno)));
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
 
 ProgramChannel::ProgramChannel(Descriptor socket, Child& child, TimeLimits limits)
     : socket_(std::move(socket)),
@@ -41,9 +52,9 @@ bool ProgramChannel::is_past_limits() const {
 }
 
 bool ProgramChannel::may_go_on() {
-  if (last_moment_) return Steady::now() < *last_moment_;
+  if (answer_deadline_) return Steady::now() < *answer_deadline_;
   if (is_past_limits() && !child_.ended()) {
-    last_moment_ = Steady::now() + kTimeForLastWords;
+    answer_deadline_ = Steady::now() + kTimeToAnswer;
     kill(child_.pid(), kTimeIsUpSignal);
   }
   return true;

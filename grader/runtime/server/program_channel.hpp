@@ -4,11 +4,15 @@
 #include <chrono>
 #include <optional>
 
+#include <utility>
 #include "process/child.hpp"
 #include "runtime/server/program_link.hpp"
 #include "storage/descriptor.hpp"
 
 namespace workbook::runtime {
+
+/// `type` is as for socketpair. Throws Error.
+std::pair<Descriptor, Descriptor> connected_sockets(int type);
 
 struct TimeLimits {
   std::optional<std::chrono::milliseconds> processor;  ///< Its own, and ours in serving it.
@@ -26,7 +30,7 @@ class ProgramChannel : public Channel {
   void pause_clock() override;
   void resume_clock() override;
 
-  bool ran_out_of_time() const { return last_moment_.has_value(); }
+  bool ran_out_of_time() const { return answer_deadline_.has_value(); }
 
  private:
   using Steady = std::chrono::steady_clock;
@@ -42,7 +46,7 @@ class ProgramChannel : public Channel {
   std::chrono::nanoseconds our_time_at_start_;
   Steady::time_point paused_at_;
   std::chrono::nanoseconds our_time_at_pause_{};
-  std::optional<Steady::time_point> last_moment_;
+  std::optional<Steady::time_point> answer_deadline_;
 };
 
 }  // namespace workbook::runtime

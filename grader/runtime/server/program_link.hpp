@@ -20,12 +20,12 @@ class Channel {
   /// Nothing once the program has ended, or has run out of time.
   virtual std::optional<Request> receive() = 0;
   virtual void send(const Reply& reply) = 0;
-  /// Brackets time that is not the host code's.
+  /// Time between these two does not count against the host code's limit.
   virtual void pause_clock() = 0;
   virtual void resume_clock() = 0;
 };
 
-/// Thrown when the program does not get through a batch: with its last words, if it had any.
+/// Thrown when the program dies during a batch. `request` is its final message, if it sent one.
 struct Interruption {
   std::optional<Request> request;
 };

@@ -28,15 +28,15 @@ constexpr NamedHandler kHandlers[] = {
 };
 
 /// As the student wrote it.
-std::string_view spoken_name(std::string_view symbol) {
+std::string_view public_name(std::string_view symbol) {
   if (symbol == "__cudaLaunchKernel" || symbol == "cudaLaunchKernel") return "the launch";
   return symbol.ends_with("_v2") ? symbol.substr(0, symbol.size() - 3) : symbol;
 }
 
-void answer(Session& session, const Request& request) {
+void serve_call(Session& session, const Request& request) {
   const auto index = static_cast<std::size_t>(request.call);
   if (index >= std::size(kHandlers)) return calls::proceed(session);
-  if (request.call != Call::fault) session.report(std::exchange(session.doubted_load, {}).races);
+  if (request.call != Call::fault) session.report(std::exchange(session.pending_load, {}).races);
   session.current = request;
   session.call = session.sites.number(request.stack);
   session.after_fault = AfterFault::die;
@@ -49,7 +49,7 @@ void answer(Session& session, const Request& request) {
       session.report({.kind = failure.kind,
                       .severity = failure.severity,
                       .where = session.here(),
-                      .message = fmt::format("{} fails: {}", spoken_name(kHandlers[index].name),
+                      .message = fmt::format("{} fails: {}", public_name(kHandlers[index].name),
                                              failure.message),
                       .advice = failure.advice});
     }
@@ -63,23 +63,26 @@ void answer(Session& session, const Request& request) {
 /// program's own copy of it might fault on a closed page, so the grader uses its own mapping.
 std::span<std::byte> mapped_range(Session& session, Address start, std::uint64_t bytes) {
   if (start == 0) throw CallFailure{cudaErrorInvalidValue, "a pointer argument is null"};
-  const Block* block = session.memory.block_at(start);
-  if (block == nullptr || !block->is_mapped() || !block->holds(start, bytes)) return {};
-  return block->storage.subspan(start - block->start, bytes);
+  const ProgramAllocation* allocation = session.memory.allocation_at(start);
+  if (allocation == nullptr || !allocation->is_mapped() || !allocation->holds(start, bytes))
+    return {};
+  return allocation->storage.subspan(start - allocation->start, bytes);
 }
 
 }  // namespace
 
-Session::Session(Device& device, const std::vector<ModuleSource>& sources,
-                 const HostRequest& request, Channel& channel, SharedFile& file)
+Session::Session(Device& device, const Compiled& program, const HostRequest& request,
+                 Channel& channel, SharedFile& file)
     : device(device),
       request(request),
       channel(channel),
       file(file),
       link(channel, file.window()),
-      modules(device, sources),
+      modules(device, program.modules),
       memory(device, file, link),
-      guard(device, link) {}
+      guard(device, link),
+      own_line_table(program, request.sandboxed),
+      sites(request.line_table != nullptr ? *request.line_table : own_line_table) {}
 
 void Session::serve() {
   channel.pause_clock();
@@ -90,7 +93,7 @@ void Session::serve() {
   try {
     for (std::optional<Request> next = channel.receive(); next;) {
       try {
-        answer(*this, *next);
+        serve_call(*this, *next);
         next = channel.receive();
       } catch (const Interruption& interruption) {
         next = interruption.request;
@@ -101,7 +104,7 @@ void Session::serve() {
     link.add({Action::quit});
     link.finish({});
   }
-  report(std::move(doubted_load.races));
+  report(std::move(pending_load.races));
 }
 
 void Session::report(Finding finding) {
@@ -123,18 +126,25 @@ void Session::end_run(Finding finding) {
   throw RunEnded{};
 }
 
-void Session::check_for_overrun(const Block& block) {
-  if (!block.was_overrun()) return;
+void Session::check_for_overrun(const ProgramAllocation& allocation) {
+  if (!allocation.was_overrun()) return;
   report({.kind = FindingKind::out_of_bounds,
-          .where = {kHostCallFile, block.call},
+          .where = {kHostCallFile, allocation.call},
           .message = fmt::format("host code writes past the end of {}, which has {} bytes",
-                                 placeholder_name(block.call), block.bytes),
+                                 allocation.name, allocation.bytes),
           .advice = "Sizes are in bytes. Check this size, and the host's loops over the array."});
 }
 
 void Session::remark(const std::string& text) {
   auto& remarks = outcome.remarks;
   if (std::find(remarks.begin(), remarks.end(), text) == remarks.end()) remarks.push_back(text);
+}
+
+std::string Session::allocation_name() {
+  channel.pause_clock();
+  std::string name = sites.allocation_name(call);
+  channel.resume_clock();
+  return name;
 }
 
 void Session::read_later(std::span<std::byte> to, Address from) {

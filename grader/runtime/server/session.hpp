@@ -32,11 +32,11 @@ struct PlacedArray {
 };
 
 struct Session {
-  Session(Device& device, const std::vector<ModuleSource>& sources, const HostRequest& request,
-          Channel& channel, SharedFile& file);
+  Session(Device& device, const Compiled& program, const HostRequest& request, Channel& channel,
+          SharedFile& file);
 
   /// Loads the device code, and answers calls until the program ends or must be ended.
-  /// Findings then have kHostCallFile lines and placeholder names.
+  /// Findings then have kHostCallFile lines.
   void serve();
 
   /// The line of the call being served.
@@ -44,9 +44,12 @@ struct Session {
   void report(Finding finding);
   void report(std::vector<Finding> findings);
   [[noreturn]] void end_run(Finding finding);
-  /// For memory that is about to go: such a write leaves a trace, but no line.
-  void check_for_overrun(const Block& block);
+  /// Reports a host write past the end of `allocation`. Only the changed bytes show it, so the
+  /// finding has the allocation's line.
+  void check_for_overrun(const ProgramAllocation& allocation);
   void remark(const std::string& text);
+  /// For the memory that the call being served allocates.
+  std::string allocation_name();
 
   /// The program's memory. A null pointer fails the call, and a wild one crashes the program.
   void read_later(std::span<std::byte> to, Address from);  ///< Done by the next `link.flush()`.
@@ -64,7 +67,7 @@ struct Session {
   }
 
   Stream& stream(Handle handle);
-  /// The host waits: memory opens to it, and what kernels printed comes out.
+  /// The host waits for the work at `clock`: its pages open, and kernels' output is printed.
   void wait_for(const Clock& clock);
   /// The same, and fails the call if a kernel has died.
   void synchronize(const Clock& clock);
@@ -78,6 +81,7 @@ struct Session {
   Allocations memory;
   PageGuard guard;
   Timeline timeline;
+  LineTable own_line_table;  ///< Used unless the request brings one.
   CallSites sites;
   ContextState context;
   HostOutcome outcome;
@@ -87,10 +91,10 @@ struct Session {
   AfterFault after_fault = AfterFault::die;
   /// A plain load that races only with a kernel's atomics is excused if an atomic update of the
   /// same address comes next: it seeds a compare-and-swap.
-  struct DoubtedLoad {
+  struct PendingLoad {
     Address address = 0;
     std::vector<Finding> races;
-  } doubted_load;
+  } pending_load;
 
   std::string unprinted, unprinted_errors;  ///< By kernels that the host has not waited for.
   int unprinted_call = 0;
@@ -100,7 +104,7 @@ struct Session {
   std::vector<PlacedArray> host_arrays;
   bool entry_began = false, entry_returned = false;
   bool ended_with_finding = false;
-  int last_words_call = 0;  ///< Where it called exit in its entry, or was when time ran out.
+  int final_call = 0;  ///< Where it called exit in its entry, or was when time ran out.
 };
 
 }  // namespace workbook::runtime

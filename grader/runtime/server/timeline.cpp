@@ -13,7 +13,7 @@ constexpr std::size_t kMostStreams = 4096;
 constexpr std::size_t kMostEvents = 1 << 16;
 /// Past this many entries in a clock, a destroyed stream's entry is reused even if its work has
 /// not been waited for. That can hide a race, and cannot invent one.
-constexpr std::size_t kRoomyClock = 256;
+constexpr std::size_t kLargeClock = 256;
 constexpr std::uint64_t kNanosecondsPerSubmission = 2000;
 
 CallFailure too_many(const char* things, std::size_t limit) {
@@ -47,7 +47,7 @@ std::uint32_t Timeline::take_slot() {
   auto reusable = std::find_if(retired_slots_.begin(), retired_slots_.end(), [&](auto slot) {
     return slot < host_.size() && host_[slot] == all_work_[slot];
   });
-  if (reusable == retired_slots_.end() && all_work_.size() >= kRoomyClock) {
+  if (reusable == retired_slots_.end() && all_work_.size() >= kLargeClock) {
     reusable = retired_slots_.begin();
   }
   if (reusable == retired_slots_.end()) {

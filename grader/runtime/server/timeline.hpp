@@ -13,7 +13,7 @@ using Handle = std::uint64_t;
 using Clock = std::vector<std::uint32_t>;
 
 void join_clock(Clock& into, const Clock& other);
-/// Whether all that `earlier` has seen, `later` has seen too.
+/// Whether `earlier` happens before `later`, or equals it.
 bool clock_covers(const Clock& later, const Clock& earlier);
 
 struct Stream {
@@ -55,7 +55,7 @@ class Timeline {
   StreamOrder submit(Stream& stream, int call);
   void record(Event& event, Stream& stream);
   void make_wait(Stream& stream, const Event& event);
-  /// Moves on the made-up time that events tell, which is the same in every run.
+  /// Advances the simulated time that events report. It is the same in every run.
   void spend(std::uint64_t nanoseconds) { nanoseconds_ += nanoseconds; }
 
   /// All that a host which has waited for `stream` knows to be done.

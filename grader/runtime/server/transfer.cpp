@@ -14,7 +14,7 @@ constexpr std::string_view kDirectionNames[] = {"cudaMemcpyHostToHost", "cudaMem
                                                 "cudaMemcpyDeviceToDevice"};
 
 /// An end of a transfer that has been checked.
-struct Side {
+struct Endpoint {
   Rows rows;
   MemoryKind kind = MemoryKind::pageable;
   std::uint64_t reach = 0;  ///< From its first byte to past its last.
@@ -45,66 +45,67 @@ const char* advice_on_sizes(std::uint64_t covered, std::uint64_t allocated) {
              : "";
 }
 
-void require_inside(const Allocation& allocation, const Side& side, std::string_view role) {
+void require_inside(const Allocation& allocation, const Endpoint& end, std::string_view role) {
   const Array& array = allocation.array;
   if (allocation.freed) {
     throw CallFailure{cudaErrorInvalidValue,
                       fmt::format("the {}, {}, has been freed", role, array.name)};
   }
-  const std::uint64_t offset = side.rows.start - array.address;
-  if (offset <= array.bytes && side.reach <= array.bytes - offset) return;
+  const std::uint64_t offset = end.rows.start - array.address;
+  if (offset <= array.bytes && end.reach <= array.bytes - offset) return;
   throw CallFailure{
       cudaErrorInvalidValue,
       fmt::format(
-          "it covers {} bytes{} of the {}, {}, which has {}", side.reach,
+          "it covers {} bytes{} of the {}, {}, which has {}", end.reach,
           offset == 0 ? "" : fmt::format(" from byte {}", static_cast<std::int64_t>(offset)), role,
           array.name, array.bytes),
-      offset == 0 ? advice_on_sizes(side.reach, array.bytes) : ""};
+      offset == 0 ? advice_on_sizes(end.reach, array.bytes) : ""};
 }
 
 /// A GPU makes such a copy, and spoils or reads whatever lies next in the host's memory.
-void require_inside_host_array(const Request& call, const Side& side, std::string_view role) {
-  for (std::size_t i = 0; i < std::size(call.rooms); ++i) {
-    const auto [bytes, is_frame] = call.rooms[i];
-    if (call.arguments[i] != side.rows.start || bytes == 0 || side.reach <= bytes) continue;
+void require_inside_host_array(const Request& call, const Endpoint& end, std::string_view role) {
+  for (std::size_t i = 0; i < std::size(call.host_extents); ++i) {
+    const auto [bytes, is_frame] = call.host_extents[i];
+    if (call.arguments[i] != end.rows.start || bytes == 0 || end.reach <= bytes) continue;
     if (is_frame != 0) {
       throw CallFailure{cudaErrorInvalidValue,
                         fmt::format("it covers {} bytes of the {}, a local variable that is "
                                     "smaller",
-                                    side.reach, role),
+                                    end.reach, role),
                         "Is the array too short, or is there an & before a pointer?"};
     }
     throw CallFailure{cudaErrorInvalidValue,
                       fmt::format("it covers {} bytes of the {}, a host array that has {}",
-                                  side.reach, role, bytes),
-                      advice_on_sizes(side.reach, bytes)};
+                                  end.reach, role, bytes),
+                      advice_on_sizes(end.reach, bytes)};
   }
 }
 
-Side checked_side(const Session& session, Rows rows, Extent extent, std::string_view role) {
+Endpoint checked_endpoint(const Session& session, Rows rows, Extent extent, std::string_view role) {
   if (rows.start == 0)
     throw CallFailure{cudaErrorInvalidValue, fmt::format("the {} is null", role)};
   rows.start = session.memory.host_view(rows.start);
-  const Side side{rows, session.memory.kind_at(rows.start), reach_of_rows(rows, extent)};
-  if (side.in_program()) {
-    if (side.reach > UINT64_MAX / 2) {
+  const Endpoint end{rows, session.memory.kind_at(rows.start), reach_of_rows(rows, extent)};
+  if (end.in_program()) {
+    if (end.reach > UINT64_MAX / 2) {
       throw CallFailure{cudaErrorInvalidValue, "the size is negative, or has overflowed"};
     }
-    require_inside_host_array(session.current, side, role);
-    return side;
+    require_inside_host_array(session.current, end, role);
+    return end;
   }
   const auto allocation = session.device.find(rows.start);
   if (!allocation) throw CallFailure{cudaErrorInvalidValue, fmt::format("the {} is lost", role)};
-  require_inside(*allocation, side, role);
-  return side;
+  require_inside(*allocation, end, role);
+  return end;
 }
 
 /// Pinned, registered and managed memory may stand on either side.
-void require_direction(Session& session, Direction direction, const Side& to, const Side& from) {
+void require_direction(Session& session, Direction direction, const Endpoint& to,
+                       const Endpoint& from) {
   if (direction == Direction::inferred) return;
   const auto number = static_cast<int>(direction);
-  const auto contradicts = [](const Side& side, bool said_device) {
-    return side.kind == (said_device ? MemoryKind::pageable : MemoryKind::device);
+  const auto contradicts = [](const Endpoint& end, bool said_device) {
+    return end.kind == (said_device ? MemoryKind::pageable : MemoryKind::device);
   };
   const bool to_wrong = contradicts(to, (number & 1) != 0);
   const bool from_wrong = contradicts(from, (number & 2) != 0);
@@ -126,7 +127,7 @@ void require_direction(Session& session, Direction direction, const Side& to, co
 }
 
 /// A GPU does not refuse such a copy, but what it leaves is undefined.
-void check_overlap(Session& session, const Side& to, const Side& from, Extent extent) {
+void check_overlap(Session& session, const Endpoint& to, const Endpoint& from, Extent extent) {
   const std::uint64_t apart =
       std::max(to.rows.start, from.rows.start) - std::min(to.rows.start, from.rows.start);
   if (apart == 0 || apart >= extent.width) return;
@@ -137,7 +138,7 @@ void check_overlap(Session& session, const Side& to, const Side& from, Extent ex
 }
 
 /// Rows with no gaps between them move as one.
-Extent merged(Extent extent, const Side& a, const Side& b) {
+Extent merged(Extent extent, const Endpoint& a, const Endpoint& b) {
   std::uint64_t bytes = 0;
   const bool dense = !__builtin_mul_overflow(extent.width, extent.height, &bytes) &&
                      !__builtin_mul_overflow(bytes, extent.depth, &bytes) && bytes == a.reach &&
@@ -145,8 +146,8 @@ Extent merged(Extent extent, const Side& a, const Side& b) {
   return dense ? Extent{bytes} : extent;
 }
 
-void copy_row(Session& session, const Side& to, const Side& from, Address target, Address source,
-              std::uint64_t bytes, const StreamOrder& order) {
+void copy_row(Session& session, const Endpoint& to, const Endpoint& from, Address target,
+              Address source, std::uint64_t bytes, const StreamOrder& order) {
   Device& device = session.device;
   if (to.in_program() && from.in_program()) {
     session.link.add({Action::move, 0, target, bytes, source});
@@ -163,15 +164,15 @@ void copy_row(Session& session, const Side& to, const Side& from, Address target
   }
 }
 
-void finish_transfer(Session& session, std::initializer_list<Side> sides, const StreamOrder& order,
-                     bool host_waits) {
+void finish_transfer(Session& session, std::initializer_list<Endpoint> ends,
+                     const StreamOrder& order, bool host_waits) {
   session.report(session.device.take_transfer_findings());
-  session.timeline.spend(sides.begin()->reach / kBytesPerNanosecond);
+  session.timeline.spend(ends.begin()->reach / kBytesPerNanosecond);
   if (host_waits) return session.synchronize(order.clock);
-  for (const Side& side : sides) {
-    const Block* block = session.memory.block_at(side.rows.start);
-    if (block != nullptr && block->is_mapped()) {
-      session.guard.close(*block, side.rows.start, side.reach, order.clock);
+  for (const Endpoint& end : ends) {
+    const ProgramAllocation* allocation = session.memory.allocation_at(end.rows.start);
+    if (allocation != nullptr && allocation->is_mapped()) {
+      session.guard.close(*allocation, end.rows.start, end.reach, order.clock);
     }
   }
 }
@@ -179,23 +180,22 @@ void finish_transfer(Session& session, std::initializer_list<Side> sides, const 
 }  // namespace
 
 void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, Direction direction,
-                 Submission submission) {
+                 CopyMode mode) {
   if (direction < Direction::host_to_host || direction > Direction::inferred) {
     throw CallFailure{cudaErrorInvalidMemcpyDirection, "the direction is not a cudaMemcpyKind"};
   }
-  Stream& stream = session.stream(submission.stream);
+  Stream& stream = session.stream(mode.stream);
   if (is_empty(extent)) return;
-  const Side to = checked_side(session, to_rows, extent, "destination");
-  const Side from = checked_side(session, from_rows, extent, "source");
+  const Endpoint to = checked_endpoint(session, to_rows, extent, "destination");
+  const Endpoint from = checked_endpoint(session, from_rows, extent, "source");
   require_direction(session, direction, to, from);
   check_overlap(session, to, from, extent);
 
   const StreamOrder order = session.timeline.submit(stream, session.call);
   // An asynchronous copy waits too if it ends in pageable memory, or never reaches the device.
   const bool host_waits =
-      submission.asynchronous
-          ? to.kind == MemoryKind::pageable || (to.is_on_host() && from.is_on_host())
-          : to.kind != MemoryKind::device || from.kind != MemoryKind::device;
+      mode.asynchronous ? to.kind == MemoryKind::pageable || (to.is_on_host() && from.is_on_host())
+                        : to.kind != MemoryKind::device || from.kind != MemoryKind::device;
   if (host_waits) session.synchronize(order.clock);
   extent = merged(extent, to, from);
   for (std::uint64_t z = 0; z < extent.depth; ++z) {
@@ -207,10 +207,10 @@ void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, 
   finish_transfer(session, {to, from}, order, host_waits);
 }
 
-void fill_memory(Session& session, Rows to_rows, int value, Extent extent, Submission submission) {
-  Stream& stream = session.stream(submission.stream);
+void fill_memory(Session& session, Rows to_rows, int value, Extent extent, CopyMode mode) {
+  Stream& stream = session.stream(mode.stream);
   if (is_empty(extent)) return;
-  const Side to = checked_side(session, to_rows, extent, "destination");
+  const Endpoint to = checked_endpoint(session, to_rows, extent, "destination");
   if (to.kind == MemoryKind::pageable) {
     throw CallFailure{cudaErrorInvalidValue, "the pointer is to host memory",
                       "Use memset for host memory."};
@@ -229,7 +229,7 @@ void fill_memory(Session& session, Rows to_rows, int value, Extent extent, Submi
       }
     }
   }
-  finish_transfer(session, {to}, order, !submission.asynchronous && to.kind != MemoryKind::device);
+  finish_transfer(session, {to}, order, !mode.asynchronous && to.kind != MemoryKind::device);
 }
 
 }  // namespace workbook::runtime

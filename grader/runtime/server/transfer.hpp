@@ -26,14 +26,14 @@ struct Rows {
   std::uint64_t pitch = 0, slice_pitch = 0;
 };
 
-struct Submission {
+struct CopyMode {
   Handle stream = 0;
   bool asynchronous = false;
 };
 
 /// Both throw CallFailure.
 void copy_memory(Session& session, Rows to, Rows from, Extent extent, Direction direction,
-                 Submission submission);
-void fill_memory(Session& session, Rows to, int value, Extent extent, Submission submission);
+                 CopyMode mode);
+void fill_memory(Session& session, Rows to, int value, Extent extent, CopyMode mode);
 
 }  // namespace workbook::runtime

@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include "backends/backends.hpp"
 #include "course/course.hpp"
 #include "grading/grade.hpp"
 #include "tests/support/draft_course.hpp"
@@ -26,6 +27,7 @@ struct DraftCell {
 
   CellResult grade(const std::string& source, GradeOptions options = {}) const {
     options.file = course.write("answer.cu", source);
+    options.backends = make_backends(Devices::sim);
     return grade_cell(find_toolkit(), cell, options);
   }
 };

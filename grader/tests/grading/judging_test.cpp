@@ -136,7 +136,8 @@ TEST_CASE("a stub with other comments and spacing is not started") {
         Verdict::not_started);
   CHECK_FALSE(
       is_untouched(draft.cell, draft.course.write("other.cu", "void f() { puts(\"// b\"); }")));
-  CHECK(grade_cell(find_toolkit(), draft.cell, {}).verdict == Verdict::not_started);
+  CHECK(grade_cell(find_toolkit(), draft.cell, {.backends = make_backends(Devices::sim)}).verdict ==
+        Verdict::not_started);
 }
 
 TEST_CASE("an unset accumulator that the optimiser hides is found without it") {
@@ -150,7 +151,8 @@ __global__ void reverse_map(const int* index, int* block, int* thread, int size,
   block[i] = quotient;
   thread[i] = index[i] % size;
 })");
-  const CellResult result = grade_cell(find_toolkit(), cell, {.file = file});
+  const CellResult result =
+      grade_cell(find_toolkit(), cell, {.file = file, .backends = make_backends(Devices::sim)});
   REQUIRE(result.verdict == Verdict::fail);
   CHECK(result.cases.at(result.reported_case.value()).findings.at(0).kind ==
         FindingKind::uninitialized);

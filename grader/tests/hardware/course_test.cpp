@@ -3,10 +3,12 @@
 
 #include <cmath>
 
+#include "backends/backends.hpp"
 #include "course/course.hpp"
+#include "gpu/gpu_device.hpp"
 #include "grading/grade.hpp"
+#include "grading/harness.hpp"
 #include "grading/reference.hpp"
-#include "grading/trial.hpp"
 #include "report/json.hpp"
 #include "sim/simulator.hpp"
 #include "storage/files.hpp"
@@ -20,12 +22,13 @@ struct Agreement {
   std::uint64_t values = 0, identical = 0;
 };
 
-std::map<std::size_t, Comparison> arrays_after_run(Device& device, DeviceKind kind,
+std::map<std::size_t, Comparison> arrays_after_run(Device& device, Devices kind,
                                                    const Workload& workload,
                                                    const Compiled& program) {
-  Trial trial(device, workload, program, {.device = kind});
-  REQUIRE(trial.run().finished);
-  return trial.compare();
+  Harness harness(device, workload, program,
+                  {.capabilities = make_backends(kind).deciding->capabilities()});
+  REQUIRE(harness.run().finished);
+  return harness.compare();
 }
 
 /// Reals may differ by their error bound: the driver fuses products, and atomics come in any order.
@@ -84,8 +87,8 @@ TEST_SUITE("gpu") {
         INFO(cell.id, ", case ", source.name);
         const Workload workload = make_workload(cell, reference, source, 1);
         const auto simulated =
-            arrays_after_run(*sim::make_simulator(), DeviceKind::sim, workload, program);
-        const auto real = arrays_after_run(*gpu.make_device(), DeviceKind::gpu, workload, program);
+            arrays_after_run(*sim::make_simulator(), Devices::sim, workload, program);
+        const auto real = arrays_after_run(*gpu.make_device(), Devices::gpu, workload, program);
         for (const auto& [index, array] : real)
           check_agreement(simulated.at(index), array, agreement);
       }

@@ -53,7 +53,7 @@ TEST_CASE("a block that is cut short keeps the step that touched a finding's ele
   CHECK(block.steps.size() < 40);
   CHECK(block.steps.size() + block.dropped == 2000);
   CHECK(std::any_of(block.steps.begin(), block.steps.end(),
-                    [&](const Step& step) { return part.touches(step, index); }));
+                    [&](const TracedAccess& step) { return part.touches(step, index); }));
 }
 
 TEST_CASE("a page stays small whatever its trace, source and findings") {

@@ -36,16 +36,37 @@ std::string recorded_answer(const std::string& file, const char* extension) {
   return read_file((programs_dir() / file).replace_extension(extension));
 }
 
+bool is_at(const nlohmann::json& finding, int line) {
+  return finding.value("line", 0) == line || finding.value("other_line", 0) == line;
+}
+
+bool is_one_of(const nlohmann::json& finding, const std::string& kinds) {
+  const std::vector<std::string> names = split(kinds, '|');
+  return std::find(names.begin(), names.end(), finding.at("kind").get<std::string>()) !=
+         names.end();
+}
+
+bool is_at_a_mark(const std::string& file, const nlohmann::json& finding) {
+  const auto marks = marked_lines(file, "// <-");
+  return std::any_of(marks.begin(), marks.end(),
+                     [&](const auto& mark) { return is_at(finding, mark.first); });
+}
+
+/// Whether its line says that the bug causes such an error too.
+bool is_a_consequence(const std::string& file, const nlohmann::json& error) {
+  const auto marks = marked_lines(file, "// also: ");
+  return std::any_of(marks.begin(), marks.end(), [&](const auto& mark) {
+    return is_at(error, mark.first) && is_one_of(error, mark.second);
+  });
+}
+
 void judge_bug(const std::string& file, const ReportedRun& run) {
-  const std::vector<std::string> kinds = split(marked_lines(file, "// expect: ").at(0).second, '|');
+  const std::string kinds = marked_lines(file, "// expect: ").at(0).second;
   bool is_named = false;
   for (const nlohmann::json& error : run.findings("error")) {
-    if (std::find(kinds.begin(), kinds.end(), error.at("kind").get<std::string>()) == kinds.end()) {
-      continue;
-    }
-    for (const auto& [line, rest] : marked_lines(file, "// <-")) {
-      is_named = is_named || error.value("line", 0) == line || error.value("other_line", 0) == line;
-    }
+    const bool is_the_bug = is_one_of(error, kinds) && is_at_a_mark(file, error);
+    CHECK_MESSAGE((is_the_bug || is_a_consequence(file, error)), "a false alarm: ", error.dump());
+    is_named = is_named || is_the_bug;
   }
   CHECK(is_named);
   CHECK(run.process.exit_status == 1);

@@ -60,6 +60,14 @@ TEST_CASE("--profile marks the lines that waste sectors or meet in banks") {
   CHECK(contains(run.process.errors, " 4.0 "));
 }
 
+TEST_CASE("a page names allocations after their variables") {
+  const std::string page =
+      run_grader({{"run", "bugs/vector_add_no_bounds_guard.cu", "--html", "-"}, programs_dir()})
+          .output;
+  CHECK(contains(page, R"({"name":"d_a","space":"global")"));
+  CHECK(contains(page, R"("element":{"array":"d_a")"));
+}
+
 TEST_CASE("event times are labelled") {
   CHECK(contains(run_program({"conformance/streams_events.cu"}).process.errors, "not GPU times"));
 }

@@ -31,10 +31,5 @@ TEST_CASE("a line with several allocations names none, rather than the wrong one
   CHECK(name_from({""}) == "?");
 }
 
-TEST_CASE("placeholders are found in a message") {
-  CHECK(placeholders_in(placeholder_name(3) + "[7] and " + placeholder_name(12) + "{allocation ") ==
-        std::set{3, 12});
-}
-
 }  // namespace
 }  // namespace workbook::runtime

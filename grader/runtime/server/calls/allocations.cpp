@@ -32,7 +32,8 @@ Address allocate_or_fail(Session& session, MemoryKind kind, Address result, Size
   }
   std::optional<Address> start = 0;
   if (bytes >= kAbsurdBytes) start.reset();
-  if (start && bytes > 0) start = session.memory.allocate(kind, bytes, session.call, flags);
+  if (start && bytes > 0)
+    start = session.memory.allocate(kind, bytes, session.allocation_name(), session.call, flags);
   session.write<Address>(result, start.value_or(0));
   if (!start) throw out_of_memory(session, bytes);
   return *start;
@@ -49,16 +50,16 @@ Size pitch_for(Size width) {
 }
 
 CallFailure not_freeable(const Session& session, Address pointer) {
-  const auto allocation = session.device.find(pointer);
-  if (!allocation) {
+  const auto found = session.device.find(pointer);
+  if (!found) {
     return {cudaErrorInvalidValue, "the pointer did not come from CUDA",
             "Memory from malloc or new goes back with free or delete."};
   }
-  const Array& array = allocation->array;
-  if (allocation->freed) {
+  const Array& array = found->array;
+  if (found->freed) {
     return {cudaErrorInvalidValue, fmt::format("{} has been freed already", array.name)};
   }
-  if (allocation->variable) {
+  if (found->variable) {
     return {cudaErrorInvalidValue, fmt::format("{} is a variable, not an allocation", array.name)};
   }
   if (pointer != array.address) {
@@ -72,16 +73,16 @@ CallFailure not_freeable(const Session& session, Address pointer) {
 }
 
 void require_freeable(const Session& session, Address pointer, bool as_pinned) {
-  const Block* block = session.memory.block_at(pointer);
-  if (block == nullptr || block->start != pointer || block->call == 0 ||
-      block->kind == MemoryKind::registered) {
+  const ProgramAllocation* allocation = session.memory.allocation_at(pointer);
+  if (allocation == nullptr || allocation->start != pointer || allocation->call == 0 ||
+      allocation->kind == MemoryKind::registered) {
     throw not_freeable(session, pointer);
   }
-  if ((block->kind == MemoryKind::pinned) != as_pinned) {
-    throw CallFailure{cudaErrorInvalidValue,
-                      fmt::format("{} is {}pinned host memory", placeholder_name(block->call),
-                                  as_pinned ? "not " : ""),
-                      as_pinned ? "Free it with cudaFree." : "Free it with cudaFreeHost."};
+  if ((allocation->kind == MemoryKind::pinned) != as_pinned) {
+    throw CallFailure{
+        cudaErrorInvalidValue,
+        fmt::format("{} is {}pinned host memory", allocation->name, as_pinned ? "not " : ""),
+        as_pinned ? "Free it with cudaFree." : "Free it with cudaFreeHost."};
   }
 }
 
@@ -89,17 +90,17 @@ void free_after_all_work(Session& session, Address pointer, bool as_pinned) {
   if (pointer == 0) return;
   require_freeable(session, pointer, as_pinned);
   session.synchronize(session.timeline.all_work());
-  session.check_for_overrun(*session.memory.block_at(pointer));
+  session.check_for_overrun(*session.memory.allocation_at(pointer));
   session.memory.release(pointer);
 }
 
-const Block& page_locked_block(const Session& session, Address pointer) {
-  const Block* block = session.memory.block_at(pointer);
-  if (block == nullptr || block->kind == MemoryKind::device) {
+const ProgramAllocation& page_locked_allocation(const Session& session, Address pointer) {
+  const ProgramAllocation* allocation = session.memory.allocation_at(pointer);
+  if (allocation == nullptr || allocation->kind == MemoryKind::device) {
     throw CallFailure{cudaErrorInvalidValue, "the pointer is not to pinned host memory",
                       "It must come from cudaHostAlloc or cudaMallocHost, or be registered."};
   }
-  return *block;
+  return *allocation;
 }
 
 }  // namespace
@@ -166,15 +167,15 @@ const Handler cudaFreeAsync = [](Session& session, Address pointer, Handle strea
   const StreamOrder order = session.timeline.submit(session.stream(stream), session.call);
   if (pointer == 0) return;
   require_freeable(session, pointer, false);
-  const Block& block = *session.memory.block_at(pointer);
-  if (block.kind == MemoryKind::managed) {
+  const ProgramAllocation& allocation = *session.memory.allocation_at(pointer);
+  if (allocation.kind == MemoryKind::managed) {
     throw CallFailure{cudaErrorNotSupported, "the memory is managed", "Free it with cudaFree."};
   }
   // Freeing conflicts with all other use, as a store does.
-  session.device.host_access(pointer, block.bytes, AccessType::store, order);
+  session.device.host_access(pointer, allocation.bytes, AccessType::store, order);
   for (Finding& race : session.device.take_transfer_findings()) {
     race.message = fmt::format("cudaFreeAsync frees {} while work in another stream may use it",
-                               placeholder_name(block.call));
+                               allocation.name);
     race.advice = "Make the freeing stream wait for that work, with cudaStreamWaitEvent.";
     session.report(std::move(race));
   }
@@ -189,16 +190,19 @@ const Handler cudaHostRegister = [](Session& session, Address start, Size bytes,
       (kind != MemoryKind::pageable && kind != MemoryKind::registered)) {
     throw CallFailure{cudaErrorInvalidValue, "the range is not ordinary host memory"};
   }
-  if (!session.memory.register_range(start, bytes, session.call, flags)) {
+  if (!session.memory.register_range(start, bytes, session.allocation_name(), session.call,
+                                     flags)) {
     throw CallFailure{cudaErrorHostMemoryAlreadyRegistered, "the range is registered already"};
   }
 };
 
 const Handler cudaHostUnregister = [](Session& session, Address start) {
-  const Block* block = session.memory.block_at(start);
-  if (block == nullptr || block->kind != MemoryKind::registered || block->start != start) {
-    throw CallFailure{block == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
-                      "the pointer is not one that cudaHostRegister was given"};
+  const ProgramAllocation* allocation = session.memory.allocation_at(start);
+  if (allocation == nullptr || allocation->kind != MemoryKind::registered ||
+      allocation->start != start) {
+    throw CallFailure{
+        allocation == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
+        "the pointer is not one that cudaHostRegister was given"};
   }
   session.synchronize(session.timeline.all_work());
   session.memory.release(start);
@@ -207,13 +211,13 @@ const Handler cudaHostUnregister = [](Session& session, Address start) {
 const Handler cudaHostGetDevicePointer = [](Session& session, Address result, Address pointer,
                                             std::uint32_t flags) {
   require_known_flags(flags, 0);
-  const bool registered = page_locked_block(session, pointer).kind == MemoryKind::registered;
+  const bool registered = page_locked_allocation(session, pointer).kind == MemoryKind::registered;
   session.write(result, registered ? session.memory.device_view(pointer) : pointer);
 };
 
 const Handler cudaHostGetFlags = [](Session& session, Address result, Address pointer) {
   constexpr std::uint32_t kMapped = 2;
-  session.write(result, page_locked_block(session, pointer).flags | kMapped);
+  session.write(result, page_locked_allocation(session, pointer).flags | kMapped);
 };
 
 const Handler cudaPointerGetAttributes = [](Session& session, Address result, Address pointer) {
@@ -242,8 +246,8 @@ const Handler cudaPointerGetAttributes = [](Session& session, Address result, Ad
 const Handler cudaMemGetInfo = [](Session& session, Address free, Address total) {
   const Size all = session.request.device_memory_bytes;
   Size used = 0;
-  for (const auto& [start, block] : session.memory.blocks()) {
-    if (block.kind != MemoryKind::registered) used += block.bytes;
+  for (const auto& [start, allocation] : session.memory.all()) {
+    if (allocation.kind != MemoryKind::registered) used += allocation.bytes;
   }
   if (free != 0) session.write(free, all - std::min(used, all));
   if (total != 0) session.write(total, all);

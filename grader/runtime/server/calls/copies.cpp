@@ -7,9 +7,9 @@
 namespace workbook::runtime::calls {
 namespace {
 
-constexpr Submission kSynchronous{};
+constexpr CopyMode kSynchronous{};
 
-Submission in_stream(Handle stream) { return {stream, true}; }
+CopyMode in_stream(Handle stream) { return {stream, true}; }
 
 /// A cudaPitchedPtr.
 struct PitchedPointer {
@@ -49,17 +49,17 @@ Rows slices_of(PitchedPointer pointer, Extent extent, CudaError error) {
 }
 
 void copy_plane(Session& session, Rows to, Rows from, Extent extent, Direction direction,
-                Submission submission) {
+                CopyMode mode) {
   if (extent.height == 1 && to.pitch != 0 && extent.width > to.pitch) {
     throw CallFailure{cudaErrorInvalidValue, "the row is wider than the destination's pitch",
                       "The pitch and the width are both in bytes."};
   }
   const Rows target = rows_of(to.start, to.pitch, extent, cudaErrorInvalidPitchValue);
   const Rows source = rows_of(from.start, from.pitch, extent, cudaErrorInvalidPitchValue);
-  copy_memory(session, target, source, extent, direction, submission);
+  copy_memory(session, target, source, extent, direction, mode);
 }
 
-void copy_volume(Session& session, Address parameters, Submission submission) {
+void copy_volume(Session& session, Address parameters, CopyMode mode) {
   const auto copy = session.read<VolumeCopy>(parameters);
   const auto corner_of = [&](const VolumeCopy::End& end) {
     if (end.array != 0) {
@@ -71,19 +71,19 @@ void copy_volume(Session& session, Address parameters, Submission submission) {
     return rows;
   };
   const Rows to = corner_of(copy.to);
-  copy_memory(session, to, corner_of(copy.from), copy.extent, copy.direction, submission);
+  copy_memory(session, to, corner_of(copy.from), copy.extent, copy.direction, mode);
 }
 
-void fill_plane(Session& session, Rows to, int value, Extent extent, Submission submission) {
+void fill_plane(Session& session, Rows to, int value, Extent extent, CopyMode mode) {
   fill_memory(session, rows_of(to.start, to.pitch, extent, cudaErrorInvalidValue), value, extent,
-              submission);
+              mode);
 }
 
 void fill_volume(Session& session, Address pointer, int value, Address extent_address,
-                 Submission submission) {
+                 CopyMode mode) {
   const auto extent = session.read<Extent>(extent_address);
   const Rows to = slices_of(session.read<PitchedPointer>(pointer), extent, cudaErrorInvalidValue);
-  fill_memory(session, to, value, extent, submission);
+  fill_memory(session, to, value, extent, mode);
 }
 
 /// `natural` is the direction between the host and this symbol.
@@ -104,22 +104,22 @@ Rows in_symbol(Session& session, Address symbol, Size offset, Size bytes, Direct
 }
 
 void copy_to_symbol(Session& session, Address symbol, Address from, Size bytes, Size offset,
-                    Direction direction, Submission submission) {
+                    Direction direction, CopyMode mode) {
   const Rows to = in_symbol(session, symbol, offset, bytes, direction, Direction::host_to_device);
-  copy_memory(session, to, {from}, {bytes}, direction, submission);
+  copy_memory(session, to, {from}, {bytes}, direction, mode);
 }
 
 void copy_from_symbol(Session& session, Address to, Address symbol, Size bytes, Size offset,
-                      Direction direction, Submission submission) {
+                      Direction direction, CopyMode mode) {
   const Rows from = in_symbol(session, symbol, offset, bytes, direction, Direction::device_to_host);
-  copy_memory(session, {to}, from, {bytes}, direction, submission);
+  copy_memory(session, {to}, from, {bytes}, direction, mode);
 }
 
 void copy_between_devices(Session& session, Address to, int to_device, Address from,
-                          int from_device, Size bytes, Submission submission) {
+                          int from_device, Size bytes, CopyMode mode) {
   require_device(to_device);
   require_device(from_device);
-  copy_memory(session, {to}, {from}, {bytes}, Direction::device_to_device, submission);
+  copy_memory(session, {to}, {from}, {bytes}, Direction::device_to_device, mode);
 }
 
 }  // namespace

@@ -25,8 +25,8 @@ std::uint64_t& limit_numbered(Session& session, std::uint32_t limit) {
 void reset_context(Session& session) {
   session.wait_for(session.timeline.all_work());
   std::vector<Address> starts;
-  for (const auto& [start, block] : session.memory.blocks()) {
-    if (block.call != 0) starts.push_back(start);
+  for (const auto& [start, allocation] : session.memory.all()) {
+    if (allocation.call != 0) starts.push_back(start);
   }
   for (const Address start : starts) session.memory.release(start);
   session.timeline.reset();

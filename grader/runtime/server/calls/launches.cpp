@@ -6,7 +6,7 @@ namespace workbook::runtime::calls {
 namespace {
 
 /// A dim3 is passed in two words: this, and then its z.
-struct Plane {
+struct DimXY {
   std::uint32_t x, y;
 };
 
@@ -38,8 +38,8 @@ void apply_attribute(const LaunchAttribute& attribute, LaunchCall& launch) {
 }
 
 template <bool kCooperative>
-constexpr auto kLaunchWithShape = [](Session& session, Address function, Plane grid,
-                                     std::uint32_t grid_z, Plane block, std::uint32_t block_z,
+constexpr auto kLaunchWithShape = [](Session& session, Address function, DimXY grid,
+                                     std::uint32_t grid_z, DimXY block, std::uint32_t block_z,
                                      Address arguments, Size dynamic_shared_bytes, Handle stream) {
   launch_kernel(session, {function,
                           {grid.x, grid.y, grid_z},

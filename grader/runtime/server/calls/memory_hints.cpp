@@ -27,13 +27,13 @@ Location location_of_device(int device) {
 bool takes_device_numbers(const Session& session) { return session.modules.cuda_version() < 13000; }
 
 void require_managed(const Session& session, Address start, Size bytes) {
-  const Block* block = session.memory.block_at(start);
-  if (block == nullptr || block->kind != MemoryKind::managed) {
+  const ProgramAllocation* allocation = session.memory.allocation_at(start);
+  if (allocation == nullptr || allocation->kind != MemoryKind::managed) {
     throw CallFailure{cudaErrorInvalidValue, "the pointer is not to managed memory",
                       "It must come from cudaMallocManaged, or be to a __managed__ variable."};
   }
   // The driver works on whole pages.
-  if (bytes > page_end(block->end()) - start) {
+  if (bytes > page_end(allocation->end()) - start) {
     throw CallFailure{cudaErrorInvalidValue, "the range runs past the end of the allocation"};
   }
 }

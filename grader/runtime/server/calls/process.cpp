@@ -31,25 +31,27 @@ Address place_host_array(Session& session, const HostArray& array) {
   return first_page + lead;
 }
 
-/// A fault on a page of `block`, whose last page may reach past its end.
-void judge_fault(Session& session, const Block& block, Address address, HostAccess access) {
+/// A fault on a page of `allocation`, whose last page may reach past its end.
+void check_fault(Session& session, const ProgramAllocation& allocation, Address address,
+                 HostAccess access) {
   const StreamOrder host = session.timeline.host_order(session.call);
   std::vector<Finding> races;
-  if (block.holds(address, 1)) races = session.guard.judge(block, address, 1, access, host);
-  Session::DoubtedLoad doubted = std::exchange(session.doubted_load, {});
-  if (access == HostAccess::atomic && address == doubted.address) doubted.races.clear();
-  if (kCanStep && doubted.races.empty() && !races.empty() && access == HostAccess::load &&
-      session.guard.judge(block, address, 1, HostAccess::atomic, host).empty()) {
-    if (session.guard.can_step()) session.doubted_load = {address, races};
+  if (allocation.holds(address, 1))
+    races = session.guard.races_of(allocation, address, 1, access, host);
+  Session::PendingLoad pending = std::exchange(session.pending_load, {});
+  if (access == HostAccess::atomic && address == pending.address) pending.races.clear();
+  if (kCanStep && pending.races.empty() && !races.empty() && access == HostAccess::load &&
+      session.guard.races_of(allocation, address, 1, HostAccess::atomic, host).empty()) {
+    if (session.guard.can_step()) session.pending_load = {address, races};
     races.clear();
   }
-  session.report(std::move(doubted.races));
+  session.report(std::move(pending.races));
   session.after_fault = AfterFault::retry;
   if (races.empty()) {
-    session.after_fault = session.guard.admit(block, address, access, host);
+    session.after_fault = session.guard.admit(allocation, address, access, host);
   } else {
     session.report(std::move(races));
-    session.guard.open(block, block.start, block.bytes);
+    session.guard.open(allocation, allocation.start, allocation.bytes);
   }
 }
 
@@ -66,13 +68,14 @@ const Handler proceed{
 const Handler fault{[](Session& session, int signal, bool by_access, Address address,
                        HostAccess access, bool can_go_on) {
                       if (signal == kTimeIsUpSignal) {
-                        session.last_words_call = session.call;
+                        session.final_call = session.call;
                         throw RunEnded{};
                       }
-                      const Block* block = session.memory.block_at(address);
-                      if (block == nullptr) block = session.memory.block_at(page_start(address));
-                      if (can_go_on && block != nullptr && block->is_mapped()) {
-                        return judge_fault(session, *block, address, access);
+                      const ProgramAllocation* allocation = session.memory.allocation_at(address);
+                      if (allocation == nullptr)
+                        allocation = session.memory.allocation_at(page_start(address));
+                      if (can_go_on && allocation != nullptr && allocation->is_mapped()) {
+                        return check_fault(session, *allocation, address, access);
                       }
                       add_finding(session.outcome.findings,
                                   by_access ? bad_host_access(session, address, access)
@@ -83,11 +86,11 @@ const Handler fault{[](Session& session, int signal, bool by_access, Address add
 
 const Handler system_call_buffer{
     [](Session& session, Address start, Size bytes, HostAccess access) {
-      const Block* block = session.memory.block_at(start);
-      if (block == nullptr || !block->is_mapped() || bytes == 0) return;
-      session.report(session.guard.judge(*block, start, bytes, access,
-                                         session.timeline.host_order(session.call)));
-      session.guard.open(*block, start, bytes);
+      const ProgramAllocation* allocation = session.memory.allocation_at(start);
+      if (allocation == nullptr || !allocation->is_mapped() || bytes == 0) return;
+      session.report(session.guard.races_of(*allocation, start, bytes, access,
+                                            session.timeline.host_order(session.call)));
+      session.guard.open(*allocation, start, bytes);
     },
     kEvenAfterKernelDied};
 
@@ -125,7 +128,7 @@ const Handler end_entry{[](Session& session) {
                         },
                         kEvenAfterKernelDied};
 
-const Handler exit_in_entry{[](Session& session) { session.last_words_call = session.call; },
+const Handler exit_in_entry{[](Session& session) { session.final_call = session.call; },
                             kEvenAfterKernelDied};
 
 }  // namespace workbook::runtime::calls

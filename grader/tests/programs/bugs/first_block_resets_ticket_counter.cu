@@ -13,7 +13,7 @@ __global__ void sum_of_blocks(int *parts, int *sum) {
     __syncthreads();
     if (blockIdx.x == 0 && threadIdx.x == 33) tickets = 0;  // <-
     if (!is_last) return;
-    if (threadIdx.x < gridDim.x) atomicAdd(sum, parts[threadIdx.x]);
+    if (threadIdx.x < gridDim.x) atomicAdd(sum, parts[threadIdx.x]);  // also: race
 }
 
 int main() {

@@ -1,4 +1,4 @@
-#include "grading/case_schedule.hpp"
+#include "grading/case_queue.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,6 @@
 #include "course/suggestion.hpp"
 #include "grading/score.hpp"
 #include "process/parallel.hpp"
-#include "sim/simulator.hpp"
 #include "storage/error.hpp"
 
 namespace workbook {
@@ -19,21 +18,21 @@ namespace {
 /// Once host code has hung in one case, the others are not waited for as long.
 constexpr std::chrono::milliseconds kHostTimeAfterHang{250};
 
-class CaseSchedule {
+class CaseQueue {
  public:
-  CaseSchedule(const Attempt& attempt, DeviceKind device)
-      : attempt_(attempt),
-        device_(device),
-        cases_(chosen_cases(attempt.cell, attempt.options, device)),
+  CaseQueue(const GradingJob& job, Backend& backend)
+      : job_(job),
+        backend_(backend),
+        cases_(chosen_cases(job.cell, job.options, backend)),
         runs_(cases_.size()) {}
 
   std::vector<CaseRun> run() {
-    const GradeOptions& options = attempt_.options;
+    const GradeOptions& options = job_.options;
     std::vector<std::uint64_t> sizes;
     sizes.reserve(cases_.size());
     for (const Case* each : cases_)
-      sizes.push_back(plan_case(attempt_.cell, *each, options.seed).bytes);
-    // The largest first ends soonest; the smallest first finds a mistake soonest.
+      sizes.push_back(plan_case(job_.cell, *each, options.seed).bytes);
+    // Largest first keeps all cores busy to the end. Smallest first finds a mistake sooner.
     std::vector<std::size_t> order(cases_.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
@@ -53,10 +52,10 @@ class CaseSchedule {
   unsigned jobs(const std::vector<std::uint64_t>& sizes) const {
     // Shadow memory, the reference's bounds and the log of stores dwarf the arrays themselves.
     constexpr std::uint64_t kMemoryPerByte = 32, kLeastMemory = 32 << 20;
-    if (device_ == DeviceKind::gpu || sizes.empty()) return 1;
+    if (!backend_.capabilities().concurrent || sizes.empty()) return 1;
     const unsigned allowed =
         allowed_jobs(kLeastMemory + kMemoryPerByte * *std::max_element(sizes.begin(), sizes.end()));
-    return attempt_.options.threads == 0 ? allowed : std::min(attempt_.options.threads, allowed);
+    return job_.options.threads == 0 ? allowed : std::min(job_.options.threads, allowed);
   }
 
   /// All cases first run on a tight budget, so that an endless kernel uses up a full one only once.
@@ -86,24 +85,16 @@ class CaseSchedule {
 
   void run_one(std::size_t index, bool tight_budget) {
     if (stopped_) return;
-    const GradeOptions& options = attempt_.options;
+    const GradeOptions& options = job_.options;
     const Workload workload =
-        make_workload(attempt_.cell, attempt_.reference, *cases_[index], options.seed);
-    TrialOptions trial{
-        .device = device_, .sandboxed = options.sandboxed, .tight_budget = tight_budget};
-    if (hung_) trial.host_time_limit = kHostTimeAfterHang;
+        make_workload(job_.cell, job_.reference, *cases_[index], options.seed);
+    HarnessOptions harness{.sandboxed = options.sandboxed, .tight_budget = tight_budget};
+    if (hung_) harness.host_time_limit = kHostTimeAfterHang;
     const Maps maps = options.only_case && options.output_maps ? Maps::always : Maps::of_failures;
-    const auto run_on = [&](Device& device) {
-      CaseRun run = run_case(device, workload, attempt_.answer, trial, maps);
-      const bool final = !tight_budget || !run.ran_out_of_instructions;
-      if (final && options.stop_when && options.stop_when(run.result)) stopped_ = true;
-      keep(index, std::move(run));
-    };
-    if (device_ == DeviceKind::gpu) {
-      options.gpu->lend(run_on);
-    } else {
-      run_on(*sim::make_simulator());
-    }
+    CaseRun run = run_case(backend_, workload, job_.compiled, harness, maps);
+    const bool final = !tight_budget || !run.ran_out_of_instructions;
+    if (final && options.stop_when && options.stop_when(run.result)) stopped_ = true;
+    keep(index, std::move(run));
   }
 
   void keep(std::size_t index, CaseRun run) {
@@ -118,8 +109,8 @@ class CaseSchedule {
     runs_[index] = std::move(run);
   }
 
-  const Attempt& attempt_;
-  DeviceKind device_;
+  const GradingJob& job_;
+  Backend& backend_;
   std::vector<const Case*> cases_;
   std::vector<std::optional<CaseRun>> runs_;
   std::mutex results_;
@@ -129,7 +120,7 @@ class CaseSchedule {
 }  // namespace
 
 std::vector<const Case*> chosen_cases(const Cell& cell, const GradeOptions& options,
-                                      DeviceKind device) {
+                                      const Backend& backend) {
   std::vector<const Case*> chosen;
   std::vector<std::string> public_names;
   bool named = false;
@@ -139,7 +130,7 @@ std::vector<const Case*> chosen_cases(const Cell& cell, const GradeOptions& opti
         (options.only_case && each.name != *options.only_case))
       continue;
     named = true;
-    if (!each.gpu_only || device == DeviceKind::gpu) chosen.push_back(&each);
+    if (!each.gpu_only || backend.capabilities().runs_large_cases) chosen.push_back(&each);
   }
   if (options.only_case && !named) {
     throw Error(fmt::format("{} has no case \"{}\"{}", cell.id, *options.only_case,
@@ -148,8 +139,8 @@ std::vector<const Case*> chosen_cases(const Cell& cell, const GradeOptions& opti
   return chosen;
 }
 
-std::vector<CaseRun> run_cases(const Attempt& attempt, DeviceKind device) {
-  return CaseSchedule(attempt, device).run();
+std::vector<CaseRun> run_cases(const GradingJob& job, Backend& backend) {
+  return CaseQueue(job, backend).run();
 }
 
 }  // namespace workbook

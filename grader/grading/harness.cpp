@@ -1,4 +1,4 @@
-#include "grading/trial.hpp"
+#include "grading/harness.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 namespace workbook {
 namespace {
 
-/// The full one is enough for one thread to do all the work, so that it fails for that reason.
+/// The full budget lets one thread do all the work, so such an answer fails a rule, not the budget.
 std::uint64_t instruction_budget(const Workload& workload, bool tight) {
   constexpr std::uint64_t kLeast = 5'000'000, kPerAccess = 12, kTightLeast = 30'000;
   const Expression& stated = workload.cell->instructions;
@@ -74,8 +74,8 @@ bool ends_the_run(const Finding& finding) {
 
 }  // namespace
 
-Trial::Trial(Device& device, const Workload& workload, const Compiled& program,
-             const TrialOptions& options)
+Harness::Harness(Device& device, const Workload& workload, const Compiled& program,
+                 const HarnessOptions& options)
     : device_(device),
       workload_(workload),
       program_(program),
@@ -98,14 +98,14 @@ Trial::Trial(Device& device, const Workload& workload, const Compiled& program,
   upload();
 }
 
-void Trial::upload() {
+void Harness::upload() {
   for (std::size_t i = 0; i < workload_.inputs.size(); ++i) {
     if (address(i) != 0 && !workload_.inputs[i].empty())
       device_.write(address(i), workload_.inputs[i], {});
   }
 }
 
-void Trial::bind_symbols(const Module& module) {
+void Harness::bind_symbols(const Module& module) {
   for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload_.cell->parameters[i];
     if (!parameter.is_symbol()) continue;
@@ -124,7 +124,7 @@ void Trial::bind_symbols(const Module& module) {
   }
 }
 
-std::vector<Finding> Trial::missing_symbols() const {
+std::vector<Finding> Harness::missing_symbols() const {
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload_.cell->parameters[i];
@@ -143,7 +143,7 @@ std::vector<Finding> Trial::missing_symbols() const {
   return findings;
 }
 
-std::vector<Bytes> Trial::arguments() const {
+std::vector<Bytes> Harness::arguments() const {
   std::vector<Bytes> arguments;
   for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload_.cell->parameters[i];
@@ -156,7 +156,7 @@ std::vector<Bytes> Trial::arguments() const {
   return arguments;
 }
 
-EntryRun Trial::run_kernel() {
+EntryRun Harness::run_kernel() {
   if (!module_) module_ = watched_.load(program_.modules.front());
   if (has_error(module_->findings)) return {.findings = module_->findings};
   if (auto missing = missing_symbols(); !missing.empty()) return {.findings = std::move(missing)};
@@ -172,11 +172,12 @@ EntryRun Trial::run_kernel() {
           .finished = true};
 }
 
-EntryRun Trial::run_host() {
+EntryRun Harness::run_host() {
   HostRequest request{.entry_arguments = arguments(),
                       .sandboxed = options_.sandboxed,
                       .time_limit = options_.host_time_limit,
-                      .instruction_budget = UINT64_MAX};
+                      .instruction_budget = UINT64_MAX,
+                      .line_table = options_.line_table};
   for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload_.cell->parameters[i];
     if (parameter.memory != Parameter::Memory::host) continue;
@@ -193,7 +194,7 @@ EntryRun Trial::run_host() {
                .launches = std::move(outcome.launches),
                .printed = std::move(outcome.output),
                .leaked_allocations = outcome.leaked_allocations,
-               .array_names = std::move(outcome.array_names),
+
                .finished = returned && outcome.exit_status == 0};
   run.ran_out_of_time = !watched_.timed_out && has_error(run.findings, FindingKind::timeout);
   if (std::none_of(run.findings.begin(), run.findings.end(), ends_the_run)) {
@@ -202,11 +203,11 @@ EntryRun Trial::run_host() {
   return run;
 }
 
-EntryRun Trial::run() {
+EntryRun Harness::run() {
   EntryRun run = workload_.cell->host_entry ? run_host() : run_kernel();
   run.finished = run.finished && watched_.all_completed &&
                  std::none_of(run.findings.begin(), run.findings.end(), ends_the_run);
-  run.ran_out_of_instructions = watched_.timed_out && options_.device == DeviceKind::sim;
+  run.ran_out_of_instructions = watched_.timed_out && options_.capabilities.observes_accesses;
   if (!run.finished && !has_error(run.findings)) {
     run.findings.push_back({.kind = FindingKind::crash,
                             .where = program_.entry_line,
@@ -215,12 +216,12 @@ EntryRun Trial::run() {
   return run;
 }
 
-std::map<std::size_t, Comparison> Trial::compare() {
+std::map<std::size_t, Comparison> Harness::compare() {
   std::map<std::size_t, Comparison> comparisons;
   for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload_.cell->parameters[i];
     if (!parameter.is_input() && !parameter.is_output()) continue;
-    FinalArray final{.guessed = options_.device == DeviceKind::gpu};
+    FinalArray final{.guessed = !options_.capabilities.tracks_unwritten};
     if (parameter.memory == Parameter::Memory::host) {
       final = host_array_as_left(std::move(host_arrays_.at(i)), parameter.type.bytes);
     } else if (log_.array(i).elements != 0) {

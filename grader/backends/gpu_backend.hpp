@@ -2,20 +2,27 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
 #include "gpu/gpu_device.hpp"
+#include "grading/backend.hpp"
 
 namespace workbook {
 
-class SharedGpu {
+class GpuBackend final : public Backend {
  public:
-  /// Why there is no usable GPU, with the remedy; nothing when there is one.
-  std::optional<std::string> problem(const std::string& toolkit_version) {
-    const std::lock_guard lock(turn_);
+  DeviceKind kind() const override { return DeviceKind::gpu; }
+
+  Capabilities capabilities() const override {
+    return {.runs_large_cases = true,
+            .native_runtime = true,
+            .not_checked = {"races", "unwritten values", "barriers", "reads out of bounds"}};
+  }
+
+  std::optional<std::string> problem(const std::string& toolkit_version) override {
+    const std::lock_guard lock(mutex_);
     try {
       if (!gpu_ && !problem_) gpu_.emplace(toolkit_version);
     } catch (const gpu::Unavailable& error) {
@@ -24,17 +31,16 @@ class SharedGpu {
     return problem_;
   }
 
-  /// Lends an empty device, once `problem` has found none.
-  void lend(const std::function<void(Device&)>& use) {
-    const std::lock_guard lock(turn_);
-    if (gpu_) use(*gpu_->make_device());
+  void lend(const std::function<void(Device&)>& use) override {
+    const std::lock_guard lock(mutex_);
+    use(*gpu_.value().make_device());
   }
 
   /// For one thread alone, once `problem` has found none.
   const gpu::Gpu& gpu() const { return gpu_.value(); }
 
  private:
-  std::mutex turn_;
+  std::mutex mutex_;
   std::optional<gpu::Gpu> gpu_;
   std::optional<std::string> problem_;
 };

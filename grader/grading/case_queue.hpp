@@ -1,4 +1,4 @@
-// Runs a cell's cases, on all cores or on the GPU in turn, with results in the spec's order.
+// Runs a cell's cases, side by side where the backend allows, with results in the spec's order.
 #pragma once
 
 #include <vector>
@@ -9,18 +9,18 @@
 
 namespace workbook {
 
-struct Attempt {
+struct GradingJob {
   const Cell& cell;
   const Reference& reference;
-  const Answer& answer;
+  const CompiledSource& compiled;
   const GradeOptions& options;
 };
 
-/// The cases that the options select for this device. Throws Error for an unknown `only_case`.
+/// The cases that the options select for this backend. Throws Error for an unknown `only_case`.
 std::vector<const Case*> chosen_cases(const Cell& cell, const GradeOptions& options,
-                                      DeviceKind device);
+                                      const Backend& backend);
 
 /// Only the case that is likely to be reported keeps its output maps.
-std::vector<CaseRun> run_cases(const Attempt& attempt, DeviceKind device);
+std::vector<CaseRun> run_cases(const GradingJob& job, Backend& backend);
 
 }  // namespace workbook

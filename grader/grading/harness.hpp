@@ -5,19 +5,22 @@
 #include <string>
 #include <vector>
 
+#include "grading/backend.hpp"
 #include "grading/comparison.hpp"
 #include "grading/watched_device.hpp"
 #include "grading/workload.hpp"
+#include "runtime/server/line_table.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook {
 
-struct TrialOptions {
-  DeviceKind device = DeviceKind::sim;
+struct HarnessOptions {
+  Capabilities capabilities;
   bool sandboxed = false;
   std::chrono::milliseconds host_time_limit = std::chrono::seconds(2);
   Probe* observer = nullptr;
   bool tight_budget = false;  ///< Only as many instructions as a parallel answer needs.
+  runtime::LineTable* line_table = nullptr;
 };
 
 struct EntryRun {
@@ -25,7 +28,6 @@ struct EntryRun {
   std::vector<LaunchRecord> launches;
   std::string printed;
   std::uint64_t leaked_allocations = 0;
-  std::map<std::string, std::string> array_names;  ///< As HostOutcome's.
   /// Whether it got to its end with every launch run, so that outputs and rules mean something.
   bool finished = false;
   bool ran_out_of_time = false;  ///< In host code, by the clock.
@@ -33,13 +35,13 @@ struct EntryRun {
 };
 
 /// All that it is given must outlive it. It leaves its allocations on the device.
-class Trial {
+class Harness {
  public:
   /// Allocates the arrays, and uploads the inputs. Throws Error if they do not fit.
-  Trial(Device& device, const Workload& workload, const Compiled& program,
-        const TrialOptions& options);
-  Trial(const Trial&) = delete;
-  Trial& operator=(const Trial&) = delete;
+  Harness(Device& device, const Workload& workload, const Compiled& program,
+          const HarnessOptions& options);
+  Harness(const Harness&) = delete;
+  Harness& operator=(const Harness&) = delete;
 
   /// Writes the inputs again, as before another run of an entry that changes them.
   void upload();
@@ -62,7 +64,7 @@ class Trial {
   Device& device_;
   const Workload& workload_;
   const Compiled& program_;
-  TrialOptions options_;
+  HarnessOptions options_;
   AccessLog log_;
   WatchedDevice watched_;
   std::optional<Module> module_;

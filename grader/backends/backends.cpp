@@ -1,0 +1,42 @@
+#include "backends/backends.hpp"
+
+#include <memory>
+
+#include "backends/gpu_backend.hpp"
+#include "sim/simulator.hpp"
+
+namespace workbook {
+namespace {
+
+class SimulatorBackend final : public Backend {
+ public:
+  explicit SimulatorBackend(const sim::Limits& limits) : limits_(limits) {}
+
+  DeviceKind kind() const override { return DeviceKind::sim; }
+  Capabilities capabilities() const override {
+    return {.observes_accesses = true, .tracks_unwritten = true, .concurrent = true};
+  }
+  std::optional<std::string> problem(const std::string& /*toolkit_version*/) override {
+    return std::nullopt;
+  }
+  void lend(const std::function<void(Device&)>& use) override {
+    use(*sim::make_simulator(limits_));
+  }
+
+ private:
+  sim::Limits limits_;
+};
+
+}  // namespace
+
+Backends make_backends(Devices devices, std::optional<std::uint64_t> memory_bytes) {
+  sim::Limits limits;
+  limits.memory_bytes = memory_bytes.value_or(limits.memory_bytes);
+  const auto simulator = std::make_shared<SimulatorBackend>(limits);
+  Backends backends{simulator, simulator};
+  if (devices == Devices::gpu) backends.deciding = std::make_shared<GpuBackend>();
+  if (devices == Devices::both) backends.extra = std::make_shared<GpuBackend>();
+  return backends;
+}
+
+}  // namespace workbook

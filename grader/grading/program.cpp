@@ -1,0 +1,89 @@
+#include "grading/program.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include "process/process.hpp"
+#include "runtime/server/crash.hpp"
+#include "storage/error.hpp"
+
+namespace workbook {
+namespace {
+
+void run_with_checks(Device& device, const Compiled& program, const HostRequest& request,
+                     ProgramResult& result) {
+  HostOutcome outcome = run_host_code(device, program, request);
+  for (Finding& finding : outcome.findings) {
+    if (finding.kind == FindingKind::timeout && !finding.kernel.empty()) {
+      finding.advice += " If the kernel does end, raise the limit with --instructions.";
+    }
+  }
+  result.exit_status = outcome.exit_status;
+  result.run.findings = std::move(outcome.findings);
+  result.run.launches = std::move(outcome.launches);
+  result.run.remarks = std::move(outcome.remarks);
+  result.kernels = std::move(outcome.kernels);
+}
+
+void run_natively(const Compiled& program, const HostRequest& request, ProgramResult& result) {
+  ProcessRequest process{.arguments = request.program_arguments, .inherit_streams = true};
+  process.arguments.insert(process.arguments.begin(), program.executable);
+  const ProcessResult ending = run_process(process);
+  if (result.exit_status == 0) result.exit_status = ending.exit_status;
+  if (ending.signal != 0 && ending.signal != SIGPIPE) {
+    add_finding(result.run.findings, runtime::ended_by_signal(ending.signal, {}));
+  }
+  result.run.remarks.emplace_back(
+      "On the GPU, bounds, races, unwritten values, barriers and CUDA calls were not checked.");
+}
+
+Compiled compile_and_run(const Toolkit& toolkit, CompileRequest sources, const HostRequest& request,
+                         Backend& backend, ProgramResult& result) {
+  sources.real_runtime = backend.capabilities().native_runtime;
+  Compiled program = compile(toolkit, sources);
+  if (!program.ok()) {
+    result.exit_status = kExitFailed;
+  } else if (sources.real_runtime) {
+    run_natively(program, request, result);
+  } else {
+    backend.lend([&](Device& device) { run_with_checks(device, program, request, result); });
+  }
+  return program;
+}
+
+Verdict verdict_of_program(const ProgramResult& result) {
+  const std::vector<Finding>& findings = result.run.findings;
+  if (has_error(findings, FindingKind::compile)) return Verdict::compile_error;
+  const bool at_fault = std::any_of(findings.begin(), findings.end(), [](const Finding& finding) {
+    return finding.severity == Severity::error && finding.kind != FindingKind::unsupported;
+  });
+  if (at_fault) return Verdict::fail;
+  if (has_error(findings)) return Verdict::unsupported;
+  return result.exit_status == 0 ? Verdict::pass : Verdict::fail;
+}
+
+}  // namespace
+
+ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& sources,
+                            const HostRequest& request, const Backends& backends) {
+  if (const auto problem = backends.deciding->problem(toolkit.version)) throw Error(*problem);
+  ProgramResult result{.file = sources.sources.front()};
+  Compiled program = compile_and_run(toolkit, sources, request, *backends.deciding, result);
+  if (backends.extra) {
+    if (const auto problem = backends.extra->problem(toolkit.version)) {
+      result.run.remarks.push_back("Not run on a GPU: " + *problem);
+    } else {
+      program = compile_and_run(toolkit, sources, request, *backends.extra, result);
+    }
+  }
+  std::vector<Finding>& findings = result.run.findings;
+  findings.insert(findings.begin(), program.findings.begin(), program.findings.end());
+  result.compiled = program.ok();
+  result.diagnostics = std::move(program.diagnostics);
+  result.sources = std::move(program.texts);
+  result.run.verdict = verdict_of_program(result);
+  return result;
+}
+
+}  // namespace workbook

@@ -1,0 +1,16 @@
+// Compiles a whole program, and runs it under the checks.
+#pragma once
+
+#include "grading/backend.hpp"
+#include "grading/result.hpp"
+#include "runtime/server/host_run.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace workbook {
+
+/// Runs it on the deciding backend, and then on the extra one. What is wrong with the program is in
+/// the result; a failure of the machine is thrown as Error.
+ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& sources,
+                            const HostRequest& request, const Backends& backends);
+
+}  // namespace workbook

@@ -1,0 +1,44 @@
+// A student's way through a course: its cells, and how far the student has come in them.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "course/course.hpp"
+#include "grading/result.hpp"
+#include "teaching/progress.hpp"
+
+namespace workbook {
+
+struct SurveyedCell {
+  Cell cell;
+  Standing standing = Standing::not_started;
+};
+
+struct Restart {
+  bool existed = false;          ///< Whether there was an exercise file.
+  std::filesystem::path backup;  ///< Empty if there was no work to keep.
+};
+
+struct Syllabus {
+  Syllabus(Course opened, const std::optional<std::string>& assignment);
+
+  Course course;
+  std::vector<CellRef> cells;  ///< Of the assignment, or of the whole course.
+  Progress progress;
+
+  std::vector<SurveyedCell> survey() const;
+  std::optional<Cell> first_unfinished() const;
+  /// Searches from cell `id`, wrapping round. To be quick it reads no spec of a cell that passed.
+  std::optional<Cell> unfinished_after(const std::string& id) const;
+  std::size_t count_passed() const;
+
+  /// `source_hash` is of the exercise as it was before the check.
+  void record(const Cell& cell, const CellResult& result, const std::string& source_hash);
+  /// Puts the stub in place of the exercise, and forgets the cell's progress.
+  Restart restart(const Cell& cell);
+};
+
+}  // namespace workbook
