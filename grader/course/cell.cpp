@@ -66,7 +66,7 @@ void read_judging(const Node& root, Cell& cell) {
   for (const Node& rule : root.items_of("rules")) cell.rules.push_back(spec::read_rule(rule, cell));
   for (const Node& remark : root.items_of("show")) {
     remark.allow_only(spec::kRemarkKeys);
-    cell.remarks.push_back({remark.at("text").wording(), remark.expression_of("when")});
+    cell.remarks.push_back({remark.at("text").text_template(), remark.expression_of("when")});
   }
 }
 
@@ -114,7 +114,7 @@ Bench read_bench(const Node& node, const Cell& cell, const std::vector<Variable>
   return bench;
 }
 
-/// As text, so that another system's line ends make no new cell.
+/// Hashes the decoded text, so that the hash does not depend on line endings.
 std::string hash_of_files(const std::vector<fs::path>& files) {
   std::string hashes;
   for (const fs::path& file : files) {

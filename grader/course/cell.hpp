@@ -36,7 +36,7 @@ struct Fill {
   Expression step;       ///< Values are multiples of it.
   Pattern pattern = Pattern::any;
   std::optional<std::vector<double>> values;  ///< Fixed ones, field by field.
-  std::filesystem::path file;                 ///< That `values` came from, if any.
+  std::filesystem::path file;                 ///< The file that `values` came from, if any.
   std::string origin;
 };
 
@@ -73,7 +73,7 @@ struct Case {
   std::string origin;
   double weight = 1;
   bool hidden = false, gpu_only = false;
-  std::vector<Variable> variables;    ///< Its own, then the spec's that it does not replace.
+  std::vector<Variable> variables;    ///< The case's own, then the spec's other defaults.
   std::map<std::string, Fill> fills;  ///< By parameter, replacing the parameter's own.
 };
 
@@ -83,19 +83,19 @@ struct Rule {
   Expression expression;
   Expression when;
   bool per_launch = false;
-  std::vector<std::string> outputs;  ///< That a rule on who writes applies to.
+  std::vector<std::string> outputs;  ///< The outputs that a rule on writers applies to.
   std::vector<std::string> words;    ///< Of `uses` and `avoids`.
-  Wording message;
+  TextTemplate message;
 
   bool is_on_writers() const { return kind >= Kind::writers_per_element && kind <= Kind::writer; }
   bool is_on_source() const { return kind >= Kind::uses; }
-  /// All that it evaluates, those of its message too.
+  /// Every expression of the rule, including those in its message.
   std::vector<Expression> expressions() const;
 };
 
 /// Figures to show with a case.
 struct Remark {
-  Wording text;
+  TextTemplate text;
   Expression when;
 };
 
@@ -123,17 +123,17 @@ struct Cell : CellRef {
   bool has_hidden_cases = false;  ///< Also in a handout, where they are absent.
   std::vector<Rule> rules;
   std::vector<Remark> remarks;
-  std::optional<FindingKind> bug;  ///< In a find-the-bug cell, what the stub draws.
+  std::optional<FindingKind> bug;  ///< In a find-the-bug cell, the stub's finding.
   std::vector<std::string> hints;
   std::vector<QuizQuestion> quiz;
   std::optional<Bench> bench;
-  /// Of all that decides a mark: the spec, reference, stub, headers and data files. `spec_hash`
-  /// covers the hidden cases too; `public_hash` is the same in a handout.
+  /// Hashes of the spec, reference, stub, headers and data files. `spec_hash` covers the hidden
+  /// cases too; `public_hash` does not, so a handout has the same one.
   std::string spec_hash, public_hash;
 
   const Parameter* find_parameter(const std::string& name) const;
   const Case* find_case(const std::string& name) const;
-  /// Those of the rules and remarks, which may use measures.
+  /// The expressions of the rules and remarks. Only these may use measures.
   std::vector<Expression> judging_expressions() const;
   /// The files that inputs are read from: those that public cases need, or all the others.
   std::vector<std::filesystem::path> data_files(bool of_hidden_cases) const;

@@ -195,8 +195,7 @@ Course load_course(const std::optional<fs::path>& folder) {
 }
 
 const CellRef& find_cell(const Course& course, const std::string& typed) {
-  // What a shell completes, such as exercises/b-ragged-tail.cu or cells/b-ragged-tail/, names it
-  // too.
+  // A path such as exercises/b-ragged-tail.cu or cells/b-ragged-tail/ also names the cell.
   const fs::path path(typed.ends_with('/') ? typed.substr(0, typed.size() - 1) : typed);
   const std::string name =
       lower_case(path.extension() == ".cu" ? path.stem().string() : path.filename().string());

@@ -18,7 +18,7 @@ struct Assignment {
 struct Course {
   std::filesystem::path root;  ///< Absolute. Holds cells/, exercises/ and solutions/.
   std::string title;
-  std::string cuda_version;    ///< That marks, such as "13.0"; empty when any will do.
+  std::string cuda_version;    ///< The version used for marking, such as "13.0"; empty for any.
   std::vector<CellRef> cells;  ///< In order, track by track; those in no track come last.
   std::vector<Assignment> assignments;
 };
@@ -35,7 +35,7 @@ Course load_course(const std::optional<std::filesystem::path>& folder = std::nul
 const CellRef& find_cell(const Course& course, const std::string& typed);
 const Assignment& find_assignment(const Course& course, const std::string& name);
 
-/// The cells typed, or else all, of the assignment or else of the course.
+/// The cells that the user named. With no names, all those of the assignment, or of the course.
 std::vector<CellRef> select_cells(const Course& course, const std::vector<std::string>& typed,
                                   const std::optional<std::string>& assignment = std::nullopt);
 

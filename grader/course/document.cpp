@@ -107,7 +107,7 @@ std::vector<Expression> Node::expressions(std::size_t least, std::size_t most) c
   return all;
 }
 
-Wording Node::wording() const { return parse_wording(text(), origin()); }
+TextTemplate Node::text_template() const { return parse_text_template(text(), origin()); }
 
 std::string Node::text_of(std::string_view name) const {
   const Node* found = find(name);
@@ -119,9 +119,9 @@ Expression Node::expression_of(std::string_view name) const {
   return found == nullptr ? Expression{} : found->expression();
 }
 
-Wording Node::wording_of(std::string_view name) const {
+TextTemplate Node::text_template_of(std::string_view name) const {
   const Node* found = find(name);
-  return found == nullptr ? Wording{} : found->wording();
+  return found == nullptr ? TextTemplate{} : found->text_template();
 }
 
 Node read_versioned_document(const std::filesystem::path& path) {

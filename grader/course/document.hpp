@@ -44,12 +44,12 @@ struct Node {
   double number(double least, double most) const;
   Expression expression() const;
   std::vector<Expression> expressions(std::size_t least, std::size_t most) const;
-  Wording wording() const;
+  TextTemplate text_template() const;
 
   /// Empty when this map has no `name`.
   std::string text_of(std::string_view name) const;
   Expression expression_of(std::string_view name) const;
-  Wording wording_of(std::string_view name) const;
+  TextTemplate text_template_of(std::string_view name) const;
 };
 
 /// With aliases and merges expanded. Throws Error for bad YAML, a repeated key, or too much.

@@ -61,7 +61,7 @@ class Formula {
 };
 
 /// Words with expressions in braces: "{idle} threads idle", or "{a / b:.2f}" for two decimals.
-struct Wording {
+struct TextTemplate {
   struct Piece {
     std::string words;
     Expression value;   ///< Follows the words.
@@ -72,9 +72,9 @@ struct Wording {
   explicit operator bool() const { return !pieces.empty(); }
 };
 
-Wording parse_wording(const std::string& text, const std::string& origin);
-std::vector<Expression> expressions_in(const Wording& wording);
-std::string fill_in(const Wording& wording, const Lookup& lookup);
+TextTemplate parse_text_template(const std::string& text, const std::string& origin);
+std::vector<Expression> expressions_in(const TextTemplate& text_template);
+std::string fill_in(const TextTemplate& text_template, const Lookup& lookup);
 
 /// A whole number in full, any other to seven digits.
 std::string format_number(double value);

@@ -28,10 +28,10 @@ struct Measured {
   std::uint64_t leaked_allocations = 0;
 };
 
-/// With and without prefixes, for a cell that has these arrays.
+/// Every measure's name, with and without a prefix, for a cell that has these arrays.
 std::vector<std::string> measure_names(const std::vector<std::string>& arrays);
 
-/// Whether only a device that counts can give it.
+/// Whether the measure needs the simulator, since a GPU does not report it.
 bool needs_counters(const std::string& name);
 /// Whether it counts the accesses to one array.
 bool is_traffic(const std::string& name);

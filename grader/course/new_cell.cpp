@@ -30,7 +30,7 @@ NewFiles example_files(const CellRef& cell) {
           {cell.mistakes / "no-guard.cu", example_file("no-guard.cu", cell.id)}};
 }
 
-/// Only in paths and commands: an id such as "templates" is also a plain word.
+/// Replaces the id only in paths and commands: an id such as "templates" is also a plain word.
 std::string renamed(std::string text, const std::string& from, const std::string& to) {
   text = replace_all(text, from + ".cu", to + ".cu");
   for (const std::string command :

@@ -12,15 +12,15 @@ namespace workbook {
 /// One thing to work out. Later steps may use its name.
 struct QuizStep {
   std::string name;
-  Wording ask;  ///< Empty for a step that only appears in the working.
+  TextTemplate ask;  ///< Empty for a step that only appears in the working.
   Expression answer;
-  Wording working;
+  TextTemplate working;
   double within = 0;  ///< How far off an answer may be.
 };
 
 struct QuizQuestion {
   std::vector<Variable> given;
-  Wording text;
+  TextTemplate text;
   std::vector<QuizStep> steps;
   /// The lesson's worked examples: each random given, and any answers, which `verify` checks.
   std::vector<Values> examples;

@@ -51,7 +51,7 @@ void append_fill(std::vector<Expression>& expressions, const Fill& fill) {
   expressions.insert(expressions.end(), {fill.low, fill.high, fill.step});
 }
 
-/// Those that may use the case's variables alone.
+/// The expressions that are evaluated before the run, and so may not use measures.
 std::vector<Expression> planning_expressions(const Case& source, const Cell& cell) {
   std::vector<Expression> all = {cell.shared_bytes, cell.instructions};
   const auto append = [&](const std::vector<Expression>& more) {

@@ -10,8 +10,8 @@
 namespace workbook::spec {
 namespace {
 
-void require_known_in(const Wording& wording, const std::vector<std::string>& known) {
-  for (const Expression& expression : expressions_in(wording))
+void require_known_in(const TextTemplate& text_template, const std::vector<std::string>& known) {
+  for (const Expression& expression : expressions_in(text_template))
     require_known_names(expression, known);
 }
 
@@ -19,9 +19,9 @@ void require_known_in(const Wording& wording, const std::vector<std::string>& kn
 QuizStep read_step(const Node& node, std::vector<std::string>& known) {
   node.allow_only(kStepKeys);
   QuizStep step{.name = node.at("name").identifier(),
-                .ask = node.wording_of("ask"),
+                .ask = node.text_template_of("ask"),
                 .answer = node.at("answer").expression(),
-                .working = node.wording_of("working")};
+                .working = node.text_template_of("working")};
   if (const Node* within = node.find("within")) step.within = within->number(0, DBL_MAX);
   if (std::find(known.begin(), known.end(), step.name) != known.end()) {
     node.at("name").fail("the question already has a value of this name");
@@ -52,7 +52,7 @@ Values read_example(const Node& node, const QuizQuestion& question,
 
 QuizQuestion read_question(const Node& node) {
   node.allow_only(kQuestionKeys);
-  QuizQuestion question{.text = node.at("text").wording()};
+  QuizQuestion question{.text = node.at("text").text_template()};
   if (const Node* given = node.find("given")) {
     for (const Node& entry : given->entries()) question.given.push_back(read_variable(entry));
   }

@@ -59,7 +59,7 @@ std::vector<std::string> read_rule_outputs(const Node& node, const Cell& cell) {
 
 Rule read_rule(const Node& node, const Cell& cell) {
   node.allow_only(kRuleKeys);
-  Rule rule{.when = node.expression_of("when"), .message = node.wording_of("message")};
+  Rule rule{.when = node.expression_of("when"), .message = node.text_template_of("message")};
   const Node* subject = nullptr;
   for (std::size_t kind = 0; kind < std::size(kRuleKinds); ++kind) {
     const Node* given = node.find(kRuleKinds[kind]);

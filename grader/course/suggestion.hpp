@@ -1,4 +1,4 @@
-// The end of a message about an unknown name.
+// Suggests the nearest known name, for the end of a message about an unknown one.
 #pragma once
 
 #include <string>

@@ -11,12 +11,12 @@ namespace {
 
 constexpr std::size_t kMostStrays = 65536;
 
-void add_writer(ArrayLog& array, std::uint64_t index, Stamp stamp) {
-  const std::uint64_t thread = AccessLog::thread_number(stamp);
+void add_writer(ArrayLog& array, std::uint64_t index, StoreId store) {
+  const std::uint64_t thread = AccessLog::thread_number(store);
   for (std::size_t layer = 0; layer < array.most_writers; ++layer) {
     if (layer == array.writers.size()) array.writers.emplace_back(array.elements);
-    std::swap(array.writers[layer][index], stamp);
-    if (stamp == 0 || AccessLog::thread_number(stamp) == thread) return;
+    std::swap(array.writers[layer][index], store);
+    if (store == 0 || AccessLog::thread_number(store) == thread) return;
   }
 }
 
@@ -31,7 +31,7 @@ bool AccessLog::wants(MemorySpace space, AccessType type) const {
 }
 
 void AccessLog::begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) {
-  // A larger grid runs out of instructions long before it runs out of numbers.
+  // The cap keeps thread numbers within their bits. A larger grid times out before it gets there.
   constexpr std::uint64_t kMostBlocks = std::uint64_t{1} << 30;
   launches_.push_back({kernel, grid, block, next_thread_});
   next_thread_ += std::min(grid.count(), kMostBlocks) * block.count();
@@ -56,7 +56,7 @@ void AccessLog::observe(const WarpAccess& access) {
   }
 }
 
-Stamp AccessLog::line_bits(const SourceLine& where) {
+StoreId AccessLog::line_bits(const SourceLine& where) {
   constexpr std::size_t kMostLines = std::size_t{1} << (64 - kThreadBits);
   const std::size_t index =
       std::find_if(lines_.begin(), lines_.end(),
@@ -65,13 +65,13 @@ Stamp AccessLog::line_bits(const SourceLine& where) {
                    }) -
       lines_.begin();
   if (index == lines_.size() && index < kMostLines) lines_.push_back(where);
-  return Stamp{index} << kThreadBits;
+  return StoreId{index} << kThreadBits;
 }
 
 void AccessLog::record_store(ArrayLog& array, const WarpAccess& access) {
   const LoggedLaunch& launch = launches_.back();
   const std::uint64_t first = access.block * launch.block.count() + access.first_thread;
-  const Stamp stamp = line_bits(access.where) | (launch.first_thread + first);
+  const StoreId store = line_bits(access.where) | (launch.first_thread + first);
   const std::int64_t size = array.element_bytes;
   const auto length = static_cast<std::int64_t>(array.elements) * size;
   const int shift =
@@ -82,7 +82,7 @@ void AccessLog::record_store(ArrayLog& array, const WarpAccess& access) {
     const std::int64_t start = offsets[lane], end = start + access.bytes;
     if (start >= 0 && end <= length) {
       for (std::int64_t i = shift >= 0 ? start >> shift : start / size; i * size < end; ++i) {
-        add_writer(array, i, stamp + lane);
+        add_writer(array, i, store + lane);
       }
     } else if (array.strays.size() < kMostStrays) {
       const std::int64_t index =
@@ -98,7 +98,7 @@ void AccessLog::overwritten(DevicePointer start, std::uint64_t bytes) {
     if (bytes == 0 || offset >= array.elements * array.element_bytes) continue;
     const std::uint64_t end =
         std::min(array.elements, (offset + bytes - 1) / array.element_bytes + 1);
-    for (std::vector<Stamp>& layer : array.writers) {
+    for (std::vector<StoreId>& layer : array.writers) {
       std::fill(layer.data() + offset / array.element_bytes, layer.data() + end, 0);
     }
   }
@@ -112,37 +112,37 @@ std::map<std::string, Traffic> AccessLog::take_traffic() {
   return traffic;
 }
 
-const AccessLog::LoggedLaunch& AccessLog::launch_of(Stamp stamp) const {
+const AccessLog::LoggedLaunch& AccessLog::launch_of(StoreId store) const {
   const auto later = [](std::uint64_t thread, const LoggedLaunch& launch) {
     return thread < launch.first_thread;
   };
   return *std::prev(
-      std::upper_bound(launches_.begin(), launches_.end(), thread_number(stamp), later));
+      std::upper_bound(launches_.begin(), launches_.end(), thread_number(store), later));
 }
 
-std::uint64_t AccessLog::thread_in_launch(Stamp stamp) const {
-  return thread_number(stamp) - launch_of(stamp).first_thread;
+std::uint64_t AccessLog::thread_in_launch(StoreId store) const {
+  return thread_number(store) - launch_of(store).first_thread;
 }
 
-ThreadPosition AccessLog::position_of(Stamp stamp) const {
-  const LoggedLaunch& launch = launch_of(stamp);
-  const std::uint64_t flat = thread_in_launch(stamp), threads = launch.block.count();
+ThreadPosition AccessLog::position_of(StoreId store) const {
+  const LoggedLaunch& launch = launch_of(store);
+  const std::uint64_t flat = thread_in_launch(store), threads = launch.block.count();
   return {launch.grid.position(flat / threads), launch.block.position(flat % threads)};
 }
 
-void AccessLog::attribute(Finding& finding, Stamp stamp) const {
-  if (stamp == 0) return;
-  const LoggedLaunch& launch = launch_of(stamp);
-  finding.where = lines_[stamp >> kThreadBits];
+void AccessLog::attribute(Finding& finding, StoreId store) const {
+  if (store == 0) return;
+  const LoggedLaunch& launch = launch_of(store);
+  finding.where = lines_[store >> kThreadBits];
   finding.kernel = launch.kernel;
   finding.grid = launch.grid;
   finding.block = launch.block;
-  finding.thread = position_of(stamp);
+  finding.thread = position_of(store);
 }
 
-std::string AccessLog::thread_text(Stamp stamp) const {
-  const LoggedLaunch& launch = launch_of(stamp);
-  const ThreadPosition position = position_of(stamp);
+std::string AccessLog::thread_text(StoreId store) const {
+  const LoggedLaunch& launch = launch_of(store);
+  const ThreadPosition position = position_of(store);
   return fmt::format("block {}, thread {}", format_position(position.block, launch.grid),
                      format_position(position.thread, launch.block));
 }

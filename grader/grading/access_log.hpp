@@ -10,8 +10,8 @@
 
 namespace workbook {
 
-/// A thread of one of the launches, and the line on which it stored. Zero is no store.
-using Stamp = std::uint64_t;
+/// Identifies a store: its source line in the high bits, its thread in the low ones. 0 is no store.
+using StoreId = std::uint64_t;
 
 struct ArrayLog {
   std::string name;
@@ -20,45 +20,45 @@ struct ArrayLog {
   std::uint32_t element_bytes = 1;
   /// `writers[k][i]` is the kth different thread to write element i, the latest first. A layer
   /// exists once it is needed, up to `most_writers` of them.
-  std::vector<std::vector<Stamp>> writers;
+  std::vector<std::vector<StoreId>> writers;
   std::size_t most_writers = 2;
   std::vector<OutputMap::Stray> strays;
   bool had_atomics = false;
   Traffic traffic;  ///< In the current launch.
 
-  Stamp writer(std::uint64_t index, std::size_t layer = 0) const {
+  StoreId writer(std::uint64_t index, std::size_t layer = 0) const {
     return layer < writers.size() ? writers[layer][index] : 0;
   }
 };
 
 class AccessLog : public Probe {
  public:
-  /// `next` is shown what it wants too.
+  /// Accesses are also passed on to `next`, if there is one.
   AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, Probe* next);
 
   bool wants(MemorySpace space, AccessType type) const override;
   void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) override;
   void observe(const WarpAccess& access) override;
 
-  /// A copy or a fill has replaced what threads wrote there.
+  /// Forgets the writers of a range that a copy or a fill has overwritten.
   void overwritten(DevicePointer start, std::uint64_t bytes);
   std::map<std::string, Traffic> take_traffic();
 
   ArrayLog& array(std::size_t parameter) { return arrays_[parameter]; }
   const ArrayLog& array(std::size_t parameter) const { return arrays_[parameter]; }
 
-  /// From 1, and different for the threads of different launches.
-  static std::uint64_t thread_number(Stamp stamp) {
-    return stamp & ((Stamp{1} << kThreadBits) - 1);
+  /// Threads are numbered from 1 across all launches of the case.
+  static std::uint64_t thread_number(StoreId store) {
+    return store & ((StoreId{1} << kThreadBits) - 1);
   }
   std::uint64_t thread_count() const { return next_thread_; }
-  /// Flat, within its own launch.
-  std::uint64_t thread_in_launch(Stamp stamp) const;
-  bool same_launch(Stamp a, Stamp b) const { return &launch_of(a) == &launch_of(b); }
+  /// The thread's flat index in its own launch.
+  std::uint64_t thread_in_launch(StoreId store) const;
+  bool same_launch(StoreId a, StoreId b) const { return &launch_of(a) == &launch_of(b); }
   /// Gives the finding this store's line, launch and thread.
-  void attribute(Finding& finding, Stamp stamp) const;
+  void attribute(Finding& finding, StoreId store) const;
   /// As in "block 3, thread 45".
-  std::string thread_text(Stamp stamp) const;
+  std::string thread_text(StoreId store) const;
 
  private:
   static constexpr int kThreadBits = 48;
@@ -68,9 +68,9 @@ class AccessLog : public Probe {
     std::uint64_t first_thread = 0;
   };
 
-  const LoggedLaunch& launch_of(Stamp stamp) const;
-  ThreadPosition position_of(Stamp stamp) const;
-  Stamp line_bits(const SourceLine& where);
+  const LoggedLaunch& launch_of(StoreId store) const;
+  ThreadPosition position_of(StoreId store) const;
+  StoreId line_bits(const SourceLine& where);
   void record_store(ArrayLog& array, const WarpAccess& access);
 
   std::vector<ArrayLog> arrays_;

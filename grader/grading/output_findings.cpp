@@ -11,14 +11,14 @@
 namespace workbook {
 namespace {
 
-struct Trouble {
+struct Mismatches {
   std::uint64_t first = 0, count = 0;
 };
 
-std::string others_text(const Trouble& trouble, std::uint64_t elements) {
-  return trouble.count == 1
+std::string others_text(const Mismatches& mismatches, std::uint64_t elements) {
+  return mismatches.count == 1
              ? ""
-             : fmt::format("; the same goes for {} of {} elements", trouble.count, elements);
+             : fmt::format("; the same goes for {} of {} elements", mismatches.count, elements);
 }
 
 std::string wrong_value_text(const Comparison& comparison, const std::string& element,
@@ -40,7 +40,7 @@ std::string wrong_value_text(const Comparison& comparison, const std::string& el
   return text;
 }
 
-std::string trouble_text(const ArrayEvidence& array, ElementState state, std::uint64_t index) {
+std::string mismatch_text(const ArrayEvidence& array, ElementState state, std::uint64_t index) {
   const Comparison& comparison = array.comparison;
   const std::size_t field = comparison.telling_field(index);
   const std::string element =
@@ -124,7 +124,7 @@ std::string ArrayEvidence::element_text(std::uint64_t index, const std::string& 
   }
 }
 
-Finding ArrayEvidence::finding(FindingKind kind, std::uint64_t index, Stamp store) const {
+Finding ArrayEvidence::finding(FindingKind kind, std::uint64_t index, StoreId store) const {
   Finding finding{
       .kind = kind,
       .element = ArrayElement{stores.name, static_cast<std::int64_t>(index), stores.elements}};
@@ -135,7 +135,7 @@ Finding ArrayEvidence::finding(FindingKind kind, std::uint64_t index, Stamp stor
 std::vector<Finding> output_findings(const ArrayEvidence& array) {
   const Comparison& comparison = array.comparison;
   if (comparison.passed()) return {};
-  std::map<ElementState, Trouble> troubles;
+  std::map<ElementState, Mismatches> by_state;
   std::optional<Finding> unwritten_value;
   std::uint64_t elements = 0;
   for (std::uint64_t i = 0; i < comparison.states().size(); ++i) {
@@ -146,18 +146,18 @@ std::vector<Finding> output_findings(const ArrayEvidence& array) {
       if (unwritten_value) continue;
       unwritten_value = *comparison.unwritten_cause(i);
       unwritten_value->severity = Severity::error;
-    } else if (Trouble& trouble = troubles[state]; trouble.count++ == 0) {
-      trouble.first = i;
+    } else if (Mismatches& mismatches = by_state[state]; mismatches.count++ == 0) {
+      mismatches.first = i;
     }
   }
   std::vector<Finding> findings;
   if (unwritten_value) findings.push_back(*unwritten_value);
-  for (const auto& [state, trouble] : troubles) {
-    Finding finding =
-        array.finding(FindingKind::wrong_output, trouble.first, array.stores.writer(trouble.first));
+  for (const auto& [state, mismatches] : by_state) {
+    Finding finding = array.finding(FindingKind::wrong_output, mismatches.first,
+                                    array.stores.writer(mismatches.first));
     finding.message =
-        trouble_text(array, state, trouble.first) +
-        others_text(trouble,
+        mismatch_text(array, state, mismatches.first) +
+        others_text(mismatches,
                     state == ElementState::padding_changed ? array.stores.elements : elements);
     findings.push_back(std::move(finding));
   }
@@ -176,7 +176,7 @@ OutputMap output_map(const ArrayEvidence& array) {
   map.writers.resize(size, -1);
   for (std::uint64_t i = 0; i < size; ++i) {
     const std::size_t field = comparison.telling_field(i);
-    const Stamp writer = array.stores.writer(i), earlier = array.stores.writer(i, 1);
+    const StoreId writer = array.stores.writer(i), earlier = array.stores.writer(i, 1);
     const bool shared =
         earlier != 0 && !array.stores.had_atomics && array.log.same_launch(writer, earlier);
     map.states[i] = array.state(i);

@@ -15,12 +15,12 @@ struct ArrayEvidence {
   const AccessLog& log;
   bool stores_known = false;  ///< False on a GPU, and for host memory.
 
-  /// The comparison's, and what the stores add to it.
+  /// The comparison's state, except that a wrong element with no store is `never_written`.
   ElementState state(std::uint64_t index) const;
   /// As in "out[37] (row 2, column 5)".
   std::string element_text(std::uint64_t index, const std::string& field = "") const;
   /// A finding on this element, with the line and thread of `store` if there was one.
-  Finding finding(FindingKind kind, std::uint64_t index, Stamp store) const;
+  Finding finding(FindingKind kind, std::uint64_t index, StoreId store) const;
 };
 
 /// One for each way in which elements are wrong, naming the first such element.

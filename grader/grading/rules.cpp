@@ -71,7 +71,8 @@ std::string sides_text(const Expression& condition, const Scope& scope) {
   if (left.empty() || in_brackets || (left + right).find_first_of("+-*/^(") == std::string::npos)
     return "";
   return fill_in(
-      parse_wording(fmt::format(" ({{{}}} against {{{}}})", left, right), condition.origin), scope);
+      parse_text_template(fmt::format(" ({{{}}} against {{{}}})", left, right), condition.origin),
+      scope);
 }
 
 std::optional<Finding> check_condition(const Expression& condition, const Scope& scope) {
@@ -146,8 +147,7 @@ std::optional<Finding> check_rule(const Rule& rule, const RunEvidence& run) {
 
 void apply_rules(const RunEvidence& run, CaseResult& result) {
   const Values& variables = run.workload.plan.values;
-  // An access that faults is not counted, so the counters would blame the student for a second
-  // thing.
+  // An access that faults is not counted, so after a fault a rule on counters would mislead.
   const bool faulted = has_error(result.findings, FindingKind::out_of_bounds) ||
                        has_error(result.findings, FindingKind::invalid_pointer);
   for (const Rule& rule : run.workload.cell->rules) {

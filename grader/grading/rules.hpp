@@ -1,4 +1,4 @@
-// Holds a finished run to its cell's rules, and works out the figures that the cell shows.
+// Checks a finished run against its cell's rules, and computes the figures that the cell shows.
 #pragma once
 
 #include <span>

@@ -11,27 +11,27 @@ namespace {
 bool writers_only_rise(const ArrayLog& stores) {
   if (stores.writers.size() > 1) return false;
   std::uint64_t last = 0;
-  for (const Stamp stamp : stores.writers.front()) {
-    if (stamp == 0) continue;
-    if (AccessLog::thread_number(stamp) <= last) return false;
-    last = AccessLog::thread_number(stamp);
+  for (const StoreId store : stores.writers.front()) {
+    if (store == 0) continue;
+    if (AccessLog::thread_number(store) <= last) return false;
+    last = AccessLog::thread_number(store);
   }
   return true;
 }
 
-struct Share {
+struct ThreadWrites {
   std::uint64_t thread = 0, elements = 0;
 };
 
 /// The first of the threads that wrote the most elements.
-Share largest_share(const ArrayLog& stores, std::uint64_t thread_count) {
+ThreadWrites busiest_thread(const ArrayLog& stores, std::uint64_t thread_count) {
   std::vector<std::uint64_t> threads;
-  for (const std::vector<Stamp>& layer : stores.writers) {
-    for (const Stamp stamp : layer) {
-      if (stamp != 0) threads.push_back(AccessLog::thread_number(stamp));
+  for (const std::vector<StoreId>& layer : stores.writers) {
+    for (const StoreId store : layer) {
+      if (store != 0) threads.push_back(AccessLog::thread_number(store));
     }
   }
-  Share largest;
+  ThreadWrites largest;
   // Counting is quicker than sorting, but its memory would grow with the grid.
   if (thread_count <= 4 * threads.size()) {
     std::vector<std::uint32_t> counts(thread_count);
@@ -54,7 +54,7 @@ std::optional<Finding> check_writers_per_element(const ArrayEvidence& array, std
   const ArrayLog& stores = array.stores;
   for (std::uint64_t i = 0; most < stores.writers.size() && i < stores.elements; ++i) {
     if (stores.writer(i, most) == 0) continue;
-    const Stamp later = stores.writer(i), earlier = stores.writer(i, 1);
+    const StoreId later = stores.writer(i), earlier = stores.writer(i, 1);
     Finding finding = array.finding(FindingKind::rule, i, later);
     finding.message =
         fmt::format("{} is written by more than {}: by {}, and by {}{}", array.element_text(i),
@@ -65,7 +65,7 @@ std::optional<Finding> check_writers_per_element(const ArrayEvidence& array, std
   }
   // An element with no writer and a wrong value is reported as a wrong output.
   const Comparison& comparison = array.comparison;
-  const Stamp* writers = stores.writers.empty() ? nullptr : stores.writers.front().data();
+  const StoreId* writers = stores.writers.empty() ? nullptr : stores.writers.front().data();
   for (std::uint64_t i = 0; i < stores.elements; ++i) {
     if (writers != nullptr && writers[i] != 0) continue;
     if (comparison.states()[i] != ElementState::right || comparison.is_unchanged(i)) continue;
@@ -80,13 +80,13 @@ std::optional<Finding> check_writers_per_element(const ArrayEvidence& array, std
 std::optional<Finding> check_elements_per_thread(const ArrayEvidence& array, std::uint64_t most) {
   const ArrayLog& stores = array.stores;
   if (stores.writers.empty() || (most >= 1 && writers_only_rise(stores))) return std::nullopt;
-  const Share share = largest_share(stores, array.log.thread_count());
-  for (std::uint64_t i = 0; share.elements > most && i < stores.elements; ++i) {
-    for (const std::vector<Stamp>& layer : stores.writers) {
-      if (AccessLog::thread_number(layer[i]) != share.thread) continue;
+  const ThreadWrites busiest = busiest_thread(stores, array.log.thread_count());
+  for (std::uint64_t i = 0; busiest.elements > most && i < stores.elements; ++i) {
+    for (const std::vector<StoreId>& layer : stores.writers) {
+      if (AccessLog::thread_number(layer[i]) != busiest.thread) continue;
       Finding finding = array.finding(FindingKind::rule, i, layer[i]);
       finding.message = fmt::format("one thread writes {} elements of {}, and may write at most {}",
-                                    share.elements, stores.name, most);
+                                    busiest.elements, stores.name, most);
       return finding;
     }
   }
@@ -97,13 +97,13 @@ std::optional<Finding> check_writer(const ArrayEvidence& array, Formula& writer)
   const ArrayLog& stores = array.stores;
   for (std::uint64_t i = 0; i < stores.elements; ++i) {
     for (std::size_t layer = 0; stores.writer(i, layer) != 0; ++layer) {
-      const Stamp stamp = stores.writer(i, layer);
+      const StoreId store = stores.writer(i, layer);
       const double wanted = writer(static_cast<double>(i));
-      if (static_cast<double>(array.log.thread_in_launch(stamp)) == wanted) continue;
-      Finding finding = array.finding(FindingKind::rule, i, stamp);
+      if (static_cast<double>(array.log.thread_in_launch(store)) == wanted) continue;
+      Finding finding = array.finding(FindingKind::rule, i, store);
       finding.message = fmt::format(
           "{} is written by thread {} of the grid, and belongs to thread {}", array.element_text(i),
-          array.log.thread_in_launch(stamp), format_number(wanted));
+          array.log.thread_in_launch(store), format_number(wanted));
       return finding;
     }
   }

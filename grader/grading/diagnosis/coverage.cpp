@@ -96,7 +96,7 @@ std::string too_few_threads(const Evidence& evidence, const Axis& axis) {
   return fmt::format("{} Which threads do the other {}?", facts, left);
 }
 
-/// Threads met on the same elements, and the length of the written part tells which formula did it.
+/// Several threads wrote the same elements. The length of the written part identifies the formula.
 std::string colliding_indices(const Axis& axis) {
   if (axis.blocks < 2 || axis.threads < 2) return "";
   const bool no_block = axis.written == axis.threads;

@@ -13,9 +13,9 @@ namespace workbook::diagnosis {
 namespace {
 
 /// Fewer different values than this could fit a pattern by chance.
-constexpr std::size_t kWitnesses = 4;
+constexpr std::size_t kLeastSamples = 4;
 
-/// What a theory says that an element holds; nothing where it cannot say.
+/// The value that a hypothesis predicts for an element, if it predicts one.
 using Prediction = std::function<std::optional<double>(std::size_t index)>;
 
 bool agrees(double got, double predicted, double expected) {
@@ -25,19 +25,19 @@ bool agrees(double got, double predicted, double expected) {
   return distance <= 1e-5 * scale && distance * 2 < std::abs(got - expected);
 }
 
-/// Whether the theory accounts for every wrong element on which it speaks, and speaks on most.
+/// Whether the hypothesis predicts at least half of the wrong elements, and all of those rightly.
 bool explains(const Evidence& evidence, const Prediction& predict) {
   const OutputMap& output = evidence.output;
-  std::set<double> witnesses;
+  std::set<double> samples;
   std::size_t agreed = 0;
   for (const std::size_t index : evidence.wrong) {
     const std::optional<double> predicted = predict(index);
     if (!predicted) continue;
     if (!agrees(output.got[index], *predicted, output.expected[index])) return false;
-    if (witnesses.size() < kWitnesses) witnesses.insert(*predicted);
+    if (samples.size() < kLeastSamples) samples.insert(*predicted);
     ++agreed;
   }
-  return witnesses.size() >= kWitnesses && agreed * 2 >= evidence.wrong.size();
+  return samples.size() >= kLeastSamples && agreed * 2 >= evidence.wrong.size();
 }
 
 /// Whether each wrong element holds the right answer of the element that `source` names.
@@ -93,9 +93,9 @@ std::string first_block_repeated(const Evidence& evidence) {
          "the global index?";
 }
 
-/// Whether `row` holds, in any order, as many answers of earlier rows as reading it `width`
-/// elements after the last would bring in. Adds their number to `witnesses`.
-bool row_read_packed(const Evidence& evidence, std::uint64_t row, std::size_t& witnesses) {
+/// A kernel that reads rows `width` apart, not `pitch`, gets some elements of earlier rows. Checks
+/// that `row` holds exactly that many of their results, and adds the number to `samples`.
+bool row_read_packed(const Evidence& evidence, std::uint64_t row, std::size_t& samples) {
   const OutputMap& output = evidence.output;
   const std::uint64_t width = evidence.data[0];
   const std::uint64_t pitch = output.shape.x;
@@ -111,7 +111,7 @@ bool row_read_packed(const Evidence& evidence, std::uint64_t row, std::size_t& w
   for (std::uint64_t i = 0; i < row * pitch; ++i) {
     if (evidence.is_data(i) && held.contains(static_cast<float>(output.expected[i]))) ++found;
   }
-  witnesses += found;
+  samples += found;
   return found == due;
 }
 
@@ -119,11 +119,11 @@ std::string rows_read_packed(const Evidence& evidence) {
   constexpr std::uint64_t kRowsTried = 8;
   const Dim3 shape = evidence.output.shape;
   if (shape.x == evidence.data[0] || evidence.wrong.front() < shape.x) return "";
-  std::size_t witnesses = 0;
+  std::size_t samples = 0;
   for (std::uint64_t row = 1; row < std::min<std::uint64_t>(shape.y, kRowsTried); ++row) {
-    if (!row_read_packed(evidence, row, witnesses)) return "";
+    if (!row_read_packed(evidence, row, samples)) return "";
   }
-  if (witnesses < kWitnesses) return "";
+  if (samples < kLeastSamples) return "";
   return fmt::format(
       "The first row is right, and later rows hold values from the rows before them. Does a read "
       "ignore the pitch? Rows lie {} elements apart, not {}.",
@@ -157,7 +157,7 @@ std::string miscomputed(const Evidence& evidence) {
   const auto all_wrong = [&](auto&& holds) {
     return std::all_of(evidence.wrong.begin(), evidence.wrong.end(), holds);
   };
-  if (evidence.wrong.size() < kWitnesses) return "";
+  if (evidence.wrong.size() < kLeastSamples) return "";
   const std::size_t first = evidence.wrong.front();
   if (all_wrong([&](std::size_t i) { return output.got[i] == output.got[first]; })) {
     return fmt::format("Every wrong element holds the same value, {:.9g}.", output.got[first]);
@@ -209,9 +209,9 @@ std::string from_values(const Evidence& evidence) {
       output.expected.size() != output.states.size()) {
     return "";
   }
-  for (const auto theory : {update_misapplied, shifted, rearranged, first_block_repeated,
-                            rows_read_packed, block_edges_wrong, miscomputed}) {
-    if (std::string cause = theory(evidence); !cause.empty()) return cause;
+  for (const auto hypothesis : {update_misapplied, shifted, rearranged, first_block_repeated,
+                                rows_read_packed, block_edges_wrong, miscomputed}) {
+    if (std::string cause = hypothesis(evidence); !cause.empty()) return cause;
   }
   return "";
 }

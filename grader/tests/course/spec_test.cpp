@@ -64,9 +64,9 @@ TEST_CASE("expressions do whole-number arithmetic exactly") {
   }
 }
 
-TEST_CASE("wording fills in values, and survives a division by zero") {
+TEST_CASE("a text template fills in values, and survives a division by zero") {
   const Values values = {{"a", 2400}, {"b", 340}};
-  CHECK(fill_in(parse_wording("{{{a}}} {a / b:.2f}x {a / 0}", "test"), lookup_in(values)) ==
+  CHECK(fill_in(parse_text_template("{{{a}}} {a / b:.2f}x {a / 0}", "test"), lookup_in(values)) ==
         "{2400} 7.06x ?");
 }
 

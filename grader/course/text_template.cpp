@@ -21,7 +21,7 @@ int take_decimals(std::string& inside) {
   return end[2] - '0';
 }
 
-std::string value_text(const Wording::Piece& piece, const Lookup& lookup) {
+std::string value_text(const TextTemplate::Piece& piece, const Lookup& lookup) {
   try {
     const double value = evaluate(piece.value, lookup);
     return piece.decimals < 0 ? format_number(value)
@@ -33,9 +33,9 @@ std::string value_text(const Wording::Piece& piece, const Lookup& lookup) {
 
 }  // namespace
 
-Wording parse_wording(const std::string& text, const std::string& origin) {
-  Wording wording;
-  Wording::Piece piece;
+TextTemplate parse_text_template(const std::string& text, const std::string& origin) {
+  TextTemplate text_template;
+  TextTemplate::Piece piece;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     const bool doubled = (c == '{' || c == '}') && at + 1 < text.size() && text[at + 1] == c;
@@ -51,24 +51,24 @@ Wording parse_wording(const std::string& text, const std::string& origin) {
     std::string inside = text.substr(at + 1, close - at - 1);
     piece.decimals = take_decimals(inside);
     piece.value = parse_expression(inside, origin);
-    wording.pieces.push_back(std::exchange(piece, {}));
+    text_template.pieces.push_back(std::exchange(piece, {}));
     at = close;
   }
-  if (!piece.words.empty()) wording.pieces.push_back(piece);
-  return wording;
+  if (!piece.words.empty()) text_template.pieces.push_back(piece);
+  return text_template;
 }
 
-std::vector<Expression> expressions_in(const Wording& wording) {
+std::vector<Expression> expressions_in(const TextTemplate& text_template) {
   std::vector<Expression> expressions;
-  for (const Wording::Piece& piece : wording.pieces) {
+  for (const TextTemplate::Piece& piece : text_template.pieces) {
     if (piece.value) expressions.push_back(piece.value);
   }
   return expressions;
 }
 
-std::string fill_in(const Wording& wording, const Lookup& lookup) {
+std::string fill_in(const TextTemplate& text_template, const Lookup& lookup) {
   std::string text;
-  for (const Wording::Piece& piece : wording.pieces) {
+  for (const TextTemplate::Piece& piece : text_template.pieces) {
     text += piece.words;
     if (piece.value) text += value_text(piece, lookup);
   }
