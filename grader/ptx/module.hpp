@@ -85,6 +85,8 @@ struct Function {
   bool kernel = false, defined = false;
   std::uint32_t location = 0;
   std::uint32_t max_threads = 0;  ///< From __launch_bounds__; 0 is none.
+  /// Each tuning directive and its numbers, such as "maxntid" with 256, 1, 1, or "maxnreg" with 64.
+  std::map<std::string, std::vector<std::uint32_t>> tuning;
   /// Its results, then its parameters, then its local variables and its calls' arguments.
   std::vector<Variable> variables;
   std::uint32_t result_count = 0, parameter_count = 0;
@@ -93,7 +95,9 @@ struct Function {
 };
 
 struct Module {
-  std::vector<Variable> variables;  ///< With the shared ones that functions declare.
+  std::string version;               ///< Of the PTX ISA, such as "9.0".
+  std::vector<std::string> targets;  ///< Such as "sm_75" and "debug".
+  std::vector<Variable> variables;   ///< With the shared ones that functions declare.
   std::vector<Function> functions;
   std::vector<Location> locations{Location{}};
   std::map<std::uint32_t, std::string> files;

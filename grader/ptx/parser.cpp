@@ -22,9 +22,11 @@ class ModuleParser {
 
  private:
   void parse_directive() {
-    if (lexer_.accept(".version") || lexer_.accept(".target")) {
+    if (lexer_.accept(".version")) {
+      module_.version = lexer_.take();
+    } else if (lexer_.accept(".target")) {
       do {
-        lexer_.take();
+        module_.targets.emplace_back(lexer_.take());
       } while (lexer_.accept(","));
     } else if (lexer_.accept(".address_size")) {
       lexer_.expect("64");
@@ -97,10 +99,14 @@ class ModuleParser {
   void parse_tuning_directives(Function& function) {
     while (lexer_.at_directive()) {
       const std::string_view directive = lexer_.take();
-      if (directive == ".pragma") lexer_.skip_past(";");
+      if (directive == ".pragma") {
+        lexer_.skip_past(";");
+        continue;
+      }
+      std::vector<std::uint32_t>& numbers = function.tuning[std::string(directive.substr(1))];
       std::uint32_t product = 1;
       while (lexer_.at_number()) {
-        product *= static_cast<std::uint32_t>(lexer_.take_integer());
+        product *= numbers.emplace_back(static_cast<std::uint32_t>(lexer_.take_integer()));
         lexer_.accept(",");
       }
       if (directive == ".maxntid" || directive == ".reqntid") function.max_threads = product;

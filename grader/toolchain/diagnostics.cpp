@@ -7,6 +7,8 @@
 #include <optional>
 
 #include "device/target.hpp"
+#include "ptx/lexer.hpp"
+#include "ptx/outline.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 #include "toolchain/cuda_libraries.hpp"
@@ -131,35 +133,37 @@ void add_diagnostic(std::vector<Finding>& findings, Finding finding, const Sourc
   if (alike < kMostDiagnostics) findings.push_back(std::move(finding));
 }
 
-/// By the last `.loc` before that line of the PTX that lies in a file of the student's.
-SourceLine source_of_ptx_line(const std::vector<std::string>& ptx, std::size_t number,
-                              const SourceSet& sources) {
-  std::map<std::string, std::string> shown_by_index;
-  for (const std::string& line : ptx) {
-    if (!trim(line).starts_with(".file")) continue;
-    if (const auto place = place_named(line, sources)) {
-      shown_by_index[split_words(line).at(1)] = place->file;
-    }
-  }
-  for (std::size_t i = std::min(number, ptx.size()); i-- > 0;) {
-    const std::vector<std::string> words = split_words(ptx[i]);
-    if (words.size() > 2 && words[0] == ".loc" && shown_by_index.contains(words[1])) {
-      return {shown_by_index[words[1]], leading_number(words[2])};
-    }
+/// By the last `.loc` at or before `offset` that lies in a file of the student's.
+SourceLine source_at(const ptx::LineTable& table, std::size_t offset, const SourceSet& sources) {
+  const std::map<std::string, std::string> shown_by_label = sources.shown_by_label();
+  for (auto row = table.rows.rbegin(); row != table.rows.rend(); ++row) {
+    const auto file = table.files.find(row->file);
+    if (row->offset > offset || file == table.files.end()) continue;
+    const auto shown = shown_by_label.find(file->second);
+    if (shown != shown_by_label.end()) return {shown->second, static_cast<int>(row->line)};
   }
   return {};
 }
 
-/// The start of the function that the message quotes, or else a call of it; 0 if there is neither.
-std::size_t ptx_line_of_function(const std::vector<std::string>& ptx, const std::string& message) {
-  const std::string heading = " " + quoted_name(message) + "(";
-  auto line = std::find_if(ptx.begin(), ptx.end(), [&](auto& l) { return mentions(l, heading); });
-  line = std::find_if(line, ptx.end(), [](auto& l) { return trim(l).starts_with(".loc\t"); });
-  const std::string callee = quoted_name(message) + ",";
-  if (line == ptx.end()) {
-    line = std::find_if(ptx.begin(), ptx.end(), [&](auto& l) { return mentions(l, callee); });
+std::size_t end_of_line(std::string_view text, int number) {
+  std::size_t end = 0;
+  for (; number > 0 && end < text.size(); --number)
+    end = std::min(text.find('\n', end + 1), text.size());
+  return end;
+}
+
+/// Where the first `.loc` of the function `name` is; failing that, its first call; or else 0.
+std::size_t offset_of_function(std::string_view text, const std::string& name) {
+  const std::vector<ptx::Statement> statements = ptx::outline(text);
+  const bool defined = std::any_of(statements.begin(), statements.end(),
+                                   [&](auto& s) { return s.has_body() && s.name == name; });
+  for (const ptx::Statement& statement : statements) {
+    if (!statement.has_body() || (defined && statement.name != name)) continue;
+    for (ptx::Lexer lexer(statement.text); !lexer.at_end(); lexer.take()) {
+      if (lexer.peek() == (defined ? ".loc" : name)) return lexer.peek().data() - text.data();
+    }
   }
-  return line == ptx.end() ? 0 : line - ptx.begin() + 1;
+  return 0;
 }
 
 }  // namespace
@@ -197,16 +201,17 @@ std::vector<Finding> parse_ptxas_diagnostics(std::string_view output, std::strin
                                              const SourceSet& sources) {
   std::vector<Finding> findings;
   if (output.empty()) return findings;
-  const std::vector<std::string> ptx_lines = split_lines(ptx);
+  std::optional<ptx::LineTable> table;
   for (const std::string& line : split_lines(utf8_prefix(output, kMostShownBytes))) {
     std::optional<Finding> finding = parse_message(line);
     // Its warnings are about its own code, which nothing runs.
     if (!finding || finding->severity == Severity::note || mentions(line, "aborted due to"))
       continue;
-    const std::size_t number = mentions(line, ", line ")
-                                   ? leading_number(text_after(line, ", line "))
-                                   : ptx_line_of_function(ptx_lines, finding->message);
-    finding->where = source_of_ptx_line(ptx_lines, number, sources);
+    const std::size_t offset = mentions(line, ", line ")
+                                   ? end_of_line(ptx, leading_number(text_after(line, ", line ")))
+                                   : offset_of_function(ptx, quoted_name(finding->message));
+    if (!table) table = ptx::line_table(ptx);
+    finding->where = source_at(*table, offset, sources);
     if (const std::string symbol = quoted_name(finding->message); symbol.starts_with("_Z")) {
       finding->message = replace_all(finding->message, symbol, source_name(symbol));
     }

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+#include <span>
 
+#include "ptx/outline.hpp"
 #include "storage/assets.hpp"
+#include "text/cpp_lexer.hpp"
+#include "text/edit.hpp"
 #include "text/strings.hpp"
 #include "text/template.hpp"
 
@@ -31,74 +34,55 @@ std::vector<std::vector<std::string>> allowed_parameter_types(const Entry& entry
   return lists;
 }
 
-/// With spaces in place of comments and the insides of string literals.
-std::string code_only(std::string text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    std::size_t end = i;
-    if (text.compare(i, 2, "//") == 0) {
-      end = text.find('\n', i);
-    } else if (text.compare(i, 2, "/*") == 0) {
-      end = std::min(text.find("*/", i + 2), text.size()) + 2;
-    } else if (text[i] == '"') {
-      for (++end; end < text.size() && text[end] != '"' && text[end] != '\n'; ++end) {
-        if (text[end] == '\\') ++end;
-      }
-      ++end;
-    }
-    if (end == i) continue;
-    for (; i < std::min(end, text.size()); ++i) {
-      if (text[i] != '\n') text[i] = ' ';
-    }
-    --i;
-  }
-  return text;
-}
-
 struct Definition {
   std::string name;
   SourceLine where;
   std::string heading;  ///< Such as "__global__ void scale(float* x)".
 };
 
-bool is_name_character(char c) { return c == '_' || (c > 0 && std::isalnum(c) != 0); }
-
-/// The function whose body opens at `brace`, if that is what opens there.
-std::optional<Definition> definition_before(std::string_view code, std::size_t brace) {
-  constexpr std::size_t kLongestHeading = 2000;
-  std::string_view before = code.substr(0, brace);
-  before.remove_prefix(brace - std::min(brace, kLongestHeading));
-  before = trim(before.substr(before.find_last_of(";{}") + 1));
-  if (const std::size_t directive = before.rfind('#'); directive != std::string_view::npos) {
-    before = trim(before.substr(std::min(before.find('\n', directive), before.size())));
+/// On one line, with a space wherever the source has space or a comment.
+std::string spelling_of(std::span<const CppToken> tokens) {
+  std::string text;
+  std::size_t end = tokens.front().offset;
+  for (const CppToken& token : tokens) {
+    text.append(token.offset > end ? " " : "").append(token.text);
+    end = token.offset + token.text.size();
   }
-  std::size_t open = before.rfind(')');
-  for (int depth = 0; open != std::string_view::npos; --open) {
-    depth += before[open] == ')' ? 1 : before[open] == '(' ? -1 : 0;
-    if (depth == 0) break;
-  }
-  if (open == std::string_view::npos) return std::nullopt;
-  const std::string_view lead = trim(before.substr(0, open));
-  const auto start = std::find_if_not(lead.rbegin(), lead.rend(), is_name_character).base();
-  if (start == lead.begin() || start == lead.end() || trim(lead).starts_with("else")) {
-    return std::nullopt;
-  }
-  const int line = 1 + static_cast<int>(std::count(code.data(), &*start, '\n'));
-  return Definition{{start, lead.end()}, {"", line}, join(split_words(before), " ")};
+  return text;
 }
 
-/// Told from the text alone, so only for messages: the compiler decides what binds.
+/// `heading` is what stands before an opening brace. Nothing unless that opens a function's body.
+std::optional<Definition> definition_with(std::span<const CppToken> heading,
+                                          const SourceCopy& file) {
+  constexpr std::size_t kLongestHeading = 2000;
+  if (text_of(heading).size() > kLongestHeading) return std::nullopt;
+  // The name stands before the last pair of parentheses, and after a type.
+  int depth = 0;
+  for (std::size_t i = heading.size(); i-- > 2;) {
+    if (heading[i].text == ")") ++depth;
+    if (heading[i].text != "(" || --depth != 0) continue;
+    const CppToken& name = heading[i - 1];
+    if (name.kind != CppToken::Kind::identifier || heading[0].text == "else") break;
+    return Definition{std::string(name.text), {file.shown, name.line}, spelling_of(heading)};
+  }
+  return std::nullopt;
+}
+
+/// Found from the tokens alone, so good only for messages: the compiler decides what binds.
 std::vector<Definition> definitions_in(const SourceSet& sources) {
   constexpr std::size_t kMostDefinitions = 500;
   std::vector<Definition> definitions;
   for (const SourceCopy& file : sources.files) {
-    const std::string code = code_only(file.text);
-    for (std::size_t brace = code.find('{');
-         brace != std::string::npos && definitions.size() < kMostDefinitions;
-         brace = code.find('{', brace + 1)) {
-      if (std::optional<Definition> definition = definition_before(code, brace)) {
-        definition->where.file = file.shown;
-        definitions.push_back(*definition);
+    const std::vector<CppToken> tokens = code_tokens(file.text);
+    auto start = tokens.begin();
+    for (auto token = start; token != tokens.end() && definitions.size() < kMostDefinitions;
+         ++token) {
+      const bool opens = token->text == "{";
+      if (opens && !token->in_directive) {
+        if (auto found = definition_with({start, token}, file)) definitions.push_back(*found);
       }
+      if (opens || token->text == "}" || token->text == ";" || token->in_directive)
+        start = token + 1;
     }
   }
   return definitions;
@@ -168,14 +152,18 @@ std::string entry_trailer(const Entry& entry) {
 }
 
 std::optional<std::string> take_kernel_symbol(std::string& ptx) {
-  constexpr std::string_view kVariable = " workbook_entry = ";
-  const std::size_t at = ptx.rfind(kVariable), end = ptx.find(';', at);
-  if (end == std::string::npos) return std::nullopt;
-  std::string symbol = ptx.substr(at + kVariable.size(), end - at - kVariable.size());
-  const std::size_t line_start = ptx.rfind('\n', at) + 1;
-  ptx.erase(line_start, end + 1 - line_start);
-  // A definition has its parenthesis straight after the name; a declaration on the next line.
-  if (ptx.find(".entry " + symbol + "(") == std::string::npos) return std::nullopt;
+  using Kind = ptx::Statement::Kind;
+  const std::vector<ptx::Statement> statements = ptx::outline(ptx);
+  const auto variable = std::find_if(statements.begin(), statements.end(), [](const auto& s) {
+    return s.kind == Kind::variable && s.name == "workbook_entry";
+  });
+  if (variable == statements.end()) return std::nullopt;
+  std::string symbol(variable->initialiser);
+  const bool defined = std::any_of(statements.begin(), statements.end(), [&](const auto& s) {
+    return s.kind == Kind::kernel && s.name == symbol;
+  });
+  ptx = edited(ptx, {{variable->text, ""}});
+  if (!defined) return std::nullopt;
   return symbol;
 }
 

@@ -6,7 +6,7 @@
 
 namespace workbook {
 
-/// Takes PTX as nvcc lays it out. What stays unresolved, or is defined twice, is left for ptxas
+/// What stays unresolved, or is defined twice, is left for ptxas
 /// to report.
 std::string link_ptx(const std::vector<std::string>& modules);
 

@@ -1,18 +1,11 @@
 #include "report/terminal/highlight.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include "report/terminal/layout.hpp"
+#include "text/cpp_lexer.hpp"
 #include "text/strings.hpp"
 
 namespace workbook {
 namespace {
-
-bool is_name_character(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return byte >= 0x80 || std::isalnum(byte) != 0 || c == '_';
-}
 
 Ink ink_of_name(std::string_view name) {
   constexpr std::string_view kKeywords =
@@ -25,31 +18,18 @@ Ink ink_of_name(std::string_view name) {
   return kKeywords.find(word) != std::string_view::npos ? Ink::accent : Ink::plain;
 }
 
-std::size_t string_length(std::string_view code) {
-  std::size_t at = 1;
-  while (at < code.size() && code[at] != '"' && code[at] != '\n') at += code[at] == '\\' ? 2 : 1;
-  return std::min(at + 1, code.size());
-}
-
-Span first_token(std::string_view code) {
-  const auto token = [&](std::size_t length, Ink ink) {
-    return Span{std::string(code.substr(0, length)), ink};
-  };
-  if (code.starts_with("//")) return token(code.find('\n'), Ink::faint);
-  if (code.starts_with("/*"))
-    return token(std::min(code.find("*/", 2), code.size()) + 2, Ink::faint);
-  if (code[0] == '"') return token(string_length(code), Ink::good);
-  const std::size_t name =
-      std::find_if_not(code.begin(), code.end(), is_name_character) - code.begin();
-  return name == 0 ? token(1, Ink::plain) : token(name, ink_of_name(code.substr(0, name)));
+Ink ink_of(const CppToken& token) {
+  if (token.kind == CppToken::Kind::comment) return Ink::faint;
+  if (token.kind == CppToken::Kind::string) return Ink::good;
+  return token.kind == CppToken::Kind::identifier ? ink_of_name(token.text) : Ink::plain;
 }
 
 }  // namespace
 
 std::vector<Span> code_spans(std::string_view source) {
   std::vector<Span> spans;
-  for (; !source.empty(); source.remove_prefix(spans.back().text.size())) {
-    spans.push_back(first_token(source));
+  for (const CppToken& token : lex_cpp(source)) {
+    spans.push_back({std::string(token.text), ink_of(token)});
   }
   return spans;
 }

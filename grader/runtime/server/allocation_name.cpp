@@ -1,86 +1,100 @@
 #include "runtime/server/allocation_name.hpp"
 
 #include <algorithm>
-#include <cctype>
 
-#include "text/strings.hpp"
+#include "text/cpp_lexer.hpp"
 
 namespace workbook::runtime {
 namespace {
 
 constexpr std::size_t kLongestName = 40;
-constexpr auto kNowhere = std::string_view::npos;
 
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+using Tokens = std::span<const CppToken>;
+
+/// The index of the first token that is one of `signs`, or the number of tokens.
+std::size_t index_of_sign(Tokens tokens, std::initializer_list<std::string_view> signs) {
+  const auto is_sign = [](const CppToken& token, std::string_view sign) {
+    return token.text == sign;
+  };
+  return std::find_first_of(tokens.begin(), tokens.end(), signs.begin(), signs.end(), is_sign) -
+         tokens.begin();
 }
 
-/// The variable, member or element with which `text` ends, such as `s.rows[i]`.
-std::optional<std::string> trailing_name(std::string_view text) {
-  text = trim(text);
-  std::size_t start = text.size();
-  while (start > 0) {
-    const char c = text[start - 1];
-    if (c == '>' && start > 1 && text[start - 2] == '-') {
-      start -= 2;
-    } else if (c == ']' && text.rfind('[', start - 1) != kNowhere) {
-      start = text.rfind('[', start - 1);
-    } else if (is_name_character(c) || c == '.') {
-      --start;
-    } else {
+/// The variable, member or element with which `tokens` end, such as `s.rows[i]`. Empty if none.
+Tokens trailing_variable(Tokens tokens) {
+  std::ptrdiff_t brackets = 0;
+  for (std::size_t i = tokens.size(); i-- > 0;) {
+    const std::string_view text = tokens[i].text;
+    if (text == "]" || brackets > 0) {
+      brackets += text == "]" ? 1 : text == "[" ? -1 : 0;
+    } else if (tokens[i].kind != CppToken::Kind::identifier) {
       break;
+    } else if (i > 0 && (tokens[i - 1].text == "." || tokens[i - 1].text == "->")) {
+      --i;
+    } else {
+      return tokens.subspan(i);
     }
   }
-  text.remove_prefix(start);
-  if (text.empty() || text.size() > kLongestName || !is_name_character(text[0]))
-    return std::nullopt;
-  return std::string(text);
+  return {};
+}
+
+std::optional<std::string> trailing_name(Tokens tokens) {
+  const std::string_view name = text_of(trailing_variable(tokens));
+  if (name.empty() || name.size() > kLongestName) return std::nullopt;
+  return std::string(name);
+}
+
+bool is_allocating_call(std::string_view name) {
+  return name.find("cudaMalloc") != std::string_view::npos || name.ends_with("cudaHostAlloc") ||
+         name.ends_with("cudaHostRegister");
 }
 
 /// The first argument of each allocating call in `statement`, without casts and `&`.
-std::vector<std::string> allocated_pointers(std::string_view statement) {
+std::vector<std::string> allocated_pointers(Tokens statement) {
   std::vector<std::string> names;
-  for (const std::string_view call : {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister"}) {
-    for (auto at = statement.find(call); at != kNowhere; at = statement.find(call, at + 1)) {
-      std::string_view argument = statement.substr(at, statement.find(',', at) - at);
-      argument = argument.substr(0, argument.find_last_not_of(") \t") + 1);
-      if (auto name = trailing_name(argument); name && !name->starts_with(call)) {
-        names.push_back(*name);
-      }
+  for (std::size_t i = 0; i < statement.size(); ++i) {
+    if (statement[i].kind != CppToken::Kind::identifier || !is_allocating_call(statement[i].text))
+      continue;
+    Tokens argument = statement.subspan(i + 1);
+    argument = argument.first(index_of_sign(argument, {","}));
+    i += argument.size();
+    while (!argument.empty() && argument.back().text == ")") {
+      argument = argument.first(argument.size() - 1);
     }
+    if (const auto name = trailing_name(argument)) names.push_back(*name);
   }
   return names;
 }
 
 /// `x` of `float* x = f(n);`, `Buffer<float> x(n);` or `allocate(&x, n);`.
-std::optional<std::string> receiving_variable(std::string_view statement) {
-  const std::size_t mark = statement.find_first_of("=({");
-  if (mark == kNowhere) return std::nullopt;
-  const std::string_view before = trim(statement.substr(0, mark));
-  const std::string_view after = statement.substr(mark + 1);
-  auto name = trailing_name(before);
-  if (!name || before.starts_with("return ")) return std::nullopt;
-  if (statement[mark] == '=') {
+std::optional<std::string> receiving_variable(Tokens statement) {
+  const std::size_t sign = index_of_sign(statement, {"=", "(", "{"});
+  if (sign == statement.size()) return std::nullopt;
+  const Tokens before = statement.first(sign), after = statement.subspan(sign + 1);
+  std::optional<std::string> name = trailing_name(before);
+  if (!name || before[0].text == "return") return std::nullopt;
+  if (statement[sign].text == "=") {
     // With several declarators, there is no telling which.
-    return after.find('=') == kNowhere ? name : std::nullopt;
+    return index_of_sign(after, {"="}) == after.size() ? name : std::nullopt;
   }
-  const std::string_view type = trim(before.substr(0, before.size() - name->size()));
-  if (!type.empty() && !type.ends_with("::")) {
-    const std::size_t close = after.find_first_of(")}");
-    return close != kNowhere && trim(after.substr(close + 1)).starts_with(',') ? std::nullopt
-                                                                               : name;
+  const Tokens type = before.first(before.size() - trailing_variable(before).size());
+  // After an operator, as in `total += size(n)`, the name is a function's.
+  if (!type.empty() && type.back().text.ends_with('=')) return std::nullopt;
+  if (!type.empty() && type.back().text != "::") {
+    const std::size_t next = index_of_sign(after, {")", "}"}) + 1;
+    return next < after.size() && after[next].text == "," ? std::nullopt : name;
   }
-  const std::string_view first = after.substr(0, after.find_first_of(",)"));
-  return trim(first).starts_with('&') ? trailing_name(first) : std::nullopt;
+  const Tokens first = after.first(index_of_sign(after, {",", ")"}));
+  return !first.empty() && first[0].text == "&" ? trailing_name(first) : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<std::string> allocation_name(const std::vector<std::string>& statements) {
   if (statements.empty()) return std::nullopt;
-  const std::vector<std::string> pointers = allocated_pointers(statements[0]);
+  const std::vector<std::string> pointers = allocated_pointers(code_tokens(statements[0]));
   if (pointers.size() > 1) return std::nullopt;
-  if (pointers.empty()) return receiving_variable(statements[0]);
+  if (pointers.empty()) return receiving_variable(code_tokens(statements[0]));
   // A helper's own pointer has one name for all its callers' arrays. Such names are generic.
   constexpr std::string_view kGeneric[] = {
       "p",     "d",       "ptr",    "ptr_", "dev", "device", "d_ptr",  "data",
@@ -88,7 +102,7 @@ std::optional<std::string> allocation_name(const std::vector<std::string>& state
   const bool generic =
       std::find(std::begin(kGeneric), std::end(kGeneric), pointers[0]) != std::end(kGeneric);
   if (generic && statements.size() > 1) {
-    return receiving_variable(statements[1]).value_or(pointers[0]);
+    return receiving_variable(code_tokens(statements[1])).value_or(pointers[0]);
   }
   return pointers[0];
 }

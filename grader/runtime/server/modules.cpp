@@ -1,10 +1,9 @@
 #include "runtime/server/modules.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <string_view>
 #include <utility>
 
+#include "ptx/outline.hpp"
 #include "runtime/server/call_failure.hpp"
 
 namespace workbook::runtime {
@@ -43,15 +42,8 @@ std::vector<Finding> Modules::load() {
 }
 
 int Modules::cuda_version() const {
-  constexpr std::string_view kBefore = "Cuda compilation tools, release ";
   for (const ModuleSource& source : sources_) {
-    const std::size_t found = source.ptx.find(kBefore);
-    if (found == std::string::npos) continue;
-    const char* end = source.ptx.data() + source.ptx.size();
-    int major = 0, minor = 0;
-    const char* dot = std::from_chars(source.ptx.data() + found + kBefore.size(), end, major).ptr;
-    if (dot != end) std::from_chars(dot + 1, end, minor);
-    if (major > 0 && major < 100 && minor >= 0 && minor < 100) return major * 1000 + minor * 10;
+    if (const std::optional<int> release = ptx::cuda_release(source.ptx)) return *release;
   }
   return kNewestCudaVersion;
 }

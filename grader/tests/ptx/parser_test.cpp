@@ -33,6 +33,18 @@ TEST_CASE("literals are read in every base, and in expressions") {
   CHECK(values == std::vector<std::uint64_t>{31, 15, 5, UINT64_MAX, 22, 0x3f800000, 0xbfc00000});
 }
 
+TEST_CASE("the target and the tuning directives are kept") {
+  const Module module = parse(
+      ".version 9.0 .target sm_90a, debug\n.entry k() .maxntid 16, 8, 1 .minnctapersm 2\n"
+      ".pragma \"nounroll\"; .explicitcluster { ret; }");
+  CHECK(module.version == "9.0");
+  CHECK(module.targets == std::vector<std::string>{"sm_90a", "debug"});
+  CHECK(module.functions.at(0).max_threads == 128);
+  CHECK(module.functions[0].tuning == decltype(Function::tuning){{"maxntid", {16, 8, 1}},
+                                                                 {"minnctapersm", {2}},
+                                                                 {"explicitcluster", {}}});
+}
+
 TEST_CASE("an initialiser may be short, and may hold addresses") {
   const Module module =
       parse(".global .b8 x[64] = {1, 2}; .global .u64 y[2] = {0, generic(x)+32};");

@@ -1,0 +1,30 @@
+// Gives any bytes to what reads students' files and PTX as text.
+#include <cassert>
+#include <cstdint>
+
+#include "ptx/outline.hpp"
+#include "runtime/server/allocation_name.hpp"
+#include "text/cpp_lexer.hpp"
+#include "text/decode.hpp"
+#include "text/unicode.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/entry.hpp"
+#include "toolchain/ptx_link.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace workbook;
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  std::string text(bytes);
+  assert(is_utf8(decode_text(bytes)));
+  assert(text_of(lex_cpp(bytes)) == bytes);
+
+  const SourceSet sources = {{{"0-a.cu", "a.cu", text}}, 1};
+  unbound_entry({.name = "k"}, sources);
+  runtime::allocation_name({text, text});
+
+  ptx::cuda_release(bytes);
+  link_ptx({text, text});
+  parse_ptxas_diagnostics("ptxas a, line 3; error : x\nptxas error : 'k'", bytes, sources);
+  take_kernel_symbol(text);
+  return 0;
+}
