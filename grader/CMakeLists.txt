@@ -2,7 +2,11 @@
 workbook_component(storage USES PkgConfig::nettle)
 workbook_embed_assets(storage)
 
-workbook_component(text OPTIMISE 1 USES storage)
+workbook_component(text OPTIMISE 1 USES storage PkgConfig::uchardet PkgConfig::utf8proc
+                   nlohmann_json::nlohmann_json)
+target_include_directories(text SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
+# Mustache and JSON are slow to optimise, and templates are few.
+set_source_files_properties(text/template.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 workbook_component(process USES text PkgConfig::seccomp)
 

@@ -8,32 +8,6 @@
 
 namespace workbook {
 
-std::string html_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char letter : terminal_safe(text)) {
-    switch (letter) {
-      case '&':
-        escaped += "&amp;";
-        break;
-      case '<':
-        escaped += "&lt;";
-        break;
-      case '>':
-        escaped += "&gt;";
-        break;
-      case '"':
-        escaped += "&quot;";
-        break;
-      case '\'':
-        escaped += "&#39;";
-        break;
-      default:
-        escaped += letter;
-    }
-  }
-  return escaped;
-}
-
 std::string url_escaped(std::string_view text) {
   std::string escaped;
   for (const unsigned char byte : text) {

@@ -1,13 +1,10 @@
-// Keeps anyone's text as text in HTML, XML and Markdown.
+// Keeps anyone's text as text in links and Markdown.
 #pragma once
 
 #include <string>
 #include <string_view>
 
 namespace workbook {
-
-/// For element content and quoted attributes, in HTML and XML alike. Takes any bytes.
-std::string html_escaped(std::string_view text);
 
 /// For a part of a path in a link.
 std::string url_escaped(std::string_view text);

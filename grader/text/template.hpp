@@ -1,14 +1,18 @@
-// Fills the blanks of a template.
+// Fills Mustache templates.
 #pragma once
 
 #include <map>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
 namespace workbook {
 
-/// Replaces each `{{name}}` that `values` has, in one pass, so that values are never searched for
-/// blanks. Other braces stay. The caller escapes the values.
+/// `{{name}}` escapes its value, which may hold any bytes; `{{{name}}}` does not. A section is left
+/// out when its value is false, null, an empty string or an empty list.
+std::string render_html(std::string_view text, const nlohmann::json& values);
+
+/// For scripts, source and other text. The caller quotes each value as that language needs.
 std::string fill_template(std::string_view text, const std::map<std::string, std::string>& values);
 
 }  // namespace workbook

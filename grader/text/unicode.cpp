@@ -1,9 +1,12 @@
 #include "text/unicode.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
-#include <bit>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <new>
 
 #include "text/strings.hpp"
 
@@ -11,8 +14,6 @@ namespace workbook {
 namespace {
 
 bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
-
-bool is_scalar_value(char32_t c) { return c < 0xD800 || (c > 0xDFFF && c <= 0x10FFFF); }
 
 bool steers_a_terminal(char32_t c) {
   const bool control = (c < 0x20 && c != '\n' && c != '\t') || (c >= 0x7F && c <= 0x9F);
@@ -23,35 +24,31 @@ bool steers_a_terminal(char32_t c) {
 }  // namespace
 
 char32_t take_character(std::string_view& text) {
-  constexpr char32_t kLeastOfLength[] = {0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<std::uint8_t>(text.front());
-  const std::size_t length = std::countl_one(lead);
-  text.remove_prefix(1);
-  if (length == 0) return lead;
-  if (length == 1 || length > 4 || text.size() < length - 1) return kReplacementCharacter;
-  char32_t character = lead & (0x7F >> length);
-  for (const char byte : text.substr(0, length - 1)) {
-    if (!is_continuation(byte)) return kReplacementCharacter;
-    character = character << 6 | (byte & 0x3F);
-  }
-  if (character < kLeastOfLength[length] || !is_scalar_value(character)) {
-    return kReplacementCharacter;
-  }
-  text.remove_prefix(length - 1);
-  return character;
+  utf8proc_int32_t character = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &character);
+  text.remove_prefix(length > 0 ? length : 1);
+  return length > 0 ? character : kReplacementCharacter;
 }
 
 void append_character(std::string& text, char32_t character) {
-  if (!is_scalar_value(character)) character = kReplacementCharacter;
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  const int trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xFF80 >> trailing | character >> 6 * trailing);
-  for (int i = trailing - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80 | (character >> 6 * i & 0x3F));
-  }
+  const auto code = static_cast<utf8proc_int32_t>(character);
+  utf8proc_uint8_t bytes[4];
+  const utf8proc_ssize_t length =
+      utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : kReplacementCharacter, bytes);
+  text.append(bytes, bytes + length);
+}
+
+std::size_t columns_of(char32_t character) {
+  return character < 0x80 ? 1 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(character));
+}
+
+std::string case_folded(std::string_view bytes) {
+  const std::string text = valid_utf8(bytes);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> folded(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+  if (!folded) throw std::bad_alloc();
+  return reinterpret_cast<const char*>(folded.get());
 }
 
 bool is_utf8(std::string_view bytes) {

@@ -12,6 +12,12 @@ constexpr char32_t kReplacementCharacter = 0xFFFD;
 /// Removes the first character of `text`, which is not empty. A stray byte is U+FFFD.
 char32_t take_character(std::string_view& text);
 void append_character(std::string& text, char32_t character);
+/// The columns that it takes in a terminal: 0, 1 or 2.
+std::size_t columns_of(char32_t character);
+
+/// For comparing names: Unicode's NFKC_Casefold. Letter case makes no difference, nor whether an
+/// accent is a character of its own, as macOS stores it. Which accent it is does.
+std::string case_folded(std::string_view bytes);
 
 bool is_utf8(std::string_view bytes);
 /// With U+FFFD for each byte that is not part of a character.

@@ -70,13 +70,15 @@ void Bundle::nest(const fs::path& folder, const Bundle& inner) {
 }
 
 void Bundle::add_templates(const std::string& folder,
-                           const std::map<std::string, std::string>& blanks) {
+                           const std::map<std::string, std::string>& values) {
   const std::string prefix = "classroom/assets/" + folder + "/";
   for (const Asset& one : assets()) {
     if (!one.path.starts_with(prefix)) continue;
     std::string path = replace_all(one.path.substr(prefix.size()), "dot-", ".");
-    if (path.ends_with(".in")) path.resize(path.size() - 3);
-    add(path, fill_template(one.content, blanks), one.content.starts_with("#!") ? 0755 : 0644);
+    const bool is_template = path.ends_with(".in");
+    if (is_template) path.resize(path.size() - 3);
+    add(path, is_template ? fill_template(one.content, values) : std::string(one.content),
+        one.content.starts_with("#!") ? 0755 : 0644);
   }
 }
 

@@ -23,9 +23,9 @@ class Bundle {
   void copy(const std::filesystem::path& path, const std::filesystem::path& from);
   void nest(const std::filesystem::path& folder, const Bundle& inner);
 
-  /// The templates in classroom/assets/`folder`, filled in, without their ending ".in". A name
-  /// that starts "dot-" starts with a dot instead, and a file that starts "#!" can be run.
-  void add_templates(const std::string& folder, const std::map<std::string, std::string>& blanks);
+  /// The files in classroom/assets/`folder`. One that ends in ".in" is filled in, and loses that.
+  /// A name that starts "dot-" starts with a dot instead, and a file that starts "#!" can be run.
+  void add_templates(const std::string& folder, const std::map<std::string, std::string>& values);
 
   std::string zipped() const;
 

@@ -7,6 +7,7 @@
 
 #include "storage/error.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 
 namespace workbook::classroom {
 namespace {
@@ -19,7 +20,7 @@ std::string participant_in(std::string_view field) {
 
 /// Moodle drops punctuation from the names of folders.
 std::string without_punctuation(std::string_view name) {
-  std::string kept = comparable_name(name);
+  std::string kept = case_folded(name);
   std::erase_if(kept, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
   return kept;
 }

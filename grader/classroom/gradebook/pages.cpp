@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "classroom/marking/student_report.hpp"
@@ -39,9 +40,9 @@ Outcome outcome_of(const CellMark& mark) {
   return mark.verdict == Verdict::not_started ? kNotStarted : kFailed;
 }
 
-std::string student_link(const std::string& id) {
-  if (id.empty()) return "";
-  return fmt::format(R"(<a href="students/{}.html">{}</a>)", url_escaped(id), html_escaped(id));
+nlohmann::json student_link(const std::string& id) {
+  if (id.empty()) return nullptr;
+  return {{"id", id}, {"url", url_escaped(id)}};
 }
 
 std::string mean_text(const std::vector<double>& points) {
@@ -49,7 +50,7 @@ std::string mean_text(const std::vector<double>& points) {
   return mark_text(std::accumulate(points.begin(), points.end(), 0.0) / points.size());
 }
 
-std::string figures(const ClassResults& results) {
+nlohmann::json class_figures(const ClassResults& results) {
   std::vector<double> totals;
   for (const StudentMarks& marks : results.students) {
     if (const auto total = marks.total()) totals.push_back(*total);
@@ -58,17 +59,15 @@ std::string figures(const ClassResults& results) {
   const std::size_t count = totals.size();
   double most = 0;
   for (const SchemeCell& cell : results.scheme.cells) most += cell.max_points;
-  const auto figure = [](const auto& value, const std::string& label) {
-    return fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", label, value);
-  };
-  return figure(results.students.size(), "students") +
-         figure(mean_text(totals), "mean, of " + mark_text(most)) +
-         figure(count == 0 ? "–" : mean_text({totals[(count - 1) / 2], totals[count / 2]}),
-                "median") +
-         figure(results.students.size() - count, "totals left blank");
+  return {
+      {"student_count", results.students.size()},
+      {"max_total", mark_text(most)},
+      {"mean_total", mean_text(totals)},
+      {"median_total", count == 0 ? "–" : mean_text({totals[(count - 1) / 2], totals[count / 2]})},
+      {"blank_totals", results.students.size() - count}};
 }
 
-std::string commonest_findings(const ClassResults& results, std::size_t cell) {
+nlohmann::json commonest_findings(const ClassResults& results, std::size_t cell) {
   std::map<std::string, int> students_with;
   for (const StudentMarks& marks : results.students) {
     for (const std::string& fault : marks.cells[cell].faults) ++students_with[fault];
@@ -77,82 +76,77 @@ std::string commonest_findings(const ClassResults& results, std::size_t cell) {
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](const auto& a, const auto& b) { return a.second > b.second; });
   ranked.resize(std::min(ranked.size(), kCommonestShown));
-  std::string items;
-  for (const auto& [fault, count] : ranked) {
-    items += fmt::format("<li><b>{}</b> <span>{}</span></li>", count, html_escaped(fault));
-  }
-  return items.empty() ? "" : "<ul class=\"faults\">" + items + "</ul>";
+  nlohmann::json faults;
+  for (const auto& [fault, count] : ranked) faults.push_back({{"fault", fault}, {"count", count}});
+  return faults;
 }
 
-std::string cell_row(const ClassResults& results, std::size_t index) {
+nlohmann::json cell_row(const ClassResults& results, std::size_t index) {
   std::array<std::size_t, kOutcomes.size()> counts{};
   std::vector<double> points;
   for (const StudentMarks& marks : results.students) {
     ++counts[outcome_of(marks.cells[index])];
     if (const auto earned = marks.cells[index].points()) points.push_back(*earned);
   }
-  std::string bar, words;
+  nlohmann::json outcomes;
+  std::string words;
   for (std::size_t outcome = 0; outcome < counts.size(); ++outcome) {
     if (counts[outcome] == 0) continue;
     const auto [style, name] = kOutcomes[outcome];
-    bar += fmt::format(R"(<i class="{}" style="flex:{}"></i>)", style, counts[outcome]);
+    outcomes.push_back({{"class", style}, {"count", counts[outcome]}});
     words += fmt::format("{}{} {}", words.empty() ? "" : ", ", counts[outcome], name);
   }
   const SchemeCell& cell = results.scheme.cells[index];
   const double share = 100.0 * counts[kPassed] / std::max<std::size_t>(results.students.size(), 1);
-  return fmt::format(
-      R"(<tr><th scope="row">{}<small>{}</small></th><td class="number">{:.0f}%</td>)"
-      R"(<td><div class="bar">{}</div><small>{}</small></td><td class="number">{}/{}</td>)"
-      "<td>{}</td></tr>\n",
-      html_escaped(cell.id), html_escaped(cell.title), share, bar, words, mean_text(points),
-      mark_text(cell.max_points), commonest_findings(results, index));
+  const nlohmann::json faults = commonest_findings(results, index);
+  return {{"id", cell.id},
+          {"title", cell.title},
+          {"percent_passed", fmt::format("{:.0f}", share)},
+          {"outcomes", outcomes},
+          {"outcome_words", words},
+          {"mean", mean_text(points)},
+          {"max_points", mark_text(cell.max_points)},
+          {"has_faults", !faults.empty()},
+          {"faults", faults}};
 }
 
-std::string folded_table(std::string_view heading, std::size_t count, bool open,
-                         const std::string& rows) {
-  return fmt::format(
-      "<details{}><summary>{} <b>{}</b></summary><table class=\"list\">\n{}</table></details>\n",
-      open ? " open" : "", heading, count, rows);
-}
-
-std::string matter_lists(const ClassResults& results) {
-  std::string lists;
-  for (const Matter::Kind kind : results.matter_kinds()) {
-    const std::vector<Matter> matters = results.matters_of(kind);
-    std::string rows;
-    for (const Matter& matter : matters) {
-      rows +=
-          fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td></tr>\n", student_link(matter.student),
-                      html_escaped(matter.cell), html_escaped(matter.detail));
-    }
-    const bool open = matters.front().leaves_blank() || matters.size() <= kLongestOpenList;
-    lists += folded_table(heading_of(kind), matters.size(), open, rows);
+nlohmann::json attention_list(const ClassResults& results, AttentionItem::Kind kind) {
+  const std::vector<AttentionItem> items = results.attention_of(kind);
+  nlohmann::json list{{"heading", heading_of(kind)},
+                      {"count", items.size()},
+                      {"open", items.front().leaves_blank() || items.size() <= kLongestOpenList}};
+  for (const AttentionItem& item : items) {
+    list["rows"].push_back(
+        {{"student", student_link(item.student)}, {"cell", item.cell}, {"detail", item.detail}});
   }
-  return lists.empty() ? "<p>Nothing.</p>" : lists;
+  return list;
 }
 
-std::string change_list(const ClassResults& results) {
-  if (results.changes.empty()) return "<p>No mark has changed.</p>";
-  std::string rows;
-  for (const Change& change : results.changes) {
-    rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{} → {}: {}<small>{}</small></td></tr>\n",
-                        student_link(change.student), html_escaped(change.cell), change.before,
-                        change.after, html_escaped(change.cause), html_escaped(change.time));
+nlohmann::json change_list(const std::vector<Change>& changes) {
+  if (changes.empty()) return nullptr;
+  nlohmann::json list{{"count", changes.size()}, {"open", changes.size() <= kLongestOpenList}};
+  for (const Change& change : changes) {
+    list["rows"].push_back({{"student", student_link(change.student)},
+                            {"cell", change.cell},
+                            {"before", change.before},
+                            {"after", change.after},
+                            {"cause", change.cause},
+                            {"time", change.time}});
   }
-  return folded_table("Marks that changed", results.changes.size(),
-                      results.changes.size() <= kLongestOpenList, rows);
+  return list;
 }
 
-std::string student_row(const StudentMarks& marks) {
+nlohmann::json student_row(const StudentMarks& marks) {
   const auto shown = [](const std::optional<double>& p) { return p ? mark_text(p) : "blank"; };
-  std::string row = fmt::format(R"(<tr><th scope="row">{}</th><td><b>{}</b></td>)",
-                                student_link(marks.student.id), shown(marks.total()));
+  nlohmann::json row{{"student", student_link(marks.student.id)}, {"total", shown(marks.total())}};
   for (const CellMark& mark : marks.cells) {
     const auto [style, name] = kOutcomes[outcome_of(mark)];
-    row += fmt::format(R"(<td class="{}" title="{}">{}{}</td>)", style, name, shown(mark.points()),
-                       mark.overridden.given ? "*" : "");
+    row["marks"].push_back({{"class", style},
+                            {"outcome", name},
+                            {"points", shown(mark.points())},
+                            {"overridden", mark.overridden.given}});
   }
-  return row + "</tr>\n";
+  return row;
 }
 
 std::string conditions(const ClassResults& results) {
@@ -172,24 +166,20 @@ std::string conditions(const ClassResults& results) {
 std::string class_page(const ClassResults& results) {
   const Scheme& scheme = results.scheme;
   const bool one_assignment = scheme.columns.size() == 1 && scheme.columns.front().is_assignment;
-  std::map<std::string, std::string> blanks{
-      {"style", std::string(asset("classroom/assets/class.css"))},
-      {"title", html_escaped(scheme.title + (one_assignment ? ": " + scheme.columns[0].name : ""))},
-      {"conditions", html_escaped(conditions(results))},
-      {"figures", figures(results)},
-      {"matters", matter_lists(results)},
-      {"changes", change_list(results)},
-      {"students", ""}};
-  for (const std::string& file : results.files) {
-    blanks["files"] += fmt::format("<a href=\"{0}\">{0}</a>\n", file);
+  nlohmann::json values = class_figures(results);
+  values["style"] = asset("classroom/assets/class.css");
+  values["title"] = scheme.title + (one_assignment ? ": " + scheme.columns[0].name : "");
+  values["conditions"] = conditions(results);
+  values["files"] = results.files;
+  values["changes"] = change_list(results.changes);
+  for (const AttentionItem::Kind kind : results.attention_kinds()) {
+    values["attention"].push_back(attention_list(results, kind));
   }
-  for (std::size_t i = 0; i < scheme.cells.size(); ++i) {
-    blanks["cells"] += cell_row(results, i);
-    blanks["cell_heads"] +=
-        fmt::format(R"(<th scope="col">{}</th>)", html_escaped(scheme.cells[i].id));
-  }
-  for (const StudentMarks& marks : results.students) blanks["students"] += student_row(marks);
-  return fill_template(asset("classroom/assets/class.html"), blanks);
+  for (std::size_t i = 0; i < scheme.cells.size(); ++i)
+    values["cells"].push_back(cell_row(results, i));
+  for (const StudentMarks& marks : results.students)
+    values["students"].push_back(student_row(marks));
+  return render_html(asset("classroom/assets/class.html"), values);
 }
 
 std::string report_page(const std::string& title, const Report& report,

@@ -41,7 +41,7 @@ std::string suggestion(const std::string& typed, const std::vector<std::string>&
 
 /// A spreadsheet takes 00123 for a number, and saves 123.
 std::string loose_form(std::string_view name) {
-  std::string loose = comparable_name(bare(name));
+  std::string loose = case_folded(bare(name));
   if (loose.find_first_not_of("0123456789") == std::string::npos) {
     loose.erase(0, loose.find_first_not_of('0'));
   }

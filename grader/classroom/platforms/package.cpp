@@ -6,12 +6,13 @@
 
 #include "classroom/bundles/course_copy.hpp"
 #include "classroom/bundles/grader_copy.hpp"
+#include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/hash.hpp"
 #include "text/decode.hpp"
-#include "text/markup.hpp"
 #include "text/strings.hpp"
+#include "text/template.hpp"
 
 namespace workbook::classroom {
 namespace {
@@ -26,32 +27,30 @@ std::string uuid_of(const std::string& name) {
                      hex.substr(15, 3), hex.substr(18, 12));
 }
 
-/// PrairieLearn would take two braces for a template's.
-std::string question_text(std::string_view text) {
-  return replace_all(html_escaped(text), "{{", "&#123;&#123;");
+std::string prairielearn_question(const std::vector<Cell>& cells) {
+  nlohmann::json values;
+  for (const Cell& cell : cells) {
+    values["cells"].push_back({{"id", cell.id},
+                               {"title", cell.title},
+                               {"summary", cell.summary},
+                               {"stub", read_text(cell.stub)}});
+  }
+  // PrairieLearn reads the result as a Mustache template too.
+  return replace_all(render_html(asset("classroom/assets/prairielearn-question.html"), values),
+                     "{{", "&#123;&#123;");
 }
 
-std::string editor_for(const Cell& cell) {
-  return fmt::format(
-      "<h2>{}</h2>\n<p>{}</p>\n"
-      "<pl-file-editor file-name=\"{}.cu\" ace-mode=\"ace/mode/c_cpp\">{}</pl-file-editor>\n",
-      question_text(cell.title), question_text(cell.summary), cell.id,
-      question_text(read_text(cell.stub)));
-}
-
-std::map<std::string, std::string> blanks_for(const Course& course, const std::vector<Cell>& cells,
-                                              const Platform& platform,
-                                              const PackageRequest& request) {
+std::map<std::string, std::string> template_values(const Course& course,
+                                                   const std::vector<Cell>& cells,
+                                                   const Platform& platform,
+                                                   const PackageRequest& request) {
   const std::string title = course.title + (request.assignment ? ": " + *request.assignment : "");
   std::string options = fmt::format("--assignment {} ", kPackagedAssignment);
   options += request.seed.secret ? R"(--seed-file "$here/seed")"
                                  : fmt::format("--seed {}", request.seed.value);
   const std::string sandbox_option = request.sandboxed ? "" : " --no-sandbox";
-  std::string editors, identity = title;
-  for (const Cell& cell : cells) {
-    editors += editor_for(cell);
-    identity += " " + cell.id;
-  }
+  std::string identity = title;
+  for (const Cell& cell : cells) identity += " " + cell.id;
   const auto quoted = [](const std::string& text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   };
@@ -62,7 +61,7 @@ std::map<std::string, std::string> blanks_for(const Course& course, const std::v
           {"title_json", quoted(title)},
           {"image_json", quoted(request.image)},
           {"uuid", uuid_of(identity)},
-          {"editors", editors}};
+          {"question", prairielearn_question(cells)}};
 }
 
 Bundle package_for(Course course, const Platform& platform, const PackageRequest& request) {
@@ -71,8 +70,8 @@ Bundle package_for(Course course, const Platform& platform, const PackageRequest
   course.assignments = {{kPackagedAssignment, request.cells}};
 
   Bundle bundle;
-  const auto blanks = blanks_for(course, cells, platform, request);
-  for (const std::string& folder : platform.templates) bundle.add_templates(folder, blanks);
+  const auto values = template_values(course, cells, platform, request);
+  for (const std::string& folder : platform.templates) bundle.add_templates(folder, values);
   const HiddenCases hidden =
       platform.students_can_read ? HiddenCases::left_out : HiddenCases::included;
   bundle.nest(platform.home / "course", copy_of_cells(course, cells, hidden));

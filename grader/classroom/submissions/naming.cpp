@@ -81,22 +81,6 @@ std::string safe_student_id(std::string_view raw) {
   return id;
 }
 
-std::string comparable_name(std::string_view name) {
-  constexpr char32_t kAccented = 0xE0;
-  std::u32string letters;
-  while (!name.empty()) {
-    const char32_t letter = take_character(name);
-    const bool is_accent = letter >= 0x300 && letter <= 0x36F && !letters.empty();
-    const bool has_accent =
-        (letter >= 0xC0 && letter <= 0x24F) || (letter >= 0x1E00 && letter <= 0x1EFF);
-    if (is_accent) letters.pop_back();
-    letters += is_accent || has_accent ? kAccented : letter;
-  }
-  std::string comparable;
-  for (const char32_t letter : letters) append_character(comparable, letter);
-  return lower_case(comparable);
-}
-
 std::optional<std::string> cell_of_file(std::string_view name,
                                         const std::vector<std::string>& ids) {
   std::string stem = lower_case(name);

@@ -33,10 +33,6 @@ std::optional<DownloadName> parse_moodle_name(std::string_view name);
 /// Printable UTF-8 of a length that any file system takes.
 std::string safe_student_id(std::string_view raw);
 
-/// In lower case, with one sign for any accented Latin letter, so that a name compares equal
-/// whether its accents are letters of their own, as macOS stores them, or not.
-std::string comparable_name(std::string_view name);
-
 /// Which of `ids` a file answers: `<id>.cu` in any letter case, also with the `-1` or ` (1)` of a
 /// repeated upload.
 std::optional<std::string> cell_of_file(std::string_view name, const std::vector<std::string>& ids);

@@ -12,23 +12,6 @@ namespace {
 
 constexpr std::size_t kTabStop = 4;
 
-struct CharacterRange {
-  char32_t first, last;
-};
-
-std::size_t columns_of(char32_t character) {
-  constexpr CharacterRange kCombining[] = {{0x300, 0x36F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}};
-  constexpr CharacterRange kWide[] = {{0x1100, 0x115F},   {0x2E80, 0xA4CF},  {0xAC00, 0xD7A3},
-                                      {0xF900, 0xFAFF},   {0xFF00, 0xFF60},  {0xFFE0, 0xFFE6},
-                                      {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}};
-  if (character < kCombining[0].first) return 1;
-  const auto holds = [&](CharacterRange range) {
-    return character >= range.first && character <= range.last;
-  };
-  if (std::any_of(std::begin(kCombining), std::end(kCombining), holds)) return 0;
-  return std::any_of(std::begin(kWide), std::end(kWide), holds) ? 2 : 1;
-}
-
 /// Removes one character or one colour code from `text`, and returns the columns that it takes.
 std::size_t take_glyph(std::string_view& text) {
   if (!text.starts_with("\x1b[")) return columns_of(take_character(text));

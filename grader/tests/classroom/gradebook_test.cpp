@@ -116,6 +116,8 @@ TEST_CASE_FIXTURE(MarkedPair, "an override names its student by id, name or numb
     CHECK(overrides(row) == expected);
   }
   CHECK(overrides("x,1,b,Zoe\u0308").contains("Zoë_17"));
+  CHECK(overrides("x,1,b,ZOË").contains("Zoë_17"));
+  CHECK_THROWS(overrides("x,1,b,Zoé"));
 }
 
 TEST_CASE_FIXTURE(MarkedPair, "an override that cannot be applied stops the marking") {

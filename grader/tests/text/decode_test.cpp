@@ -32,6 +32,10 @@ TEST_CASE("legacy code pages are told apart") {
         "puts(\"Привет мир\\n\");");
   CHECK(decode_text("// \xCF\xDF\xB3\xCC\xCB\xF7\xD2\xFD") == "// 线程索引");
   CHECK(decode_text("// \x82\xB1\x82\xCC\x95\x5C\nx;") == "// この表\nx;");
+  CHECK(decode_text("puts(\"\x95\x5C\");") == "puts(\"表\");");
+  CHECK(decode_text("puts(\"\xA6\xA8\xA5\x5C\");") == "puts(\"成功\");");
+  CHECK(decode_text("puts(\"termin\xE9\\n\");") == "puts(\"terminé\\n\");");
+  CHECK(decode_text("Mu\xF1oz\nZoë") == "Muñoz\nZoë");
 }
 
 TEST_CASE("half of a character never swallows the next line, and a real continuation stays") {
@@ -58,6 +62,12 @@ TEST_CASE("any bytes become valid UTF-8 that cannot steer a terminal") {
     CHECK(is_utf8(valid_utf8(bytes)));
     CHECK(terminal_safe(bytes).find_first_of("\x1B\r\x7F") == std::string::npos);
   }
+}
+
+TEST_CASE("names compare without regard to case or to how an accent is stored") {
+  CHECK(case_folded("MU\u0308LLER") == case_folded("Müller"));
+  CHECK(case_folded("ИВАНОВ") == case_folded("иванов"));
+  CHECK(case_folded("Müller") != case_folded("Möller"));
 }
 
 TEST_CASE("a near name is suggested, and a far one is not") {
