@@ -34,6 +34,9 @@ function(workbook_component name)
   add_library(${name} STATIC ${sources})
   if(ARG_OPTIMISE)
     target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O${ARG_OPTIMISE}>)
+    add_custom_command(TARGET ${name} POST_BUILD VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DARCHIVE=$<TARGET_FILE:${name}> -DSUFFIX=.${name} -DNM=${CMAKE_NM}
+              -DOBJCOPY=${CMAKE_OBJCOPY} -P ${PROJECT_SOURCE_DIR}/cmake/rename_weak_functions.cmake)
   endif()
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/grader)
   target_link_libraries(${name} PUBLIC fmt::fmt Threads::Threads ${ARG_USES})

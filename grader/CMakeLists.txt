@@ -54,11 +54,6 @@ set_source_files_properties(storage/installation.cpp PROPERTIES
                             COMPILE_DEFINITIONS WORKBOOK_VERSION="${PROJECT_VERSION}")
 
 add_executable(grader cli/main.cpp)
-# The linker keeps the first copy of each template, so the optimised components go first.
-target_compile_options(grader PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-foreach(optimised IN ITEMS sim grading runtime course ptx text)
-  target_sources(grader PRIVATE $<TARGET_OBJECTS:${optimised}>)
-endforeach()
 target_link_libraries(grader PRIVATE cli)
 add_dependencies(grader gpu_worker workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

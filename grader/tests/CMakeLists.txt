@@ -7,6 +7,12 @@ target_compile_definitions(test_support PRIVATE
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PUBLIC test_support)
 
+# workbook_slow_test(NAME COMMAND...): a test that only `./run-tests --all` or `ctest -C slow` runs.
+function(workbook_slow_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} CONFIGURATIONS slow)
+  set_tests_properties(${name} PROPERTIES LABELS slow TIMEOUT 14400)
+endfunction()
+
 # Each folder here is one test program. A folder named after a component links that component;
 # any other links them all, and may run the grader itself.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
@@ -26,6 +32,7 @@ foreach(area IN LISTS areas)
   endif()
   add_test(NAME ${area} COMMAND ${area}_tests --test-suite-exclude=gpu,slow)
   set_tests_properties(${area} PROPERTIES TIMEOUT 1200)
+  workbook_slow_test(${area}-slow ${area}_tests --test-suite=slow)
 endforeach()
 
 target_link_libraries(sim_tests PRIVATE toolchain)
@@ -34,6 +41,10 @@ include(gpu/tests.cmake)
 
 target_link_libraries(grading_tests PRIVATE backends)
 add_dependencies(grading_tests workbook_runtime)
+
+# No other component's unoptimised copy of a template can replace the simulator's.
+add_test(NAME link-order COMMAND ${CMAKE_NM} --extern-only --defined-only $<TARGET_FILE:sim>)
+set_tests_properties(link-order PROPERTIES FAIL_REGULAR_EXPRESSION " W [^.\n]*\n")
 
 add_test(NAME verify-the-course COMMAND grader verify --course ${PROJECT_SOURCE_DIR})
 # The longest test starts first.

@@ -8,6 +8,7 @@
 #include "tests/programs/program_run.hpp"
 #include "tests/support/run_grader.hpp"
 #include "text/strings.hpp"
+#include "tests/support/sandboxes.hpp"
 
 namespace workbook::testing {
 namespace {
@@ -88,16 +89,20 @@ EntryRun run_test_entry(int mode, bool sandboxed) {
   return run;
 }
 
-TEST_CASE("an entry gets its arguments, and its results come back") {
-  for (const bool sandboxed : {false, available_sandbox().kind != SandboxKind::none}) {
-    const EntryRun run = run_test_entry(0, sandboxed);
+void check_entry_results(bool sandboxed) {
+  const EntryRun run = run_test_entry(0, sandboxed);
     CHECK_FALSE(has_error(run.outcome.findings));
     CHECK(run.device_array == bytes_from(std::array{2, 3, 4, 5}));
     CHECK(run.outcome.host_arrays == std::vector<Bytes>{bytes_from(std::array{-1, 2, 3, 4})});
     CHECK(run.outcome.output == "mode 0\ncopied\n");
     CHECK(run.outcome.leaked_allocations == 1);
     CHECK(contains(run.outcome.findings.at(0).message, "leak: staged"));
-  }
+}
+
+TEST_CASE("an entry gets its arguments, and its results come back") { check_entry_results(false); }
+
+TEST_IN_EACH_SANDBOX("a confined entry gets its arguments, and its results come back") {
+  check_entry_results(true);
 }
 
 TEST_CASE("an entry that misbehaves draws a finding at its line") {

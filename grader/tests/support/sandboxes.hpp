@@ -26,17 +26,26 @@ class ScopedVariable {
   std::optional<std::string> before_;
 };
 
-template <class Test>
-void in_each_sandbox(const Test& test) {
-  for (const std::string name : {"landlock", "user"}) {
-    const ScopedVariable choice("WORKBOOK_SANDBOX", name);
-    INFO("sandbox: ", name);
-    if (available_sandbox().kind == SandboxKind::none) {
-      MESSAGE("skipped: this machine does not offer the sandbox");
-    } else {
-      test();
-    }
-  }
+inline bool has_sandbox(const char* kind) {
+  const ScopedVariable choice("WORKBOOK_SANDBOX", kind);
+  return available_sandbox().kind != SandboxKind::none;
 }
 
 }  // namespace workbook::testing
+
+#define TEST_IN_SANDBOX(kind, name, body)                                       \
+  TEST_CASE(name " (sandbox: " kind ")" *                                       \
+            doctest::skip(!::workbook::testing::has_sandbox(kind))) {           \
+    const ::workbook::testing::ScopedVariable choice("WORKBOOK_SANDBOX", kind); \
+    body();                                                                     \
+  }
+
+#define TEST_BODY_IN_EACH_SANDBOX(name, body) \
+  static void body();                         \
+  TEST_IN_SANDBOX("landlock", name, body)     \
+  TEST_IN_SANDBOX("user", name, body)         \
+  static void body()
+
+/// Like TEST_CASE, but makes a case for each kind of sandbox. One that this machine does not offer
+/// counts as skipped.
+#define TEST_IN_EACH_SANDBOX(name) TEST_BODY_IN_EACH_SANDBOX(name, DOCTEST_ANONYMOUS(sandbox_test_))

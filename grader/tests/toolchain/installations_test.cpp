@@ -50,16 +50,14 @@ TEST_CASE(
   CHECK_MENTIONS(error_of(find_toolkit), "is CUDA 11.8.89, which is too old");
 }
 
-TEST_CASE("an nvcc behind a wrapper builds in the sandbox") {
+TEST_IN_EACH_SANDBOX("an nvcc behind a wrapper builds in the sandbox") {
   const Toolkit real = find_toolkit();
-  in_each_sandbox([&] {
-    const Desk desk;
-    const auto inner = desk.script("inner/bin/nvcc", handing_over_to(real.nvcc));
-    const ScopedVariable nvcc("WORKBOOK_NVCC", desk.script("bin/nvcc", handing_over_to(inner)));
-    const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
-    CHECK(find_toolkit().nvcc == real.nvcc);
-    check_confined_build(desk);
-  });
+  const Desk desk;
+  const auto inner = desk.script("inner/bin/nvcc", handing_over_to(real.nvcc));
+  const ScopedVariable nvcc("WORKBOOK_NVCC", desk.script("bin/nvcc", handing_over_to(inner)));
+  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
+  CHECK(find_toolkit().nvcc == real.nvcc);
+  check_confined_build(desk);
 }
 
 TEST_CASE("a wrapper is followed to where it leads today, or kept if that is out of reach") {
@@ -78,40 +76,37 @@ TEST_CASE("a wrapper is followed to where it leads today, or kept if that is out
   CHECK(find_toolkit().nvcc == canonical(remote));
 }
 
-TEST_CASE("a g++ behind a link or a wrapper, with a C library of its own, builds in the sandbox") {
+TEST_IN_EACH_SANDBOX(
+    "a g++ behind a link or a wrapper, with a C library of its own, builds in the sandbox") {
   const std::filesystem::path real = find_host_compiler();
-  in_each_sandbox([&] {
-    const Desk desk, home, front;
-    for (const Desk* open : {&home, &front}) {
-      permissions(open->path(""), std::filesystem::perms::all);
-    }
-    const std::string header = home.write("any-linux-gnu/sysroot/own.h", "");
-    const auto own = home.script(
-        "bin/g++", "[ \"$1\" != -print-search-dirs ] || exec echo 'install: " +
-                       home.path("lib/gcc/any-linux-gnu/13/").string() + "'\nset -- -include '" +
-                       header + "' \"$@\"\n" + handing_over_to(real));
-    const auto wrapper = front.script("bin/wrapped-g++", handing_over_to(own));
-    create_symlink(own, front.path("bin/linked-g++"));
-    for (const auto& compiler : {wrapper, front.path("bin/linked-g++")}) {
-      const ScopedVariable chosen("CUDAHOSTCXX", compiler);
-      check_confined_build(desk);
-    }
-  });
+  const Desk desk, home, front;
+  for (const Desk* open : {&home, &front}) {
+    permissions(open->path(""), std::filesystem::perms::all);
+  }
+  const std::string header = home.write("any-linux-gnu/sysroot/own.h", "");
+  const auto own = home.script(
+      "bin/g++", "[ \"$1\" != -print-search-dirs ] || exec echo 'install: " +
+                     home.path("lib/gcc/any-linux-gnu/13/").string() + "'\nset -- -include '" +
+                     header + "' \"$@\"\n" + handing_over_to(real));
+  const auto wrapper = front.script("bin/wrapped-g++", handing_over_to(own));
+  create_symlink(own, front.path("bin/linked-g++"));
+  for (const auto& compiler : {wrapper, front.path("bin/linked-g++")}) {
+    const ScopedVariable chosen("CUDAHOSTCXX", compiler);
+    check_confined_build(desk);
+  }
 }
 
-TEST_CASE("a compiler in a private home builds in the sandbox") {
+TEST_IN_EACH_SANDBOX("a compiler in a private home builds in the sandbox") {
   const std::filesystem::path real = find_host_compiler();
-  in_each_sandbox([&] {
-    const Desk desk, home;
-    const ScopedVariable chosen("CUDAHOSTCXX", home.script("gcc/bin/g++", handing_over_to(real)));
-    // So that our descriptors have other numbers than the tool's.
-    const Descriptor held(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-    Workshop workshop({.sandboxed = true}, {}, "");
-    const std::string compiler = workshop.admit(find_host_compiler());
-    workshop.let_read(host_compiler_home(real));
-    CHECK(workshop.run({compiler, "-dumpversion"}).exit_status == 0);
-    check_confined_build(desk);
-  });
+  const Desk desk, home;
+  const ScopedVariable chosen("CUDAHOSTCXX", home.script("gcc/bin/g++", handing_over_to(real)));
+  // So that our descriptors have other numbers than the tool's.
+  const Descriptor held(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+  Workshop workshop({.sandboxed = true}, {}, "");
+  const std::string compiler = workshop.admit(find_host_compiler());
+  workshop.let_read(host_compiler_home(real));
+  CHECK(workshop.run({compiler, "-dumpversion"}).exit_status == 0);
+  check_confined_build(desk);
 }
 
 TEST_CASE("the profiler's header needs no package of its own") {

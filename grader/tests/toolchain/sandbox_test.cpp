@@ -65,76 +65,70 @@ void open_to_all(const std::filesystem::path& folder) {
 
 }  // namespace
 
-TEST_CASE("confined host code reaches no file, socket or process of others") {
+TEST_IN_EACH_SANDBOX("confined host code reaches no file, socket or process of others") {
   const Attempts attempts;
-  in_each_sandbox([&] {
-    const Desk course, shared;
-    open_to_all(course.path(""));
-    open_to_all(shared.path(""));
-    const std::string solution = course.write("solution.cu", "secret");
-    keep_from_sandbox({course.path("")});
-    for (const char* what : {"read", "chmod", "link", "open-truncating", "truncate", "unlink"}) {
-      attempts.check_refused(what, solution);
-    }
-    attempts.check_refused("create", shared.path("litter"));
-    const ScopedVariable seed("SECRET_SEED", "7");
-    attempts.check_refused("getenv", "SECRET_SEED");
-    const LoopbackListener listener;
-    attempts.check_refused("connect", std::to_string(ntohs(listener.address.sin_port)));
-    attempts.check_refused("signal", std::to_string(::getpid()));
-    attempts.check_refused("own-signals", std::to_string(::getpid()));
-    attempts.check_refused("fork");
-    attempts.check_refused("map");
-    attempts.check_refused("lift-limit");
+  const Desk course, shared;
+  open_to_all(course.path(""));
+  open_to_all(shared.path(""));
+  const std::string solution = course.write("solution.cu", "secret");
+  keep_from_sandbox({course.path("")});
+  for (const char* what : {"read", "chmod", "link", "open-truncating", "truncate", "unlink"}) {
+    attempts.check_refused(what, solution);
+  }
+  attempts.check_refused("create", shared.path("litter"));
+  const ScopedVariable seed("SECRET_SEED", "7");
+  attempts.check_refused("getenv", "SECRET_SEED");
+  const LoopbackListener listener;
+  attempts.check_refused("connect", std::to_string(ntohs(listener.address.sin_port)));
+  attempts.check_refused("signal", std::to_string(::getpid()));
+  attempts.check_refused("own-signals", std::to_string(::getpid()));
+  attempts.check_refused("fork");
+  attempts.check_refused("map");
+  attempts.check_refused("lift-limit");
 
-    CHECK(attempts.run("few-threads", "", true).exit_status == 0);
-    CHECK(attempts.run("abort", "", true).signal == SIGABRT);
-    CHECK(attempts.run("many-threads", "", true).exit_status != 0);
-    if (sandbox_kind() != SandboxKind::landlock) return;
-    CHECK(attempts.run("create", "notes.txt", true).exit_status == 0);
-    CHECK(attempts.run("large-file", "", true).filled_scratch);
-    CHECK(attempts.run("many-files", "", true).filled_scratch);
-  });
+  CHECK(attempts.run("few-threads", "", true).exit_status == 0);
+  CHECK(attempts.run("abort", "", true).signal == SIGABRT);
+  CHECK(attempts.run("many-threads", "", true).exit_status != 0);
+  if (sandbox_kind() != SandboxKind::landlock) return;
+  CHECK(attempts.run("create", "notes.txt", true).exit_status == 0);
+  CHECK(attempts.run("large-file", "", true).filled_scratch);
+  CHECK(attempts.run("many-files", "", true).filled_scratch);
 }
 
-TEST_CASE("the confined compiler builds an answer, but reads no solution") {
-  in_each_sandbox([] {
-    const Desk desk, course;
-    open_to_all(course.path(""));
-    const std::string kernel = "__global__ void scale(float*, float*, int) {}\n";
-    const std::string solution = course.write("solution.h", kernel);
-    course.write("cell/reference.cpp", kernel);
-    desk.write("classmate.cu", kernel);
-    desk.write("own.h", "void scale(float*, float*, int) {}");
-    std::filesystem::create_symlink(solution, desk.path("alias.h"));
-    keep_from_sandbox({course.path("")});
-    const auto confined = [&](const std::string& source, Entry::Kind kind) {
-      CompileRequest request = desk.cell(source, kind);
-      request.shown_as = desk.path("answer.cu");  // New to the cache in each sandbox.
-      request.include_dirs = {course.path("cell")};
-      request.sandboxed = true;
-      return told(compiled(request));
-    };
-    CHECK(confined("#include \"own.h\"", Entry::Kind::host) == "");
-    CHECK_MENTIONS(confined("#include \"" + solution + "\"", Entry::Kind::kernel),
-                   "Permission denied");
-    for (const std::string name : {"alias.h", "classmate.cu", "reference.cpp"}) {
-      CHECK_MENTIONS(confined("#include \"" + name + "\"", Entry::Kind::kernel), "No such file");
-    }
-    CHECK_MENTIONS(confined("#include \"own.h\"\nasm(\".incbin \\\"" + solution + "\\\"\");",
-                            Entry::Kind::host),
-                   "file not found");
-  });
+TEST_IN_EACH_SANDBOX("the confined compiler builds an answer, but reads no solution") {
+  const Desk desk, course;
+  open_to_all(course.path(""));
+  const std::string kernel = "__global__ void scale(float*, float*, int) {}\n";
+  const std::string solution = course.write("solution.h", kernel);
+  course.write("cell/reference.cpp", kernel);
+  desk.write("classmate.cu", kernel);
+  desk.write("own.h", "void scale(float*, float*, int) {}");
+  std::filesystem::create_symlink(solution, desk.path("alias.h"));
+  keep_from_sandbox({course.path("")});
+  const auto confined = [&](const std::string& source, Entry::Kind kind) {
+    CompileRequest request = desk.cell(source, kind);
+    request.shown_as = desk.path("answer.cu");  // New to the cache in each sandbox.
+    request.include_dirs = {course.path("cell")};
+    request.sandboxed = true;
+    return told(compiled(request));
+  };
+  CHECK(confined("#include \"own.h\"", Entry::Kind::host) == "");
+  CHECK_MENTIONS(confined("#include \"" + solution + "\"", Entry::Kind::kernel),
+                 "Permission denied");
+  for (const std::string name : {"alias.h", "classmate.cu", "reference.cpp"}) {
+    CHECK_MENTIONS(confined("#include \"" + name + "\"", Entry::Kind::kernel), "No such file");
+  }
+  CHECK_MENTIONS(
+      confined("#include \"own.h\"\nasm(\".incbin \\\"" + solution + "\\\"\");", Entry::Kind::host),
+      "file not found");
 }
 
-TEST_CASE("a secret that the sandbox cannot keep is refused") {
-  in_each_sandbox([] {
-    const Desk desk;
-    const ScopedVariable temporary("TMPDIR", desk.path(""));
-    const bool landlock = sandbox_kind() == SandboxKind::landlock;
-    CHECK_THROWS_AS(keep_from_sandbox({landlock ? "/usr/lib/a-course" : desk.path("")}), Error);
-    CHECK_NOTHROW(keep_from_sandbox({"/usr/share/a-course", "/opt/a-course"}));
-  });
+TEST_IN_EACH_SANDBOX("a secret that the sandbox cannot keep is refused") {
+  const Desk desk;
+  const ScopedVariable temporary("TMPDIR", desk.path(""));
+  const bool landlock = sandbox_kind() == SandboxKind::landlock;
+  CHECK_THROWS_AS(keep_from_sandbox({landlock ? "/usr/lib/a-course" : desk.path("")}), Error);
+  CHECK_NOTHROW(keep_from_sandbox({"/usr/share/a-course", "/opt/a-course"}));
 }
 
 TEST_CASE("without a sandbox nothing is run unconfined in its place") {
