@@ -21,15 +21,15 @@ int run_autograde(const Arguments& arguments) {
       classroom::find_platform(arguments.text("PLATFORM").value());
   const std::filesystem::path submission = chosen_path(arguments, "SUBMISSION").value();
   const std::filesystem::path results = absolute(chosen_path(arguments, "--results").value());
-  classroom::Examination examination = open_examination(arguments);
+  classroom::MarkingSettings settings = marking_settings(arguments);
   // In the student's own repository there is no secret to keep, so any runner will do.
   const bool optional =
       platform.students_can_read && available_sandbox().kind != SandboxKind::landlock;
-  examination.sandboxed = !optional && insist_on_sandbox(arguments, examination.course, {});
+  settings.sandboxed = !optional && insist_on_sandbox(arguments, settings.course, {});
 
   const TemporaryFolder scratch;
   const classroom::Graded graded =
-      autograde(examination, platform, submission, results, scratch.path());
+      autograde(settings, platform, submission, results, scratch.path());
   show(TerminalPrinter{style_of(stdout), graded.source_root}.report(graded.report));
   report::tell_github(graded.report, graded.source_root);
   if (platform.notes != nullptr) {

@@ -32,13 +32,13 @@ Report with_hidden_cases_shown(Report report) {
 std::string replay_verdict(const classroom::Replay& replayed, const Style& style) {
   std::string text = "\n";
   for (const std::string& circumstance : replayed.circumstances) {
-    text += paragraph("note: " + circumstance, style, 0, Ink::warning);
+    text += paragraph("note: " + circumstance, style, 0, Colour::warning);
   }
   if (replayed.differences.empty()) {
     return text +
-           paragraph("Repeated: the same verdicts, findings and points.", style, 0, Ink::good);
+           paragraph("Repeated: the same verdicts, findings and points.", style, 0, Colour::good);
   }
-  text += paragraph("Not repeated: the result differs.", style, 0, Ink::bad);
+  text += paragraph("Not repeated: the result differs.", style, 0, Colour::bad);
   for (const std::string& difference : replayed.differences)
     text += paragraph(difference, style, 2);
   return text;

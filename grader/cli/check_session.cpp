@@ -22,7 +22,7 @@ CheckSession::CheckSession(Study& study, CheckPlan plan)
   show(paragraph(fmt::format("warning: this nvcc is CUDA {}, and the course marks with CUDA {}. "
                              "A result here may differ from your mark.",
                              toolkit_.version, study_.course.cuda_version),
-                 style_of(stderr), 0, Ink::warning),
+                 style_of(stderr), 0, Colour::warning),
        stderr);
 }
 
@@ -56,7 +56,7 @@ void CheckSession::announce(const Cell& cell, const CellResult& result, std::siz
   if (plan_.is_own_work() && !seen.empty() && seen != cell.public_hash) {
     details.insert(0, paragraph("This cell has changed since you last checked it. Your file was "
                                 "kept; read the lesson again for what is new.",
-                                printer_.style, 2, Ink::warning));
+                                printer_.style, 2, Colour::warning));
   }
   show((last_had_details_ ? "\n" : "") + printer_.headline(result, id_width) + details,
        plan_.stream);
@@ -91,7 +91,8 @@ void CheckSession::print_guidance(const Cell& last) const {
   if (verdict == Verdict::not_started) {
     show("\n" + starting_steps(last, ""), plan_.stream);
   } else if (verdict == Verdict::fail && !last.hints.empty()) {
-    show("  Stuck?  " + style.paint(Ink::code, study_.command("hint", last)) + "\n", plan_.stream);
+    show("  Stuck?  " + style.paint(Colour::code, study_.command("hint", last)) + "\n",
+         plan_.stream);
   } else if (verdict == Verdict::pass) {
     const std::optional<Cell> next = study_.unfinished_after(last.id);
     show("\n" + progress_bar(study_.count_passed(), study_.cells.size(), style) + "\n\n" +

@@ -28,13 +28,13 @@ class Checkup {
  public:
   /// `examine` describes the thing, or throws Error with the remedy. Returns whether it is there.
   bool needs(std::string_view thing, const std::function<std::string()>& examine) {
-    const bool found = report(thing, examine, {"missing", Ink::bad});
+    const bool found = report(thing, examine, {"missing", Colour::bad});
     ready_ = ready_ && found;
     return found;
   }
 
   void may_use(std::string_view thing, const std::function<std::string()>& examine) const {
-    report(thing, examine, {"note", Ink::warning});
+    report(thing, examine, {"note", Colour::warning});
   }
 
   int conclude() const {
@@ -49,7 +49,7 @@ class Checkup {
   bool report(std::string_view thing, const std::function<std::string()>& examine,
               const Span& if_absent) const {
     try {
-      print({"ok", Ink::good}, thing, examine());
+      print({"ok", Colour::good}, thing, examine());
       return true;
     } catch (const Error& error) {
       print(if_absent, thing, error.what());
@@ -61,7 +61,7 @@ class Checkup {
     constexpr std::size_t kStateWidth = 9, kThingWidth = 14;
     const std::string indent(kStateWidth + kThingWidth, ' ');
     std::string lead =
-        style_.paint(state.ink, padded(state.text, kStateWidth)) + padded(thing, kThingWidth);
+        style_.paint(state.colour, padded(state.text, kStateWidth)) + padded(thing, kThingWidth);
     for (const std::string& line : split_lines(detail)) {
       show(wrapped({{line}}, style_, {std::exchange(lead, indent), indent}));
     }

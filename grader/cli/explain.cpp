@@ -83,7 +83,7 @@ std::string steps_text(const std::vector<WorkingStep>& steps, const Style& style
   std::string text;
   for (const WorkingStep& step : steps) {
     text += wrapped({{step.working}}, style,
-                    {"  " + padded(style.paint(Ink::strong, step.label), kLabelWidth),
+                    {"  " + padded(style.paint(Colour::strong, step.label), kLabelWidth),
                      std::string(kLabelWidth + 2, ' ')});
   }
   return text;
@@ -109,16 +109,16 @@ std::string explanation_text(const LaunchPlan& plan, const std::optional<Pick>& 
   const std::string block = shape_words(plan.block, plan.dimensions);
   if (const auto broken = plan.broken_limit()) {
     return paragraph(fmt::format("{} in blocks of {}: this launch is illegal", data, block), style,
-                     0, Ink::bad) +
+                     0, Colour::bad) +
            paragraph(*broken, style, 2);
   }
   std::string text = paragraph(fmt::format("{} in blocks of {}: {}, {}, {} idle", data, block,
                                            counted(plan.blocks(), "block"),
                                            counted(plan.threads(), "thread"), plan.idle_threads()),
-                               style, 0, Ink::accent) +
+                               style, 0, Colour::accent) +
                      "\n" + steps_text(covering_steps(plan), style);
   if (pick) {
-    text += "\n" + paragraph(pick_heading(plan, *pick), style, 0, Ink::accent) + "\n" +
+    text += "\n" + paragraph(pick_heading(plan, *pick), style, 0, Colour::accent) + "\n" +
             steps_text(picking_steps(plan, *pick), style);
   }
   const std::string picture = draw_launch(plan, pick, style);

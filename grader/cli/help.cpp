@@ -23,9 +23,9 @@ std::string help_section(const std::string& heading, const HelpRows& rows, const
   if (rows.empty()) return "";
   std::size_t width = 0;
   for (const auto& row : rows) width = std::max(width, row.first.size());
-  std::string text = "\n" + style.paint(Ink::accent, heading) + "\n";
+  std::string text = "\n" + style.paint(Colour::accent, heading) + "\n";
   for (const auto& [name, words] : rows) {
-    const Margin margin{"  " + padded(style.paint(Ink::code, name), width + 2),
+    const Margin margin{"  " + padded(style.paint(Colour::code, name), width + 2),
                         std::string(width + 4, ' ')};
     text += words.empty() ? margin.first + "\n" : wrapped({{words}}, style, margin);
   }
@@ -33,7 +33,7 @@ std::string help_section(const std::string& heading, const HelpRows& rows, const
 }
 
 std::string examples_section(const std::vector<std::string>& examples, const Style& style) {
-  std::string text = "\n" + style.paint(Ink::accent, "Examples") + "\n";
+  std::string text = "\n" + style.paint(Colour::accent, "Examples") + "\n";
   for (const std::string& example : examples) {
     const std::size_t rest = std::min(example.find(' '), example.size());
     const bool ours = example.starts_with("grader") || example.starts_with("./grade");

@@ -47,26 +47,25 @@ void refuse_bad_mark_usage(const Arguments& arguments) {
   }
 }
 
-void insist_on_course_cuda(const classroom::Examination& examination) {
-  if (is_course_cuda(examination.course, examination.toolkit.version)) return;
+void insist_on_course_cuda(const classroom::MarkingSettings& settings) {
+  if (is_course_cuda(settings.course, settings.toolkit.version)) return;
   throw Error(fmt::format(
       "this course marks with CUDA {}, but {} is {}. Set WORKBOOK_NVCC to the right nvcc "
       "(scripts/install-nvcc fetches the stock course's), or give --any-cuda.",
-      examination.course.cuda_version, examination.toolkit.nvcc.string(),
-      examination.toolkit.version));
+      settings.course.cuda_version, settings.toolkit.nvcc.string(), settings.toolkit.version));
 }
 
-int mark_on_slurm(const Arguments& arguments, const classroom::Examination& examination,
+int mark_on_slurm(const Arguments& arguments, const classroom::MarkingSettings& settings,
                   const classroom::MarkRequest& request) {
-  const std::size_t students = check_request(examination, request);
+  const std::size_t students = check_request(settings, request);
   const std::uint64_t shards =
       arguments.number("--shards", 1, kMostShards).value_or((students - 1) / kStudentsInAShard + 1);
   classroom::SlurmRequest slurm{
       .out = absolute(request.out),
       .shards = static_cast<unsigned>(std::min<std::uint64_t>(shards, students)),
-      .cores = examination.jobs.value_or(1),
-      .mark_words = {absolute(request.submissions), "--course", examination.course.root},
-      .nvcc = examination.toolkit.nvcc,
+      .cores = settings.jobs.value_or(1),
+      .mark_words = {absolute(request.submissions), "--course", settings.course.root},
+      .nvcc = settings.toolkit.nvcc,
       .sbatch_options = arguments.list("--")};
   std::vector<std::string>& words = slurm.mark_words;
   words.insert(words.end(), {"--jobs", std::to_string(slurm.cores)});
@@ -96,15 +95,15 @@ int run_mark(const Arguments& arguments) {
                                        .out = chosen_path(arguments, "--out").value(),
                                        .worksheet = chosen_path(arguments, "--worksheet"),
                                        .shard = chosen_shard(arguments)};
-  classroom::Examination examination = open_examination(arguments);
-  examination.jobs = arguments.number("--jobs", 1, kMostJobs);
-  if (!arguments.has("--any-cuda")) insist_on_course_cuda(examination);
-  if (arguments.has("--slurm")) return mark_on_slurm(arguments, examination, request);
+  classroom::MarkingSettings settings = marking_settings(arguments);
+  settings.jobs = arguments.number("--jobs", 1, kMostJobs);
+  if (!arguments.has("--any-cuda")) insist_on_course_cuda(settings);
+  if (arguments.has("--slurm")) return mark_on_slurm(arguments, settings, request);
 
   const classroom::ResultsFolder folder = claim_output(request);
-  examination.sandboxed =
-      insist_on_sandbox(arguments, examination.course, {request.submissions, request.out});
-  return conclude_marking(mark_class(examination, request, folder, MarkingProgress{}), request.out);
+  settings.sandboxed =
+      insist_on_sandbox(arguments, settings.course, {request.submissions, request.out});
+  return conclude_marking(mark_class(settings, request, folder, MarkingProgress{}), request.out);
 }
 
 }  // namespace

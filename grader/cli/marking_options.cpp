@@ -65,18 +65,18 @@ classroom::Seed chosen_marking_seed(const Arguments& arguments) {
   return seed;
 }
 
-classroom::Examination open_examination(const Arguments& arguments) {
-  classroom::Examination examination{.course = open_course(arguments)};
-  const Course& course = examination.course;
+classroom::MarkingSettings marking_settings(const Arguments& arguments) {
+  classroom::MarkingSettings settings{.course = open_course(arguments)};
+  const Course& course = settings.course;
   for (const CellRef& cell : chosen_cells(course, arguments)) {
-    examination.cells.push_back(load_cell(cell));
+    settings.cells.push_back(load_cell(cell));
   }
-  if (examination.cells.empty()) throw Error("this course has no cells to mark");
-  examination.toolkit = find_toolkit();
-  examination.scheme =
-      classroom::make_scheme(course, examination.cells, marked_assignments(course, arguments),
-                             chosen_marking_seed(arguments), examination.toolkit.version);
-  return examination;
+  if (settings.cells.empty()) throw Error("this course has no cells to mark");
+  settings.toolkit = find_toolkit();
+  settings.scheme =
+      classroom::make_scheme(course, settings.cells, marked_assignments(course, arguments),
+                             chosen_marking_seed(arguments), settings.toolkit.version);
+  return settings;
 }
 
 bool insist_on_sandbox(const Arguments& arguments, const Course& course,

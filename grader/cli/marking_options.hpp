@@ -27,7 +27,7 @@ std::vector<CellRef> chosen_cells(const Course& course, const Arguments& argumen
 classroom::Seed chosen_marking_seed(const Arguments& arguments);
 
 /// The course, its cells, the seed and nvcc. It is not yet sandboxed.
-classroom::Examination open_examination(const Arguments& arguments);
+classroom::MarkingSettings marking_settings(const Arguments& arguments);
 
 /// Returns false under --no-sandbox. Otherwise it puts the course, the seed's file and `secrets`
 /// out of a submission's reach, and throws Error if this machine has no sandbox.

@@ -15,7 +15,7 @@
 namespace workbook::cli {
 namespace {
 
-using classroom::Matter;
+using classroom::AttentionItem;
 
 constexpr std::size_t kMostListed = 5;
 
@@ -25,10 +25,11 @@ std::string time_left(std::chrono::duration<double> spent, std::size_t done, std
   return fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
 }
 
-std::string short_list(std::string_view heading, const std::vector<std::string>& lines, Ink ink,
-                       const char* rest_in) {
+std::string short_list(std::string_view heading, const std::vector<std::string>& lines,
+                       Colour colour, const char* rest_in) {
   const Style style = style_of(stdout);
-  std::string text = "\n" + style.paint(ink, fmt::format("{} ({})", heading, lines.size())) + "\n";
+  std::string text =
+      "\n" + style.paint(colour, fmt::format("{} ({})", heading, lines.size())) + "\n";
   for (std::size_t i = 0; i < std::min(lines.size(), kMostListed); ++i) {
     text += wrapped({{std::string(utf8_prefix(trim(lines[i]), 400))}}, style, {"  ", "    "});
   }
@@ -38,17 +39,18 @@ std::string short_list(std::string_view heading, const std::vector<std::string>&
   return text;
 }
 
-std::string matters_text(const classroom::ClassResults& results) {
+std::string attention_text(const classroom::ClassResults& results) {
   std::string text;
-  for (const Matter::Kind kind : results.matter_kinds()) {
-    const std::vector<Matter> matters = results.matters_of(kind);
+  for (const AttentionItem::Kind kind : results.attention_kinds()) {
+    const std::vector<AttentionItem> attention = results.attention_of(kind);
     std::vector<std::string> lines;
-    for (const Matter& matter : matters) {
-      const std::string whose = matter.student + (matter.cell.empty() ? "" : ", " + matter.cell);
-      lines.push_back(whose.empty() ? matter.detail : whose + ": " + matter.detail);
+    for (const AttentionItem& item : attention) {
+      const std::string whose = item.student + (item.cell.empty() ? "" : ", " + item.cell);
+      lines.push_back(whose.empty() ? item.detail : whose + ": " + item.detail);
     }
     text += short_list(heading_of(kind), lines,
-                       matters.front().leaves_blank() ? Ink::bad : Ink::warning, "attention.csv");
+                       attention.front().leaves_blank() ? Colour::bad : Colour::warning,
+                       "attention.csv");
   }
   return text;
 }
@@ -60,7 +62,8 @@ std::string changes_text(const std::vector<classroom::Change>& changes) {
     lines.push_back(fmt::format("{}, {}: {} -> {} ({})", change.student, change.cell, change.before,
                                 change.after, change.cause));
   }
-  return lines.empty() ? "" : short_list("Marks that changed", lines, Ink::accent, "changes.csv");
+  return lines.empty() ? ""
+                       : short_list("Marks that changed", lines, Colour::accent, "changes.csv");
 }
 
 }  // namespace
@@ -86,7 +89,7 @@ void MarkingProgress::operator()(const classroom::MarkProgress& progress) const 
 int conclude_marking(const classroom::ClassResults& results, const std::filesystem::path& out) {
   const auto blanks = std::count_if(results.students.begin(), results.students.end(),
                                     [](const auto& marks) { return !marks.total(); });
-  std::string text = matters_text(results) + changes_text(results.new_changes);
+  std::string text = attention_text(results) + changes_text(results.new_changes);
   text += fmt::format("\nMarked {}{}.\n", counted(results.students.size(), "student"),
                       blanks == 0 ? "" : ", with " + counted(blanks, "total") + " left blank");
   const auto name = [&](const std::string& file) {
@@ -94,7 +97,7 @@ int conclude_marking(const classroom::ClassResults& results, const std::filesyst
   };
   name("index.html");
   for (const std::string& file : results.files) name(file);
-  const bool failed = !results.matters_of(Matter::Kind::machine_failure).empty();
+  const bool failed = !results.attention_of(AttentionItem::Kind::machine_failure).empty();
   if (failed) text += "Run `mark` again to retry what the machine failed on.\n";
   show(text);
   return failed ? kExitFailed : kExitPassed;

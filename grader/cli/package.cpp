@@ -42,7 +42,7 @@ int run_package(const Arguments& arguments) {
         paragraph(fmt::format("warning: the course marks with CUDA {}. Unless the platform's image "
                               "has that, the package fetches nvcc {} and grades with it.",
                               course.cuda_version, nvcc),
-                  style_of(stderr), 0, Ink::warning),
+                  style_of(stderr), 0, Colour::warning),
         stderr);
   }
   return kExitPassed;

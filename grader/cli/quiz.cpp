@@ -57,8 +57,8 @@ void ask_step(const PosedStep& step, QuizScore& score, const Style& style) {
     const bool right = answer && is_right(step, *answer);
     const std::string correction =
         fmt::format("{} {}. ", answer ? "No, it is" : "It is", answer_text(step));
-    spans.push_back(right ? Span{"Right. ", Ink::good}
-                          : Span{correction, answer ? Ink::bad : Ink::warning});
+    spans.push_back(right ? Span{"Right. ", Colour::good}
+                          : Span{correction, answer ? Colour::bad : Colour::warning});
     if (right) ++score.right;
   }
   spans.push_back({step.working});
@@ -76,9 +76,9 @@ int run_quiz(const Arguments& arguments) {
   const std::vector<PosedQuestion> questions = pose_quiz(cell, seed, examples);
 
   QuizScore score;
-  show(paragraph("Quiz: " + cell.title, style, 0, Ink::accent) +
+  show(paragraph("Quiz: " + cell.title, style, 0, Colour::accent) +
        paragraph("Answer with a number. An empty line shows the answer, and q stops.", style, 0,
-                 Ink::faint));
+                 Colour::faint));
   for (const PosedQuestion& question : questions) {
     if (!score.stopped) show("\n" + render_markdown(question.text, style));
     for (const PosedStep& step : question.steps) {
@@ -88,7 +88,7 @@ int run_quiz(const Arguments& arguments) {
   }
   const bool perfect = score.right == score.asked;
   show("\n" + paragraph(fmt::format("{} of {} right.", score.right, score.asked), style, 0,
-                        perfect ? Ink::good : Ink::strong));
+                        perfect ? Colour::good : Colour::strong));
   Suggestions next = {{"New numbers", study.command("quiz", cell)}};
   if (!perfect && !examples)
     next.emplace_back("The same again",

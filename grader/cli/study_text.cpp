@@ -22,17 +22,17 @@ constexpr std::size_t kStandingWidth = 17;
 std::string standing_text(Standing standing, const std::string& points, const Style& style) {
   switch (standing) {
     case Standing::passed:
-      return style.paint(Ink::good, "passed " + points);
+      return style.paint(Colour::good, "passed " + points);
     case Standing::failing:
-      return style.paint(Ink::bad, "failing " + points);
+      return style.paint(Colour::bad, "failing " + points);
     case Standing::edited:
-      return style.paint(Ink::warning, "not checked yet");
+      return style.paint(Colour::warning, "not checked yet");
     case Standing::cell_changed:
-      return style.paint(Ink::warning, "cell changed");
+      return style.paint(Colour::warning, "cell changed");
     case Standing::not_started:
       break;
   }
-  return style.paint(Ink::faint, "not started");
+  return style.paint(Colour::faint, "not started");
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ std::string hints_text(const Study& study, const Cell& cell, const Style& style)
   for (std::size_t i = 0; i < shown; ++i) {
     const std::string heading = fmt::format("Hint {} of {} for {}", i + 1, count, cell.id);
     text += (i == 0 ? "" : "\n") +
-            paragraph(heading, style, 0, i + 1 == shown ? Ink::accent : Ink::faint) +
+            paragraph(heading, style, 0, i + 1 == shown ? Colour::accent : Colour::faint) +
             render_markdown(cell.hints[i], style, 2);
   }
   return text;
@@ -62,9 +62,9 @@ std::string progress_bar(std::size_t passed, std::size_t cells, const Style& sty
   const std::size_t width = std::min<std::size_t>(cells, style.width / 4);
   const std::size_t full = passed == 0 ? 0 : std::max<std::size_t>(1, passed * width / cells);
   return fmt::format("[{}{}] {} of {} passed",
-                     style.paint(Ink::good, repeated(style.glyph("█", "#"), full)),
-                     style.paint(Ink::faint, repeated(style.glyph("·", "."), width - full)), passed,
-                     counted(cells, "cell"));
+                     style.paint(Colour::good, repeated(style.glyph("█", "#"), full)),
+                     style.paint(Colour::faint, repeated(style.glyph("·", "."), width - full)),
+                     passed, counted(cells, "cell"));
 }
 
 std::string list_text(const Study& study, std::string current, const Style& style) {
@@ -79,13 +79,13 @@ std::string list_text(const Study& study, std::string current, const Style& styl
     if (current.empty() && standing != Standing::passed) current = cell.id;
     if (cell.track != std::exchange(track, cell.track)) {
       text += (text.empty() ? "" : "\n") +
-              paragraph(track.empty() ? "Other cells" : track, style, 0, Ink::accent);
+              paragraph(track.empty() ? "Other cells" : track, style, 0, Colour::accent);
     }
 
     const double earned = study.progress.points(cell, standing);
     const std::string line = fmt::format(
-        "{} {}  {} {}", cell.id == current ? style.paint(Ink::accent, ">") : " ",
-        style.paint(cell.id == current ? Ink::strong : Ink::plain, padded(cell.id, id_width)),
+        "{} {}  {} {}", cell.id == current ? style.paint(Colour::accent, ">") : " ",
+        style.paint(cell.id == current ? Colour::strong : Colour::plain, padded(cell.id, id_width)),
         padded(standing_text(standing, score_text(earned, cell.max_points), style), kStandingWidth),
         displayable(terminal_safe_line(cell.title), style));
     text += clipped(line, style.width, style) + "\n";
@@ -98,7 +98,7 @@ std::string list_text(const Study& study, std::string current, const Style& styl
 }
 
 std::string introduction_text(const Cell& cell, const std::string& lead, const Style& style) {
-  return wrapped({{lead}, {cell.title, Ink::accent}, {" (" + cell.id + ")"}}, style) +
+  return wrapped({{lead}, {cell.title, Colour::accent}, {" (" + cell.id + ")"}}, style) +
          render_markdown(cell.summary, style, 2);
 }
 
@@ -108,7 +108,7 @@ std::string suggestions_text(const Suggestions& suggestions, const Style& style)
   std::string text;
   for (const auto& [purpose, command] : suggestions) {
     text += fmt::format("  {}  {}\n", padded(purpose + ":", width + 1),
-                        style.paint(Ink::code, terminal_safe_line(command)));
+                        style.paint(Colour::code, terminal_safe_line(command)));
   }
   return text;
 }

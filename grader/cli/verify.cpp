@@ -55,12 +55,12 @@ std::string verdict_text(const VerifiedCell& verified, std::size_t id_width,
   const Style& style = printer.style;
   const std::string id = padded(verified.id, id_width + 2);
   if (verified.sound()) {
-    return fmt::format("{}{}  {}, {}, {}\n", id, style.paint(Ink::good, "SOUND"),
+    return fmt::format("{}{}  {}, {}, {}\n", id, style.paint(Colour::good, "SOUND"),
                        counted(verified.cell.cases.size(), "case"),
                        counted(verified.count(Subject::variant), "variant"),
                        counted(verified.count(Subject::mistake), "mistake"));
   }
-  std::string text = id + style.paint(Ink::bad, "UNSOUND") + "\n";
+  std::string text = id + style.paint(Colour::bad, "UNSOUND") + "\n";
   if (!verified.error.empty()) return text + "  " + terminal_safe(verified.error) + "\n\n";
   for (const std::vector<Flaw>& flaws : verified.flaws) {
     for (const Flaw& flaw : flaws) {

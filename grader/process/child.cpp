@@ -142,7 +142,7 @@ class Child::Watcher {
 
   void reap() {
     reaper_.join();
-    kill();  // What it left behind.
+    kill();  // Ends the processes that it left behind.
     const std::lock_guard lock(mutex_);
     int status = 0;
     ::waitpid(pid(), &status, 0);

@@ -93,7 +93,7 @@ bool Jail::drop_capabilities() const {
 bool Jail::has_filled_scratch() const {
   std::uint64_t bytes = 0;
   std::error_code ignored;
-  // It cannot make folders.
+  // The child cannot make folders, so one level is all there is.
   for (const auto& entry : std::filesystem::directory_iterator(confinement_.scratch, ignored)) {
     struct stat status {};
     ::lstat(entry.path().c_str(), &status);

@@ -80,7 +80,7 @@ std::string bench_text(const BenchResult& result, const TerminalPrinter& printer
   if (result.timings.front().time) {
     const std::array<std::string, 7> heads{"",     "median",  "spread",    "runs",
                                            "GB/s", "GFLOP/s", "of ceiling"};
-    text += style.paint(Ink::faint, bench_line(result, heads)) + "\n";
+    text += style.paint(Colour::faint, bench_line(result, heads)) + "\n";
   }
   for (const Timing& timing : result.timings) text += bench_row(result, timing);
   if (result.failed()) text += "\n" + printer.findings(result.timings.back().findings);

@@ -42,10 +42,10 @@ std::string program_text(const ProgramResult& program, bool with_profile, const 
     text += "\n" + profile_text(kernels_to_profile(program), program.sources, printer.style);
   }
   for (const std::string& remark : program.run.remarks) {
-    text += "\n" + paragraph(remark, printer.style, 0, Ink::faint);
+    text += "\n" + paragraph(remark, printer.style, 0, Colour::faint);
   }
   if (const std::size_t errors = errors_among(program.run.findings); errors > 0) {
-    text += "\n" + printer.style.paint(Ink::bad, counted(errors, "error")) + "\n";
+    text += "\n" + printer.style.paint(Colour::bad, counted(errors, "error")) + "\n";
   }
   return text;
 }

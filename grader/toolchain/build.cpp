@@ -11,21 +11,21 @@
 #include "storage/error.hpp"
 #include "text/strings.hpp"
 #include "text/template.hpp"
+#include "toolchain/build_directory.hpp"
 #include "toolchain/cuda_libraries.hpp"
 #include "toolchain/diagnostics.hpp"
-#include "toolchain/halves.hpp"
 #include "toolchain/host_compiler.hpp"
+#include "toolchain/parallel_passes.hpp"
 #include "toolchain/program.hpp"
 #include "toolchain/ptx_link.hpp"
-#include "toolchain/workshop.hpp"
 
 namespace workbook {
 namespace {
 
 using Words = std::vector<std::string>;
 
-/// What one half of a compile can need, as for Thrust.
-constexpr std::uint64_t kHalfBytes = std::uint64_t{700} << 20;
+/// The memory that the host pass or the device pass can need, as for Thrust.
+constexpr std::uint64_t kPassBytes = std::uint64_t{700} << 20;
 
 Words operator+(Words words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -39,7 +39,7 @@ std::string architecture_option(const std::string& kind) {
 Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
   Words options = {architecture_option("compute"), request.unoptimised ? "-G" : "-lineinfo",
                    "--expt-relaxed-constexpr", "--no-compress", "-allow-unsupported-compiler",
-                   "-Wno-deprecated-gpu-targets", "-Xcompiler", Workshop::host_options_file(),
+                   "-Wno-deprecated-gpu-targets", "-Xcompiler", BuildDirectory::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
                    "-Xcompiler", "-gdwarf-4,-g1,-ffunction-sections"};
   return sources.system_headers.contains("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"}
@@ -82,7 +82,7 @@ bool shares_device_code(const Built& built, const SourceSet& sources) {
           built.output.find("is treated as a static definition") != std::string::npos);
 }
 
-/// As the tool itself, or as g++ or nvcc reports one of its steps.
+/// Whether the tool was killed, or reports that a program which it ran was.
 bool was_killed(const ProcessResult& result) {
   const Words lines = split_lines(result.output);
   return result.exit_status == 128 + SIGKILL ||
@@ -101,13 +101,13 @@ class Builder {
       : request_(request),
         sources_(sources),
         goal_(goal),
-        workshop_(request, sources, trailer),
+        directory_(request, sources, trailer),
         is_system_package_(toolkit.is_system_package()),
-        nvcc_(workshop_.admit(toolkit.nvcc)) {
+        nvcc_(directory_.add_program(toolkit.nvcc)) {
     const std::filesystem::path host_compiler = find_host_compiler();
-    host_compiler_ = workshop_.admit(host_compiler);
+    host_compiler_ = directory_.add_program(host_compiler);
     host_compiler_home_ = host_compiler_home(host_compiler);
-    workshop_.let_read(host_compiler_home_);
+    directory_.allow_reading(host_compiler_home_);
   }
 
   Built make() {
@@ -150,9 +150,9 @@ class Builder {
     if (links_device_code()) command.emplace_back("-rdc=true");
     if (extended_lambdas) command.emplace_back("--extended-lambda");
     // A sandbox serves a class, whose submissions fill the cores already.
-    const bool in_halves =
-        goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && allowed_jobs(kHalfBytes) > 1;
-    return in_halves ? run_in_halves(workshop_, command) : workshop_.run(command);
+    const bool in_parallel =
+        goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && allowed_jobs(kPassBytes) > 1;
+    return in_parallel ? run_passes_in_parallel(directory_, command) : directory_.run(command);
   }
 
   void compile_unit(const SourceCopy& unit) {
@@ -166,7 +166,7 @@ class Builder {
     record(result, parse_diagnostics(result.output, sources_));
     objects_.push_back(made_from(unit.name, ".o"));
     if (built_.failed || !unit.is_cuda()) return;
-    built_.ptx.push_back(workshop_.product(made_from(unit.name, ".ptx")));
+    built_.ptx.push_back(directory_.read_output(made_from(unit.name, ".ptx")));
     if (!links_device_code()) assemble(made_from(unit.name, ".ptx"));
   }
 
@@ -175,8 +175,8 @@ class Builder {
     // Beside nvcc, or on PATH as in a distribution's package.
     const std::filesystem::path nvcc_folder = std::filesystem::path(nvcc_).parent_path();
     const ProcessResult result =
-        workshop_.run({"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder,
-                       architecture_option("sm"), "-O0", "-w", ptx_file});
+        directory_.run({"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder,
+                        architecture_option("sm"), "-O0", "-w", ptx_file});
     record(result, parse_ptxas_diagnostics(result.output, built_.ptx.back(), sources_));
   }
 
@@ -184,16 +184,16 @@ class Builder {
     std::string object_files;
     for (const SourceCopy& unit : sources_.units()) {
       if (!unit.is_cuda()) continue;
-      object_files +=
-          fmt::format("OBJECT_FILE({})\n", workshop_.product(made_from(unit.name, ".module_id")));
+      object_files += fmt::format("OBJECT_FILE({})\n",
+                                  directory_.read_output(made_from(unit.name, ".module_id")));
     }
-    write_file(workshop_.path("linked.cpp"),
+    write_file(directory_.path("linked.cpp"),
                fill_template(
                    asset("toolchain/assets/register_linked.cpp.in"),
                    {{"count", std::to_string(built_.ptx.size())}, {"object_files", object_files}}));
     objects_.emplace_back("linked.o");
     built_.ptx = {link_ptx(built_.ptx)};
-    write_file(workshop_.path("linked.ptx"), built_.ptx[0]);
+    write_file(directory_.path("linked.ptx"), built_.ptx[0]);
     assemble("linked.ptx");
     if (!built_.failed && run(nvcc("linked.ptx") + Words{"-fatbin"}))
       run({host_compiler_, "-c", "linked.cpp"});
@@ -207,7 +207,7 @@ class Builder {
                                "--forward-unknown-to-host-compiler"};
       inputs = inputs + real_libraries(sources_, library_folders());
     } else {
-      workshop_.bring(stand_in_runtime());
+      directory_.copy_in(stand_in_runtime());
       // It stands before the C library, some of whose functions it wraps.
       inputs =
           inputs + Words{"-Wl,--no-as-needed", stand_in_runtime().filename(), "-Wl,--as-needed"};
@@ -216,12 +216,12 @@ class Builder {
       if (has_own_cxx_library(host_compiler_home_)) inputs.emplace_back("-static-libstdc++");
     }
     if (run(command + inputs + link_options(request_, sources_))) {
-      built_.executable = workshop_.product("program");
+      built_.executable = directory_.read_output("program");
     }
   }
 
   bool run(const Words& command) {
-    const ProcessResult result = workshop_.run(command);
+    const ProcessResult result = directory_.run(command);
     record(result, parse_diagnostics(result.output, sources_));
     return result.exit_status == 0;
   }
@@ -236,8 +236,8 @@ class Builder {
     }
     if (result.exit_status == 0) return;
     built_.failed = true;
-    if (workshop_.is_disk_full()) {
-      throw Error("the compiler ran out of disk space in " + workshop_.path("").string());
+    if (directory_.is_disk_full()) {
+      throw Error("the compiler ran out of disk space in " + directory_.path("").string());
     }
     const bool met_limit = result.timed_out || result.filled_scratch;
     if (!met_limit && was_killed(result)) {
@@ -263,7 +263,7 @@ class Builder {
   const CompileRequest& request_;
   const SourceSet& sources_;
   Goal goal_;
-  Workshop workshop_;
+  BuildDirectory directory_;
   bool is_system_package_;
   std::string nvcc_, host_compiler_;
   std::filesystem::path host_compiler_home_;

@@ -10,6 +10,7 @@
 #include "storage/files.hpp"
 #include "text/strings.hpp"
 #include "toolchain/build.hpp"
+#include "toolchain/build_directory.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/entry.hpp"
@@ -17,23 +18,23 @@
 #include "toolchain/installed.hpp"
 #include "toolchain/sources.hpp"
 #include "toolchain/stored_result.hpp"
-#include "toolchain/workshop.hpp"
 
 namespace workbook {
 namespace {
 
 /// Raise it when the same sources and options should give a different result.
-constexpr int kRecipe = 4;
-/// A g++ that is too new for nvcc draws hundreds.
+constexpr int kCacheVersion = 4;
+/// A g++ that is too new for nvcc causes hundreds of lines of errors.
 constexpr std::size_t kMostTrialLines = 12;
 
 CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
-  ingredients.push_back(fmt::format("{} {}", kRecipe, program_identity(find_host_compiler())));
+  ingredients.push_back(
+      fmt::format("{} {}", kCacheVersion, program_identity(find_host_compiler())));
   for (const SourceCopy& file : sources.files) {
     ingredients.insert(ingredients.end(), {file.name, file.shown, file.text});
   }
   if (!sources.fallback_dirs
-           .empty()) {  // We cannot tell what it reads, so it is never found again.
+           .empty()) {  // Its headers are unknown, so it gets a key that is never used again.
     ingredients.push_back(fmt::format("{} {}", ::getpid(),
                                       std::chrono::system_clock::now().time_since_epoch().count()));
   }
@@ -75,8 +76,8 @@ Built unbound(Built built, const Entry& entry, const SourceSet& sources) {
   return built;
 }
 
-Built build_and_blame(const Toolkit& toolkit, const CompileRequest& request,
-                      const SourceSet& sources, const std::string& trailer) {
+Built build_and_diagnose(const Toolkit& toolkit, const CompileRequest& request,
+                         const SourceSet& sources, const std::string& trailer) {
   Built built = build(toolkit, request, sources, trailer);
   if (!built.failed || has_unsupported(built.findings)) return built;
   if (request.entry && may_be_unbound(built)) {
@@ -95,7 +96,7 @@ Built build_and_blame(const Toolkit& toolkit, const CompileRequest& request,
 Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
                         const SourceSet& sources, const std::string& trailer,
                         const CacheEntry& cached) {
-  Built built = build_and_blame(toolkit, request, sources, trailer);
+  Built built = build_and_diagnose(toolkit, request, sources, trailer);
   Compiled compiled;
   if (request.entry) compiled.entry_line = find_entry_line(*request.entry, sources);
   if (request.entry && request.entry->kind == Entry::Kind::kernel && !built.failed) {
@@ -175,7 +176,7 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
                                       "-shared",
                                       "-pipe",
                                       "-Wl,--no-undefined",
-                                      Workshop::host_options_file(),
+                                      BuildDirectory::host_options_file(),
                                       "-include",
                                       "preamble.h",
                                       "-o",
@@ -186,16 +187,17 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
   const CacheEntry cached = cache_entry({join(command, " "), preamble, trailer}, sources);
   if (cached.has("so")) return cached.path("so");
 
-  Workshop workshop(request, sources, "\n#line 1 \"(added by the grader)\"\n" + trailer + "\n");
-  write_file(workshop.path("preamble.h"), preamble);
+  BuildDirectory directory(request, sources,
+                           "\n#line 1 \"(added by the grader)\"\n" + trailer + "\n");
+  write_file(directory.path("preamble.h"), preamble);
   command.insert(command.begin(), find_host_compiler());
   for (const auto& folder : include_dirs) command.push_back("-I" + absolute(folder).string());
-  const ProcessResult result = workshop.run(command);
+  const ProcessResult result = directory.run(command);
   if (result.exit_status != 0) {
     throw Error(fmt::format("{} does not compile:\n{}", source.string(),
                             trim(shown_diagnostics(result.output, sources))));
   }
-  cached.write("so", workshop.product("library"), 0755);
+  cached.write("so", directory.read_output("library"), 0755);
   return cached.path("so");
 }
 

@@ -27,7 +27,8 @@ constexpr CudaLibrary kCudaLibraries[] = {
 }  // namespace
 
 const CudaLibrary* library_with_function(std::string_view function) {
-  // Theirs are C functions. One with a parameter list is the student's own, such as cudaCheck(int).
+  // NVIDIA's libraries have C functions. One with a parameter list is the student's own, such as
+  // cudaCheck(int).
   if (function.find('(') != std::string_view::npos) return nullptr;
   for (const CudaLibrary& library : kCudaLibraries) {
     if (!function.starts_with(library.function_prefix)) continue;

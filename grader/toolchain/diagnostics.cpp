@@ -182,7 +182,7 @@ std::vector<Finding> parse_diagnostics(std::string_view output, const SourceSet&
     const std::string_view lead =
         std::string_view(lines[i]).substr(0, lines[i].find(finding->message));
     std::optional<SourceLine> place = place_named(lead, sources);
-    // nvcc tells it after.
+    // nvcc names the place of an instantiation in the lines after the message.
     for (std::size_t j = i + 1; !place && j < lines.size() && lines[j].starts_with(' '); ++j) {
       if (mentions(lines[j], "at line ")) place = place_named(lines[j], sources);
     }
@@ -204,7 +204,7 @@ std::vector<Finding> parse_ptxas_diagnostics(std::string_view output, std::strin
   std::optional<ptx::LineTable> table;
   for (const std::string& line : split_lines(utf8_prefix(output, kMostShownBytes))) {
     std::optional<Finding> finding = parse_message(line);
-    // Its warnings are about its own code, which nothing runs.
+    // ptxas's warnings are about the machine code, which is never run.
     if (!finding || finding->severity == Severity::note || mentions(line, "aborted due to"))
       continue;
     const std::size_t offset = mentions(line, ", line ")

@@ -22,10 +22,11 @@ inline std::filesystem::path installation_of(const std::filesystem::path& progra
   return program.parent_path().parent_path();
 }
 
-/// What a compiler reads of it. Not the whole: it may be /usr or /opt, with a course beneath it.
+/// The folders of an installation that a compiler reads. The installation itself may be /usr or
+/// /opt, which could hold a course.
 std::vector<std::filesystem::path> parts_of(const std::filesystem::path& installation);
 
-/// Of the first line of `output` that begins with `lead`; empty if none does.
+/// What follows `lead` on the first line that begins with it; empty if none does.
 std::string rest_of_line(std::string_view output, std::string_view lead);
 
 /// Changes when the program is replaced, and costs no run of it.

@@ -44,9 +44,9 @@ std::string unit_ending(const std::filesystem::path& path) {
   return ending == ".c" ? ".c" : ".cu";
 }
 
-class Gatherer {
+class SourceCollector {
  public:
-  explicit Gatherer(const CompileRequest& request) : request_(request) {}
+  explicit SourceCollector(const CompileRequest& request) : request_(request) {}
 
   SourceSet gather() {
     for (const std::filesystem::path& source : request_.sources) {
@@ -142,7 +142,7 @@ class Gatherer {
     return std::nullopt;
   }
 
-  /// We read these files outside the sandbox, on the student's word.
+  /// The student chooses the name, and the grader reads the file outside the sandbox.
   bool may_include(const std::filesystem::path& real) const {
     if (!request_.sandboxed) return true;
     std::vector<std::filesystem::path> roots = request_.include_dirs;
@@ -167,7 +167,9 @@ std::map<std::string, std::string> SourceSet::shown_by_label() const {
   return shown;
 }
 
-SourceSet gather_sources(const CompileRequest& request) { return Gatherer(request).gather(); }
+SourceSet gather_sources(const CompileRequest& request) {
+  return SourceCollector(request).gather();
+}
 
 std::string plain_name(std::string_view name) {
   std::string plain(name);

@@ -61,7 +61,7 @@ void Bundle::copy(const fs::path& path, const fs::path& from) {
   if (!is_directory(from)) return;
   for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
     const std::string name = entry.path().filename().string();
-    if (!is_litter({name}) && !name.ends_with('~')) copy(path / name, entry.path());
+    if (!is_junk({name}) && !name.ends_with('~')) copy(path / name, entry.path());
   }
 }
 

@@ -19,7 +19,7 @@ class Bundle {
   void add(const std::filesystem::path& path, std::string content, int mode = 0644);
   /// A file that is its reader's once written, such as an exercise: never replaced or removed.
   void give(const std::filesystem::path& path, std::string content);
-  /// Adds the file `from`, or all in the folder but litter; nothing if it does not exist.
+  /// Adds the file `from`, or all in the folder but junk; nothing if it does not exist.
   void copy(const std::filesystem::path& path, const std::filesystem::path& from);
   void nest(const std::filesystem::path& folder, const Bundle& inner);
 

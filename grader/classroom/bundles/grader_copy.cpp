@@ -75,8 +75,7 @@ std::optional<Bundle> copy_of_grader_source() {
   for (const char* name : {"CMakeLists.txt", "cmake", "scripts"}) bundle.copy(name, home / name);
   for (const fs::directory_entry& entry : fs::directory_iterator(home / "grader")) {
     const fs::path name = entry.path().filename();
-    if (name != "tests" && name != "bench" && !is_litter({name}))
-      bundle.copy("grader" / name, entry);
+    if (name != "tests" && name != "bench" && !is_junk({name})) bundle.copy("grader" / name, entry);
   }
   return bundle;
 }

@@ -10,8 +10,8 @@
 namespace workbook::classroom {
 namespace {
 
-/// In the order of Matter::Kind.
-constexpr std::pair<std::string_view, std::string_view> kMatterWords[] = {
+/// In the order of AttentionItem::Kind.
+constexpr std::pair<std::string_view, std::string_view> kAttentionWords[] = {
     {"machine-failure", "Blank: the machine failed"},
     {"unsupported", "Blank: the simulator cannot run it"},
     {"ambiguous", "Blank: several files could be the answer"},
@@ -26,17 +26,17 @@ constexpr std::pair<std::string_view, std::string_view> kMatterWords[] = {
 
 constexpr std::size_t kMostNamedAlike = 5;
 
-std::optional<std::pair<Matter::Kind, std::string>> trouble_with(const CellMark& mark) {
+std::optional<std::pair<AttentionItem::Kind, std::string>> trouble_with(const CellMark& mark) {
   if (mark.overridden.given) return std::nullopt;
-  if (!mark.failure.empty()) return {{Matter::Kind::machine_failure, mark.failure}};
-  if (!mark.unsupported.empty()) return {{Matter::Kind::unsupported, mark.unsupported}};
+  if (!mark.failure.empty()) return {{AttentionItem::Kind::machine_failure, mark.failure}};
+  if (!mark.unsupported.empty()) return {{AttentionItem::Kind::unsupported, mark.unsupported}};
   switch (mark.answer.state) {
-    case Answer::State::missing:
-      return {{Matter::Kind::missing, mark.answer.problem}};
-    case Answer::State::ambiguous:
-      return {{Matter::Kind::ambiguous, mark.answer.problem}};
-    case Answer::State::unreadable:
-      return {{Matter::Kind::unreadable, mark.answer.problem}};
+    case AnswerFile::State::missing:
+      return {{AttentionItem::Kind::missing, mark.answer.problem}};
+    case AnswerFile::State::ambiguous:
+      return {{AttentionItem::Kind::ambiguous, mark.answer.problem}};
+    case AnswerFile::State::unreadable:
+      return {{AttentionItem::Kind::unreadable, mark.answer.problem}};
     default:
       return std::nullopt;
   }
@@ -51,7 +51,8 @@ std::string others_in(const std::vector<std::string>& group, const std::string& 
   return join(named, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
-void add_likenesses(const ClassResults& results, std::size_t index, std::vector<Matter>& matters) {
+void add_likenesses(const ClassResults& results, std::size_t index,
+                    std::vector<AttentionItem>& attention) {
   const SchemeCell& cell = results.scheme.cells[index];
   std::map<std::string, std::vector<std::string>> by_text;
   for (const StudentMarks& marks : results.students) {
@@ -62,58 +63,63 @@ void add_likenesses(const ClassResults& results, std::size_t index, std::vector<
   for (const auto& [text, group] : by_text) {
     for (const std::string& student : group) {
       if (text == cell.model_text_hash) {
-        matters.push_back({Matter::Kind::model_answer, student, cell.id,
-                           fmt::format("The same as solutions/{}.cu.", cell.id)});
+        attention.push_back({AttentionItem::Kind::model_answer, student, cell.id,
+                             fmt::format("The same as solutions/{}.cu.", cell.id)});
       }
       if (group.size() == 1) continue;
-      matters.push_back({Matter::Kind::identical, student, cell.id,
-                         fmt::format("The same as that of {}.", others_in(group, student))});
+      attention.push_back({AttentionItem::Kind::identical, student, cell.id,
+                           fmt::format("The same as that of {}.", others_in(group, student))});
     }
   }
 }
 
 }  // namespace
 
-std::string_view name_of(Matter::Kind kind) { return kMatterWords[static_cast<int>(kind)].first; }
-
-std::string_view heading_of(Matter::Kind kind) {
-  return kMatterWords[static_cast<int>(kind)].second;
+std::string_view name_of(AttentionItem::Kind kind) {
+  return kAttentionWords[static_cast<int>(kind)].first;
 }
 
-std::vector<Matter> ClassResults::matters_of(Matter::Kind kind) const {
-  std::vector<Matter> chosen;
-  std::copy_if(matters.begin(), matters.end(), std::back_inserter(chosen),
-               [&](const Matter& matter) { return matter.kind == kind; });
+std::string_view heading_of(AttentionItem::Kind kind) {
+  return kAttentionWords[static_cast<int>(kind)].second;
+}
+
+std::vector<AttentionItem> ClassResults::attention_of(AttentionItem::Kind kind) const {
+  std::vector<AttentionItem> chosen;
+  std::copy_if(attention.begin(), attention.end(), std::back_inserter(chosen),
+               [&](const AttentionItem& item) { return item.kind == kind; });
   return chosen;
 }
 
-std::vector<Matter::Kind> ClassResults::matter_kinds() const {
-  std::vector<Matter::Kind> kinds;
-  for (const Matter& matter : matters) {
-    if (kinds.empty() || kinds.back() != matter.kind) kinds.push_back(matter.kind);
+std::vector<AttentionItem::Kind> ClassResults::attention_kinds() const {
+  std::vector<AttentionItem::Kind> kinds;
+  for (const AttentionItem& item : attention) {
+    if (kinds.empty() || kinds.back() != item.kind) kinds.push_back(item.kind);
   }
   return kinds;
 }
 
-std::vector<Matter> matters_in(const ClassResults& results,
-                               const std::vector<std::string>& strays) {
-  std::vector<Matter> matters;
+std::vector<AttentionItem> attention_items(const ClassResults& results,
+                                           const std::vector<std::string>& strays) {
+  std::vector<AttentionItem> attention;
   for (const StudentMarks& marks : results.students) {
     const Student& student = marks.student;
     for (const CellMark& mark : marks.cells) {
       if (const auto trouble = trouble_with(mark)) {
-        matters.push_back({trouble->first, student.id, mark.cell.id, trouble->second});
+        attention.push_back({trouble->first, student.id, mark.cell.id, trouble->second});
       }
     }
-    if (student.late) matters.push_back({Matter::Kind::late, student.id, "", "Canvas says so."});
+    if (student.late)
+      attention.push_back({AttentionItem::Kind::late, student.id, "", "Canvas says so."});
     if (student.origin == Student::Origin::anonymous_canvas) {
-      matters.push_back({Matter::Kind::gradebook, student.id, "",
-                         "Canvas imports no marks for anonymous students."});
+      attention.push_back({AttentionItem::Kind::gradebook, student.id, "",
+                           "Canvas imports no marks for anonymous students."});
     }
   }
-  for (std::size_t i = 0; i < results.scheme.cells.size(); ++i) add_likenesses(results, i, matters);
-  for (const std::string& file : strays) matters.push_back({Matter::Kind::stray, "", "", file});
-  return matters;
+  for (std::size_t i = 0; i < results.scheme.cells.size(); ++i)
+    add_likenesses(results, i, attention);
+  for (const std::string& file : strays)
+    attention.push_back({AttentionItem::Kind::stray, "", "", file});
+  return attention;
 }
 
 }  // namespace workbook::classroom

@@ -1,4 +1,4 @@
-// The outcome of marking a class, and the matters in it that the instructor should look at.
+// The outcome of marking a class, and what in it the instructor should look at.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace workbook::classroom {
 
-struct Matter {
+struct AttentionItem {
   /// Most pressing first. Those up to `unreadable` leave a mark blank.
   enum class Kind {
     machine_failure,
@@ -31,24 +31,25 @@ struct Matter {
 };
 
 /// As in attention.csv, such as "machine-failure".
-std::string_view name_of(Matter::Kind kind);
-std::string_view heading_of(Matter::Kind kind);
+std::string_view name_of(AttentionItem::Kind kind);
+std::string_view heading_of(AttentionItem::Kind kind);
 
 struct ClassResults {
   Scheme scheme;
   Shard shard;
-  std::vector<StudentMarks> students;  ///< By id.
-  std::vector<Matter> matters;         ///< By kind.
-  std::vector<Change> changes;         ///< Of every re-mark, the latest first.
-  std::vector<Change> new_changes;     ///< Of this run.
-  std::vector<std::string> files;      ///< The tables that were written.
+  std::vector<StudentMarks> students;    ///< By id.
+  std::vector<AttentionItem> attention;  ///< By kind.
+  std::vector<Change> changes;           ///< Of every re-mark, the latest first.
+  std::vector<Change> new_changes;       ///< Of this run.
+  std::vector<std::string> files;        ///< The tables that were written.
 
-  std::vector<Matter> matters_of(Matter::Kind kind) const;
+  std::vector<AttentionItem> attention_of(AttentionItem::Kind kind) const;
   /// Each kind that occurs, in order.
-  std::vector<Matter::Kind> matter_kinds() const;
+  std::vector<AttentionItem::Kind> attention_kinds() const;
 };
 
-/// Those that the marks themselves show.
-std::vector<Matter> matters_in(const ClassResults& results, const std::vector<std::string>& strays);
+/// The items that follow from the marks and the stray files.
+std::vector<AttentionItem> attention_items(const ClassResults& results,
+                                           const std::vector<std::string>& strays);
 
 }  // namespace workbook::classroom

@@ -135,19 +135,20 @@ std::string Worksheet::filled_in(const ClassResults& results) const {
   return text;
 }
 
-std::vector<Matter> Worksheet::mismatches(const ClassResults& results) const {
-  std::vector<Matter> matters;
+std::vector<AttentionItem> Worksheet::mismatches(const ClassResults& results) const {
+  std::vector<AttentionItem> attention;
   for (const StudentMarks& marks : results.students) {
     const std::vector<const CsvRow*> rows = rows_of(marks.student);
     const CsvRow* row = rows.empty() ? nullptr : rows.front();
     if (row != nullptr && has_name_of(*row, marks.student)) continue;
-    matters.push_back({Matter::Kind::gradebook, marks.student.id, "",
-                       row == nullptr ? "The worksheet has no row for this submission."
-                                      : fmt::format("Line {} of the worksheet has this number but "
-                                                    "another name. Check it before the upload.",
-                                                    row->line)});
+    attention.push_back({AttentionItem::Kind::gradebook, marks.student.id, "",
+                         row == nullptr
+                             ? "The worksheet has no row for this submission."
+                             : fmt::format("Line {} of the worksheet has this number but "
+                                           "another name. Check it before the upload.",
+                                           row->line)});
   }
-  return matters;
+  return attention;
 }
 
 }  // namespace workbook::classroom

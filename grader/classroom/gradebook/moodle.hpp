@@ -20,7 +20,7 @@ class Worksheet {
   std::string filled_in(const ClassResults& results) const;
 
   /// Submissions that have no row, or a row in another name.
-  std::vector<Matter> mismatches(const ClassResults& results) const;
+  std::vector<AttentionItem> mismatches(const ClassResults& results) const;
 
  private:
   void find_grade_column(const std::filesystem::path& file);

@@ -39,7 +39,7 @@ std::string grades_table(const ClassResults& results) {
 
 std::optional<std::string> canvas_table(const ClassResults& results) {
   std::vector<Column> columns = results.scheme.columns;
-  // Or marking one week's download would give the class zeros for every other week.
+  // Otherwise, marking one week's download would give the class zeros for every other week.
   const auto idle = [&](const Column& column) { return !anyone_handed_in(results, column); };
   if (!std::all_of(columns.begin(), columns.end(), idle)) std::erase_if(columns, idle);
 
@@ -61,9 +61,8 @@ std::optional<std::string> canvas_table(const ClassResults& results) {
 
 std::string attention_table(const ClassResults& results) {
   std::string table = csv_line({"student", "cell", "matter", "detail"});
-  for (const Matter& matter : results.matters) {
-    table +=
-        csv_line({matter.student, matter.cell, std::string(name_of(matter.kind)), matter.detail});
+  for (const AttentionItem& item : results.attention) {
+    table += csv_line({item.student, item.cell, std::string(name_of(item.kind)), item.detail});
   }
   return table;
 }

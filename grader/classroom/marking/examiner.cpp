@@ -15,16 +15,16 @@
 namespace workbook::classroom {
 namespace {
 
-/// What nvcc needs for a file that uses Thrust.
+/// The memory that nvcc needs for a file that uses Thrust.
 constexpr std::uint64_t kMemoryOfAJob = std::uint64_t{700} << 20;
 /// A backstop for a fault of the grader's own: students' code meets its limits long before.
 constexpr std::chrono::seconds kLongestGrading = std::chrono::minutes(30);
-/// Before a deadline, what is kept back for each file that is still to start.
+/// With a deadline, the time that is reserved for each file that is still to start.
 constexpr std::chrono::seconds kTimeKeptBack{20};
 
 }  // namespace
 
-AnswerSearch Examination::search(const ResultsFolder& folder) const {
+AnswerSearch MarkingSettings::search(const ResultsFolder& folder) const {
   AnswerSearch search{.sources = folder.sources()};
   for (const Cell& cell : cells) search.wanted.push_back(cell.id);
   for (const CellRef& cell : course.cells) search.all_cells.push_back(cell.id);
@@ -33,18 +33,18 @@ AnswerSearch Examination::search(const ResultsFolder& folder) const {
 
 std::string answer_name(const std::string& cell) { return "exercises/" + cell + ".cu"; }
 
-Examiner::Examiner(const Examination& examination, const ResultsFolder& folder,
-                   const std::vector<HandIn>& hand_ins)
-    : examination_(examination),
+Examiner::Examiner(const MarkingSettings& settings, const ResultsFolder& folder,
+                   const std::vector<Submission>& submissions)
+    : settings_(settings),
       folder_(folder),
-      hand_ins_(hand_ins),
+      submissions_(submissions),
       build_hash_(sha256(read_file(running_program()))),
-      waiting_(hand_ins.size()) {
+      waiting_(submissions.size()) {
   std::map<std::string, std::size_t> task_of_key;
-  for (std::size_t student = 0; student < hand_ins.size(); ++student) {
-    for (std::size_t cell = 0; cell < examination.cells.size(); ++cell) {
-      const Answer& answer = hand_ins[student].answers.at(cell);
-      if (answer.state != Answer::State::found) continue;
+  for (std::size_t student = 0; student < submissions.size(); ++student) {
+    for (std::size_t cell = 0; cell < settings.cells.size(); ++cell) {
+      const AnswerFile& answer = submissions[student].answers.at(cell);
+      if (answer.state != AnswerFile::State::found) continue;
       const std::string key = key_of(cell, answer);
       if (recall(key)) continue;
       const auto [task, is_new] = task_of_key.try_emplace(key, tasks_.size());
@@ -55,12 +55,12 @@ Examiner::Examiner(const Examination& examination, const ResultsFolder& folder,
   }
 }
 
-std::string Examiner::key_of(std::size_t cell, const Answer& answer) const {
-  const Scheme& scheme = examination_.scheme;
+std::string Examiner::key_of(std::size_t cell, const AnswerFile& answer) const {
+  const Scheme& scheme = settings_.scheme;
   const SchemeCell& marked = scheme.cells[cell];
   return sha256(fmt::format("{} {} {} {} {} {} {} {}", marked.id, marked.spec_hash,
                             marked.max_points, answer.source_hash, scheme.seed.value,
-                            scheme.compiler_version, build_hash_, examination_.sandboxed));
+                            scheme.compiler_version, build_hash_, settings_.sandboxed));
 }
 
 bool Examiner::recall(const std::string& key) {
@@ -74,24 +74,24 @@ bool Examiner::recall(const std::string& key) {
 }
 
 void Examiner::grade(const Task& task) const {
-  const Cell& cell = examination_.cells[task.cell];
+  const Cell& cell = settings_.cells[task.cell];
   // Alone in a folder, so that no #include finds another student's file beside it.
   const TemporaryFolder alone;
   const std::filesystem::path source = alone.path() / (cell.id + ".cu");
   write_file(source, read_file(kept_source(folder_.sources(), task.source_hash)));
-  folder_.store(task.key, grade_cell(examination_.toolkit, cell,
+  folder_.store(task.key, grade_cell(settings_.toolkit, cell,
                                      {.file = source,
                                       .shown_as = answer_name(cell.id),
                                       .backends = make_backends(Devices::sim),
-                                      .seed = examination_.scheme.seed.value,
-                                      .sandboxed = examination_.sandboxed,
+                                      .seed = settings_.scheme.seed.value,
+                                      .sandboxed = settings_.sandboxed,
                                       .threads = 1}));
 }
 
 std::chrono::seconds Examiner::time_limit(std::size_t task) const {
-  if (!examination_.deadline) return kLongestGrading;
+  if (!settings_.deadline) return kLongestGrading;
   const auto left = std::chrono::duration_cast<std::chrono::seconds>(
-      *examination_.deadline - std::chrono::steady_clock::now());
+      *settings_.deadline - std::chrono::steady_clock::now());
   const auto later = static_cast<std::chrono::seconds::rep>(tasks_.size() - task - 1);
   return std::max(left - kTimeKeptBack * later, left / (later + 1));
 }
@@ -110,22 +110,22 @@ void Examiner::run(const std::function<void(std::size_t)>& finished,
     graded();
   };
   run_isolated({.count = tasks_.size(),
-                .at_once = examination_.jobs.value_or(allowed_jobs(kMemoryOfAJob)),
+                .at_once = settings_.jobs.value_or(allowed_jobs(kMemoryOfAJob)),
                 .time_limit = [&](std::size_t index) { return time_limit(index); },
                 .work = [&](std::size_t index) { grade(tasks_[index]); },
                 .ended = ended});
 }
 
 StudentMarks Examiner::marks(std::size_t student) const {
-  const Scheme& scheme = examination_.scheme;
-  StudentMarks marks{.student = hand_ins_[student].student,
+  const Scheme& scheme = settings_.scheme;
+  StudentMarks marks{.student = submissions_[student].student,
                      .seed = scheme.seed,
                      .compiler_version = scheme.compiler_version,
                      .grader_version = scheme.grader_version};
   for (std::size_t cell = 0; cell < scheme.cells.size(); ++cell) {
-    const Answer& answer = hand_ins_[student].answers[cell];
+    const AnswerFile& answer = submissions_[student].answers[cell];
     CellMark& mark = marks.cells.emplace_back();
-    if (answer.state == Answer::State::found) {
+    if (answer.state == AnswerFile::State::found) {
       const std::string key = key_of(cell, answer);
       if (known_.contains(key)) {
         mark = known_.at(key);

@@ -14,8 +14,8 @@
 
 namespace workbook::classroom {
 
-/// The instructor's side of a marking.
-struct Examination {
+/// What the instructor has chosen for a marking.
+struct MarkingSettings {
   Course course;
   std::vector<Cell> cells;
   Scheme scheme;
@@ -33,15 +33,15 @@ std::string answer_name(const std::string& cell);
 
 class Examiner {
  public:
-  /// All three must outlive it.
-  Examiner(const Examination& examination, const ResultsFolder& folder,
-           const std::vector<HandIn>& hand_ins);
+  /// The three arguments must outlive this object.
+  Examiner(const MarkingSettings& settings, const ResultsFolder& folder,
+           const std::vector<Submission>& submissions);
 
   std::size_t files_to_grade() const { return tasks_.size(); }
   std::size_t files_known() const { return known_.size(); }
 
-  /// Calls `finished` with each student's place in `hand_ins` as soon as the last of the student's
-  /// files is done, and `graded` after each file.
+  /// Calls `finished` with each student's place in `submissions` as soon as the last of the
+  /// student's files is done, and `graded` after each file.
   void run(const std::function<void(std::size_t student)>& finished,
            const std::function<void()>& graded);
 
@@ -55,15 +55,15 @@ class Examiner {
     std::vector<std::size_t> students;
   };
 
-  std::string key_of(std::size_t cell, const Answer& answer) const;
+  std::string key_of(std::size_t cell, const AnswerFile& answer) const;
   void grade(const Task& task) const;
   std::chrono::seconds time_limit(std::size_t task) const;
   /// Whether the folder has its result, of which a summary is then kept.
   bool recall(const std::string& key);
 
-  const Examination& examination_;
+  const MarkingSettings& settings_;
   const ResultsFolder& folder_;
-  const std::vector<HandIn>& hand_ins_;
+  const std::vector<Submission>& submissions_;
   std::string build_hash_;  ///< A mended grader grades again, even under the same version.
   std::vector<Task> tasks_;
   std::vector<std::size_t> waiting_;  ///< For each student, how many tasks.

@@ -25,7 +25,7 @@ namespace {
                                 std::chrono::seconds limit, int complaints) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(1);
-  const rlimit no_core_file{0, 0};  // It would hold the seed.
+  const rlimit no_core_file{0, 0};  // No core dump, since it would hold the seed.
   ::setrlimit(RLIMIT_CORE, &no_core_file);
   std::signal(SIGALRM, SIG_DFL);
   ::alarm(limit.count() > 0 ? limit.count() : 1);

@@ -12,7 +12,7 @@ namespace workbook::classroom {
 namespace {
 
 /// All that a marking reads before it grades.
-struct Intake {
+struct MarkingInputs {
   Download download;
   Overrides overrides;
   std::optional<Worksheet> worksheet;
@@ -31,22 +31,23 @@ ResultsFolder claim_for(const std::filesystem::path& out, const Shard& shard) {
   return folder;
 }
 
-Intake take_in(const Examination& examination, const MarkRequest& request,
-               const ResultsFolder& folder) {
-  Intake intake;
-  intake.download = read_download(request.submissions, examination.search(folder));
+MarkingInputs read_inputs(const MarkingSettings& settings, const MarkRequest& request,
+                          const ResultsFolder& folder) {
+  MarkingInputs inputs;
+  inputs.download = read_download(request.submissions, settings.search(folder));
   std::vector<Student> students;
-  for (const HandIn& hand_in : intake.download.hand_ins) students.push_back(hand_in.student);
-  read_overrides(folder.overrides_file(), students, examination.scheme, intake.overrides);
-  if (request.worksheet) intake.worksheet.emplace(*request.worksheet, students, examination.scheme);
-  return intake;
+  for (const Submission& submission : inputs.download.submissions)
+    students.push_back(submission.student);
+  read_overrides(folder.overrides_file(), students, settings.scheme, inputs.overrides);
+  if (request.worksheet) inputs.worksheet.emplace(*request.worksheet, students, settings.scheme);
+  return inputs;
 }
 
-std::string hash_of_class(const std::vector<HandIn>& hand_ins) {
+std::string hash_of_class(const std::vector<Submission>& submissions) {
   std::string all;
-  for (const HandIn& hand_in : hand_ins) {
-    all += hand_in.student.id + "\n";
-    for (const Answer& answer : hand_in.answers) all += answer.source_hash + "\n";
+  for (const Submission& submission : submissions) {
+    all += submission.student.id + "\n";
+    for (const AnswerFile& answer : submission.answers) all += answer.source_hash + "\n";
   }
   return sha256(all);
 }
@@ -117,27 +118,27 @@ ResultsFolder claim_output(const MarkRequest& request) {
   return claim_for(request.out, request.shard);
 }
 
-std::size_t check_request(const Examination& examination, const MarkRequest& request) {
-  return take_in(examination, request, claim_output(request)).download.hand_ins.size();
+std::size_t check_request(const MarkingSettings& settings, const MarkRequest& request) {
+  return read_inputs(settings, request, claim_output(request)).download.submissions.size();
 }
 
-ClassResults mark_class(const Examination& examination, const MarkRequest& request,
+ClassResults mark_class(const MarkingSettings& settings, const MarkRequest& request,
                         const ResultsFolder& folder,
                         const std::function<void(const MarkProgress&)>& tell) {
-  Intake intake = take_in(examination, request, folder);
-  const std::vector<HandIn>& everyone = intake.download.hand_ins;
-  Manifest manifest{.scheme = examination.scheme,
+  MarkingInputs inputs = read_inputs(settings, request, folder);
+  const std::vector<Submission>& everyone = inputs.download.submissions;
+  Manifest manifest{.scheme = settings.scheme,
                     .shard = request.shard,
                     .class_hash = hash_of_class(everyone),
-                    .strays = intake.download.strays};
-  std::vector<HandIn> ours;
+                    .strays = inputs.download.strays};
+  std::vector<Submission> ours;
   for (std::size_t i = request.shard.index - 1; i < everyone.size(); i += request.shard.count) {
     ours.push_back(everyone[i]);
     manifest.students.push_back(everyone[i].student.id);
   }
 
-  Publisher publisher(folder, manifest, intake.overrides, intake.worksheet);
-  Examiner examiner(examination, folder, ours);
+  Publisher publisher(folder, manifest, inputs.overrides, inputs.worksheet);
+  Examiner examiner(settings, folder, ours);
   MarkProgress progress{ours.size(), examiner.files_known(), examiner.files_to_grade()};
   tell(progress);
   examiner.run([&](std::size_t student) { publisher.publish(examiner.marks(student)); },

@@ -29,12 +29,12 @@ ResultsFolder claim_output(const MarkRequest& request);
 
 /// What is wrong with the submissions, the overrides or the worksheet is thrown before any grading.
 /// `tell` is called before the first file, and after each.
-ClassResults mark_class(const Examination& examination, const MarkRequest& request,
+ClassResults mark_class(const MarkingSettings& settings, const MarkRequest& request,
                         const ResultsFolder& folder,
                         const std::function<void(const MarkProgress&)>& tell);
 
 /// Throws as `mark_class` would, but grades nothing. Returns the number of students.
-std::size_t check_request(const Examination& examination, const MarkRequest& request);
+std::size_t check_request(const MarkingSettings& settings, const MarkRequest& request);
 
 /// Throws Error unless `shards` are all the shards of one marking, each complete.
 ClassResults merge_shards(const std::vector<std::filesystem::path>& shards,

@@ -41,7 +41,7 @@ void CellMark::summarise(const CellResult& result) {
 
 std::optional<double> CellMark::points() const {
   if (overridden.given) return overridden.points;
-  if (answer.state == Answer::State::missing) return 0;
+  if (answer.state == AnswerFile::State::missing) return 0;
   // Also when other cases failed: what the unsupported ones would have earned is not known.
   if (result_key.empty() || !unsupported.empty()) return std::nullopt;
   return graded_points;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "classroom/marking/scheme.hpp"
+#include "classroom/submissions/answer_finder.hpp"
 #include "classroom/submissions/naming.hpp"
-#include "classroom/submissions/submission.hpp"
 #include "grading/result.hpp"
 
 namespace workbook::classroom {
@@ -22,7 +22,7 @@ struct Override {
 
 struct CellMark {
   SchemeCell cell;
-  Answer answer;
+  AnswerFile answer;
   std::string result_key;  ///< Of the full result; empty when nothing was graded.
   Verdict verdict = Verdict::not_started;
   double graded_points = 0;

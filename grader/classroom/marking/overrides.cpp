@@ -113,7 +113,7 @@ void read_overrides(const std::filesystem::path& file, const std::vector<Student
   if (!exists(file)) return;
   const CsvTable table = read_csv(file, is_overrides_header, "student, cell, points and reason");
   for (const CsvRow& row : table.rows) {
-    if (is_overrides_header(row.fields)) continue;  // Two files were joined.
+    if (is_overrides_header(row.fields)) continue;  // A second header, from joining two files.
     try {
       add_override(table.header, row.fields, students, scheme, overrides);
     } catch (const Error& error) {

@@ -69,13 +69,14 @@ void Publisher::withdraw(std::vector<Revision>& revisions) {
 
 void Publisher::write_class_files() {
   const std::filesystem::path& root = folder_.root();
-  std::vector<Matter>& matters = results_.matters;
-  matters = matters_in(results_, manifest_.strays);
+  std::vector<AttentionItem>& attention = results_.attention;
+  attention = attention_items(results_, manifest_.strays);
   if (worksheet_) {
-    for (Matter& matter : worksheet_->mismatches(results_)) matters.push_back(std::move(matter));
+    for (AttentionItem& item : worksheet_->mismatches(results_))
+      attention.push_back(std::move(item));
   }
-  std::stable_sort(matters.begin(), matters.end(),
-                   [](const Matter& a, const Matter& b) { return a.kind < b.kind; });
+  std::stable_sort(attention.begin(), attention.end(),
+                   [](const AttentionItem& a, const AttentionItem& b) { return a.kind < b.kind; });
   const auto offer = [&](const char* name, const std::optional<std::string>& content) {
     // One from an earlier marking would be uploaded with marks that are no longer true.
     if (!content) remove(root / name);

@@ -27,12 +27,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Student::Origin,
                               {Student::Origin::canvas, "canvas"},
                               {Student::Origin::anonymous_canvas, "anonymous-canvas"},
                               {Student::Origin::moodle, "moodle"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Answer::State, {{Answer::State::unreadable, "unreadable"},
-                                             {Answer::State::found, "found"},
-                                             {Answer::State::missing, "missing"},
-                                             {Answer::State::ambiguous, "ambiguous"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(AnswerFile::State, {{AnswerFile::State::unreadable, "unreadable"},
+                                                 {AnswerFile::State::found, "found"},
+                                                 {AnswerFile::State::missing, "missing"},
+                                                 {AnswerFile::State::ambiguous, "ambiguous"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, id, name, origin, platform_id, late)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, state, file, source_hash, text_hash, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnswerFile, state, file, source_hash, text_hash, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Seed, value, secret)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SchemeCell, id, title, max_points, has_hidden_cases, spec_hash,
                                    model_text_hash)
@@ -113,7 +113,8 @@ std::optional<CellResult> ResultsFolder::result(const std::string& key) const {
     Report stored = report::report_from_json(read_file(file), file.string());
     if (stored.cells.size() == 1) return std::move(stored.cells.front());
   } catch (const Error&) {
-    // As after a power cut. A newer grader's results have other keys, so they never come here.
+    // The file is damaged, as after a power cut. A newer grader's results have other keys, so they
+    // never come here.
   }
   return std::nullopt;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "classroom/submissions/submission.hpp"
+#include "classroom/submissions/answer_finder.hpp"
 #include "course/random.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"

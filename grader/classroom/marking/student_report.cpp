@@ -80,7 +80,7 @@ std::string student_json(const Report& report, const StudentMarks& marks, std::s
 void lay_out_answers(const StudentMarks& marks, const ResultsFolder& folder,
                      const std::filesystem::path& root) {
   for (const CellMark& mark : marks.cells) {
-    if (mark.answer.state != Answer::State::found) continue;
+    if (mark.answer.state != AnswerFile::State::found) continue;
     write_file(root / answer_name(mark.cell.id),
                read_file(kept_source(folder.sources(), mark.answer.source_hash)));
   }

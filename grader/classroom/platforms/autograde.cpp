@@ -9,27 +9,27 @@ namespace {
 /// Of a platform's time limit, for starting and for writing the results.
 constexpr std::chrono::seconds kTimeToSpare{40};
 
-HandIn read_hand_in(const std::filesystem::path& folder, const AnswerSearch& search) {
-  Submission submission(search);
+Submission read_submission(const std::filesystem::path& folder, const AnswerSearch& search) {
+  AnswerFinder finder(search);
   if (exists(folder)) {  // PrairieLearn makes none for a submission without files.
     visit_tree(folder, TopLinks::ignored,
-               [&](const TreeEntry& entry) { submission.add(entry, entry.path); });
+               [&](const TreeEntry& entry) { finder.add(entry, entry.path); });
   }
-  return {.answers = submission.answers()};
+  return {.answers = finder.answers()};
 }
 
 }  // namespace
 
-Graded autograde(Examination examination, const Platform& platform,
+Graded autograde(MarkingSettings settings, const Platform& platform,
                  const std::filesystem::path& submission, const std::filesystem::path& results,
                  const std::filesystem::path& scratch) {
   const auto start = std::chrono::steady_clock::now();
   if (platform.time_limit.count() > 0) {
-    examination.deadline = start + platform.time_limit - kTimeToSpare;
+    settings.deadline = start + platform.time_limit - kTimeToSpare;
   }
   const ResultsFolder folder(scratch / "marking");
-  const std::vector<HandIn> hand_ins{read_hand_in(submission, examination.search(folder))};
-  Examiner examiner(examination, folder, hand_ins);
+  const std::vector<Submission> submissions{read_submission(submission, settings.search(folder))};
+  Examiner examiner(settings, folder, submissions);
 
   Graded graded{.source_root = scratch};
   lay_out_answers(examiner.marks(0), folder, scratch);

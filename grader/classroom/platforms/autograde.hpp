@@ -10,7 +10,7 @@ namespace workbook::classroom {
 
 /// Writes `results` before the first cell and after each, so that whenever the platform ends the
 /// job, what was graded counts. The answers are put under `scratch`, which `Graded` refers to.
-Graded autograde(Examination examination, const Platform& platform,
+Graded autograde(MarkingSettings settings, const Platform& platform,
                  const std::filesystem::path& submission, const std::filesystem::path& results,
                  const std::filesystem::path& scratch);
 

@@ -66,7 +66,8 @@ class ArchiveReader {
 
  private:
   ArchiveReader() : archive_(archive_read_new(), archive_read_free) {
-    // By its index alone: read as a stream, a download that was cut short would seem whole.
+    // A zip is read only through its index. Read as a stream, a download that was cut short would
+    // seem whole.
     archive_read_support_format_zip_seekable(get());
     archive_read_support_format_tar(get());
     archive_read_support_format_7zip(get());

@@ -10,10 +10,10 @@
 
 namespace workbook::classroom {
 
-/// By its ending, the length of which it gives; 0 for any other name.
+/// The length of the name's ending if that is an archive's, such as ".zip"; otherwise 0.
 std::size_t archive_suffix_length(std::string_view name);
 
-/// Of a zip, a tar or a 7z. Both throw Error when it is damaged.
+/// These visit a zip, a tar or a 7z. Both throw Error when it is damaged.
 void visit_archive_bytes(std::string_view bytes, const TreeVisitor& visit);
 void visit_archive_file(const std::filesystem::path& file, const TreeVisitor& visit);
 

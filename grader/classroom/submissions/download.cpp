@@ -50,7 +50,7 @@ bool is_wrapped(const std::filesystem::path& root) {
   const auto look = [&](const TreeEntry& entry) {
     unpacked += std::min(entry.cost_to_pass, kLargestDownload);
     if (unpacked >= kLargestDownload) throw Error("it unpacks to more than the limit of 8 GB");
-    if (is_litter(entry.path) || !owner_of(entry, 0)) return;
+    if (is_junk(entry.path) || !owner_of(entry, 0)) return;
     tops.insert(entry.path[0]);
     if (entry.path.size() < 2 || platform_name(entry, 0)) {
       one_students_work = one_students_work || platform_name(entry, 0);
@@ -65,11 +65,11 @@ bool is_wrapped(const std::filesystem::path& root) {
 }
 
 /// Names that differ only in what an id cannot hold are told apart by a number.
-void give_safe_ids(std::vector<HandIn>& hand_ins) {
+void give_safe_ids(std::vector<Submission>& submissions) {
   std::set<std::string> taken;
-  for (const HandIn& hand_in : hand_ins) taken.insert(hand_in.student.id);
-  for (HandIn& hand_in : hand_ins) {
-    Student& student = hand_in.student;
+  for (const Submission& submission : submissions) taken.insert(submission.student.id);
+  for (Submission& submission : submissions) {
+    Student& student = submission.student;
     student.name = safe_student_id(student.name);
     student.platform_id = safe_student_id(student.platform_id);
     const std::string safe = safe_student_id(student.id);
@@ -79,8 +79,8 @@ void give_safe_ids(std::vector<HandIn>& hand_ins) {
       student.id = fmt::format("{}~{}", safe, number);
     }
   }
-  std::sort(hand_ins.begin(), hand_ins.end(),
-            [](const HandIn& a, const HandIn& b) { return a.student.id < b.student.id; });
+  std::sort(submissions.begin(), submissions.end(),
+            [](const Submission& a, const Submission& b) { return a.student.id < b.student.id; });
 }
 
 }  // namespace
@@ -88,9 +88,9 @@ void give_safe_ids(std::vector<HandIn>& hand_ins) {
 Download read_download(const std::filesystem::path& root, const AnswerSearch& search) {
   const std::size_t level = is_wrapped(root) ? 1 : 0;
   Download download;
-  std::map<std::string, std::pair<Student, Submission>> by_id;
+  std::map<std::string, std::pair<Student, AnswerFinder>> by_id;
   const auto sort_out = [&](const TreeEntry& entry) {
-    if (entry.path.size() <= level || is_litter(entry.path)) return;
+    if (entry.path.size() <= level || is_junk(entry.path)) return;
     const auto owner = owner_of(entry, level);
     if (!owner) {
       if (!lower_case(entry.path.back()).ends_with(".cu")) return;
@@ -99,10 +99,10 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
     }
     TreePath within(entry.path.begin() + level + 1, entry.path.end());
     if (!owner->file.empty()) within.insert(within.begin(), owner->file);
-    auto& [student, submission] =
-        by_id.try_emplace(owner->student.id, owner->student, Submission(search)).first->second;
+    auto& [student, finder] =
+        by_id.try_emplace(owner->student.id, owner->student, AnswerFinder(search)).first->second;
     student.late = student.late || owner->student.late;
-    submission.add(entry, within);
+    finder.add(entry, within);
   };
   visit_tree(root, TopLinks::followed, sort_out);
   if (by_id.empty()) {
@@ -113,9 +113,9 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
   }
 
   for (const auto& [id, handed] : by_id) {
-    download.hand_ins.push_back({handed.first, handed.second.answers()});
+    download.submissions.push_back({handed.first, handed.second.answers()});
   }
-  give_safe_ids(download.hand_ins);
+  give_safe_ids(download.submissions);
   return download;
 }
 

@@ -5,19 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "classroom/submissions/answer_finder.hpp"
 #include "classroom/submissions/naming.hpp"
-#include "classroom/submissions/submission.hpp"
 
 namespace workbook::classroom {
 
-struct HandIn {
+struct Submission {
   Student student;
-  std::vector<Answer> answers;  ///< One for each wanted cell, in order.
+  std::vector<AnswerFile> answers;  ///< One for each wanted cell, in order.
 };
 
 struct Download {
-  std::vector<HandIn> hand_ins;     ///< By student id.
-  std::vector<std::string> strays;  ///< Sources that are in no student's folder or name.
+  std::vector<Submission> submissions;  ///< By student id.
+  std::vector<std::string> strays;      ///< Sources that are in no student's folder or name.
 };
 
 /// Throws Error when `root` cannot be read or holds no student;

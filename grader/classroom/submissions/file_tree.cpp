@@ -35,7 +35,7 @@ void visit_children(const std::vector<fs::path>& children, const TreePath& above
   for (const fs::path& child : children) {
     TreeEntry entry{.path = above, .kind = TreeEntry::Kind::link_or_device};
     entry.path.push_back(child.filename().string());
-    if (is_litter(entry.path)) continue;
+    if (is_junk(entry.path)) continue;
     std::error_code ignored;
     const fs::file_status own = fs::symlink_status(child, ignored);
     std::optional<std::vector<fs::path>> inner;
@@ -62,7 +62,7 @@ std::string too_large(std::size_t limit) {
   return fmt::format("it is larger than the limit of {} MB", limit >> 20);
 }
 
-bool is_litter(const TreePath& path) {
+bool is_junk(const TreePath& path) {
   return std::any_of(path.begin(), path.end(), [](const std::string& part) {
     return part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db" ||
            part == "desktop.ini";

@@ -29,7 +29,7 @@ using TreeVisitor = std::function<void(const TreeEntry&)>;
 std::string too_large(std::size_t limit);
 
 /// What systems and tools leave about, such as __MACOSX and .git, and all within it.
-bool is_litter(const TreePath& path);
+bool is_junk(const TreePath& path);
 
 /// Links to folders directly in a class's folder are the instructor's; any others, a student's.
 enum class TopLinks { ignored, followed };

@@ -26,9 +26,9 @@ winsize window_size() {
 std::string rule_with(const std::string& note, std::size_t width, const Style& style) {
   const std::string label = note.empty() ? "" : " " + note + " ";
   const auto line = [&](std::size_t length) {
-    return style.paint(Ink::faint, repeated(style.glyph("─", "-"), length));
+    return style.paint(Colour::faint, repeated(style.glyph("─", "-"), length));
   };
-  return line(2) + style.paint(Ink::warning, label) +
+  return line(2) + style.paint(Colour::warning, label) +
          line(width - std::min(width, display_width(label) + 2));
 }
 

@@ -26,7 +26,7 @@ std::string keys_text(bool on_result, const Style& style) {
   std::string text;
   for (const auto& [key, action] : keys) {
     text +=
-        fmt::format("{}{} {}", text.empty() ? "" : "   ", style.paint(Ink::accent, key), action);
+        fmt::format("{}{} {}", text.empty() ? "" : "   ", style.paint(Colour::accent, key), action);
   }
   return text;
 }
@@ -213,8 +213,8 @@ std::string WatchLoop::page_text(const Style& style) const {
 void WatchLoop::draw() {
   const Style style = style_of(stdout);
   screen_.draw({.heading = progress_bar(passed_, study_.cells.size(), style),
-                .status = check_ ? style.paint(Ink::warning, "checking " + cell_.id + "...")
-                                 : "watching " + style.paint(Ink::strong, cell_.id),
+                .status = check_ ? style.paint(Colour::warning, "checking " + cell_.id + "...")
+                                 : "watching " + style.paint(Colour::strong, cell_.id),
                 .page = page_text(style),
                 .keys = keys_text(page_ == Page::result, style)});
 }

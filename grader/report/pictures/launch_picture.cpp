@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "report/pictures/plot.hpp"
+#include "report/pictures/array_picture.hpp"
 #include "report/terminal/layout.hpp"
 
 namespace workbook {
@@ -21,16 +21,16 @@ enum class Use { busy, partly, idle, wasted, picked };
 
 struct UseLook {
   std::string_view fancy, ascii;
-  Ink ink;
+  Colour colour;
   std::string_view meaning;
 };
 
 constexpr std::array<UseLook, 5> kUseLooks = {{
-    {"▇", "#", Ink::good, "busy"},
-    {"▒", "%", Ink::warning, "partly idle"},
-    {"·", ".", Ink::warning, "idle"},
-    {"x", "x", Ink::bad, "wasted lane"},
-    {"@", "@", Ink::accent, "asked about"},
+    {"▇", "#", Colour::good, "busy"},
+    {"▒", "%", Colour::warning, "partly idle"},
+    {"·", ".", Colour::warning, "idle"},
+    {"x", "x", Colour::bad, "wasted lane"},
+    {"@", "@", Colour::accent, "asked about"},
 }};
 
 /// Up to `room` of the numbers below `count`: the first, the last and `wanted`, then others.
@@ -45,9 +45,9 @@ std::string row_name(const char* noun, std::uint64_t number) {
   return name.size() + 2 <= pictures::kGutter ? name : std::to_string(number);
 }
 
-class LaunchArtist {
+class LaunchPicture {
  public:
-  LaunchArtist(const LaunchPlan& plan, const std::optional<Pick>& pick, const Style& style)
+  LaunchPicture(const LaunchPlan& plan, const std::optional<Pick>& pick, const Style& style)
       : plan_(plan),
         pick_(pick),
         style_(style),
@@ -69,10 +69,10 @@ class LaunchArtist {
   }
 
  private:
-  std::string mark(Use use, std::size_t width = 1) {
+  std::string glyph(Use use, std::size_t width = 1) {
     const UseLook& look = kUseLooks.at(static_cast<std::size_t>(use));
     used_.insert(use);
-    return style_.paint(look.ink, repeated(style_.glyph(look.fancy, look.ascii), width));
+    return style_.paint(look.colour, repeated(style_.glyph(look.fancy, look.ascii), width));
   }
 
   std::string legend() {
@@ -80,12 +80,12 @@ class LaunchArtist {
     entries.reserve(used_.size());
     for (const Use use : used_) {
       entries.push_back(
-          fmt::format("{} {}", mark(use), kUseLooks.at(static_cast<std::size_t>(use)).meaning));
+          fmt::format("{} {}", glyph(use), kUseLooks.at(static_cast<std::size_t>(use)).meaning));
     }
     return pictures::legend_lines(entries, style_);
   }
 
-  std::string faint(const std::string& text) const { return style_.paint(Ink::faint, text); }
+  std::string faint(const std::string& text) const { return style_.paint(Colour::faint, text); }
   std::string gap_row() const { return labelled("", faint(":"), style_); }
 
   /// Of the threads from `first` up to `end`, by their starting positions.
@@ -129,7 +129,7 @@ class LaunchArtist {
       const std::uint64_t first = block * threads;
       std::string line;
       for (std::uint64_t i = first; i < first + threads; i += scale) {
-        line += mark(use_of({i, 0, 0}, {std::min(i + scale, first + threads), 1, 1}), width) +
+        line += glyph(use_of({i, 0, 0}, {std::min(i + scale, first + threads), 1, 1}), width) +
                 (width > 1 ? " " : "");
       }
       text += labelled(row_name("block", block),
@@ -151,7 +151,7 @@ class LaunchArtist {
       if (std::exchange(next, warp + 1) != warp) text += gap_row();
       std::string line;
       for (std::uint64_t thread = warp * kWarpSize; thread < (warp + 1) * kWarpSize; ++thread) {
-        line += mark(thread < plan_.block[0] ? use_of({first + thread, 0, 0}) : Use::wasted);
+        line += glyph(thread < plan_.block[0] ? use_of({first + thread, 0, 0}) : Use::wasted);
       }
       text += labelled(row_name("warp", warp), line, style_);
     }
@@ -180,7 +180,7 @@ class LaunchArtist {
         const Use use = i >= busy                            ? Use::idle
                         : std::min(i + scale, stride) > busy ? Use::partly
                                                              : Use::busy;
-        line += mark(picked < busy && picked / scale == i / scale ? Use::picked : use, width) +
+        line += glyph(picked < busy && picked / scale == i / scale ? Use::picked : use, width) +
                 (width > 1 ? " " : "");
       }
       text += labelled(row_name("round", round),
@@ -207,8 +207,8 @@ class LaunchArtist {
         if (y == 0 && (skipped || x == wanted[0] || x == 0))
           ruler.label(display_width(line), std::to_string(x));
         const Triple first{origin[0] + x * tile[0], origin[1] + y * tile[1], origin[2]};
-        line +=
-            mark(use_of(first, {first[0] + tile[0], first[1] + tile[1], first[2] + tile[2]})) + " ";
+        line += glyph(use_of(first, {first[0] + tile[0], first[1] + tile[1], first[2] + tile[2]})) +
+                " ";
       }
       text += labelled(std::to_string(y), line, style_);
     }
@@ -252,7 +252,7 @@ class LaunchArtist {
 
 std::string draw_launch(const LaunchPlan& plan, const std::optional<Pick>& pick,
                         const Style& style) {
-  return plan.blocks() == 0 ? "" : LaunchArtist(plan, pick, style).draw();
+  return plan.blocks() == 0 ? "" : LaunchPicture(plan, pick, style).draw();
 }
 
 }  // namespace workbook

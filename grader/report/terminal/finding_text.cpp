@@ -26,13 +26,14 @@ std::string place_text(const SourceLine& where) {
 /// The message, led by the kind of finding unless it says that itself.
 std::vector<Span> message_spans(const Finding& finding, std::string_view message) {
   const std::string kind(name_of(finding.kind));
-  if (finding.severity == Severity::note) return {{"note: ", Ink::warning}, {std::string(message)}};
+  if (finding.severity == Severity::note)
+    return {{"note: ", Colour::warning}, {std::string(message)}};
   const std::size_t at = message.find(kind);
   if (at == std::string_view::npos || (at > 0 && message[at - 1] != ' ')) {
-    return {{kind + ": ", Ink::bad}, {std::string(message)}};
+    return {{kind + ": ", Colour::bad}, {std::string(message)}};
   }
   return {{std::string(message.substr(0, at))},
-          {kind, Ink::bad},
+          {kind, Colour::bad},
           {std::string(message.substr(at + kind.size()))}};
 }
 
@@ -47,8 +48,8 @@ std::string source_excerpt(const SourceLine& where, const TerminalPrinter& print
   }
   if (static_cast<std::size_t>(where.line) > lines.size()) return "";
   const Style& style = printer.style;
-  const Margin margin{style.paint(Ink::faint, fmt::format("{:>7} |", where.line)) + " ",
-                      style.paint(Ink::faint, "        |") + "   "};
+  const Margin margin{style.paint(Colour::faint, fmt::format("{:>7} |", where.line)) + " ",
+                      style.paint(Colour::faint, "        |") + "   "};
   const std::string code =
       clipped(displayable(utf8_prefix(trim(lines[where.line - 1]), kLongestMessage), style, true),
               kLongestSourceLine, style);
@@ -67,7 +68,7 @@ std::string source_excerpts(const Finding& finding, const TerminalPrinter& print
     return own + paragraph(fmt::format("and {}:", place_text(other)), printer.style, 4) + second;
   }
   const bool apart = std::abs(where.line - other.line) > 1 && !own.empty();
-  const std::string gap = apart ? printer.style.paint(Ink::faint, "        :") + "\n" : "";
+  const std::string gap = apart ? printer.style.paint(Colour::faint, "        :") + "\n" : "";
   return where.line < other.line ? own + gap + second : second + gap + own;
 }
 
@@ -104,7 +105,7 @@ std::string finding_in_brief(const Finding& finding, const Style& style) {
   const std::string place = place_text(finding.where);
   const auto lines = [&](std::string_view message) {
     std::vector<Span> spans = message_spans(finding, utf8_prefix(message, kLongestMessage));
-    if (!place.empty()) spans.insert(spans.begin(), {place + ": ", Ink::strong});
+    if (!place.empty()) spans.insert(spans.begin(), {place + ": ", Colour::strong});
     return wrapped(spans, style, {"  ", "    "});
   };
   std::string whole = lines(finding.message);
@@ -119,7 +120,7 @@ std::string TerminalPrinter::evidence(const Finding& finding) const {
 }
 
 std::string TerminalPrinter::finding(const Finding& finding) const {
-  return evidence(finding) + paragraph(finding.advice, style, 4, Ink::warning);
+  return evidence(finding) + paragraph(finding.advice, style, 4, Colour::warning);
 }
 
 std::string TerminalPrinter::findings(const std::vector<Finding>& findings) const {

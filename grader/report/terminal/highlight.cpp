@@ -7,21 +7,21 @@
 namespace workbook {
 namespace {
 
-Ink ink_of_name(std::string_view name) {
+Colour colour_of_name(std::string_view name) {
   constexpr std::string_view kKeywords =
       " auto bool break case char const constexpr continue dim3 do double else extern false float "
       "for if inline int long nullptr return short size_t sizeof static struct switch template "
       "true typename unsigned using void volatile while ";
   constexpr std::string_view kBuiltIns = " blockDim blockIdx gridDim threadIdx warpSize ";
   const std::string word = " " + std::string(name) + " ";
-  if (name.starts_with("__") || kBuiltIns.find(word) != std::string_view::npos) return Ink::code;
-  return kKeywords.find(word) != std::string_view::npos ? Ink::accent : Ink::plain;
+  if (name.starts_with("__") || kBuiltIns.find(word) != std::string_view::npos) return Colour::code;
+  return kKeywords.find(word) != std::string_view::npos ? Colour::accent : Colour::plain;
 }
 
-Ink ink_of(const CppToken& token) {
-  if (token.kind == CppToken::Kind::comment) return Ink::faint;
-  if (token.kind == CppToken::Kind::string) return Ink::good;
-  return token.kind == CppToken::Kind::identifier ? ink_of_name(token.text) : Ink::plain;
+Colour colour_of(const CppToken& token) {
+  if (token.kind == CppToken::Kind::comment) return Colour::faint;
+  if (token.kind == CppToken::Kind::string) return Colour::good;
+  return token.kind == CppToken::Kind::identifier ? colour_of_name(token.text) : Colour::plain;
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ Ink ink_of(const CppToken& token) {
 std::vector<Span> code_spans(std::string_view source) {
   std::vector<Span> spans;
   for (const CppToken& token : lex_cpp(source)) {
-    spans.push_back({std::string(token.text), ink_of(token)});
+    spans.push_back({std::string(token.text), colour_of(token)});
   }
   return spans;
 }
@@ -40,7 +40,7 @@ std::string highlighted(std::string_view source, const Style& style) {
   std::string painted;
   for (const Span& token : code_spans(code)) {
     std::vector<std::string> lines = split(token.text, '\n');
-    for (std::string& line : lines) line = style.paint(token.ink, line);
+    for (std::string& line : lines) line = style.paint(token.colour, line);
     painted += join(lines, "\n");
   }
   return painted;

@@ -55,7 +55,7 @@ void append_as_ascii(std::string& text, char32_t character, char32_t previous, b
   append_character(text, box_drawing ? U'+' : character);
 }
 
-/// Gathers words into lines. A word may have several inks, as in "(`x`)".
+/// Gathers words into lines. A word may have several colours, as in "(`x`)".
 class LineFiller {
  public:
   LineFiller(const Style& style, const Margin& margin) : style_(style), margin_(margin) {}
@@ -65,7 +65,7 @@ class LineFiller {
     for (std::size_t start = 0; start < text.size();) {
       const std::size_t stop = std::min(text.find_first_of(" \n", start), text.size());
       const std::string_view piece = std::string_view(text).substr(start, stop - start);
-      word_ += style_.paint(span.ink, piece);
+      word_ += style_.paint(span.colour, piece);
       if (stop < text.size()) end_word();
       if (stop < text.size() && text[stop] == '\n') end_line();
       start = stop + 1;
@@ -177,16 +177,17 @@ std::string wrapped(const std::vector<Span>& spans, const Style& style, const Ma
   return filler.finish();
 }
 
-std::string paragraph(std::string_view text, const Style& style, std::size_t indent, Ink ink) {
+std::string paragraph(std::string_view text, const Style& style, std::size_t indent,
+                      Colour colour) {
   const std::string margin(indent, ' ');
-  return wrapped({{std::string(text), ink}}, style, {margin, margin});
+  return wrapped({{std::string(text), colour}}, style, {margin, margin});
 }
 
 std::string filled_bar(std::size_t done, std::size_t all, const Style& style) {
   const std::size_t width = std::min<std::size_t>(all, style.width / 4);
   const std::size_t full = done == 0 ? 0 : std::max<std::size_t>(1, done * width / all);
-  return "[" + style.paint(Ink::good, repeated(style.glyph("█", "#"), full)) +
-         style.paint(Ink::faint, repeated(style.glyph("·", "."), width - full)) + "]";
+  return "[" + style.paint(Colour::good, repeated(style.glyph("█", "#"), full)) +
+         style.paint(Colour::faint, repeated(style.glyph("·", "."), width - full)) + "]";
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

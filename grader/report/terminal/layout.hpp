@@ -29,7 +29,7 @@ constexpr std::string_view kUnbreakableSpace = "\u00a0";
 
 struct Span {
   std::string text;
-  Ink ink = Ink::plain;
+  Colour colour = Colour::plain;
 };
 
 struct Margin {
@@ -39,7 +39,7 @@ struct Margin {
 /// Whole lines, broken between words. It makes the spans displayable.
 std::string wrapped(const std::vector<Span>& spans, const Style& style, const Margin& margin = {});
 std::string paragraph(std::string_view text, const Style& style, std::size_t indent = 0,
-                      Ink ink = Ink::plain);
+                      Colour colour = Colour::plain);
 
 /// As in "[###.......]". `all` is not 0.
 std::string filled_bar(std::size_t done, std::size_t all, const Style& style);

@@ -59,7 +59,7 @@ class MarkdownRenderer {
     end_prose();  // The items of a tight list hold text outside any paragraph.
     switch (type) {
       case MD_BLOCK_QUOTE: {
-        const std::string bar = style_.paint(Ink::faint, style_.glyph("│", "|")) + " ";
+        const std::string bar = style_.paint(Colour::faint, style_.glyph("│", "|")) + " ";
         separate();
         margins_.push_back({bar, bar});
         break;
@@ -76,10 +76,10 @@ class MarkdownRenderer {
         begin_item();
         break;
       case MD_BLOCK_H:
-        inks_.push_back(Ink::accent);
+        colours_.push_back(Colour::accent);
         break;
       case MD_BLOCK_TH:
-        inks_.push_back(Ink::strong);
+        colours_.push_back(Colour::strong);
         break;
       case MD_BLOCK_TR:
         rows_.emplace_back();
@@ -107,13 +107,13 @@ class MarkdownRenderer {
         end_code(attribute_text(static_cast<MD_BLOCK_CODE_DETAIL*>(detail)->lang));
         break;
       case MD_BLOCK_HTML:
-        spans_ = {{without_tags(take_text()), Ink::strong}};
+        spans_ = {{without_tags(take_text()), Colour::strong}};
         break;
       case MD_BLOCK_HR:
-        add_lines(style_.paint(Ink::faint, rule("─", "-", 20)));
+        add_lines(style_.paint(Colour::faint, rule("─", "-", 20)));
         break;
       case MD_BLOCK_TH:
-        inks_.pop_back();
+        colours_.pop_back();
         [[fallthrough]];
       case MD_BLOCK_TD:
         rows_.back().push_back(std::exchange(spans_, {}));
@@ -130,7 +130,9 @@ class MarkdownRenderer {
 
   void enter(MD_SPANTYPE type) {
     const bool emphasis = type == MD_SPAN_EM || type == MD_SPAN_IMG;
-    inks_.push_back(type == MD_SPAN_CODE ? Ink::code : emphasis ? Ink::italic : Ink::strong);
+    colours_.push_back(type == MD_SPAN_CODE ? Colour::code
+                       : emphasis           ? Colour::italic
+                                            : Colour::strong);
     if (type == MD_SPAN_CODE && !style_.colour) add_text("`");
     if (type == MD_SPAN_IMG) add_text("[picture: ");
   }
@@ -138,11 +140,11 @@ class MarkdownRenderer {
   void leave(MD_SPANTYPE type, void* detail) {
     if (type == MD_SPAN_CODE && !style_.colour) add_text("`");
     if (type == MD_SPAN_IMG) add_text("]");
-    inks_.pop_back();
+    colours_.pop_back();
     if (type != MD_SPAN_A) return;
     const std::string address = attribute_text(static_cast<MD_SPAN_A_DETAIL*>(detail)->href);
     if (spans_.empty() || spans_.back().text != address) {
-      spans_.push_back({" (" + address + ")", Ink::faint});
+      spans_.push_back({" (" + address + ")", Colour::faint});
     }
   }
 
@@ -161,7 +163,7 @@ class MarkdownRenderer {
   };
 
   void add_text(std::string text) {
-    spans_.push_back({std::move(text), inks_.empty() ? Ink::plain : inks_.back()});
+    spans_.push_back({std::move(text), colours_.empty() ? Colour::plain : colours_.back()});
   }
 
   std::string take_text() {
@@ -219,11 +221,11 @@ class MarkdownRenderer {
   }
 
   void end_heading(unsigned level) {
-    inks_.pop_back();
+    colours_.pop_back();
     const std::string heading = wrapped(std::exchange(spans_, {}), narrowed());
     const std::size_t width = display_width(heading.substr(0, heading.find('\n')));
     add_lines(heading);
-    if (level == 1) add_lines(style_.paint(Ink::accent, rule("═", "=", width)));
+    if (level == 1) add_lines(style_.paint(Colour::accent, rule("═", "=", width)));
     if (level > 1 && !style_.colour) add_lines(rule("─", "-", width));
   }
 
@@ -247,7 +249,7 @@ class MarkdownRenderer {
   std::string result_;
   std::vector<Margin> margins_;
   std::vector<List> lists_;
-  std::vector<Ink> inks_;
+  std::vector<Colour> colours_;
   std::vector<Span> spans_;
   std::vector<TableRow> rows_;
   bool gap_due_ = false;

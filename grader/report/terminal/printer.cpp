@@ -50,7 +50,7 @@ std::string case_heading(const CaseResult& result, const Style& style) {
         replace_all(shapes, " ", "\u00a0") +
         (more == 0 ? "" : fmt::format(" and {} more {}", more, more == 1 ? "launch" : "launches")));
   }
-  return wrapped({{fmt::format("case \"{}\"", terminal_safe_line(result.name)), Ink::strong},
+  return wrapped({{fmt::format("case \"{}\"", terminal_safe_line(result.name)), Colour::strong},
                   {result.device == DeviceKind::gpu ? " on the GPU" : ""},
                   {facts.empty() ? "" : ": " + join(facts, ", ")}},
                  style, {"  ", "    "});
@@ -82,12 +82,12 @@ std::string printed_text(const std::string& output, const TerminalPrinter& print
   for (std::size_t i = 0; i < shown; ++i) {
     const std::string line =
         displayable(utf8_prefix(lines[i], kLongestPrintedLine + 1), style, true);
-    text += style.paint(Ink::faint, "    | ") + clipped(line, kLongestPrintedLine, style) + "\n";
+    text += style.paint(Colour::faint, "    | ") + clipped(line, kLongestPrintedLine, style) + "\n";
   }
   if (shown == lines.size()) return text;
   return text + paragraph(fmt::format("and {}; {}", counted(lines.size() - shown, "more line"),
                                       printer.whole_case ? "--json has them" : "--case shows more"),
-                          style, 4, Ink::faint);
+                          style, 4, Colour::faint);
 }
 
 std::string remarks_text(const CaseResult& result, const Style& style) {
@@ -113,11 +113,11 @@ std::string further_findings(const std::vector<Finding>& findings, const Termina
     if (!advised.insert(finding.advice).second) finding.advice.clear();
     text += printer.whole_case ? (text.empty() ? "" : "\n") + printer.finding(finding)
                                : finding_in_brief(finding, printer.style) +
-                                     paragraph(finding.advice, printer.style, 4, Ink::warning);
+                                     paragraph(finding.advice, printer.style, 4, Colour::warning);
   }
   if (left_out == 0) return text;
   return text + paragraph(fmt::format("--case shows {}.", counted(left_out, "more finding")),
-                          printer.style, 2, Ink::faint);
+                          printer.style, 2, Colour::faint);
 }
 
 /// The first error is told in full: the evidence, a picture, and then the likely cause.
@@ -128,7 +128,7 @@ std::string failed_case_text(const CaseResult& result, const TerminalPrinter& pr
   const bool any = !findings.empty();
   return case_heading(result, printer.style) + (any ? printer.evidence(findings[0]) : "") +
          sections({case_pictures(result, printer),
-                   any ? paragraph(findings[0].advice, printer.style, 2, Ink::warning) : "",
+                   any ? paragraph(findings[0].advice, printer.style, 2, Colour::warning) : "",
                    any ? further_findings(findings, printer) : "",
                    printed_text(result.output, printer), remarks_text(result, printer.style)});
 }
@@ -177,7 +177,7 @@ std::string other_rules_text(const CellResult& cell, const CaseResult* told, con
     const auto other = std::find_if(result.findings.begin(), result.findings.end(), is_new);
     if (result.hidden || other == result.findings.end()) continue;
     return case_heading(result, style) + finding_in_brief(*other, style) +
-           paragraph(other->advice, style, 4, Ink::warning);
+           paragraph(other->advice, style, 4, Colour::warning);
   }
   return "";
 }
@@ -202,7 +202,7 @@ std::string other_cases_text(const CellResult& cell, const CaseResult* told, con
   }
   if (!others.empty())
     text += fmt::format(" {} {}.", told ? "These also fail:" : "These fail:", join(others, ", "));
-  return paragraph(text, style, 2, Ink::faint);
+  return paragraph(text, style, 2, Colour::faint);
 }
 
 /// Those of the cell itself, but for what nvcc's own words say, and on a pass those of its cases.
@@ -238,13 +238,13 @@ std::string caveats_text(const CellResult& cell, const Style& style) {
   if (!unchecked.empty()) {
     text += paragraph(
         fmt::format("Not checked{}: {}.", simulated ? " on the GPU" : "", join(unchecked, "; ")),
-        style, 2, Ink::faint);
+        style, 2, Colour::faint);
   }
   if (cell.has_hidden_cases && !cell.cases.empty()) {
     text +=
         paragraph(hidden > 0 ? fmt::format("This includes {}.", counted(hidden, "hidden case"))
                              : "This cell also has hidden cases, which count when it is marked.",
-                  style, 2, Ink::faint);
+                  style, 2, Colour::faint);
   }
   return text;
 }
@@ -261,9 +261,9 @@ std::string TerminalPrinter::diagnostics(const std::string& words) const {
   for (std::size_t i = 0; i < std::min(lines.size(), kDiagnosticLinesShown); ++i) {
     std::string line = displayable(utf8_prefix(lines[i], 2 * kLongestPrintedLine), style, true);
     const bool message = !line.starts_with(' ');
-    const Ink ink = line.find("error") != std::string::npos ? Ink::bad : Ink::warning;
+    const Colour colour = line.find("error") != std::string::npos ? Colour::bad : Colour::warning;
     if (message && line.find("): ") != std::string::npos) {
-      text += wrapped({{line, ink}}, style, {"  ", "    "});
+      text += wrapped({{line, colour}}, style, {"  ", "    "});
     } else {
       text += message && !line.empty() ? paragraph(line, style, 2)
               : line.empty()           ? "\n"
@@ -273,28 +273,28 @@ std::string TerminalPrinter::diagnostics(const std::string& words) const {
   if (lines.size() <= kDiagnosticLinesShown) return text;
   return text + paragraph(fmt::format("and {}; mend the first error first",
                                       counted(lines.size() - kDiagnosticLinesShown, "more line")),
-                          style, 2, Ink::faint);
+                          style, 2, Colour::faint);
 }
 
 std::string TerminalPrinter::headline(const CellResult& cell, std::size_t id_width) const {
-  const std::string id = style.paint(Ink::strong, padded(terminal_safe_line(cell.id), id_width));
-  const auto line = [&](Ink ink, const char* verdict) {
-    return fmt::format("{}  {}  {}\n", id, style.paint(ink, verdict),
+  const std::string id = style.paint(Colour::strong, padded(terminal_safe_line(cell.id), id_width));
+  const auto line = [&](Colour colour, const char* verdict) {
+    return fmt::format("{}  {}  {}\n", id, style.paint(colour, verdict),
                        whole_case ? "(this case only)" : score_text(cell.points, cell.max_points));
   };
   switch (cell.verdict) {
     case Verdict::pass:
-      return line(Ink::good, "PASS");
+      return line(Colour::good, "PASS");
     case Verdict::fail:
-      return line(Ink::bad, "FAIL");
+      return line(Colour::bad, "FAIL");
     case Verdict::compile_error:
-      return line(Ink::bad, "COMPILE ERROR");
+      return line(Colour::bad, "COMPILE ERROR");
     case Verdict::not_started:
-      return line(Ink::faint, "NOT STARTED");
+      return line(Colour::faint, "NOT STARTED");
     case Verdict::unsupported:
       break;
   }
-  return fmt::format("{}  {}\n", id, style.paint(Ink::warning, "UNSUPPORTED"));
+  return fmt::format("{}  {}\n", id, style.paint(Colour::warning, "UNSUPPORTED"));
 }
 
 std::string TerminalPrinter::details(const CellResult& cell, const std::string& repeat) const {
@@ -305,8 +305,8 @@ std::string TerminalPrinter::details(const CellResult& cell, const std::string& 
     closing += paragraph("The grader cannot run this, so it is neither a pass nor your mistake.",
                          style, 2);
   }
-  if (!repeat.empty()) closing += "  Repeat: " + style.paint(Ink::code, repeat) + "\n";
-  return paragraph(cell.notice, style, 2, Ink::warning) +
+  if (!repeat.empty()) closing += "  Repeat: " + style.paint(Colour::code, repeat) + "\n";
+  return paragraph(cell.notice, style, 2, Colour::warning) +
          sections({diagnostics(cell.diagnostics), findings(findings_beside_the_case(cell)),
                    told == nullptr ? "" : case_text(*told, *this),
                    other_rules_text(cell, told, style), closing});
@@ -328,7 +328,7 @@ std::string TerminalPrinter::totals(const Report& report) const {
   const std::string text =
       fmt::format("{} of {} passed, {} points", passed, counted(report.cells.size(), "cell"),
                   score_text(points, most));
-  return style.paint(passed == report.cells.size() ? Ink::good : Ink::strong, text) + "\n";
+  return style.paint(passed == report.cells.size() ? Colour::good : Colour::strong, text) + "\n";
 }
 
 std::string TerminalPrinter::report(const Report& report) const {

@@ -44,7 +44,7 @@ std::string profile_row(const std::string& label, const std::vector<ProfileFigur
   std::string row = fmt::format("{:>{}}", label, kLineColumn);
   for (const ProfileFigure& figure : figures) {
     row += style.paint(
-        figure.costly ? Ink::warning : Ink::plain,
+        figure.costly ? Colour::warning : Colour::plain,
         fmt::format("{:>{}}{}", figure.text, kFigureColumn - 1, figure.costly ? "!" : " "));
   }
   const int room = style.width - static_cast<int>(kLineColumn + kFigureColumn * kFigureColumns + 1);
@@ -56,7 +56,7 @@ std::string profile_of_kernel(const KernelTotals& kernel,
                               const std::map<std::string, std::vector<std::string>>& sources,
                               const Style& style) {
   std::string text = wrapped(
-      {{kernel.record.kernel, Ink::strong},
+      {{kernel.record.kernel, Colour::strong},
        {fmt::format(": {} launch{}, {}", kernel.launches, kernel.launches == 1 ? "" : "es",
                     counted(kernel.record.counters->warp_instructions, "warp instruction"))}},
       style);
@@ -72,7 +72,7 @@ std::string profile_of_kernel(const KernelTotals& kernel,
                     [](const ProfileFigure& figure) { return figure.text.empty(); })) {
       continue;
     }
-    if (file != line.where.file) text += paragraph(file = line.where.file, style, 2, Ink::faint);
+    if (file != line.where.file) text += paragraph(file = line.where.file, style, 2, Colour::faint);
     text += profile_row(std::to_string(number), figures, source->second[number - 1], style);
   }
   return text + profile_row("all", profile_figures(*kernel.record.counters), "", style) + "\n";
@@ -93,7 +93,7 @@ std::string profile_text(const std::vector<KernelTotals>& kernels,
                     "Sectors are the 32-byte pieces of global memory in one warp's request: 32 "
                     "neighbouring floats take 4. A ! marks twice the sectors that the bytes need, "
                     "any bank conflict, and branches that split over a quarter of their warps.",
-                    style, 0, Ink::faint);
+                    style, 0, Colour::faint);
 }
 
 }  // namespace workbook

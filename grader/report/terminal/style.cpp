@@ -34,10 +34,10 @@ int terminal_columns(int fd) {
 
 }  // namespace
 
-std::string Style::paint(Ink ink, std::string_view text) const {
+std::string Style::paint(Colour colour, std::string_view text) const {
   constexpr std::array kCodes = {"0", "1", "3", "2", "32", "1;31", "33", "1;34", "36"};
-  if (!colour || ink == Ink::plain || text.empty()) return std::string(text);
-  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(ink)), text);
+  if (!this->colour || colour == Colour::plain || text.empty()) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(colour)), text);
 }
 
 Style style_of(std::FILE* stream) {

@@ -7,7 +7,7 @@
 
 namespace workbook {
 
-enum class Ink { plain, strong, italic, faint, good, bad, warning, accent, code };
+enum class Colour { plain, strong, italic, faint, good, bad, warning, accent, code };
 
 /// The default is what a pipe gets.
 struct Style {
@@ -15,7 +15,7 @@ struct Style {
   bool unicode = false;
   int width = 80;
 
-  std::string paint(Ink ink, std::string_view text) const;
+  std::string paint(Colour colour, std::string_view text) const;
   std::string_view glyph(std::string_view fancy, std::string_view ascii) const {
     return unicode ? fancy : ascii;
   }

@@ -66,7 +66,7 @@ std::string render_table(const std::vector<TableRow>& rows, const Style& style,
   rules.reserve(widths.size());
   for (const std::size_t width : widths) rules.push_back(repeated(style.glyph("─", "-"), width));
   std::string text = row_text(rows.front(), widths, style, margin);
-  text += margin + style.paint(Ink::faint, join(rules, std::string(kColumnGap, ' '))) + "\n";
+  text += margin + style.paint(Colour::faint, join(rules, std::string(kColumnGap, ' '))) + "\n";
   for (std::size_t i = 1; i < rows.size(); ++i) text += row_text(rows[i], widths, style, margin);
   return text;
 }

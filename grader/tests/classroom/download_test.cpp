@@ -21,9 +21,9 @@ struct DownloadFixture {
   /// For each student, the text of the answer, or else what is wrong.
   Found found(const std::filesystem::path& from) const {
     Found all;
-    for (const auto& [student, answers] : read_download(from, search).hand_ins) {
-      const Answer& answer = answers.at(0);
-      all[student.id] = answer.state == Answer::State::found
+    for (const auto& [student, answers] : read_download(from, search).submissions) {
+      const AnswerFile& answer = answers.at(0);
+      all[student.id] = answer.state == AnswerFile::State::found
                             ? read_file(kept_source(search.sources, answer.source_hash))
                             : answer.problem;
     }
@@ -77,7 +77,7 @@ TEST_CASE_FIXTURE(DownloadFixture, "a Canvas download") {
                        {"anon_Xy7Qa", "c"},
                        {"typist_104", "The submission has no file named scan.cu."}};
   CHECK(found_in(files) == expected);
-  CHECK(read_download(root, search).hand_ins.at(2).student ==
+  CHECK(read_download(root, search).submissions.at(2).student ==
         Student{"o_neil_102", "o_neil", Student::Origin::canvas, "102", true});
   for (PackedFile& file : files) file.path.insert(0, "submissions/");
   CHECK(found_in(files) == expected);

@@ -15,7 +15,7 @@ struct MarkedPair {
       : students{{"Ann Lee_7", "Ann Lee", origin, "7"}, {"Zoë_17", "Zoë", origin, "17"}} {
     const SchemeCell cell{.id = "b-scan", .max_points = 10};
     results.scheme = {.cells = {cell}, .columns = {{"lab", {10}}}};
-    const Answer found{.state = Answer::State::found};
+    const AnswerFile found{.state = AnswerFile::State::found};
     results.students = {{students[0], {{cell, found, "key", Verdict::fail, 7.5}}},
                         {students[1], {{.cell = cell, .answer = found, .failure = "no disk"}}}};
   }
@@ -56,11 +56,12 @@ TEST_CASE_FIXTURE(MarkedPair, "a translated worksheet gets its grades, and keeps
 
 TEST_CASE_FIXTURE(MarkedPair, "a worksheet that does not fit is refused or its rows are listed") {
   const std::string header = "Identifier,Full name,Grade,Maximum Grade\n";
-  const std::vector<Matter> matters =
+  const std::vector<AttentionItem> attention =
       worksheet(header + "Participant 7,Someone Else,,10\n").mismatches(results);
-  REQUIRE(matters.size() == 2);
-  CHECK(matters[0].detail.starts_with("Line 2 of the worksheet has this number but another name"));
-  CHECK(matters[1].detail == "The worksheet has no row for this submission.");
+  REQUIRE(attention.size() == 2);
+  CHECK(
+      attention[0].detail.starts_with("Line 2 of the worksheet has this number but another name"));
+  CHECK(attention[1].detail == "The worksheet has no row for this submission.");
   CHECK_THROWS_WITH_AS(worksheet(header + "Participant 9,Cy,,10\n"),
                        doctest::Contains("same Moodle assignment"), Error);
   CHECK_THROWS_WITH_AS(worksheet(header + "Participant 7,Ann Lee,,Good\n"),
@@ -100,7 +101,7 @@ TEST_CASE("a rule that is broken in several cases is one fault, and any unsuppor
   };
   CellResult result{.verdict = Verdict::fail, .points = 5};
   result.cases = {breaking("Load 64 float4s. It is 2."), breaking("Load 1024 float4s.")};
-  CellMark mark{.answer = {.state = Answer::State::found}, .result_key = "key"};
+  CellMark mark{.answer = {.state = AnswerFile::State::found}, .result_key = "key"};
   mark.summarise(result);
   CHECK(mark.faults == std::vector<std::string>{"rule: Load N float4s"});
   CHECK(mark.points() == 5);

@@ -38,10 +38,10 @@ TEST_CASE("a wide table is wrapped within the width") {
 
 TEST_CASE("widths count columns, not bytes or colour codes") {
   const Style style{.colour = true, .unicode = true};
-  CHECK(display_width(style.paint(Ink::bad, "é漢")) == 3);
+  CHECK(display_width(style.paint(Colour::bad, "é漢")) == 3);
   CHECK(displayable("2²⁴ ≤ 64³", {}) == "2^24 <= 64^3");
   CHECK(clipped("漢字漢字", 6, style) == "漢字…");
-  CHECK(folded(style.paint(Ink::good, "abc"), 2) ==
+  CHECK(folded(style.paint(Colour::good, "abc"), 2) ==
         std::vector<std::string>{"\x1b[32mab\x1b[0m", "\x1b[32mc\x1b[0m"});
 }
 

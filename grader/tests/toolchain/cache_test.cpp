@@ -2,43 +2,43 @@
 
 #include <doctest/doctest.h>
 
-#include "tests/toolchain/desk.hpp"
+#include "tests/toolchain/source_folder.hpp"
 
 namespace workbook::testing {
 
 TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again") {
-  const Desk desk;
+  const SourceFolder files;
   const Toolkit real = find_toolkit();
-  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
-  const Toolkit counting = {scripted_nvcc(desk, "exec '" + real.nvcc.string() + "' \"$@\""),
+  const ScopedVariable cache("WORKBOOK_CACHE", files.path("cache"));
+  const Toolkit counting = {scripted_nvcc(files, "exec '" + real.nvcc.string() + "' \"$@\""),
                             "13.0"};
-  create_symlink(real.nvcc.parent_path() / "ptxas", desk.path("bin/ptxas"));
+  create_symlink(real.nvcc.parent_path() / "ptxas", files.path("bin/ptxas"));
   const CompileRequest request =
-      desk.cell("__global__ void scale(float*, float*, int) { int idle; }");
+      files.cell("__global__ void scale(float*, float*, int) { int idle; }");
   const Compiled first = compile(counting, request), second = compile(counting, request);
-  CHECK(read_file(desk.path("runs")).size() == 1);
-  CHECK_MENTIONS(told(second), "answer.cu:1: compile note");
+  CHECK(read_file(files.path("runs")).size() == 1);
+  CHECK_MENTIONS(findings_text(second), "answer.cu:1: compile note");
   CHECK(second.modules.at(0).ptx == first.modules.at(0).ptx);
 
-  for (const auto& file : std::filesystem::recursive_directory_iterator(desk.path("cache"))) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(files.path("cache"))) {
     if (file.is_regular_file()) resize_file(file.path(), file.file_size() / 2);
   }
   CHECK(compile(counting, request).kernel_symbol == first.kernel_symbol);
-  CHECK(read_file(desk.path("runs")).size() == 2);
+  CHECK(read_file(files.path("runs")).size() == 2);
 }
 
 TEST_CASE("trimming removes the longest unused files, and spares those in use") {
-  const Desk desk;
+  const SourceFolder files;
   const auto now = std::filesystem::file_time_type::clock::now();
   for (const int hours : {0, 2, 3}) {
-    last_write_time(desk.write(std::to_string(hours), "1234"), now - std::chrono::hours(hours));
+    last_write_time(files.write(std::to_string(hours), "1234"), now - std::chrono::hours(hours));
   }
-  trim_cache(desk.path(""), 8);
-  CHECK(exists(desk.path("2")));
-  CHECK_FALSE(exists(desk.path("3")));
-  trim_cache(desk.path(""), 0);
-  CHECK(exists(desk.path("0")));
-  CHECK_FALSE(exists(desk.path("2")));
+  trim_cache(files.path(""), 8);
+  CHECK(exists(files.path("2")));
+  CHECK_FALSE(exists(files.path("3")));
+  trim_cache(files.path(""), 0);
+  CHECK(exists(files.path("0")));
+  CHECK_FALSE(exists(files.path("2")));
 }
 
 }  // namespace workbook::testing

@@ -4,76 +4,80 @@
 #include "process/parallel.hpp"
 #include "process/process.hpp"
 #include "storage/error.hpp"
-#include "tests/toolchain/desk.hpp"
+#include "tests/toolchain/source_folder.hpp"
 
 namespace workbook::testing {
 
 TEST_CASE("errors and warnings come at the student's lines, in headers too") {
-  const Desk desk;
-  desk.write("lib/half.cuh", "\xEF\xBB\xBF\r\n__device__ int half() { return missing; }");
-  CompileRequest request = desk.cell(
+  const SourceFolder files;
+  files.write("lib/half.cuh", "\xEF\xBB\xBF\r\n__device__ int half() { return missing; }");
+  CompileRequest request = files.cell(
       "#include \"lib/half.cuh\"\n__global__ void scale(float*, float*, int) {\n  int idle;\n}");
   request.shown_as = "exercises/a.cu";
   const Compiled result = compiled(request);
-  CHECK_MENTIONS(told(result), "exercises/lib/half.cuh:2: compile error: identifier \"missing\"");
-  CHECK_MENTIONS(told(result), "exercises/a.cu:3: compile note: variable \"idle\"");
+  CHECK_MENTIONS(findings_text(result),
+                 "exercises/lib/half.cuh:2: compile error: identifier \"missing\"");
+  CHECK_MENTIONS(findings_text(result), "exercises/a.cu:3: compile note: variable \"idle\"");
   CHECK_MENTIONS(result.diagnostics, "exercises/lib/half.cuh(2): error");
 }
 
 TEST_CASE("what only ptxas refuses is refused") {
-  CHECK_MENTIONS(told(compiled(Desk().cell(
+  CHECK_MENTIONS(findings_text(compiled(SourceFolder().cell(
                      "\n__global__ void scale(float* in, float* out, int n) {\n"
                      "  __shared__ float big[20000]; big[n] = *in; *out = big[threadIdx.x];\n}"))),
                  "answer.cu:2: compile error: Entry function 'scale' uses too much shared data");
-  CHECK_MENTIONS(told(compiled(Desk().cell("__device__ int f();\n__global__ void scale(float*, "
-                                           "float* out, int) {\n *out = f(); }"))),
+  CHECK_MENTIONS(findings_text(compiled(
+                     SourceFolder().cell("__device__ int f();\n__global__ void scale(float*, "
+                                         "float* out, int) {\n *out = f(); }"))),
                  "answer.cu:3: compile error: Unresolved extern function 'f'");
 }
 
 TEST_CASE("a device lambda in host code needs no option") {
-  CHECK(told(compiled(Desk().cell(
+  CHECK(findings_text(compiled(SourceFolder().cell(
             "#define ON_GPU __device__\ntemplate <class F> __global__ void each(F f) { f(); }\n"
             "void launch() { each<<<1, 1>>>([] ON_GPU() {}); }\n"
             "__global__ void scale(float*, float*, int) {}"))) == "");
 }
 
 TEST_CASE("a file that is not text is named as such") {
-  CHECK_MENTIONS(told(compiled(Desk().cell(std::string("PK\3\4\0\0\0\0\0\0", 10)))),
-                 "not a plain text file");
+  CHECK_MENTIONS(
+      findings_text(compiled(SourceFolder().cell(std::string("PK\3\4\0\0\0\0\0\0", 10)))),
+      "not a plain text file");
 }
 
 TEST_CASE("a program of several files under awkward names builds and knows its own name") {
-  const Desk desk;
+  const SourceFolder files;
   const std::string folder = "it's $HOME, \"\xC3\xA9\" `x`/";
-  desk.write(folder + "include/twice.h", "#pragma once\nstruct Once {};\nint twice(int);");
+  files.write(folder + "include/twice.h", "#pragma once\nstruct Once {};\nint twice(int);");
   const CompileRequest request = {
-      .sources = {desk.write(folder + "a b.cu",
-                             "#include <cstdio>\n#include <twice.h>\n#include \"include/twice.h\"\n"
-                             "// \xD7\xA2\xCA\xCD\x81\x5C\nint main() {\n"
-                             "  printf(__FILE__ WORD \"%d\", twice(1)); }"),
-                  desk.write(folder + "a b.cpp", "int twice(int x) { return 2 * x; }")},
-      .include_dirs = {desk.path(folder + "include")},
+      .sources = {files.write(
+                      folder + "a b.cu",
+                      "#include <cstdio>\n#include <twice.h>\n#include \"include/twice.h\"\n"
+                      "// \xD7\xA2\xCA\xCD\x81\x5C\nint main() {\n"
+                      "  printf(__FILE__ WORD \"%d\", twice(1)); }"),
+                  files.write(folder + "a b.cpp", "int twice(int x) { return 2 * x; }")},
+      .include_dirs = {files.path(folder + "include")},
       .defines = {"WORD=\"$a, b\""}};
   const Compiled result = compiled(request);
-  REQUIRE(told(result) == "");
+  REQUIRE(findings_text(result) == "");
   CHECK(read_file(result.executable).find(request.sources[0].string() + "$a, b") !=
         std::string::npos);
 }
 
 TEST_CASE("device functions and variables link across files") {
-  const Desk desk;
-  desk.write("both.cuh",
-             "#include <cstdio>\nextern __device__ int total;\n__device__ int twice(int);\n"
-             "template <class T> __device__ __noinline__ T same(T x) { return x; }\n"
-             "static __device__ int own(int x) { return printf(\"%f\", sin(double(same(x)))); }");
-  CompileRequest request = desk.program(
+  const SourceFolder files;
+  files.write("both.cuh",
+              "#include <cstdio>\nextern __device__ int total;\n__device__ int twice(int);\n"
+              "template <class T> __device__ __noinline__ T same(T x) { return x; }\n"
+              "static __device__ int own(int x) { return printf(\"%f\", sin(double(same(x)))); }");
+  CompileRequest request = files.program(
       "#include \"both.cuh\"\n__global__ void work() { total = twice(own(total)); }\n"
       "int main() { work<<<1, 1>>>(); }");
-  request.sources.push_back(desk.write("other.cu",
-                                       "#include \"both.cuh\"\n__device__ int total = 4;\n"
-                                       "__device__ int twice(int x) { return 2 * own(x); }"));
+  request.sources.push_back(files.write("other.cu",
+                                        "#include \"both.cuh\"\n__device__ int total = 4;\n"
+                                        "__device__ int twice(int x) { return 2 * own(x); }"));
   const Compiled result = compiled(request);
-  REQUIRE(told(result) == "");
+  REQUIRE(findings_text(result) == "");
   REQUIRE(result.modules.size() == 1);
   CHECK_MENTIONS(result.modules[0].ptx, "total = 4");
   CHECK(source_name("__nv_static_23__645f1e30_6_0_m_cu_main__Z4workv") == "work");
@@ -81,17 +85,17 @@ TEST_CASE("device functions and variables link across files") {
 }
 
 TEST_CASE("a program links against NVIDIA's own runtime when asked") {
-  const Desk desk;
-  CompileRequest request = desk.program(
+  const SourceFolder files;
+  CompileRequest request = files.program(
       "#include <cstdio>\nint main() { printf(\"%s\", cudaGetErrorName(cudaSuccess)); }");
   request.real_runtime = true;
   const Compiled result = compiled(request);
-  REQUIRE(told(result) == "");
+  REQUIRE(findings_text(result) == "");
   CHECK(run_process({{result.executable}}).output == "cudaSuccess");
 }
 
 TEST_CASE("a missing CUDA call is unsupported, and a missing function of the student's is not") {
-  const std::string text = told(compiled(Desk().program(
+  const std::string text = findings_text(compiled(SourceFolder().program(
       "extern \"C\" int cublasCreate_v2(void*);\nvoid cudaCheck(int);\nint main() {\n"
       "  cublasCreate_v2(nullptr);\n  cudaCheck(1);\n}")));
   CHECK_MENTIONS(text, "answer.cu:4: unsupported error: cublasCreate_v2 (cuBLAS) is not supported");
@@ -99,20 +103,20 @@ TEST_CASE("a missing CUDA call is unsupported, and a missing function of the stu
 }
 
 TEST_CASE("an edit to an included file is seen, however it is included") {
-  const Desk desk;
+  const SourceFolder files;
   for (const std::string include : {"#include \"v.h\"", "#define V \"v.h\"\n#include V"}) {
-    const CompileRequest request = desk.cell(
+    const CompileRequest request = files.cell(
         include + "\n__global__ void scale(float*, float* out, int) { *(int*)out = kV; }");
     for (const std::string value : {"123456", "654321"}) {
-      desk.write("v.h", "constexpr int kV = " + value + ";");
+      files.write("v.h", "constexpr int kV = " + value + ";");
       CHECK_MENTIONS(compiled(request).modules.at(0).ptx, value);
     }
   }
 }
 
 TEST_CASE("a host library is built once for many threads, and its errors name its file") {
-  const Desk desk;
-  const auto source = desk.write("reference.cpp", "int answer() { return kBase + 2; }");
+  const SourceFolder files;
+  const auto source = files.write("reference.cpp", "int answer() { return kBase + 2; }");
   std::vector<std::filesystem::path> libraries(3);
   parallel_for(libraries.size(), 3, [&](std::size_t i) {
     libraries[i] = compile_host_library(source, {}, "constexpr int kBase = 40;",

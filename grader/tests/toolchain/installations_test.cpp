@@ -5,9 +5,9 @@
 #include <functional>
 
 #include "storage/error.hpp"
-#include "tests/toolchain/desk.hpp"
+#include "tests/toolchain/source_folder.hpp"
+#include "toolchain/build_directory.hpp"
 #include "toolchain/host_compiler.hpp"
-#include "toolchain/workshop.hpp"
 
 namespace workbook::testing {
 namespace {
@@ -25,62 +25,62 @@ std::string handing_over_to(const std::filesystem::path& program) {
   return "exec '" + program.string() + "' \"$@\"";
 }
 
-void check_confined_build(const Desk& desk) {
-  CompileRequest request = desk.program(kTrialProgram);
-  request.shown_as = desk.path("answer.cu");  // New to the cache in each sandbox.
+void check_confined_build(const SourceFolder& files) {
+  CompileRequest request = files.program(kTrialProgram);
+  request.shown_as = files.path("answer.cu");  // New to the cache in each sandbox.
   request.sandboxed = true;
-  CHECK(told(compiled(request)) == "");
+  CHECK(findings_text(compiled(request)) == "");
 }
 
 }  // namespace
 
 TEST_CASE(
     "nvcc is asked its version once, and an old, absent or broken one is the machine's fault") {
-  const Desk desk;
-  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
-  const ScopedVariable nvcc("WORKBOOK_NVCC", desk.path("bin/nvcc"));
+  const SourceFolder files;
+  const ScopedVariable cache("WORKBOOK_CACHE", files.path("cache"));
+  const ScopedVariable nvcc("WORKBOOK_NVCC", files.path("bin/nvcc"));
   CHECK_MENTIONS(error_of(find_toolkit), "was not found");
-  scripted_nvcc(desk, "echo 'Cuda compilation tools, release 12.4, V12.4.131'; exit 1");
+  scripted_nvcc(files, "echo 'Cuda compilation tools, release 12.4, V12.4.131'; exit 1");
   CHECK(find_toolkit().version == "12.4.131");
   CHECK(find_toolkit().version == "12.4.131");
-  CHECK(read_file(desk.path("runs")).size() == 1);
-  CHECK_MENTIONS(error_of([&] { compile(find_toolkit(), desk.cell("")); }),
+  CHECK(read_file(files.path("runs")).size() == 1);
+  CHECK_MENTIONS(error_of([&] { compile(find_toolkit(), files.cell("")); }),
                  "cannot compile even an empty kernel");
-  scripted_nvcc(desk, "echo 'Cuda compilation tools, release 11.8, V11.8.89'");
+  scripted_nvcc(files, "echo 'Cuda compilation tools, release 11.8, V11.8.89'");
   CHECK_MENTIONS(error_of(find_toolkit), "is CUDA 11.8.89, which is too old");
 }
 
 TEST_IN_EACH_SANDBOX("an nvcc behind a wrapper builds in the sandbox") {
   const Toolkit real = find_toolkit();
-  const Desk desk;
-  const auto inner = desk.script("inner/bin/nvcc", handing_over_to(real.nvcc));
-  const ScopedVariable nvcc("WORKBOOK_NVCC", desk.script("bin/nvcc", handing_over_to(inner)));
-  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
+  const SourceFolder files;
+  const auto inner = files.script("inner/bin/nvcc", handing_over_to(real.nvcc));
+  const ScopedVariable nvcc("WORKBOOK_NVCC", files.script("bin/nvcc", handing_over_to(inner)));
+  const ScopedVariable cache("WORKBOOK_CACHE", files.path("cache"));
   CHECK(find_toolkit().nvcc == real.nvcc);
-  check_confined_build(desk);
+  check_confined_build(files);
 }
 
 TEST_CASE("a wrapper is followed to where it leads today, or kept if that is out of reach") {
-  const Desk desk, twelve, thirteen;
-  const auto posing_as = [](const Desk& home, const std::string& version) {
+  const SourceFolder files, twelve, thirteen;
+  const auto posing_as = [](const SourceFolder& home, const std::string& version) {
     return canonical(scripted_nvcc(
         home, "echo 'release, V" + version + "'; echo \"#\\$ _HERE_=$(dirname \"$0\")\" >&2"));
   };
-  const ScopedVariable cache("WORKBOOK_CACHE", desk.path("cache"));
-  const ScopedVariable nvcc("WORKBOOK_NVCC", desk.script("nvcc", R"(exec "$MODULE" "$@")"));
+  const ScopedVariable cache("WORKBOOK_CACHE", files.path("cache"));
+  const ScopedVariable nvcc("WORKBOOK_NVCC", files.script("nvcc", R"(exec "$MODULE" "$@")"));
   for (const auto& real : {posing_as(twelve, "12.4.1"), posing_as(thirteen, "13.0.1")}) {
     const ScopedVariable module("MODULE", real);
     CHECK(find_toolkit().nvcc == real);
   }
-  const auto remote = desk.script("nvcc", "echo 'release, V13.0.1\n#$ _HERE_=/in/a/container'");
+  const auto remote = files.script("nvcc", "echo 'release, V13.0.1\n#$ _HERE_=/in/a/container'");
   CHECK(find_toolkit().nvcc == canonical(remote));
 }
 
 TEST_IN_EACH_SANDBOX(
     "a g++ behind a link or a wrapper, with a C library of its own, builds in the sandbox") {
   const std::filesystem::path real = find_host_compiler();
-  const Desk desk, home, front;
-  for (const Desk* open : {&home, &front}) {
+  const SourceFolder files, home, front;
+  for (const SourceFolder* open : {&home, &front}) {
     permissions(open->path(""), std::filesystem::perms::all);
   }
   const std::string header = home.write("any-linux-gnu/sysroot/own.h", "");
@@ -92,67 +92,68 @@ TEST_IN_EACH_SANDBOX(
   create_symlink(own, front.path("bin/linked-g++"));
   for (const auto& compiler : {wrapper, front.path("bin/linked-g++")}) {
     const ScopedVariable chosen("CUDAHOSTCXX", compiler);
-    check_confined_build(desk);
+    check_confined_build(files);
   }
 }
 
 TEST_IN_EACH_SANDBOX("a compiler in a private home builds in the sandbox") {
   const std::filesystem::path real = find_host_compiler();
-  const Desk desk, home;
+  const SourceFolder files, home;
   const ScopedVariable chosen("CUDAHOSTCXX", home.script("gcc/bin/g++", handing_over_to(real)));
   // So that our descriptors have other numbers than the tool's.
   const Descriptor held(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-  Workshop workshop({.sandboxed = true}, {}, "");
-  const std::string compiler = workshop.admit(find_host_compiler());
-  workshop.let_read(host_compiler_home(real));
-  CHECK(workshop.run({compiler, "-dumpversion"}).exit_status == 0);
-  check_confined_build(desk);
+  BuildDirectory directory({.sandboxed = true}, {}, "");
+  const std::string compiler = directory.add_program(find_host_compiler());
+  directory.allow_reading(host_compiler_home(real));
+  CHECK(directory.run({compiler, "-dumpversion"}).exit_status == 0);
+  check_confined_build(files);
 }
 
 TEST_CASE("the profiler's header needs no package of its own") {
-  const Desk desk;
+  const SourceFolder files;
   // NVIDIA's defines this guard, so the program builds only with ours.
-  CHECK(told(compiled(desk.program("#include <cuda_profiler_api.h>\n"
-                                   "#ifdef __CUDA_PROFILER_API_H__\n#error\n#endif\n"
-                                   "int main() { return cudaProfilerStart(); }\n"))) == "");
+  CHECK(findings_text(compiled(files.program("#include <cuda_profiler_api.h>\n"
+                                             "#ifdef __CUDA_PROFILER_API_H__\n#error\n#endif\n"
+                                             "int main() { return cudaProfilerStart(); }\n"))) ==
+        "");
 }
 
 TEST_CASE("a C library that declares rsqrt, as glibc 2.42 does, does not clash with CUDA's") {
-  const Desk desk;
-  desk.write("include/bits/mathcalls.h",
-             "#include_next <bits/mathcalls.h>\n#define NEWER_GLIBC\n"
-             "__MATHCALL(rsqrt, , (_Mdouble_ __x));\n");
+  const SourceFolder files;
+  files.write("include/bits/mathcalls.h",
+              "#include_next <bits/mathcalls.h>\n#define NEWER_GLIBC\n"
+              "__MATHCALL(rsqrt, , (_Mdouble_ __x));\n");
   const ScopedVariable chosen(
       "CUDAHOSTCXX",
-      desk.script("bin/g++", "set -- -isystem '" + desk.path("include").string() + "' \"$@\"\n" +
-                                 handing_over_to(find_host_compiler())));
-  CompileRequest request = desk.program(
+      files.script("bin/g++", "set -- -isystem '" + files.path("include").string() + "' \"$@\"\n" +
+                                  handing_over_to(find_host_compiler())));
+  CompileRequest request = files.program(
       "#include <cmath>\n#include <cstdio>\n#ifndef NEWER_GLIBC\n#error\n#endif\n"
       "__global__ void k(float* x) { *x = rsqrtf(*x) + sinpif(*x); }\n"
       "int main(int one, char**) { printf(\"%g %g\", rsqrtf(4.f * one), rsqrt(16. * one)); }");
   request.real_runtime = true;
   const Compiled result = compiled(request);
-  REQUIRE(told(result) == "");
+  REQUIRE(findings_text(result) == "");
   CHECK(run_process({{result.executable}}).output == "0.5 0.25");
 }
 
 TEST_CASE("ccache's g++ is passed over, even when it is named") {
-  const Desk desk;
-  const auto real = desk.script("real/g++", "");
-  create_symlink(desk.script("cached/ccache", ""), desk.path("cached/g++"));
-  const ScopedVariable path("PATH", desk.path("cached:").string() + desk.path("real").string());
-  const ScopedVariable chosen("CUDAHOSTCXX", desk.path("cached/g++"));
+  const SourceFolder files;
+  const auto real = files.script("real/g++", "");
+  create_symlink(files.script("cached/ccache", ""), files.path("cached/g++"));
+  const ScopedVariable path("PATH", files.path("cached:").string() + files.path("real").string());
+  const ScopedVariable chosen("CUDAHOSTCXX", files.path("cached/g++"));
   CHECK(find_host_compiler() == real);
 }
 
 TEST_CASE("a toolkit that fails only on a kernel is the machine's fault, not the student's") {
-  const Desk desk;
+  const SourceFolder files;
   const ScopedVariable chosen(
       "CUDAHOSTCXX",
-      desk.script("bin/g++",
-                  "if grep -qs __device_stub__ ./*.stub.c; then echo mismatch; exit 1; fi\n" +
-                      handing_over_to(find_host_compiler())));
-  CHECK_MENTIONS(error_of([&] { compiled(desk.program(kTrialProgram)); }), "mismatch");
+      files.script("bin/g++",
+                   "if grep -qs __device_stub__ ./*.stub.c; then echo mismatch; exit 1; fi\n" +
+                       handing_over_to(find_host_compiler())));
+  CHECK_MENTIONS(error_of([&] { compiled(files.program(kTrialProgram)); }), "mismatch");
 }
 
 }  // namespace workbook::testing

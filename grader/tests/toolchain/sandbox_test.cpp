@@ -8,7 +8,7 @@
 #include "storage/error.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/sandboxes.hpp"
-#include "tests/toolchain/desk.hpp"
+#include "tests/toolchain/source_folder.hpp"
 #include "toolchain/host_compiler.hpp"
 #include "toolchain/program.hpp"
 
@@ -41,8 +41,8 @@ class Attempts {
   }
 
  private:
-  Desk desk_;
-  Compiled program_ = {.executable = desk_.path("attempts")};
+  SourceFolder files_;
+  Compiled program_ = {.executable = files_.path("attempts")};
 };
 
 struct LoopbackListener {
@@ -67,7 +67,7 @@ void open_to_all(const std::filesystem::path& folder) {
 
 TEST_IN_EACH_SANDBOX("confined host code reaches no file, socket or process of others") {
   const Attempts attempts;
-  const Desk course, shared;
+  const SourceFolder course, shared;
   open_to_all(course.path(""));
   open_to_all(shared.path(""));
   const std::string solution = course.write("solution.cu", "secret");
@@ -96,21 +96,21 @@ TEST_IN_EACH_SANDBOX("confined host code reaches no file, socket or process of o
 }
 
 TEST_IN_EACH_SANDBOX("the confined compiler builds an answer, but reads no solution") {
-  const Desk desk, course;
+  const SourceFolder files, course;
   open_to_all(course.path(""));
   const std::string kernel = "__global__ void scale(float*, float*, int) {}\n";
   const std::string solution = course.write("solution.h", kernel);
   course.write("cell/reference.cpp", kernel);
-  desk.write("classmate.cu", kernel);
-  desk.write("own.h", "void scale(float*, float*, int) {}");
-  std::filesystem::create_symlink(solution, desk.path("alias.h"));
+  files.write("classmate.cu", kernel);
+  files.write("own.h", "void scale(float*, float*, int) {}");
+  std::filesystem::create_symlink(solution, files.path("alias.h"));
   keep_from_sandbox({course.path("")});
   const auto confined = [&](const std::string& source, Entry::Kind kind) {
-    CompileRequest request = desk.cell(source, kind);
-    request.shown_as = desk.path("answer.cu");  // New to the cache in each sandbox.
+    CompileRequest request = files.cell(source, kind);
+    request.shown_as = files.path("answer.cu");  // New to the cache in each sandbox.
     request.include_dirs = {course.path("cell")};
     request.sandboxed = true;
-    return told(compiled(request));
+    return findings_text(compiled(request));
   };
   CHECK(confined("#include \"own.h\"", Entry::Kind::host) == "");
   CHECK_MENTIONS(confined("#include \"" + solution + "\"", Entry::Kind::kernel),
@@ -124,10 +124,10 @@ TEST_IN_EACH_SANDBOX("the confined compiler builds an answer, but reads no solut
 }
 
 TEST_IN_EACH_SANDBOX("a secret that the sandbox cannot keep is refused") {
-  const Desk desk;
-  const ScopedVariable temporary("TMPDIR", desk.path(""));
+  const SourceFolder files;
+  const ScopedVariable temporary("TMPDIR", files.path(""));
   const bool landlock = sandbox_kind() == SandboxKind::landlock;
-  CHECK_THROWS_AS(keep_from_sandbox({landlock ? "/usr/lib/a-course" : desk.path("")}), Error);
+  CHECK_THROWS_AS(keep_from_sandbox({landlock ? "/usr/lib/a-course" : files.path("")}), Error);
   CHECK_NOTHROW(keep_from_sandbox({"/usr/share/a-course", "/opt/a-course"}));
 }
 

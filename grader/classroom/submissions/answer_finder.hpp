@@ -11,7 +11,7 @@
 
 namespace workbook::classroom {
 
-struct Answer {
+struct AnswerFile {
   enum class State { found, missing, ambiguous, unreadable };
   State state = State::missing;
   std::string file;         ///< Within the submission.
@@ -19,7 +19,7 @@ struct Answer {
   std::string text_hash;    ///< Of its text, however it was saved.
   std::string problem;      ///< A sentence for the student and the instructor, unless found.
 
-  bool operator==(const Answer&) const = default;
+  bool operator==(const AnswerFile&) const = default;
 };
 
 struct AnswerSearch {
@@ -34,15 +34,15 @@ std::filesystem::path kept_source(const std::filesystem::path& sources, const st
 /// The same for two files that differ only in encoding, line ends and blank ends.
 std::string text_hash_of(std::string_view bytes);
 
-class Submission {
+class AnswerFinder {
  public:
-  explicit Submission(const AnswerSearch& search) : search_(&search) {}
+  explicit AnswerFinder(const AnswerSearch& search) : search_(&search) {}
 
   /// Looks at a file or folder, whose place in the submission is `path`, and into an archive.
   void add(const TreeEntry& entry, const TreePath& path) { add(entry, path, 0); }
 
   /// One for each wanted cell, in order.
-  std::vector<Answer> answers() const;
+  std::vector<AnswerFile> answers() const;
 
  private:
   struct Candidate {
@@ -53,7 +53,7 @@ class Submission {
   void add(const TreeEntry& entry, const TreePath& path, int depth);
   void add_candidate(const TreeEntry& entry, const TreePath& path, const std::string& cell);
   void add_archive(const TreeEntry& entry, const TreePath& path, int depth);
-  Answer answer(const std::string& cell) const;
+  AnswerFile answer(const std::string& cell) const;
   void spend(std::uint64_t bytes);
   std::vector<Candidate> candidates(const std::string& cell) const;
   std::string missing_words(const std::string& cell) const;

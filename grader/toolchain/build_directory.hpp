@@ -16,10 +16,11 @@ namespace workbook {
 
 constexpr std::chrono::seconds kToolTimeLimit{180}, kSandboxedToolTimeLimit{90};
 
-class Workshop {
+class BuildDirectory {
  public:
   /// Writes each copy under its name, the first with `trailer` after it.
-  Workshop(const CompileRequest& request, const SourceSet& sources, const std::string& trailer);
+  BuildDirectory(const CompileRequest& request, const SourceSet& sources,
+                 const std::string& trailer);
 
   /// The option that gives g++ the request's defines and the student's file names. They may hold
   /// any characters, so they come from a file, which no shell reads.
@@ -27,19 +28,19 @@ class Workshop {
 
   std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
   /// Opens to a sandboxed tool the programs, headers and libraries under `installation`.
-  void let_read(const std::filesystem::path& installation);
+  void allow_reading(const std::filesystem::path& installation);
   /// A plain path to `program`, whose own may hold characters that nvcc's shell would interpret.
   /// A sandboxed tool may read the installation that the program is part of.
-  std::string admit(const std::filesystem::path& program);
+  std::string add_program(const std::filesystem::path& program);
   /// Copies a file in, under its own name.
-  void bring(const std::filesystem::path& file) const;
+  void copy_in(const std::filesystem::path& file) const;
 
   /// Runs a tool in the folder, with its two streams as one. Safe on many threads at once.
   ProcessResult run(std::vector<std::string> arguments,
                     const std::map<std::string, std::string>& environment = {}) const;
   bool is_disk_full() const;
   /// What a tool made. Throws Error.
-  std::string product(const std::string& name) const;
+  std::string read_output(const std::string& name) const;
 
  private:
   TemporaryFolder folder_;

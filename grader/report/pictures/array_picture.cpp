@@ -1,4 +1,4 @@
-#include "report/pictures/plot.hpp"
+#include "report/pictures/array_picture.hpp"
 
 #include <fmt/core.h>
 
@@ -11,41 +11,41 @@
 namespace workbook::pictures {
 namespace {
 
-struct MarkLook {
+struct GlyphLook {
   std::string_view fancy, ascii;
-  Ink ink;
+  Colour colour;
   std::string_view meaning;
 };
 
-constexpr std::array<MarkLook, 8> kMarkLooks = {{
-    {" ", " ", Ink::plain, ""},
-    {"_", "_", Ink::faint, "padding"},
-    {"▇", "#", Ink::good, "right"},
-    {"·", ".", Ink::warning, "never written"},
-    {"!", "!", Ink::bad, "padding changed"},
-    {"x", "x", Ink::bad, "wrong"},
-    {"*", "*", Ink::bad, "written twice or more"},
-    {"▒", ">", Ink::bad, "past the end"},
+constexpr std::array<GlyphLook, 8> kGlyphLooks = {{
+    {" ", " ", Colour::plain, ""},
+    {"_", "_", Colour::faint, "padding"},
+    {"▇", "#", Colour::good, "right"},
+    {"·", ".", Colour::warning, "never written"},
+    {"!", "!", Colour::bad, "padding changed"},
+    {"x", "x", Colour::bad, "wrong"},
+    {"*", "*", Colour::bad, "written twice or more"},
+    {"▒", ">", Colour::bad, "past the end"},
 }};
 
 }  // namespace
 
-std::optional<std::size_t> Plot::focus() const {
-  const auto found = std::find_if(marks.begin(), marks.end(), is_trouble);
-  if (found == marks.end()) return std::nullopt;
-  return found - marks.begin();
+std::optional<std::size_t> ArrayPicture::focus() const {
+  const auto found = std::find_if(glyphs.begin(), glyphs.end(), is_trouble);
+  if (found == glyphs.end()) return std::nullopt;
+  return found - glyphs.begin();
 }
 
-std::string draw_mark(Mark mark, std::size_t width, const Style& style) {
-  const MarkLook& look = kMarkLooks.at(static_cast<std::size_t>(mark));
-  return style.paint(look.ink, repeated(style.glyph(look.fancy, look.ascii), width));
+std::string draw_glyph(Glyph glyph, std::size_t width, const Style& style) {
+  const GlyphLook& look = kGlyphLooks.at(static_cast<std::size_t>(glyph));
+  return style.paint(look.colour, repeated(style.glyph(look.fancy, look.ascii), width));
 }
 
-std::string draw_marks(const std::vector<Mark>& marks, std::size_t width, const Style& style) {
+std::string draw_glyphs(const std::vector<Glyph>& glyphs, std::size_t width, const Style& style) {
   std::string line;
-  for (auto run = marks.begin(); run != marks.end();) {
-    const auto end = std::find_if(run, marks.end(), [&](Mark mark) { return mark != *run; });
-    line += draw_mark(*run, width * (end - run), style);
+  for (auto run = glyphs.begin(); run != glyphs.end();) {
+    const auto end = std::find_if(run, glyphs.end(), [&](Glyph glyph) { return glyph != *run; });
+    line += draw_glyph(*run, width * (end - run), style);
     run = end;
   }
   return line;
@@ -61,7 +61,8 @@ void Ruler::label(std::size_t column, const std::string& text) {
 std::string labelled(const std::string& label, const std::string& content, const Style& style) {
   const std::string shown = content.substr(0, content.find_last_not_of(' ') + 1);
   if (shown.empty()) return "";
-  return style.paint(Ink::faint, fmt::format("{:>{}}", label, kGutter - 2)) + "  " + shown + "\n";
+  return style.paint(Colour::faint, fmt::format("{:>{}}", label, kGutter - 2)) + "  " + shown +
+         "\n";
 }
 
 std::string caption(const std::string& text, const Style& style) {
@@ -78,15 +79,15 @@ std::uint64_t window_start(std::uint64_t focus, std::uint64_t size, std::uint64_
   return std::min(focus - std::min(focus, size / 3), count - std::min(count, size));
 }
 
-std::string draw_legend(const Plot& plot, std::uint64_t strays, const Style& style) {
-  std::array<std::uint64_t, kMarkLooks.size()> counts{};
-  for (const Mark mark : plot.marks) ++counts.at(static_cast<std::size_t>(mark));
+std::string draw_legend(const ArrayPicture& picture, std::uint64_t strays, const Style& style) {
+  std::array<std::uint64_t, kGlyphLooks.size()> counts{};
+  for (const Glyph glyph : picture.glyphs) ++counts.at(static_cast<std::size_t>(glyph));
   const std::uint64_t unseen = strays - counts.back();
   std::vector<std::string> entries;
   for (std::size_t i = 1; i < counts.size(); ++i) {
     if (counts[i] == 0) continue;
-    entries.push_back(fmt::format("{} {} {}", draw_mark(static_cast<Mark>(i), 1, style), counts[i],
-                                  kMarkLooks[i].meaning));
+    entries.push_back(fmt::format("{} {} {}", draw_glyph(static_cast<Glyph>(i), 1, style),
+                                  counts[i], kGlyphLooks[i].meaning));
   }
   if (unseen > 0) entries.push_back(fmt::format("({} more outside the picture)", unseen));
   return legend_lines(entries, style);

@@ -1,4 +1,4 @@
-#include "classroom/submissions/submission.hpp"
+#include "classroom/submissions/answer_finder.hpp"
 
 #include <fmt/core.h>
 
@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kLargestAnswer = std::size_t{1} << 20;
 constexpr std::size_t kLargestArchive = std::size_t{64} << 20;
 constexpr std::uint64_t kMostUnpacked = std::uint64_t{256} << 20;
-/// What each name in an archive counts for, which bounds their number.
+/// Each name in an archive counts as this many bytes, which bounds the number of names.
 constexpr std::uint64_t kEntryCost = 4096;
 constexpr int kDeepestArchive = 3;
 constexpr std::size_t kMostCandidates = 16, kMostNamed = 4;
@@ -48,8 +48,8 @@ std::filesystem::path kept_source(const std::filesystem::path& sources, const st
 
 std::string text_hash_of(std::string_view bytes) { return sha256(trim(decode_text(bytes))); }
 
-void Submission::add(const TreeEntry& entry, const TreePath& path, int depth) {
-  if (entry.kind == TreeEntry::Kind::folder || is_litter(path)) return;
+void AnswerFinder::add(const TreeEntry& entry, const TreePath& path, int depth) {
+  if (entry.kind == TreeEntry::Kind::folder || is_junk(path)) return;
   if (entry.kind == TreeEntry::Kind::unreadable_folder) {
     if (unreadable_part_.empty()) unreadable_part_ = "A folder cannot be listed";
     return;
@@ -66,8 +66,8 @@ void Submission::add(const TreeEntry& entry, const TreePath& path, int depth) {
   }
 }
 
-void Submission::add_candidate(const TreeEntry& entry, const TreePath& path,
-                               const std::string& cell) {
+void AnswerFinder::add_candidate(const TreeEntry& entry, const TreePath& path,
+                                 const std::string& cell) {
   std::vector<Candidate>& known = candidates_[cell];
   if (known.size() == kMostCandidates) known.back().problem = "there are too many of that name";
   if (known.size() >= kMostCandidates) return;
@@ -90,12 +90,12 @@ void Submission::add_candidate(const TreeEntry& entry, const TreePath& path,
   }
 }
 
-void Submission::add_archive(const TreeEntry& entry, const TreePath& path, int depth) {
+void AnswerFinder::add_archive(const TreeEntry& entry, const TreePath& path, int depth) {
   try {
     if (depth == kDeepestArchive) {
       throw Error(fmt::format("archives are nested more than {} deep", kDeepestArchive));
     }
-    // Paid for in advance, since one that is too large costs as much as the largest allowed.
+    // The limit is charged before reading, since a file that is too large takes that much work too.
     spend(kLargestArchive);
     const std::string bytes = entry.read(kLargestArchive);
     unpacked_ -= kLargestArchive - bytes.size();
@@ -111,7 +111,7 @@ void Submission::add_archive(const TreeEntry& entry, const TreePath& path, int d
   }
 }
 
-void Submission::spend(std::uint64_t bytes) {
+void AnswerFinder::spend(std::uint64_t bytes) {
   unpacked_ += bytes;
   if (unpacked_ > kMostUnpacked) {
     throw Error(
@@ -119,7 +119,7 @@ void Submission::spend(std::uint64_t bytes) {
   }
 }
 
-std::vector<Submission::Candidate> Submission::candidates(const std::string& cell) const {
+std::vector<AnswerFinder::Candidate> AnswerFinder::candidates(const std::string& cell) const {
   const auto found = candidates_.find(cell);
   if (found == candidates_.end()) return {};
   const std::vector<Candidate>& all = found->second;
@@ -135,22 +135,23 @@ std::vector<Submission::Candidate> Submission::candidates(const std::string& cel
   return answers;
 }
 
-std::string Submission::missing_words(const std::string& cell) const {
+std::string AnswerFinder::missing_words(const std::string& cell) const {
   std::string words = fmt::format("The submission has no file named {}.cu.", cell);
   if (other_sources_.empty()) return words;
   return fmt::format("{} It has {}.", words, join(other_sources_, ", "));
 }
 
-std::vector<Answer> Submission::answers() const {
-  std::vector<Answer> all;
+std::vector<AnswerFile> AnswerFinder::answers() const {
+  std::vector<AnswerFile> all;
   for (const std::string& cell : search_->wanted) all.push_back(answer(cell));
   return all;
 }
 
-Answer Submission::answer(const std::string& cell) const {
+AnswerFile AnswerFinder::answer(const std::string& cell) const {
   const std::vector<Candidate> all = candidates(cell);
   if (all.empty() && unreadable_part_.empty()) return {.problem = missing_words(cell)};
-  if (all.empty()) return {.state = Answer::State::unreadable, .problem = unreadable_part_ + "."};
+  if (all.empty())
+    return {.state = AnswerFile::State::unreadable, .problem = unreadable_part_ + "."};
 
   std::vector<std::string> names;
   bool differ = false;
@@ -158,14 +159,14 @@ Answer Submission::answer(const std::string& cell) const {
     names.push_back(shown_path(candidate.path));
     differ = differ || candidate.text_hash != all.front().text_hash;
     if (candidate.problem.empty()) continue;
-    return {.state = Answer::State::unreadable,
+    return {.state = AnswerFile::State::unreadable,
             .problem = fmt::format("{} cannot be read: {}.", names.back(), candidate.problem)};
   }
   if (differ) {
-    return {.state = Answer::State::ambiguous,
+    return {.state = AnswerFile::State::ambiguous,
             .problem = fmt::format("Different files answer this cell: {}.", join(names, ", "))};
   }
-  return {.state = Answer::State::found,
+  return {.state = AnswerFile::State::found,
           .file = names.front(),
           .source_hash = all.front().hash,
           .text_hash = all.front().text_hash};

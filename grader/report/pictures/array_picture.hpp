@@ -1,4 +1,4 @@
-// An array as marks to draw, and the parts that its pictures share.
+// An array as glyphs to draw, and the parts that its pictures share.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@
 
 namespace workbook::pictures {
 
-/// Where one character stands for many elements, it shows the last of their marks in this order.
-enum class Mark : std::uint8_t {
+/// Where one character stands for many elements, it shows the last of their glyphs in this order.
+enum class Glyph : std::uint8_t {
   nothing,
   padding,
   right,
@@ -23,24 +23,26 @@ enum class Mark : std::uint8_t {
   past_the_end,
 };
 
-inline bool is_trouble(Mark mark) { return mark > Mark::right; }
+inline bool is_trouble(Glyph glyph) { return glyph > Glyph::right; }
 
-struct Plot {
+struct ArrayPicture {
   std::string name;
   Dim3 shape;                         ///< x is the length of a row.
-  std::vector<Mark> marks;            ///< May run on past the end of `shape`.
+  std::vector<Glyph> glyphs;          ///< May run on past the end of `shape`.
   std::vector<std::int64_t> writers;  ///< As in OutputMap; empty when they are not known.
   Dim3 block;
 
-  Mark at(std::uint64_t index) const { return index < marks.size() ? marks[index] : Mark::nothing; }
+  Glyph at(std::uint64_t index) const {
+    return index < glyphs.size() ? glyphs[index] : Glyph::nothing;
+  }
   /// The first element in trouble, on which the zoom is set.
   std::optional<std::size_t> focus() const;
 };
 
-/// `width` columns of the mark. Each mark has a character of its own, so colour is never needed.
-std::string draw_mark(Mark mark, std::size_t width, const Style& style);
-/// One column for each mark, or `width` columns each.
-std::string draw_marks(const std::vector<Mark>& marks, std::size_t width, const Style& style);
+/// `width` columns of the glyph. Each glyph has a character of its own, so colour is never needed.
+std::string draw_glyph(Glyph glyph, std::size_t width, const Style& style);
+/// One column for each glyph, or `width` columns each.
+std::string draw_glyphs(const std::vector<Glyph>& glyphs, std::size_t width, const Style& style);
 
 /// A line of labels. One that would touch an earlier one, or pass the end, is left out.
 class Ruler {
@@ -66,10 +68,10 @@ std::uint64_t scale_to_fit(std::uint64_t count, std::uint64_t room);
 std::uint64_t window_start(std::uint64_t focus, std::uint64_t size, std::uint64_t count);
 inline std::uint64_t ceil_div(std::uint64_t a, std::uint64_t b) { return a / b + (a % b != 0); }
 
-std::string draw_strip(const Plot& plot, const Style& style);
-std::string draw_map(const Plot& plot, const Style& style);
-std::string draw_slices(const Plot& plot, const Style& style);
+std::string draw_strip(const ArrayPicture& picture, const Style& style);
+std::string draw_map(const ArrayPicture& picture, const Style& style);
+std::string draw_slices(const ArrayPicture& picture, const Style& style);
 /// What each character that is in use means, and how many elements have it.
-std::string draw_legend(const Plot& plot, std::uint64_t strays, const Style& style);
+std::string draw_legend(const ArrayPicture& picture, std::uint64_t strays, const Style& style);
 
 }  // namespace workbook::pictures

@@ -1,4 +1,4 @@
-#include "toolchain/workshop.hpp"
+#include "toolchain/build_directory.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::uint64_t kToolMemory = std::uint64_t{4} << 30;
 constexpr std::uint64_t kSandboxedToolMemory = std::uint64_t{2} << 30;
-constexpr std::size_t kMostProductBytes = std::size_t{256} << 20;
+constexpr std::size_t kMostOutputBytes = std::size_t{256} << 20;
 constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{16} << 20;
 constexpr const char* kHostOptionsName = "host-options";
 /// Headers that are found before those of the toolkit and the system, which we may not change.
@@ -34,8 +34,8 @@ std::filesystem::path plain_temporary_dir() {
   return !missing && folder.is_absolute() && is_plain(folder) ? folder : "/tmp";
 }
 
-/// A grader that was killed, as by Ctrl-C, could not remove its own.
-void remove_abandoned_workshops(const std::filesystem::path& parent) {
+/// A grader that is killed, as by Ctrl-C, leaves its build directory behind.
+void remove_abandoned_directories(const std::filesystem::path& parent) {
   const std::time_t a_day_ago = std::time(nullptr) - 24 * 3600;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(parent, ignored)) {
@@ -78,10 +78,10 @@ std::string host_options(const CompileRequest& request, const SourceSet& sources
 
 }  // namespace
 
-Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
-                   const std::string& trailer)
+BuildDirectory::BuildDirectory(const CompileRequest& request, const SourceSet& sources,
+                               const std::string& trailer)
     : folder_(plain_temporary_dir()), sandboxed_(request.sandboxed) {
-  remove_abandoned_workshops(folder_.path().parent_path());
+  remove_abandoned_directories(folder_.path().parent_path());
   for (const SourceCopy& file : sources.files) {
     write_file(path(file.name), fmt::format("#line 1 \"{}\"\n{}{}", file.label(), file.text,
                                             &file == sources.files.data() ? trailer : ""));
@@ -96,16 +96,16 @@ Workshop::Workshop(const CompileRequest& request, const SourceSet& sources,
   write_file(path(kHostOptionsName), host_options(request, sources));
 }
 
-std::string Workshop::host_options_file() { return std::string("@") + kHostOptionsName; }
+std::string BuildDirectory::host_options_file() { return std::string("@") + kHostOptionsName; }
 
-void Workshop::let_read(const std::filesystem::path& installation) {
+void BuildDirectory::allow_reading(const std::filesystem::path& installation) {
   const std::vector<std::filesystem::path> parts = parts_of(installation);
   readable_.insert(readable_.end(), parts.begin(), parts.end());
 }
 
-std::string Workshop::admit(const std::filesystem::path& program) {
+std::string BuildDirectory::add_program(const std::filesystem::path& program) {
   const std::filesystem::path root = installation_of(program);
-  let_read(root);
+  allow_reading(root);
   std::filesystem::path target = root;
   if (sandboxed_ && sandbox_kind() == SandboxKind::separate_user && !anyone_may_reach(root)) {
     // An open folder can be entered without passing through those above it.
@@ -119,12 +119,12 @@ std::string Workshop::admit(const std::filesystem::path& program) {
   return link / program.lexically_relative(root);
 }
 
-void Workshop::bring(const std::filesystem::path& file) const {
+void BuildDirectory::copy_in(const std::filesystem::path& file) const {
   write_file(path(file.filename()), read_file(file));
 }
 
-ProcessResult Workshop::run(std::vector<std::string> arguments,
-                            const std::map<std::string, std::string>& environment) const {
+ProcessResult BuildDirectory::run(std::vector<std::string> arguments,
+                                  const std::map<std::string, std::string>& environment) const {
   const char* search_path = std::getenv("PATH");
   ProcessRequest request = {.arguments = std::move(arguments),
                             .directory = folder_.path(),
@@ -132,7 +132,7 @@ ProcessResult Workshop::run(std::vector<std::string> arguments,
                             .merge_streams = true,
                             .time_limit = sandboxed_ ? kSandboxedToolTimeLimit : kToolTimeLimit,
                             .memory_limit = sandboxed_ ? kSandboxedToolMemory : kToolMemory};
-  // We read its English; and settings that the cache does not know of must not change the result.
+  // Diagnostics are parsed in English, and no setting outside the cache key may change the result.
   request.environment.insert(
       {{"LC_ALL", "C"},
        {"TMPDIR", folder_.path()},
@@ -144,12 +144,14 @@ ProcessResult Workshop::run(std::vector<std::string> arguments,
   return run_process(request);
 }
 
-bool Workshop::is_disk_full() const { return space(folder_.path()).available < kLeastFreeBytes; }
+bool BuildDirectory::is_disk_full() const {
+  return space(folder_.path()).available < kLeastFreeBytes;
+}
 
-std::string Workshop::product(const std::string& name) const {
-  // We read it outside the sandbox.
+std::string BuildDirectory::read_output(const std::string& name) const {
+  // The file is read outside the sandbox, where a link could lead to a secret.
   if (is_symlink(path(name))) throw Error("the compiler made a link in place of " + name);
-  return read_file(path(name), kMostProductBytes);
+  return read_file(path(name), kMostOutputBytes);
 }
 
 }  // namespace workbook

@@ -13,7 +13,7 @@ inline Entry scale_entry(Entry::Kind kind) {
   return {kind, "scale", {{"const float*", "in"}, {"float*", "out"}, {"int", "n"}}};
 }
 
-class Desk {
+class SourceFolder {
  public:
   std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
 
@@ -42,9 +42,9 @@ class Desk {
 };
 
 /// An installation whose nvcc counts its runs in the file `runs`, and is `body`.
-inline std::filesystem::path scripted_nvcc(const Desk& desk, const std::string& body) {
-  desk.write("bin/nvcc.profile", "");
-  return desk.script("bin/nvcc", "echo >> '" + desk.path("runs").string() + "'\n" + body);
+inline std::filesystem::path scripted_nvcc(const SourceFolder& files, const std::string& body) {
+  files.write("bin/nvcc.profile", "");
+  return files.script("bin/nvcc", "echo >> '" + files.path("runs").string() + "'\n" + body);
 }
 
 /// With a cache that lasts one run of the tests, so that they test today's code.
@@ -55,7 +55,7 @@ inline Compiled compiled(const CompileRequest& request) {
 }
 
 /// Each finding as "file:line: kind severity: message. advice" on a line.
-inline std::string told(const Compiled& result) {
+inline std::string findings_text(const Compiled& result) {
   std::string text;
   for (const Finding& f : result.findings) {
     text += f.where.file + ":" + std::to_string(f.where.line) + ": " +

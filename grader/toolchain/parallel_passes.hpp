@@ -1,0 +1,16 @@
+// Runs the phases of `nvcc -c` with its host pass and its device pass in parallel.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "toolchain/build_directory.hpp"
+
+namespace workbook {
+
+/// Makes the same files as the command `nvcc`, which has `-c --keep` and one source, in about two
+/// thirds of the time. When nvcc plans phases that we do not know, it is left to run them itself.
+ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
+                                     const std::vector<std::string>& nvcc);
+
+}  // namespace workbook
