@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "backends/backends.hpp"
-#include "classroom/marking/isolation.hpp"
 #include "grading/grade.hpp"
+#include "process/isolation.hpp"
 #include "process/parallel.hpp"
 #include "storage/files.hpp"
 #include "storage/hash.hpp"

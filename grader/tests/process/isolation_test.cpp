@@ -1,4 +1,4 @@
-#include "classroom/marking/isolation.hpp"
+#include "process/isolation.hpp"
 
 #include <doctest/doctest.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 
-namespace workbook::classroom {
+namespace workbook {
 
 TEST_CASE("a job that throws, crashes, is killed or hangs costs only itself") {
   const TemporaryFolder folder;
@@ -35,4 +35,4 @@ TEST_CASE("a job that throws, crashes, is killed or hangs costs only itself") {
   CHECK(read_file(folder.path() / "done") == "4");
 }
 
-}  // namespace workbook::classroom
+}  // namespace workbook

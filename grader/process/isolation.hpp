@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-namespace workbook::classroom {
+namespace workbook {
 
 struct IsolatedJobs {
   std::size_t count = 0;
@@ -22,4 +22,4 @@ struct IsolatedJobs {
 /// Starts them in order. The caller has no other threads. No job outlives this process.
 void run_isolated(const IsolatedJobs& jobs);
 
-}  // namespace workbook::classroom
+}  // namespace workbook

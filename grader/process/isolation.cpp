@@ -1,4 +1,4 @@
-#include "classroom/marking/isolation.hpp"
+#include "process/isolation.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -18,7 +18,7 @@
 #include "storage/error.hpp"
 #include "text/unicode.hpp"
 
-namespace workbook::classroom {
+namespace workbook {
 namespace {
 
 [[noreturn]] void work_and_exit(const IsolatedJobs& jobs, std::size_t job, pid_t parent,
@@ -124,4 +124,4 @@ void run_isolated(const IsolatedJobs& jobs) {
   }
 }
 
-}  // namespace workbook::classroom
+}  // namespace workbook
