@@ -45,6 +45,7 @@ void add_answers(const Cell& cell, Bundle& bundle) {
   bundle.copy(to.solution, cell.solution);
   bundle.copy(to.mistakes, cell.mistakes);
   bundle.copy(to.variants, cell.variants);
+  bundle.copy(to.survivors, cell.survivors);
 }
 
 }  // namespace

@@ -56,6 +56,8 @@ void require_fit(double value, Scalar scalar, const Parameter& parameter,
 void check_fill(const CasePlan& plan, const Parameter& parameter, std::uint64_t elements) {
   const Fill& fill = plan.fill_of(parameter);
   const std::vector<Field>& fields = parameter.type.fields;
+  for (const PlantedValue& planted : plan.planted_in(parameter, elements))
+    require_fit(planted.value, fields[0].scalar, parameter, fill.origin);
   if (fill.values) {
     if (fill.values->size() != elements * fields.size()) {
       throw Error(fmt::format("{}: {} needs {} values, and {} are given", fill.origin,
@@ -131,6 +133,21 @@ FillRange CasePlan::range_of(const Parameter& parameter, Scalar scalar) const {
     throw Error(fmt::format("{}: the range of {} is empty", fill.origin, parameter.name));
   }
   return range;
+}
+
+std::vector<PlantedValue> CasePlan::planted_in(const Parameter& parameter,
+                                               std::uint64_t elements) const {
+  if (elements == 0) return {};
+  const Lookup lookup = lookup_in(values);
+  std::vector<PlantedValue> planted;
+  for (const Plant& plant : fill_of(parameter).plants) {
+    const std::uint64_t first =
+        evaluate_whole(plant.at, lookup, 0, static_cast<double>(elements - 1));
+    const std::uint64_t stride =
+        plant.every ? evaluate_whole(plant.every, lookup, 1, kLargestExact) : elements;
+    planted.push_back({first, stride, evaluate(plant.value, lookup)});
+  }
+  return planted;
 }
 
 CasePlan plan_case(const Cell& cell, const Case& source, std::uint64_t seed, Draw draw) {

@@ -23,6 +23,11 @@ struct FillRange {
   double step = 0;  ///< 0: any real.
 };
 
+struct PlantedValue {
+  std::uint64_t first = 0, stride = 1;
+  double value = 0;
+};
+
 struct CasePlan {
   const Case* source = nullptr;
   std::uint64_t seed = 0;  ///< The case's own.
@@ -34,6 +39,8 @@ struct CasePlan {
 
   const Fill& fill_of(const Parameter& parameter) const;
   FillRange range_of(const Parameter& parameter, Scalar scalar) const;
+  /// For an array of so many elements. An empty one takes none.
+  std::vector<PlantedValue> planted_in(const Parameter& parameter, std::uint64_t elements) const;
 };
 
 /// Throws Error, naming the spec's line, for a number that is negative, absurd or illegal.

@@ -150,6 +150,12 @@ const Case* Cell::find_case(const std::string& name) const {
   return found == cases.end() ? nullptr : &*found;
 }
 
+const Range* Cell::find_range(const std::string& name) const {
+  const auto found = std::find_if(ranges.begin(), ranges.end(),
+                                  [&](const Range& range) { return range.name == name; });
+  return found == ranges.end() ? nullptr : &*found;
+}
+
 std::vector<fs::path> Cell::data_files(bool of_hidden_cases) const {
   std::set<fs::path> open, secret;
   for (const Parameter& parameter : parameters) open.insert(parameter.fill.file);
@@ -181,6 +187,7 @@ Cell load_cell(const CellRef& ref) {
     hidden.allow_only(Words{"format", "cases"});
     add_cases(hidden, defaults, true, cell);
   }
+  cell.ranges = spec::read_ranges(root, cell);
   cell.has_hidden_cases =
       cell.cases.back().hidden || fs::exists(ref.hidden.parent_path() / kHiddenMarker);
   if (const Node* bench = root.find("bench")) cell.bench = read_bench(*bench, cell, defaults);

@@ -24,9 +24,15 @@ struct CellRef {
   std::filesystem::path folder, spec, lesson, reference, stub, exercise, solution;
   std::filesystem::path hidden;              ///< The course's own, also for a stock cell.
   std::filesystem::path mistakes, variants;  ///< Folders.
+  std::filesystem::path survivors;           ///< The record of its harmless mutants.
   /// The instructor's headers, which students may read: those of the folders that exist.
   std::vector<std::filesystem::path> include_dirs;
   std::optional<double> points;  ///< An assignment's, which replace the spec's.
+};
+
+/// A value that replaces element `at` of an input, and each `every`th element after it.
+struct Plant {
+  Expression at, value, every;
 };
 
 /// How an input array gets its values.
@@ -37,7 +43,15 @@ struct Fill {
   Pattern pattern = Pattern::any;
   std::optional<std::vector<double>> values;  ///< Fixed ones, field by field.
   std::filesystem::path file;                 ///< The file that `values` came from, if any.
+  std::vector<Plant> plants;
   std::string origin;
+};
+
+/// The values that the task allows for a variable, or for the elements of an input.
+struct Range {
+  std::string name;
+  Expression low, high;
+  Expression step;  ///< Values are multiples of it.
 };
 
 struct Tolerance {
@@ -118,6 +132,7 @@ struct Cell : CellRef {
   Expression shared_bytes;
   Expression instructions;            ///< The budget, when the usual one is too small.
   std::vector<Parameter> parameters;  ///< The entry's, then the symbols.
+  std::vector<Range> ranges;
   Prints prints = Prints::anything;
   std::vector<Case> cases;        ///< Public ones, then hidden ones.
   bool has_hidden_cases = false;  ///< Also in a handout, where they are absent.
@@ -133,6 +148,7 @@ struct Cell : CellRef {
 
   const Parameter* find_parameter(const std::string& name) const;
   const Case* find_case(const std::string& name) const;
+  const Range* find_range(const std::string& name) const;
   /// The expressions of the rules and remarks. Only these may use measures.
   std::vector<Expression> judging_expressions() const;
   /// The files that inputs are read from: those that public cases need, or all the others.

@@ -173,7 +173,8 @@ CellRef cell_at(const fs::path& root, const std::string& id) {
                .solution = solutions / (id + ".cu"),
                .hidden = yaml_file(folder, "hidden"),
                .mistakes = solutions / "mistakes" / id,
-               .variants = solutions / "variants" / id};
+               .variants = solutions / "variants" / id,
+               .survivors = solutions / "survivors" / (id + ".yaml")};
   for (const fs::path& headers : {folder / "include", root / "cells/include"}) {
     if (fs::is_directory(headers)) cell.include_dirs.push_back(headers);
   }

@@ -62,6 +62,7 @@ NewFiles copied_files(const CellRef& original, const CellRef& cell) {
   add_folder(original.mistakes, cell.mistakes);
   add_folder(original.variants, cell.variants);
   add(original.solution, cell.solution);
+  if (fs::exists(original.survivors)) add(original.survivors, cell.survivors);
   if (original.folder.parent_path() != cell.folder.parent_path()) {
     for (const fs::path& headers : original.include_dirs)
       add_folder(headers, cell.folder / "include");

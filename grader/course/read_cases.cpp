@@ -49,6 +49,8 @@ std::vector<Case> swept(const std::vector<Case>& cases, const Node& entry) {
 
 void append_fill(std::vector<Expression>& expressions, const Fill& fill) {
   expressions.insert(expressions.end(), {fill.low, fill.high, fill.step});
+  for (const Plant& plant : fill.plants)
+    expressions.insert(expressions.end(), {plant.at, plant.value, plant.every});
 }
 
 /// The expressions that are evaluated before the run, and so may not use measures.

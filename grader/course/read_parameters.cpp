@@ -140,7 +140,7 @@ Parameter read_parameter(const Node& node, const Cell& cell, const Structs& stru
   if (!parameter.is_filled())
     refuse_keys(node, kFillKeys, "this array starts unwritten; to fill it, give it `role: inout`");
   if (parameter.is_variable()) {
-    refuse_keys(node, Words{"step", "pattern", "values", "file"},
+    refuse_keys(node, Words{"step", "pattern", "values", "file", "plant"},
                 "a scalar takes `value` or `random`");
   }
   parameter.fill = read_fill(node, parameter, cell.folder);
@@ -158,7 +158,7 @@ Fill read_fill(const Node& node, const Parameter& parameter, const std::filesyst
   for (const std::string_view whole : {"value", "values", "file"}) {
     if (node.find(whole) == nullptr) continue;
     for (const std::string_view& other : kFillKeys) {
-      if (other != whole)
+      if (other != whole && other != "plant")
         refuse_keys(node, {&other, 1}, fmt::format("this cannot go with `{}`", whole));
     }
   }
@@ -177,6 +177,12 @@ Fill read_fill(const Node& node, const Parameter& parameter, const std::filesyst
   if (const Node* file = node.find("file")) {
     fill.file = find_value_file(*file, folder);
     fill.values = read_value_file(fill.file);
+  }
+  for (const Node& plant : node.items_of("plant")) {
+    if (!parameter.type.is_scalar()) plant.fail("a planted value needs a scalar type");
+    plant.allow_only(kPlantKeys);
+    fill.plants.push_back({plant.at("at").expression(), plant.at("value").expression(),
+                           plant.expression_of("every")});
   }
   return fill;
 }

@@ -24,6 +24,9 @@ std::vector<Case> read_case(const Node& node, const Cell& cell,
 /// Throws Error unless the case sets all that the cell needs, and nothing that no one uses.
 void check_case(const Case& source, const Cell& cell, const std::vector<Variable>& defaults);
 
+/// Of a cell whose cases have been read.
+std::vector<Range> read_ranges(const Node& root, const Cell& cell);
+
 Rule read_rule(const Node& node, const Cell& cell);
 QuizQuestion read_question(const Node& node);
 

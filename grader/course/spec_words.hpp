@@ -8,13 +8,16 @@ namespace workbook::spec {
 using Words = const std::string_view[];
 
 inline constexpr Words kCellKeys = {
-    "format",       "title",  "summary", "points",  "kernel",       "host",  "grid",  "block",
-    "shared_bytes", "params", "symbols", "structs", "variables",    "cases", "rules", "show",
-    "prints",       "bug",    "hints",   "quiz",    "instructions", "bench"};
+    "format",       "title",  "summary", "points",  "kernel", "host",         "grid",  "block",
+    "shared_bytes", "params", "symbols", "structs", "ranges", "variables",    "cases", "rules",
+    "show",         "prints", "bug",     "hints",   "quiz",   "instructions", "bench"};
 inline constexpr Words kParameterKeys = {"name",    "type",  "size",      "pitch",  "role",
                                          "memory",  "order", "tolerance", "random", "step",
-                                         "pattern", "value", "values",    "file"};
-inline constexpr Words kFillKeys = {"random", "step", "pattern", "value", "values", "file"};
+                                         "pattern", "value", "values",    "file",   "plant"};
+inline constexpr Words kFillKeys = {"random", "step", "pattern", "value",
+                                    "values", "file", "plant"};
+inline constexpr Words kPlantKeys = {"at", "value", "every"};
+inline constexpr Words kRangeKeys = {"from", "to", "step"};
 inline constexpr Words kToleranceKeys = {"absolute", "relative"};
 inline constexpr Words kCaseKeys = {"name", "weight", "device"};
 inline constexpr Words kDrawKeys = {"random", "one_of", "sweep"};

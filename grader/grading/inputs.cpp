@@ -81,6 +81,10 @@ Bytes make_input(const Parameter& parameter, const ArrayShape& shape, const Case
       draw_field(bytes, type.bytes, field, plan.range_of(parameter, field.scalar), random);
     }
   }
+  for (const PlantedValue& planted : plan.planted_in(parameter, shape.elements())) {
+    for (std::uint64_t i = planted.first; i < shape.elements(); i += planted.stride)
+      store_scalar(&bytes[i * type.bytes], type.fields[0].scalar, planted.value);
+  }
   return bytes;
 }
 

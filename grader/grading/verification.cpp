@@ -8,6 +8,7 @@
 
 #include "course/suggestion.hpp"
 #include "grading/comparison.hpp"
+#include "grading/range_check.hpp"
 #include "grading/reference.hpp"
 #include "text/decode.hpp"
 #include "text/strings.hpp"
@@ -84,6 +85,8 @@ std::vector<Flaw> check_spec(const Cell& cell, const VerifyOptions& options) {
   if (!fs::exists(cell.lesson)) flaws.push_back({cell.lesson, "the file is missing"});
   check_quiz(cell, flaws);
   check_zeros_fail(cell, options.seeds.front(), flaws);
+  for (std::string& problem : range_problems(cell, options.seeds.front()))
+    flaws.push_back({cell.spec, std::move(problem)});
   return flaws;
 }
 

@@ -68,6 +68,7 @@ bool conforms(const Node& node, const Json& schema) {
 
 TEST_CASE("the schema has just the keys and words that the loader takes") {
   const std::pair<const char*, WordSet> sections[] = {
+      {"plant", word_set(spec::kPlantKeys)},         {"range", word_set(spec::kRangeKeys)},
       {"parameter", word_set(spec::kParameterKeys)}, {"fill", word_set(spec::kFillKeys)},
       {"tolerance", word_set(spec::kToleranceKeys)}, {"case", word_set(spec::kCaseKeys)},
       {"draw", word_set(spec::kDrawKeys)},           {"rule", word_set(spec::kRuleKeys)},
