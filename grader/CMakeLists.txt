@@ -35,6 +35,8 @@ workbook_component(course OPTIMISE 1 USES text device PkgConfig::yaml PkgConfig:
 
 workbook_component(grading OPTIMISE 2 USES course toolchain runtime ${CMAKE_DL_LIBS})
 
+workbook_component(mutation USES grading)
+
 workbook_component(backends USES grading sim gpu)
 
 workbook_component(timing USES backends)
@@ -47,7 +49,7 @@ workbook_component(page USES report)
 
 workbook_component(classroom USES backends page PkgConfig::archive)
 
-workbook_component(cli USES classroom timing CLI11::CLI11)
+workbook_component(cli USES classroom mutation timing CLI11::CLI11)
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(storage/installation.cpp PROPERTIES

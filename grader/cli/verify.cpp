@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "cli/invocation.hpp"
+#include "cli/mutants_text.hpp"
 #include "cli/shared_options.hpp"
 #include "gpu/gpu_device.hpp"
 #include "grading/verification.hpp"
@@ -129,6 +130,25 @@ class Verification {
   std::mutex results_;
 };
 
+/// Returns whether all the sound cells are strong. Mutants prove nothing about an unsound one.
+bool verify_mutants(const Toolkit& toolkit, const std::vector<VerifiedCell>& cells,
+                    const VerifyOptions& options) {
+  GradeOptions grading = options.grading;
+  grading.seed = options.seeds.front();
+  std::size_t id_width = 0, sound = 0, strong = 0;
+  for (const VerifiedCell& verified : cells) id_width = std::max(id_width, verified.id.size());
+  show("\n");
+  for (const VerifiedCell& verified : cells) {
+    if (!verified.sound()) continue;
+    const mutation::Analysis analysis = mutation::analyse(toolkit, verified.cell, grading);
+    show(mutants_text(verified.cell, analysis, id_width, style_of(stdout)));
+    ++sound;
+    if (analysis.count(mutation::Fate::missed) == 0) ++strong;
+  }
+  show(fmt::format("\n{} of {} strong\n", strong, counted(sound, "sound cell")));
+  return strong == sound;
+}
+
 int run_verify(const Arguments& arguments) {
   constexpr std::uint64_t kMostSeeds = 1000;
   const Course course = open_course(arguments);
@@ -158,10 +178,11 @@ int run_verify(const Arguments& arguments) {
                                    [](const VerifiedCell& cell) { return cell.sound(); });
   show(fmt::format("\n{} of {} sound, over {}\n", sound, counted(cells.size(), "cell"),
                    counted(options.seeds.size(), "seed")));
+  const bool strong = !arguments.has("--mutants") || verify_mutants(toolkit, cells, options);
   if (std::any_of(cells.begin(), cells.end(),
                   [](const VerifiedCell& cell) { return !cell.error.empty(); }))
     return kExitError;
-  return static_cast<std::size_t>(sound) == cells.size() ? kExitPassed : kExitFailed;
+  return strong && static_cast<std::size_t>(sound) == cells.size() ? kExitPassed : kExitFailed;
 }
 
 }  // namespace
@@ -176,10 +197,12 @@ Command verify_command() {
                   assignment_option(),
                   device_option(),
                   seed_option(),
-                  {"--seeds", Option::Count::one, "N",
-                   "How many seeds to try, from --seed on (3)"}},
+                  {"--seeds", Option::Count::one, "N", "How many seeds to try, from --seed on (3)"},
+                  {"--mutants", Option::Count::flag, "",
+                   "Also grade small changes of each model answer, and name the cases that are "
+                   "lacking"}},
       .examples = {"grader verify", "grader verify my-scan --seeds 20",
-                   "grader verify --device both"},
+                   "grader verify my-scan --mutants", "grader verify --device both"},
       .run = run_verify};
 }
 

@@ -18,10 +18,17 @@ struct CompiledSource {
       : program(compile(toolkit, request)),
         tokens(std::move(tokens)),
         line_table(program, request.sandboxed) {}
+  /// Of a program that was not compiled from a file of its own, such as a mutant. Findings in
+  /// its host code get no lines: looking them up would take longer than running it.
+  CompiledSource(Compiled built, std::vector<std::string> tokens)
+      : program(std::move(built)), tokens(std::move(tokens)), line_table(kNoLines, false) {}
 
   Compiled program;
   std::vector<std::string> tokens;
   mutable runtime::LineTable line_table;
+
+ private:
+  static inline const Compiled kNoLines;
 };
 
 struct CaseRun {

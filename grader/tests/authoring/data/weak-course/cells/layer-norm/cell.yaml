@@ -1,0 +1,66 @@
+format: 1
+title: Layer norm
+summary: Give each row a mean of 0 and a variance of 1, with a block for each row.
+points: 10
+
+kernel: layer_norm
+grid: rows
+block: 256
+params:
+  - {name: in, type: float, size: [cols, rows], role: in}
+  - {name: scale, type: float, size: cols, role: in, random: [0.5, 1.5]}
+  - {name: shift, type: float, size: cols, role: in}
+  # The computed bound would allow for the cancellation that this cell teaches to avoid.
+  - {name: out, type: float, size: [cols, rows], role: out, tolerance: {absolute: 5e-3, relative: 1e-4}}
+  - {name: cols, type: int}
+  - {name: epsilon, type: float, value: 1e-5}
+
+cases:
+  - {name: worked example, rows: 1, cols: 4, in: [2, 2, 6, 6], scale: {value: 1}, shift: {value: 0}}
+  - {name: one column, rows: 2, cols: 1}
+  - {name: all the same, rows: 2, cols: 40, in: {value: 3}}
+  - {name: tiny values, rows: 2, cols: 100, in: {random: [-0.002, 0.002]}}
+  - {name: far from zero, rows: 6, cols: 257, in: {random: [999, 1001]}}
+  - {name: long rows, rows: 3, cols: 2048}
+  - {name: any size, rows: {random: [2, 12]}, cols: {random: [33, 900]}}
+
+rules:
+  - when: cols >= 1024
+    require: global_load_sectors <= 7 * rows * cols / 8
+    message: >-
+      Let the threads of a block share each pass over the row, side by side, so that the loads are
+      coalesced.
+  - when: cols >= 1024
+    require: shared_load_requests + global_atomics + shared_atomics <= rows * cols / 3
+    message: Let each thread sum its own columns. Then combine the threads with a reduction.
+  - avoids: [cub, thrust]
+    message: A library would do this well, but here the reductions are yours to write.
+
+hints:
+  - >-
+    You need two sums over the block, and the second depends on the first. Write a `block_sum` that
+    gives its result to every thread.
+  - >-
+    In `block_sum`, lane 0 of each warp stores its `warp_sum` in shared memory. After a barrier,
+    every thread adds up those 8 values. What must happen before the next call overwrites them?
+  - >-
+    End `block_sum` with a second barrier. Sum `x[c]` for the mean, and then the squares of `x[c] -
+    mean` for the variance. Multiply by `rsqrtf(variance + epsilon)`.
+
+quiz:
+  - text: A row is {low}, {low}, {low + 2 * gap}, {low + 2 * gap}.
+    given:
+      low: {random: [1, 50]}
+      gap: {random: [2, 9]}
+    steps:
+      - name: mean
+        ask: What is its mean?
+        answer: low + gap
+        working: "{4 * (low + gap)} / 4 = {mean}."
+      - name: variance
+        ask: What is its variance?
+        answer: gap * gap
+        working: >-
+          Every value is {gap} from the mean, so the mean of the squared distances is {variance}.
+    examples:
+      - {low: 2, gap: 2, mean: 4, variance: 4}

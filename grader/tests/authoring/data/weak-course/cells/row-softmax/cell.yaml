@@ -1,0 +1,67 @@
+format: 1
+title: Softmax without overflow
+summary: Turn each row of scores into shares that add up to 1.
+points: 10
+
+kernel: softmax
+grid: ceil_div(rows, 4)
+block: [32, 4]
+params:
+  - {name: in, type: float, size: [cols, rows], role: in, random: [-4, 4]}
+  # Wide enough for a running maximum, and for shares so small that they round to zero.
+  - {name: out, type: float, size: [cols, rows], role: out, tolerance: {absolute: 1e-12, relative: 1e-4}}
+  - {name: rows, type: int}
+  - {name: cols, type: int}
+
+cases:
+  - {name: worked example, rows: 1, cols: 3, in: [100, 101, 102]}
+  - {name: one column, rows: 3, cols: 1}
+  - {name: empty, rows: 0, cols: 8}
+  - {name: one past a warp, rows: 5, cols: 33}
+  - {name: long rows, rows: 8, cols: 256}
+  - {name: very negative scores, rows: 4, cols: 20, in: {random: [-220, -200]}}
+  - {name: scores far apart, rows: 6, cols: 70, in: {random: [-200, 200]}}
+  - {name: any size, rows: {random: [5, 30]}, cols: {random: [34, 300]}}
+
+rules:
+  - when: cols >= 128 && mod(cols, 32) == 0
+    require: global_load_sectors <= 5 * rows * cols / 8
+    message: >-
+      Let the lanes of a warp share each pass over the row, side by side, so that the loads are
+      coalesced.
+  - when: cols >= 128
+    require: shared_load_requests + global_atomics + shared_atomics <= rows * cols / 3
+    message: Let each lane work through its own columns. Then combine the lanes with shuffles.
+  - avoids: [cub, thrust]
+    message: A library would do this well, but here the reductions are yours to write.
+
+hints:
+  - >-
+    The warp makes three passes over its row. What must every lane know before the second? And
+    before the third?
+  - >-
+    Write `warp_max` like `warp_sum`, with `fmaxf`. A lane with no columns must not change the
+    result, so start the maximum at `-INFINITY`, not at 0.
+  - >-
+    In each pass, loop from `lane` to `cols` in steps of 32. Find `peak`, then `sum`, the total of
+    `expf(score - peak)`. Then store `expf(score - peak) / sum`.
+
+quiz:
+  - text: A row has the scores {low}, {low + 1} and {low + gap}.
+    given:
+      low: {random: [90, 500]}
+      gap: {random: [2, 4]}
+    steps:
+      - name: shifted
+        ask: What does the first score become when the maximum is subtracted?
+        answer: 0 - gap
+        working: "{low} - {low + gap} = {shifted}."
+      - name: share
+        ask: What share does the last score get, to two decimals? Take e as 2.718.
+        answer: 1 / (1 + 2.718^(1 - gap) + 2.718^(0 - gap))
+        within: 0.01
+        working: >-
+          The powers are {2.718^(0 - gap):.3f}, {2.718^(1 - gap):.3f} and 1. So it gets 1 / {1 /
+          share:.3f} = {share:.3f}.
+    examples:
+      - {low: 100, gap: 2, shifted: -2, share: 0.665}
