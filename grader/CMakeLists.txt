@@ -19,6 +19,25 @@ workbook_component(sim OPTIMISE 2 USES device ptx)
 target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math
                        $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
 
+file(GLOB_RECURSE sim_files CONFIGURE_DEPENDS sim/*)
+# Batches follow the layers, so that a new check or instruction leaves arithmetic as it is built.
+set_target_properties(sim PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(batch IN ITEMS "base|arithmetic" "program|memory|machine|race|checks" "execution|decode|instructions|[^/]*$")
+  set(members ${sim_files})
+  list(FILTER members INCLUDE REGEX "/grader/sim/(${batch})")
+  string(REGEX MATCH "^[a-z]+" name ${batch})
+  set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${name})
+endforeach()
+add_custom_command(
+  OUTPUT sim_layers.stamp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/sim
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/sim/layers.cmake
+  COMMAND ${CMAKE_COMMAND} -E touch sim_layers.stamp
+  DEPENDS ${sim_files}
+  COMMENT "Checking that includes inside sim run one way"
+  VERBATIM)
+target_sources(sim PRIVATE sim_layers.stamp)
+
 workbook_component(gpu USES device ptx process ${CMAKE_DL_LIBS})
 add_executable(gpu_worker gpu/worker/main.cpp)
 target_link_libraries(gpu_worker PRIVATE gpu)

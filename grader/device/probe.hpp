@@ -46,7 +46,8 @@ struct WarpStep {
   std::uint32_t function, instruction;  ///< Their indices in the parsed module.
 };
 
-struct WarpShuffle {
+/// Some lanes of one warp.
+struct WarpLanes {
   std::uint64_t block;
   std::uint32_t first_thread;
   LaneMask lanes;
@@ -60,7 +61,9 @@ class Probe {
   virtual bool wants(MemorySpace space, AccessType type) const = 0;
   virtual void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) = 0;
   virtual void observe(const WarpAccess& access) = 0;
-  virtual void shuffled(const WarpShuffle& /*shuffle*/) {}
+  virtual void shuffled(const WarpLanes& /*lanes*/) {}
+  virtual void printed(const WarpLanes& /*lanes*/) {}
+  virtual void end_block(std::uint64_t /*block*/) {}
 
   /// Asked once a launch. Steps slow it several times.
   virtual bool wants_steps() const { return false; }

@@ -5,29 +5,24 @@
 #include <optional>
 
 #include "device/launch.hpp"
-#include "sim/machine.hpp"
 
 namespace workbook::sim {
 
 class IdleLaunch {
  public:
-  explicit IdleLaunch(Machine& machine) : machine_(machine) {}
-
-  /// Takes note of the launch that has just run.
+  /// Takes note of a launch that has just run, and had no effect.
   void consider(const Launch& launch, const LaunchResult& result);
-  /// The result of `launch`, if it repeats the last work, and that changed nothing.
-  std::optional<LaunchResult> repeat(const Launch& launch);
-  /// For a change of memory that is no piece of work, such as a release.
+  /// The result of `launch`, if it repeats that one; else null.
+  const LaunchResult* result_of(const Launch& launch) const;
+  /// For anything else that the device does.
   void forget() { last_.reset(); }
 
  private:
   struct Remembered {
     Launch launch;
     LaunchResult result;
-    Serial work;
   };
 
-  Machine& machine_;
   std::optional<Remembered> last_;
 };
 

@@ -7,24 +7,21 @@
 #include <utility>
 
 #include "ptx/parser.hpp"
-#include "sim/checks/race_finding.hpp"
 #include "sim/idle_launch.hpp"
-#include "sim/loaded_kernels.hpp"
+#include "sim/loaded_module.hpp"
+#include "storage/environment.hpp"
 
 namespace workbook::sim {
 namespace {
 
-constexpr Dim3 kNoThreads{0, 0, 0};
-// A copy does not say what its elements are; most are of this size.
-constexpr std::uint32_t kUsualElementBytes = 4;
-
 class Simulator final : public Device {
  public:
-  explicit Simulator(const Limits& limits) : machine_{GlobalMemory(limits.memory_bytes)} {}
+  Simulator(const Limits& limits, FastPaths fast_paths)
+      : device_{GlobalMemory(limits.memory_bytes), fast_paths} {}
 
   std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
                                         std::uint32_t element_bytes) override {
-    const Region* region = machine_.memory.allocate(
+    const Region* region = device_.memory.allocate(
         {name, MemorySpace::global, 0, bytes, element_bytes}, Region::Kind::allocation);
     if (region == nullptr) return std::nullopt;
     return region->array.address;
@@ -34,7 +31,7 @@ class Simulator final : public Device {
     idle_launch_.forget();
     Region& region = range_at(start, 0).region;
     if (region.kind != Region::Kind::variable || !region.shared_with_host)
-      return machine_.memory.release(region);
+      return device_.memory.release(region);
     region.storage = make_zeroed<std::byte>(region.array.bytes);
     std::copy_n(region.data, region.array.bytes, region.storage.get());
     region.data = region.storage.get();
@@ -42,7 +39,7 @@ class Simulator final : public Device {
   }
 
   std::optional<Allocation> find(DevicePointer address) const override {
-    const Region* region = machine_.memory.find(address);
+    const Region* region = device_.memory.find(address);
     if (region == nullptr) return std::nullopt;
     return Allocation{region->array, region->freed, region->kind != Region::Kind::allocation};
   }
@@ -52,65 +49,58 @@ class Simulator final : public Device {
     if (storage.size() < region.array.bytes)
       throw std::logic_error("the shared storage is too small");
     // Fresh storage is zeros already, and leaving it untouched leaves it free.
-    if (region.kind != Region::Kind::allocation || !region.marks.none_written()) {
+    if (region.kind != Region::Kind::allocation || !region.defined.none_defined()) {
       std::memmove(storage.data(), region.data, region.array.bytes);
     }
     region.data = storage.data();
     region.storage.reset();
-    region.marks.set(0, region.array.bytes, kWritten);
+    region.defined.set(0, region.array.bytes, kDefined);
     region.shared_with_host = true;
     idle_launch_.forget();
   }
 
   void write(DevicePointer to, std::span<const std::byte> from, const StreamOrder& order) override {
     const Range range = range_at(to, from.size());
-    judge(range, AccessClass::write, begin_transfer(order));
+    announce(order, {range.as(AccessType::store)});
     std::copy(from.begin(), from.end(), range.data());
-    range.region.marks.set(range.offset, range.bytes, kWritten);
+    range.region.defined.set(range.offset, range.bytes, kDefined);
   }
 
   void read(std::span<std::byte> to, DevicePointer from, const StreamOrder& order) override {
     const Range range = range_at(from, to.size());
-    judge(range, AccessClass::read, begin_transfer(order));
+    announce(order, {range.as(AccessType::load)});
     std::copy_n(range.data(), to.size(), to.begin());
   }
 
   void copy(DevicePointer to, DevicePointer from, std::uint64_t bytes,
             const StreamOrder& order) override {
     const Range target = range_at(to, bytes), source = range_at(from, bytes);
-    const Serial serial = begin_transfer(order);
-    judge(source, AccessClass::read, serial);
-    judge(target, AccessClass::write, serial);
+    announce(order, {source.as(AccessType::load), target.as(AccessType::store)});
     std::memmove(target.data(), source.data(), bytes);
     if (target.region.shared_with_host) return;
-    target.region.marks.copy(target.offset, source.region.marks, source.offset, bytes);
+    target.region.defined.copy(target.offset, source.region.defined, source.offset, bytes);
   }
 
   void fill(DevicePointer to, std::byte value, std::uint64_t bytes,
             const StreamOrder& order) override {
     const Range range = range_at(to, bytes);
-    judge(range, AccessClass::write, begin_transfer(order));
+    announce(order, {range.as(AccessType::store)});
     std::fill_n(range.data(), bytes, value);
-    range.region.marks.set(range.offset, bytes, kWritten);
+    range.region.defined.set(range.offset, bytes, kDefined);
   }
 
   void host_access(DevicePointer address, std::uint64_t bytes, AccessType type,
                    const StreamOrder& order) override {
-    machine_.history.begin(order, kNoThreads, kNoThreads, false);
-    const Range range = range_at(address, bytes);
-    report_races(range, {machine_.history.present().first, range.offset, bytes,
-                         type == AccessType::load    ? AccessClass::read
-                         : type == AccessType::store ? AccessClass::write
-                                                     : AccessClass::atomic_write});
+    announce(order, {range_at(address, bytes).as(type)}, false);
   }
 
   std::vector<Finding> take_transfer_findings() override {
-    return std::exchange(transfer_findings_, {});
+    return checks_.findings().take_host_findings();
   }
 
   Module load(const ModuleSource& source) override {
     try {
-      Module module = modules_.emplace_back(machine_, source).description();
+      Module module = modules_.emplace_back(device_, checks_, source).description();
       module.id = modules_.size() - 1;
       return module;
     } catch (const ptx::ParseError& error) {
@@ -121,19 +111,26 @@ class Simulator final : public Device {
   }
 
   LaunchResult launch(const Launch& launch) override {
-    if (std::optional<LaunchResult> same = idle_launch_.repeat(launch)) return std::move(*same);
-    LaunchResult result = modules_.at(launch.module).launch(launch);
-    idle_launch_.consider(launch, result);
+    if (const LaunchResult* same = idle_launch_.result_of(launch)) {
+      ++device_.launches;
+      device_.clock += kCyclesPerInstruction * same->record.counters->warp_instructions;
+      checks_.announce(event::LaunchRepeated{launch.order});
+      return *same;
+    }
+    idle_launch_.forget();
+    LaunchResult result;
+    const bool idle = modules_.at(launch.module).launch(launch, result);
+    if (idle && device_.fast_paths == FastPaths::on) idle_launch_.consider(launch, result);
     return result;
   }
 
   std::vector<UnwrittenRange> unwritten(DevicePointer start) override {
     const Region& region = range_at(start, 0).region;
     std::vector<UnwrittenRange> ranges;
-    for (std::uint64_t offset = 0; !region.marks.all_written() && offset < region.array.bytes;) {
-      const Mark mark = region.marks.at(offset);
-      const std::uint64_t bytes = region.marks.run_length(offset);
-      if (mark != kWritten) ranges.push_back({offset, bytes, cause_of(mark)});
+    for (std::uint64_t offset = 0; !region.defined.all_defined() && offset < region.array.bytes;) {
+      const OriginTag tag = region.defined.at(offset);
+      const std::uint64_t bytes = region.defined.run_length(offset);
+      if (tag != kDefined) ranges.push_back({offset, bytes, cause_of(tag)});
       offset += bytes;
     }
     return ranges;
@@ -145,10 +142,11 @@ class Simulator final : public Device {
     std::uint64_t offset, bytes;
 
     std::byte* data() const { return region.data + offset; }
+    event::HostRange as(AccessType type) const { return {region, offset, bytes, type}; }
   };
 
   Range range_at(DevicePointer address, std::uint64_t bytes) const {
-    Region* region = machine_.memory.find(address);
+    Region* region = device_.memory.find(address);
     const std::uint64_t offset = region != nullptr ? address - region->array.address : 0;
     if (region == nullptr || region->freed || offset > region->array.bytes ||
         bytes > region->array.bytes - offset) {
@@ -157,42 +155,34 @@ class Simulator final : public Device {
     return {*region, offset, bytes};
   }
 
-  Serial begin_transfer(const StreamOrder& order) {
-    machine_.history.begin(order, kNoThreads, kNoThreads);
-    return machine_.history.next_block();
+  void announce(const StreamOrder& order, std::initializer_list<event::HostRange> ranges,
+                bool by_stream = true) {
+    idle_launch_.forget();
+    checks_.announce(event::HostAccessed{device_, order, ranges, by_stream});
   }
 
-  void judge(const Range& range, AccessClass type, Serial serial) {
-    const Transfer transfer{serial, range.offset, range.bytes, type};
-    report_races(range, transfer);
-    remember_transfer(range.region.shadow, transfer);
-  }
-
-  void report_races(const Range& range, const Transfer& transfer) {
-    if (const auto race = race_of_transfer(range.region.shadow, machine_.history, transfer)) {
-      add_finding(transfer_findings_, race_finding(*race, range.region.array, kUsualElementBytes,
-                                                   machine_.sites, machine_.history));
-    }
-  }
-
-  std::optional<Finding> cause_of(Mark mark) {
-    if (mark == kNeverWritten) return std::nullopt;
-    const Origins::Origin& origin = machine_.origins[mark];
-    Finding cause = origin.finding;
-    cause.other = machine_.sites.line_of(origin.stored_at);
+  std::optional<Finding> cause_of(OriginTag tag) {
+    if (tag == kNeverWritten) return std::nullopt;
+    const Origin& origin = device_.origins[tag];
+    Finding cause = describe_origin(origin);
+    cause.other = device_.sites.line_of(origin.stored_at);
     return cause;
   }
 
-  Machine machine_;
-  IdleLaunch idle_launch_{machine_};
-  std::deque<LoadedKernels> modules_;
-  std::vector<Finding> transfer_findings_;
+  DeviceState device_;
+  Checks checks_;
+  IdleLaunch idle_launch_;
+  std::deque<LoadedModule> modules_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> make_simulator(const Limits& limits) {
-  return std::make_unique<Simulator>(limits);
+FastPaths usual_fast_paths() {
+  return environment_value("WORKBOOK_FAST_PATHS") == "off" ? FastPaths::off : FastPaths::on;
+}
+
+std::unique_ptr<Device> make_simulator(const Limits& limits, FastPaths fast_paths) {
+  return std::make_unique<Simulator>(limits, fast_paths);
 }
 
 }  // namespace workbook::sim

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "device/device.hpp"
+#include "sim/base/fast_paths.hpp"
 
 namespace workbook::sim {
 
@@ -12,11 +13,11 @@ struct Limits {
   std::uint64_t memory_bytes = std::uint64_t{2} << 30;
 };
 
-/// Simulators share nothing, so each thread may have its own.
-std::unique_ptr<Device> make_simulator(const Limits& limits = {});
+/// On, unless WORKBOOK_FAST_PATHS is "off".
+FastPaths usual_fast_paths();
 
-/// Every address that the simulator gives out lies here, where Linux maps nothing by itself.
-constexpr DevicePointer kFirstAddress = 0x2000'0000'0000;
-constexpr DevicePointer kAddressEnd = 0x4000'0000'0000;
+/// Simulators share nothing, so each thread may have its own.
+std::unique_ptr<Device> make_simulator(const Limits& limits = {},
+                                       FastPaths fast_paths = usual_fast_paths());
 
 }  // namespace workbook::sim

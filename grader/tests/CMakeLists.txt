@@ -37,6 +37,13 @@ endforeach()
 
 target_link_libraries(sim_tests PRIVATE toolchain)
 
+# The check of the simulator's layers must be able to fail.
+add_test(NAME sim-layers-refuse-a-cycle
+         COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/sim/data/cycle
+                 -P ${PROJECT_SOURCE_DIR}/grader/sim/layers.cmake)
+set_tests_properties(sim-layers-refuse-a-cycle PROPERTIES PASS_REGULAR_EXPRESSION
+                     "sim/memory/up.hpp includes a layer above")
+
 include(gpu/tests.cmake)
 
 target_link_libraries(grading_tests PRIVATE backends)

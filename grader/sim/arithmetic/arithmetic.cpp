@@ -85,7 +85,7 @@ ptx::Type operand_type(std::string_view name, std::span<const ptx::Type> types) 
   return ptx::type_named(name).value();
 }
 
-std::optional<Arithmetic> find_form(const Spelling& spelling) {
+std::optional<Arithmetic> find_form(const Spelling& spelling, FastPaths fast_paths) {
   static const CandidatesByOpcode index = index_forms();
   const auto candidates = index.find(spelling.opcode);
   if (candidates == index.end()) return std::nullopt;
@@ -95,7 +95,7 @@ std::optional<Arithmetic> find_form(const Spelling& spelling) {
     if (!fits(candidate, spelling, modifiers)) continue;
     Mode mode = read_mode(modifiers.words, modifiers.types);
     if (!take_selectors(*candidate.form, spelling.selectors, mode)) continue;
-    Arithmetic found{.run = candidate.form->handler(), .mode = std::bit_cast<u64>(mode)};
+    Arithmetic found{.run = candidate.form->handler(fast_paths), .mode = std::bit_cast<u64>(mode)};
     for (const std::string_view name : candidate.operands) {
       found.types.push_back(operand_type(name, modifiers.types));
     }
@@ -107,8 +107,8 @@ std::optional<Arithmetic> find_form(const Spelling& spelling) {
 }  // namespace
 }  // namespace arithmetic
 
-std::optional<Arithmetic> find_arithmetic(const Spelling& spelling) {
-  return arithmetic::find_form(spelling);
+std::optional<Arithmetic> find_arithmetic(const Spelling& spelling, FastPaths fast_paths) {
+  return arithmetic::find_form(spelling, fast_paths);
 }
 
 }  // namespace workbook::sim

@@ -1,23 +1,20 @@
 // The instructions that only turn registers into registers, each lane by itself.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "ptx/type.hpp"
-#include "sim/registers.hpp"
+#include "sim/base/fast_paths.hpp"
+#include "sim/base/registers.hpp"
 
 namespace workbook::sim {
 
-constexpr std::size_t kMaxOperands = 7;
-
 struct Operation {
-  std::array<Operand, kMaxOperands> operands;  ///< In PTX's order, with `p|q` as two.
-  std::uint64_t mode = 0;  ///< The handler's own: modifiers not worth a template.
+  std::vector<Operand> operands;  ///< In PTX's order, with `p|q` as two.
+  std::uint64_t mode = 0;         ///< The handler's own: modifiers not worth a template.
 };
 
 /// Writes the destinations in `lanes` only. A destination may also be a source, and the other
@@ -44,6 +41,7 @@ struct Arithmetic {
 };
 
 /// Nothing when the opcode, a modifier or the number of operands is unknown.
-std::optional<Arithmetic> find_arithmetic(const Spelling& spelling);
+std::optional<Arithmetic> find_arithmetic(const Spelling& spelling,
+                                          FastPaths fast_paths = FastPaths::on);
 
 }  // namespace workbook::sim

@@ -97,9 +97,9 @@ template <HandlerChoice Choice>
 void run_rounded(Registers& registers, const Operation& operation, LaneMask lanes) {
   static constexpr int kHostModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   const Rounding rounding = mode_of(operation).rounding;
-  if (rounding == Rounding::nearest_even) return Choice()(registers, operation, lanes);
+  if (rounding == Rounding::nearest_even) return Choice(FastPaths::on)(registers, operation, lanes);
   std::fesetround(kHostModes[static_cast<u8>(rounding)]);
-  Choice()(registers, operation, lanes);
+  Choice(FastPaths::on)(registers, operation, lanes);
   std::fesetround(FE_TONEAREST);
 }
 

@@ -12,7 +12,7 @@
 namespace workbook::sim::arithmetic {
 
 /// Gives the build of a handler that suits this processor.
-using HandlerChoice = ArithmeticHandler (*)();
+using HandlerChoice = ArithmeticHandler (*)(FastPaths);
 
 /// The first form that fits a spelling serves it, so a fast form stands before a general one.
 struct Form {

@@ -10,7 +10,7 @@
 
 #include "sim/arithmetic/form.hpp"
 #include "sim/arithmetic/mode.hpp"
-#include "sim/vectorised.hpp"
+#include "sim/base/vectorised.hpp"
 
 namespace workbook::sim::arithmetic {
 
@@ -148,7 +148,7 @@ struct Lanewise<Function> {
 
 /// A handler written for the whole warp, with one build for every processor.
 template <ArithmeticHandler Handler>
-ArithmeticHandler plain() {
+ArithmeticHandler plain(FastPaths /*fast_paths*/) {
   return Handler;
 }
 

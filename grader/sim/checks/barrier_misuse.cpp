@@ -2,46 +2,26 @@
 
 #include <fmt/core.h>
 
-#include "sim/execution/launch_run.hpp"
-
 namespace workbook::sim {
-namespace {
 
-struct Waiter {
-  Warp* warp = nullptr;
-  const Split* split = nullptr;
-
-  Site site() const { return warp->site_of(split->waiting_at(), *split->frame); }
-};
-
-template <typename Visit>
-void for_each_waiter(Block& block, const Visit& visit) {
-  for (Warp& warp : block.warps) {
-    for (const Split& split : warp.waiting) {
-      if (split.state == Split::State::at_barrier) visit(Waiter{&warp, &split});
-    }
-  }
+void BarrierMisuse::report_different_barriers(Waiter first, Waiter second) {
+  findings_.add({FindingKind::barrier, first.split->site(), second.split->site()},
+                issuer_of(*first.warp, *first.split), first.split->lanes, [&](Finding& finding) {
+                  finding.message = "threads of one block wait at different barriers";
+                  finding.other_thread = second.warp->block.position_of(
+                      second.warp->first_thread() + first_lane(second.split->lanes));
+                  finding.advice =
+                      "Every thread of a block must reach the same __syncthreads(), the same "
+                      "number of times. Move it out of the branch or loop that only some take.";
+                });
 }
 
-void report_different_barriers(Waiter first, Waiter second) {
-  LaunchRun& run = first.warp->run;
-  run.findings.add({FindingKind::barrier, first.site(), second.site()}, *first.warp,
-                   first.split->lanes, [&](Finding& finding) {
-                     finding.message = "threads of one block wait at different barriers";
-                     finding.other_thread =
-                         run.position_of(*second.warp, first_lane(second.split->lanes));
-                     finding.advice =
-                         "Every thread of a block must reach the same __syncthreads(), the same "
-                         "number of times. Move it out of the branch or loop that only some take.";
-                   });
-}
-
-void note_early_exit(Block& block, Waiter waiter) {
-  for (Warp& warp : block.warps) {
+void BarrierMisuse::note_early_exit(const BlockState& block, Waiter waiter) {
+  for (const WarpState& warp : block.warps) {
     if (warp.live == warp.present) continue;
-    warp.run.findings.add(
-        {FindingKind::barrier, waiter.site(), 0, Severity::note}, warp, warp.present & ~warp.live,
-        [](Finding& finding) {
+    findings_.add(
+        {FindingKind::barrier, waiter.split->site(), 0, Severity::note},
+        issuer_of(warp, *waiter.split), warp.present & ~warp.live, [](Finding& finding) {
           finding.message = "some threads of the block end without reaching this barrier";
           finding.advice =
               "That is legal, but whatever those threads would have written for the others is "
@@ -50,54 +30,55 @@ void note_early_exit(Block& block, Waiter waiter) {
   }
 }
 
-}  // namespace
-
-void check_block_barrier(Block& block, std::uint32_t number) {
+void BarrierMisuse::on(const event::BarrierReleased& released) {
+  if (!released.complete || released.barrier.expected != 0) return;
   Waiter first;
-  for_each_waiter(block, [&](Waiter waiter) {
-    const Instruction& instruction = waiter.split->waiting_at();
-    if (waiter.split->barrier != number || (instruction.operation.mode & kAlignedBarrier) == 0)
-      return;
-    if (first.warp == nullptr) first = waiter;
-    if (&instruction != &first.split->waiting_at()) report_different_barriers(first, waiter);
+  for_each_barrier_waiter(released.block, [&](const WarpState& warp, const Split& split) {
+    const Instruction& instruction = split.waiting_at();
+    if (split.barrier != released.number || !instruction.as<BarrierForm>().aligned) return;
+    if (first.warp == nullptr) first = {&warp, &split};
+    if (&instruction != &first.split->waiting_at())
+      report_different_barriers(first, {&warp, &split});
   });
-  if (first.warp != nullptr) note_early_exit(block, first);
+  if (first.warp != nullptr) note_early_exit(released.block, first);
 }
 
-void report_barrier_deadlock(Block& block) {
+void BarrierMisuse::on(const event::BarriersDeadlocked& deadlocked) {
   Waiter first, second;
-  for_each_waiter(block, [&](Waiter waiter) {
-    if (first.warp == nullptr) first = second = waiter;
-    if (waiter.split->barrier != first.split->barrier) second = waiter;
+  for_each_barrier_waiter(deadlocked.block, [&](const WarpState& warp, const Split& split) {
+    if (first.warp == nullptr) first = second = {&warp, &split};
+    if (split.barrier != first.split->barrier) second = {&warp, &split};
   });
   if (first.warp != nullptr) report_different_barriers(first, second);
 }
 
-void report_absent_from_mask(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  warp.run.findings.add(
-      {FindingKind::barrier, warp.site_of(instruction)}, warp, lanes, [&](Finding& finding) {
-        const std::uint32_t lane = first_lane(lanes);
+void BarrierMisuse::on(const event::LeftOutOfMask& left_out) {
+  findings_.add(
+      {FindingKind::barrier, left_out.by.site()}, left_out.by, left_out.lanes,
+      [&](Finding& finding) {
         finding.message =
             fmt::format("lane {} calls a warp function with the mask {:#010x}, which leaves it out",
-                        lane, warp.member_masks[lane]);
+                        first_lane(left_out.lanes), left_out.mask);
         finding.advice =
             "The mask has one bit for each lane that makes the call: 0xffffffff for a whole warp.";
       });
 }
 
-void report_missing_lanes(Warp& warp, const Split& split, LaneMask missing) {
-  const std::uint32_t absent = first_lane(missing);
+void BarrierMisuse::on(const event::LanesMissing& absence) {
+  const WarpState& warp = absence.warp;
+  const Split& split = absence.split;
+  const std::uint32_t absent = first_lane(absence.missing);
   Site elsewhere = 0;
   for (const Split& other : warp.waiting) {
-    if (has_lane(other.lanes, absent)) elsewhere = warp.site_of(other.waiting_at(), *other.frame);
+    if (has_lane(other.lanes, absent)) elsewhere = other.site();
   }
-  warp.run.findings.add(
-      {FindingKind::barrier, warp.site_of(split.waiting_at(), *split.frame), elsewhere}, warp,
-      split.lanes, [&](Finding& finding) {
+  findings_.add(
+      {FindingKind::barrier, split.site(), elsewhere}, issuer_of(warp, split), split.lanes,
+      [&](Finding& finding) {
         finding.message = fmt::format(
             "the mask {:#010x} of a warp function names lane {}, which never makes the same call",
             warp.member_masks[first_lane(split.lanes)], absent);
-        finding.other_thread = warp.run.position_of(warp, absent);
+        finding.other_thread = warp.block.position_of(warp.first_thread() + absent);
         finding.advice =
             "Every lane in the mask must make the call, with the same mask. Move the call out of "
             "the branch, and let the spare lanes pass a harmless value.";

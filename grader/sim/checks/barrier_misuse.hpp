@@ -1,19 +1,27 @@
-// Finds barriers and warp collectives that the wrong threads reach.
+// Reports barriers and warp collectives that the wrong threads reach.
 #pragma once
 
-#include <cstdint>
-
-#include "sim/execution/block.hpp"
+#include "sim/checks/finding_log.hpp"
 
 namespace workbook::sim {
 
-/// For a whole-block barrier that is about to let its threads go.
-void check_block_barrier(Block& block, std::uint32_t number);
-void report_barrier_deadlock(Block& block);
+class BarrierMisuse : public Reporter {
+ public:
+  using Reporter::Reporter;
 
-/// `lanes` run a collective whose mask leaves them out.
-void report_absent_from_mask(Warp& warp, const Instruction& instruction, LaneMask lanes);
-/// `split` waits at a collective for `missing`, which will never come.
-void report_missing_lanes(Warp& warp, const Split& split, LaneMask missing);
+  void on(const event::BarrierReleased& released);
+  void on(const event::BarriersDeadlocked& deadlocked);
+  void on(const event::LeftOutOfMask& left_out);
+  void on(const event::LanesMissing& absence);
+
+ private:
+  struct Waiter {
+    const WarpState* warp = nullptr;
+    const Split* split = nullptr;
+  };
+
+  void report_different_barriers(Waiter first, Waiter second);
+  void note_early_exit(const BlockState& block, Waiter waiter);
+};
 
 }  // namespace workbook::sim

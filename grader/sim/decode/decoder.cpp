@@ -5,33 +5,34 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/instructions/families.hpp"
-
 namespace workbook::sim {
 
-Program decode(const LoadedModule& module, std::uint32_t kernel, Sites& sites) {
+Program decode(const InstructionSet& set, const PlacedModule& module, std::uint32_t kernel,
+               DeviceState& device) {
   const ptx::Reach reach = ptx::reach_of(module.ptx, kernel);
-  ProgramBuilder builder(module, reach, sites);
+  ProgramBuilder builder(module, reach, device);
   for (const std::uint32_t index : reach.functions) {
-    const ptx::Function& source = module.ptx.functions[index];
-    if (source.defined) builder.program().functions[index] = Decoder(builder, source).decode();
+    if (!module.ptx.functions[index].defined) continue;
+    builder.program().functions[index] = Decoder(set, builder, index).decode();
   }
   return std::move(builder.program());
 }
 
-Decoder::Decoder(ProgramBuilder& builder, const ptx::Function& source)
-    : builder_(builder),
-      source_(source),
-      flow_(ptx::control_flow_of(source)),
-      uses_(ptx::register_use_of(source, flow_)),
-      frame_(source),
-      rows_(source, uses_) {}
+Decoder::Decoder(const InstructionSet& set, ProgramBuilder& builder, std::uint32_t function)
+    : set_(set),
+      builder_(builder),
+      function_index_(function),
+      source_(builder.module().ptx.functions[function]),
+      flow_(ptx::control_flow_of(source_)),
+      uses_(ptx::register_use_of(source_, flow_)),
+      frame_(source_),
+      rows_(source_, uses_) {}
 
 Function Decoder::decode() && {
   std::vector<std::uint32_t> starts;
   for (index_ = 0; index_ < source_.instructions.size(); ++index_) {
     starts.push_back(function_.code.size());
-    line_ = builder_.line_at(written().location);
+    sites_.push_back(builder_.add_site(function_index_, index_));
     const std::string& opcode = written().opcode;
     if (written().guard.empty() || opcode == "bra") {
       decode_instruction();
@@ -40,18 +41,15 @@ Function Decoder::decode() && {
     }
     rows_.finish_instruction(index_);
   }
-  for (const auto& [index, by_table] : branches_) {
-    Instruction& branch = function_.code[index];
-    if (branch.join != kNoJoin) branch.join = starts[branch.join];
-    if (!by_table) branch.target = starts[branch.target];
-  }
-  for (auto& table : function_.branch_tables) {
-    for (std::uint32_t& target : table) target = starts[target];
+  for (const std::uint32_t index : branches_) {
+    auto& branch = std::get<BranchForm>(function_.code[index].form);
+    if (branch.reconvergence != kNoReconvergence)
+      branch.reconvergence = starts[branch.reconvergence];
+    for (std::uint32_t& target : branch.targets) target = starts[target];
   }
   for (std::uint32_t reg = 0; reg < uses_.size(); ++reg) {
     if (const auto at = uses_[reg].read_unset_at) {
-      function_.unset_registers.push_back(
-          {rows_.operand_of(reg), builder_.line_at(source_.instructions[*at].location)});
+      function_.unset_registers.push_back({rows_.operand_of(reg), sites_[*at]});
     }
   }
   for (std::uint32_t i = 0; i < source_.result_count + source_.parameter_count; ++i) {
@@ -66,7 +64,7 @@ Function Decoder::decode() && {
 void Decoder::decode_instruction() {
   modifiers_ = written().modifiers;
   const std::size_t before = function_.code.size();
-  family_of(written().opcode)(*this);
+  set_.decode(*this);
   if (!modifiers_.empty()) refuse();
   for (const Instruction& widening : std::exchange(after_, {})) emit(widening);
   if (function_.code.size() > before) function_.code.back().cost = 1;
@@ -77,19 +75,18 @@ void Decoder::decode_guarded() {
   Operand skipping = value(written().guard[0], ptx::Type::pred);
   skipping.negated = !skipping.negated;
   const std::size_t skip = function_.code.size();
-  emit(guard_branch(skipping));
+  emit(set_.guard_branch(skipping));
   decode_instruction();
-  function_.code[skip].target = function_.code.size();
-  if (written().opcode != "ret" && written().opcode != "brx") {
-    function_.code[skip].join = function_.code.size();
-  }
+  const auto after = static_cast<std::uint32_t>(function_.code.size());
+  const bool leaves = written().opcode == "ret" || written().opcode == "brx";
+  function_.code[skip].form = BranchForm{{after}, leaves ? kNoReconvergence : after};
 }
 
 void Decoder::refuse(std::string_view what) const {
   const std::string spelling = written().spelling();
   throw Unsupported{what.empty() ? fmt::format("the instruction {}", spelling)
                                  : fmt::format("{} ({})", what, spelling),
-                    builder_.source_line(line_)};
+                    builder_.line_of(sites_.back())};
 }
 
 const ptx::Operand& Decoder::operand(std::size_t index) const {
@@ -122,31 +119,24 @@ ptx::Type Decoder::take_type() {
   refuse();
 }
 
-void Decoder::add_destination(Instruction& instruction, Operand operand, ptx::Type type) {
-  add_source(instruction, operand, type);
-  ++instruction.destinations;
-}
-
-void Decoder::add_source(Instruction& instruction, Operand operand, ptx::Type type, bool steering) {
-  if (steering) instruction.steering |= 1 << instruction.operands;
-  instruction.bits.at(instruction.operands) = type == ptx::Type::pred ? 1 : 8 * ptx::size_of(type);
-  instruction.operation.operands.at(instruction.operands++) = operand;
-}
-
 void Decoder::emit(Instruction instruction) {
-  instruction.line = line_;
-  function_.code.push_back(instruction);
+  instruction.site = sites_.back();
+  Scope& scope = builder_.program().ordering_scope;
+  scope = std::max(scope, instruction.ordering_scope());
+  function_.code.push_back(std::move(instruction));
 }
 
-void Decoder::emit_branch(Instruction instruction, bool by_table) {
-  const std::uint32_t join = flow_.blocks[flow_.block_of[index_]].join;
-  if (join != ptx::kNoBlock) instruction.join = flow_.blocks[join].begin;
-  branches_.emplace_back(function_.code.size(), by_table);
-  emit(instruction);
+void Decoder::emit_branch(Instruction instruction, std::span<const ptx::Operand> labels) {
+  auto& form = instruction.form.emplace<BranchForm>();
+  for (const ptx::Operand& label : labels) form.targets.push_back(label.index);
+  const std::uint32_t meeting = flow_.blocks[flow_.block_of[index_]].join;
+  if (meeting != ptx::kNoBlock) form.reconvergence = flow_.blocks[meeting].begin;
+  branches_.push_back(function_.code.size());
+  emit(std::move(instruction));
 }
 
 void Decoder::emit_arithmetic(const Spelling& spelling, std::initializer_list<Operand> operands) {
-  emit(arithmetic_instruction(spelling, operands));
+  emit(set_.arithmetic(*this, spelling, operands));
 }
 
 }  // namespace workbook::sim

@@ -3,24 +3,44 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "ptx/register_use.hpp"
+#include "sim/decode/emit.hpp"
 #include "sim/decode/frame_layout.hpp"
 #include "sim/decode/program_builder.hpp"
 #include "sim/decode/row_allocator.hpp"
 
 namespace workbook::sim {
 
+class Decoder;
+
+/// How PTX instructions become handlers. It is given to the decoder, which knows none of them.
+struct InstructionSet {
+  void (*decode)(Decoder&);  ///< The instruction in hand.
+
+  // Parts that the decoder adds to an instruction.
+  Instruction (*arithmetic)(Decoder&, Spelling, std::initializer_list<Operand>);
+  Instruction (*guard_branch)(Operand skipping);
+  /// `offset` is the address in a frame whose first slot is 0.
+  Instruction (*frame_address)(Operand to, Operand offset);
+  /// Emits the read, and returns the scratch register that holds it.
+  Operand (*special_register)(Decoder&, const std::string& name);
+};
+
+/// Throws Unsupported.
+Program decode(const InstructionSet& set, const PlacedModule& module, std::uint32_t kernel,
+               DeviceState& device);
+
 class Decoder {
  public:
-  Decoder(ProgramBuilder& builder, const ptx::Function& source);
+  Decoder(const InstructionSet& set, ProgramBuilder& builder, std::uint32_t function);
   Function decode() &&;
 
   ProgramBuilder& builder() { return builder_; }
-  Function& function() { return function_; }
   const FrameLayout& frame() const { return frame_; }
   const ptx::Function& source() const { return source_; }
 
@@ -45,13 +65,8 @@ class Decoder {
   bool is_read(const ptx::Operand& destination) const;
   bool seeds_compare_and_swap(const ptx::Operand& destination) const;
 
-  /// Destinations are added before sources.
-  static void add_destination(Instruction& instruction, Operand operand, ptx::Type type);
-  static void add_source(Instruction& instruction, Operand operand, ptx::Type type,
-                         bool steering = false);
   void emit(Instruction instruction);
-  /// Emits a branch whose `target`, or branch table, holds indices of PTX instructions.
-  void emit_branch(Instruction instruction, bool by_table);
+  void emit_branch(Instruction instruction, std::span<const ptx::Operand> labels);
   /// Emits arithmetic such as ("add", {"u64"}) on operands of the right widths.
   void emit_arithmetic(const Spelling& spelling, std::initializer_list<Operand> operands);
 
@@ -61,17 +76,20 @@ class Decoder {
   Operand frame_address(const ptx::Operand& written);
   Operand change_width(Operand to, Operand from, bool sign_extend, bool after);
 
+  const InstructionSet& set_;
   ProgramBuilder& builder_;
+  const std::uint32_t function_index_;
   const ptx::Function& source_;
   ptx::ControlFlow flow_;
   std::vector<ptx::RegisterUse> uses_;
   FrameLayout frame_;
   RowAllocator rows_;
   Function function_;
-  std::uint32_t index_ = 0, line_ = 0;
+  std::uint32_t index_ = 0;
+  std::vector<Site> sites_;  // By PTX instruction.
   std::vector<std::string> modifiers_;
-  std::vector<Instruction> after_;  // Widens results once the instruction has run.
-  std::vector<std::pair<std::uint32_t, bool>> branches_;
+  std::vector<Instruction> after_;       // Widens results once the instruction has run.
+  std::vector<std::uint32_t> branches_;  // Their targets are still indices of PTX instructions.
 };
 
 }  // namespace workbook::sim

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/decode/decode.hpp"
 #include "sim/memory/address_map.hpp"
+#include "sim/program/unsupported.hpp"
 
 namespace workbook::sim {
 namespace {

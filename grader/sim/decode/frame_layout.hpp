@@ -5,11 +5,10 @@
 #include <vector>
 
 #include "ptx/module.hpp"
-#include "sim/decode/program.hpp"
+#include "sim/program/program.hpp"
 
 namespace workbook::sim {
 
-constexpr std::uint64_t kMaxLocalBytes = 512 << 10;
 constexpr std::uint64_t kMaxArgumentBytes = 32 << 10;
 
 /// nvcc puts all of a function's local arrays in one depot, and takes each one's address by adding

@@ -3,7 +3,6 @@
 
 #include "device/device.hpp"
 #include "sim/decode/decoder.hpp"
-#include "sim/instructions/families.hpp"
 #include "sim/memory/address_map.hpp"
 
 namespace workbook::sim {
@@ -43,7 +42,7 @@ Operand Decoder::value_of_any_width(const ptx::Operand& written, ptx::Type type)
     case OperandKind::frame:
       return frame_address(written);
     case OperandKind::special:
-      return read_special_register(*this, written.name);
+      return set_.special_register(*this, written.name);
     default:
       refuse();
   }
@@ -73,8 +72,8 @@ Operand Decoder::result(const ptx::Operand& written, ptx::Type type) {
 
 Operand Decoder::change_width(Operand to, Operand from, bool sign_extend, bool after) {
   const char* narrow = sign_extend ? "s32" : "u32";
-  const Instruction conversion = arithmetic_instruction(
-      {"cvt", {to.wide ? "u64" : narrow, to.wide ? narrow : "u64"}}, {to, from});
+  const Instruction conversion = set_.arithmetic(
+      *this, {"cvt", {to.wide ? "u64" : narrow, to.wide ? narrow : "u64"}}, {to, from});
   if (after) {
     after_.push_back(conversion);
   } else {
@@ -89,7 +88,8 @@ Operand Decoder::frame_address(const ptx::Operand& written) {
     return builder_.argument_constant(offset, std::nullopt, true);
   }
   const Operand address = scratch(ptx::Type::u64);
-  emit(frame_address_instruction(address, frame_.address_of(written.index) + written.value));
+  emit(set_.frame_address(
+      address, builder_.constant(frame_.address_of(written.index) + written.value, true)));
   return address;
 }
 

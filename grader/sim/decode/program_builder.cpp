@@ -3,19 +3,17 @@
 #include <fmt/core.h>
 
 #include "device/module_info.hpp"
-#include "sim/lanes.hpp"
 #include "sim/memory/address_map.hpp"
 
 namespace workbook::sim {
 
-void fill_constant(std::vector<Row>& constants, Operand operand, std::uint64_t value) {
-  write_register({{nullptr, constants.data()}}, operand, kAllLanes,
-                 [value](std::uint32_t) { return value; });
-}
-
-ProgramBuilder::ProgramBuilder(const LoadedModule& module, const ptx::Reach& reach, Sites& sites)
-    : module_(module), sites_(sites) {
+ProgramBuilder::ProgramBuilder(const PlacedModule& module, const ptx::Reach& reach,
+                               DeviceState& device)
+    : module_(module), device_(device) {
   program_.kernel = reach.functions.front();
+  program_.first_site = program_.end_site = device.sites.size();
+  const std::string& symbol = module.ptx.functions[program_.kernel].symbol;
+  in_library_kernel_ = symbol.starts_with("_ZN3cub") || symbol.starts_with("_ZN6thrust");
   program_.functions.resize(module.ptx.functions.size());
   for (const auto& [variable, offset] : reach.shared_offsets) place_shared(variable, offset);
 }
@@ -39,7 +37,7 @@ void ProgramBuilder::place_shared(std::uint32_t variable, std::uint64_t offset) 
 }
 
 Operand ProgramBuilder::new_constant(bool wide) {
-  const Operand operand{static_cast<std::uint32_t>(program_.constants.size()), true, false, wide};
+  const Operand operand{static_cast<std::uint32_t>(program_.constants.size()), true, wide};
   program_.constants.resize(operand.row + (wide ? 2 : 1));
   return operand;
 }
@@ -67,15 +65,15 @@ std::optional<std::uint64_t> ProgramBuilder::address_of(std::uint32_t variable) 
   return module_.addresses[variable];
 }
 
-std::uint32_t ProgramBuilder::line_at(std::uint32_t location) {
-  const auto [known, new_location] = lines_by_location_.try_emplace(location);
-  if (new_location) {
-    const Site site = sites_.site_of(student_line(module_.ptx, module_.files, location));
-    const auto [line, new_line] = lines_.try_emplace(site, program_.lines.size());
-    if (new_line) program_.lines.push_back(site);
-    known->second = line->second;
-  }
-  return known->second;
+Site ProgramBuilder::add_site(std::uint32_t function, std::uint32_t instruction) {
+  const std::uint32_t location = module_.ptx.functions[function].instructions[instruction].location;
+  const auto [known, added] = lines_by_location_.try_emplace(location);
+  if (added) known->second = student_line(module_.ptx, module_.files, location);
+  // A library's kernel may run a functor of the student's.
+  const bool in_library = in_library_kernel_ && known->second.line == 0;
+  const Site site = device_.sites.add({function, instruction, in_library}, known->second);
+  program_.end_site = site + 1;
+  return site;
 }
 
 }  // namespace workbook::sim

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "ptx/register_use.hpp"
-#include "sim/registers.hpp"
+#include "sim/base/registers.hpp"
 
 namespace workbook::sim {
 

@@ -1,66 +1,32 @@
 #include "sim/execution/barriers.hpp"
 
-#include <algorithm>
 #include <utility>
 
-#include "sim/checks/barrier_misuse.hpp"
-#include "sim/execution/launch_run.hpp"
+#include "sim/execution/warp.hpp"
 
 namespace workbook::sim {
 namespace {
 
-BarrierKind barrier_kind(const Instruction& instruction) {
-  return static_cast<BarrierKind>(instruction.operation.mode % kAlignedBarrier);
-}
-
-void write_reduction(const Warp& warp, const Split& split, std::uint32_t votes,
-                     std::uint32_t voters) {
+void write_reduction(const WarpState& warp, const Split& split, const Barrier& barrier) {
+  using Kind = BarrierForm::Kind;
   const Instruction& instruction = split.waiting_at();
-  const BarrierKind kind = barrier_kind(instruction);
+  const Kind kind = instruction.as<BarrierForm>().kind;
+  if (kind == Kind::sync) return;
   const Registers registers = warp.registers_of(*split.frame);
-  if (kind == BarrierKind::count) {
-    write_register(registers, instruction.operand(0), split.lanes,
-                   [votes](std::uint32_t) { return votes; });
-  } else if (kind != BarrierKind::sync) {
-    const bool result = kind == BarrierKind::all ? votes == voters : votes != 0;
-    registers.set_predicate(instruction.operand(0), result ? kAllLanes : 0, split.lanes);
+  const Operand to = instruction.operand(0);
+  if (kind == Kind::count) {
+    write_register(registers, to, split.lanes, [&](std::uint32_t) { return barrier.votes; });
+  } else {
+    const bool result = kind == Kind::all ? barrier.votes == barrier.arrivals : barrier.votes != 0;
+    registers.set_predicate(to, result ? kAllLanes : 0, split.lanes);
   }
+  split.frame->undefined.clear(to, split.lanes);
 }
 
-}  // namespace
-
-void Barriers::restart() {
-  for (Barrier& barrier : barriers_) {
-    if (barrier.arrivals != 0) barrier = {};
-  }
-}
-
-void Barriers::arrive(Warp& warp, const Instruction& instruction, std::uint32_t number,
-                      std::uint32_t threads, LaneMask votes) {
-  Barrier& barrier = barriers_[number];
-  const LaneMask lanes = warp.running.lanes;
-  barrier.arrived[warp.index] |= lanes;
-  barrier.expected = threads;
-  barrier.votes += votes == 0 ? 0 : lane_count(votes & lanes);
-  barrier.arrivals += lanes == kAllLanes ? kWarpSize : lane_count(lanes);
-  if (threads != 0) {
-    for (const std::uint32_t lane : EachLane{lanes}) {
-      block_.order.release(warp.first_thread() + lane, number, Scope::block);
-    }
-    warp.run.check_ordering_footprint();
-  }
-  if (barrier_kind(instruction) != BarrierKind::arrive) {
-    warp.running.barrier = number;
-    warp.suspend(Split::State::at_barrier);
-  }
-  // At once, since more warps than it counts may be on their way to it.
-  if (threads != 0 && is_complete(barrier)) release(number);
-}
-
-bool Barriers::is_complete(const Barrier& barrier) const {
+bool is_complete(const BlockState& block, const Barrier& barrier) {
   std::uint32_t warps = 0;
   bool everyone = true;
-  for (const Warp& warp : block_.warps) {
+  for (const WarpState& warp : block.warps) {
     const bool arrived = (warp.live & ~barrier.arrived[warp.index]) == 0;
     everyone &= arrived;
     warps += arrived && barrier.arrived[warp.index] != 0 ? 1 : 0;
@@ -68,35 +34,54 @@ bool Barriers::is_complete(const Barrier& barrier) const {
   return everyone || (barrier.expected != 0 && warps * kWarpSize >= barrier.expected);
 }
 
-void Barriers::release_complete() {
-  for (std::uint32_t number = 0; number < kBarriersPerBlock; ++number) {
-    if (barriers_[number].arrivals == 0 || !is_complete(barriers_[number])) continue;
-    if (barriers_[number].expected == 0) check_block_barrier(block_, number);
-    release(number);
-  }
-}
-
-void Barriers::break_deadlock() {
-  report_barrier_deadlock(block_);
-  for (std::uint32_t number = 0; number < kBarriersPerBlock; ++number) {
-    if (barriers_[number].arrivals != 0) release(number);
-  }
-}
-
-void Barriers::release(std::uint32_t number) {
-  const Barrier barrier = std::exchange(barriers_[number], {});
-  if (barrier.expected == 0) block_.order.barrier();
-  bool counted = false;
-  for (Warp& warp : block_.warps) {
+void release_barrier(BlockState& block, Checks& checks, std::uint32_t number, bool complete) {
+  const Barrier barrier = std::exchange(block.barriers[number], {});
+  checks.announce(event::BarrierReleased{block, number, barrier, complete});
+  for (WarpState& warp : block.warps) {
     warp.wake([&](const Split& split) {
       if (split.state != Split::State::at_barrier || split.barrier != number) return false;
-      if (!std::exchange(counted, true)) ++warp.run.counters_of(split.waiting_at()).barriers;
-      write_reduction(warp, split, barrier.votes, barrier.arrivals);
-      for (const std::uint32_t lane : EachLane{barrier.expected == 0 ? 0 : split.lanes}) {
-        block_.order.atomic_read(warp.first_thread() + lane, number);
-      }
+      write_reduction(warp, split, barrier);
       return true;
     });
+  }
+}
+
+}  // namespace
+
+bool Warp::arrive_at_barrier(const Instruction& instruction, std::uint32_t number,
+                             std::uint32_t threads, LaneMask votes) {
+  Barrier& barrier = state_.block.barriers[number];
+  const LaneMask lanes = state_.running.lanes;
+  const bool waits = instruction.as<BarrierForm>().kind != BarrierForm::Kind::arrive;
+  barrier.arrived[state_.index] |= lanes;
+  barrier.expected = threads;
+  barrier.votes += votes == 0 ? 0 : lane_count(votes & lanes);
+  barrier.arrivals += lanes == kAllLanes ? kWarpSize : lane_count(lanes);
+  checks_.announce(event::BarrierArrived{state_, lanes, number, threads, waits});
+  if (waits) {
+    state_.running.barrier = number;
+    state_.suspend(Split::State::at_barrier);
+  }
+  // At once, since more warps than it counts may be on their way to it.
+  if (threads != 0 && is_complete(state_.block, barrier)) {
+    release_barrier(state_.block, checks_, number, true);
+  }
+  return false;
+}
+
+void release_complete_barriers(BlockState& block, Checks& checks) {
+  for (std::uint32_t number = 0; number < kBarriersPerBlock; ++number) {
+    const Barrier& barrier = block.barriers[number];
+    if (barrier.arrivals != 0 && is_complete(block, barrier)) {
+      release_barrier(block, checks, number, true);
+    }
+  }
+}
+
+void break_barrier_deadlock(BlockState& block, Checks& checks) {
+  checks.announce(event::BarriersDeadlocked{block});
+  for (std::uint32_t number = 0; number < kBarriersPerBlock; ++number) {
+    if (block.barriers[number].arrivals != 0) release_barrier(block, checks, number, false);
   }
 }
 

@@ -1,173 +1,203 @@
+// The interpreter's loop, and how lanes diverge and reconverge.
 #include "sim/execution/warp.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "sim/checks/unwritten.hpp"
-#include "sim/execution/launch_run.hpp"
-#include "sim/instructions/collective.hpp"
+#include "sim/execution/collectives.hpp"
+#include "sim/execution/undefined_flow.hpp"
 
 namespace workbook::sim {
-namespace {
 
-constexpr std::uint32_t kPollingRoundsBeforeYield = 256;
-
-LaneMask lanes_present(std::uint64_t threads, std::uint32_t warp) {
-  return static_cast<LaneMask>(
-      low_bits(std::min<std::uint64_t>(threads - warp * kWarpSize, kWarpSize)));
-}
-
-}  // namespace
-
-Warp::Warp(LaunchRun& run, Block& block, std::uint32_t index)
-    : registers{{nullptr, run.program.constants.data()}},
-      run(run),
-      block(block),
-      index(index),
-      present(lanes_present(run.launch.block.count(), index)),
-      kernel_frame_(
-          std::make_shared<Frame>(run, run.program.functions[run.program.kernel], nullptr, 0)) {}
-
-void Warp::start() {
-  live = present;
-  kernel_frame_->start(live);
-  waiting.push_back({.lanes = live, .frame = kernel_frame_});
-  poll_ = last_poll_ = polling_rounds_ = 0;
-}
-
-void Warp::run_lanes() {
-  while (running.lanes != 0 || choose_split()) interpret();
+void Warp::run() {
+  while (state_.running.lanes != 0 || choose_split()) interpret();
 }
 
 void Warp::interpret() {
-  Frame& current = frame();
-  registers.rows[0] = current.rows.data();
-  const Instruction* const code = current.function.code.data();
-  const Join* const join = running.join.get();
-  const std::uint32_t stop = join != nullptr && join->frame == &current ? join->at : kNoJoin;
+  Split& running = state_.running;
+  LaunchState& launch = state_.launch;
+  Frame& frame = state_.frame();
+  Registers& registers = state_.registers;
+  Checks& checks = checks_;
+  registers.rows[0] = frame.rows.data();
+  const Instruction* const code = frame.function.code.data();
+  const Reconvergence* const planned = running.reconvergence.get();
+  const std::uint32_t stop =
+      planned != nullptr && planned->frame == &frame ? planned->at : kNoReconvergence;
   const LaneMask lanes = running.lanes;
-  Counters* const counters = run.line_counters.data();
+  const bool watched = launch.steps_are_watched;
   std::uint64_t executed = 0;
 
   for (std::uint32_t next = running.next; next != stop;) {
     const Instruction& instruction = code[next++];
-    counters[instruction.line].warp_instructions += instruction.cost;
+    checks.announce(event::Issued{instruction});
     executed += instruction.cost;
-    if (current.marks.any()) [[unlikely]]
-      follow_unwritten(*this, instruction, lanes);
+    if (watched || frame.undefined.any()) [[unlikely]] {
+      if (watched) checks.announce(event::Step{issuer(instruction), lanes});
+      if (frame.undefined.any()) follow_undefined(state_, checks, instruction, lanes);
+    }
     if (instruction.arithmetic != nullptr) {
       instruction.arithmetic(registers, instruction.operation, lanes);
       continue;
     }
-    run.executed += std::exchange(executed, 0);
+    launch.executed += std::exchange(executed, 0);
     running.next = next;
-    if (!instruction.step(*this, instruction, lanes)) return;
+    if (!instruction.handler(*this, instruction, lanes)) return;
     next = running.next;
   }
-  run.executed += executed;
+  launch.executed += executed;
   running.next = stop;
-  arrive_at_join();
+  arrive_at_reconvergence();
 }
 
-void Warp::arrive_at_join() {
+bool Warp::choose_split() {
+  std::vector<Split>& waiting = state_.waiting;
+  do {
+    for (auto split = waiting.end(); split != waiting.begin();) {
+      if ((--split)->state != Split::State::ready) continue;
+      state_.running = std::move(*split);
+      waiting.erase(split);
+      return true;
+    }
+  } while (!waiting.empty() &&
+           (leave_reconvergence(true) || complete_collectives(state_, checks_) ||
+            leave_reconvergence(false) || break_stuck_collective(state_, checks_)));
+  return false;
+}
+
+void Warp::arrive_at_reconvergence() {
+  Split& running = state_.running;
+  std::vector<Split>& waiting = state_.waiting;
   const auto earlier = std::find_if(waiting.begin(), waiting.end(), [&](const Split& split) {
-    return split.state == Split::State::at_join && split.join == running.join;
+    return split.state == Split::State::at_reconvergence &&
+           split.reconvergence == running.reconvergence;
   });
   if (earlier != waiting.end()) {
     running.lanes |= earlier->lanes;
     waiting.erase(earlier);
   }
-  if (running.lanes == (running.join->lanes & live)) {
-    running.join = std::shared_ptr<Join>(running.join->outer);
+  if (running.lanes == (running.reconvergence->lanes & state_.live)) {
+    running.reconvergence = std::shared_ptr(running.reconvergence->outer);
   } else {
-    suspend(Split::State::at_join);
+    state_.suspend(Split::State::at_reconvergence);
   }
 }
 
-bool Warp::choose_split() {
-  do {
-    for (auto split = waiting.end(); split != waiting.begin();) {
-      if ((--split)->state != Split::State::ready) continue;
-      running = std::move(*split);
-      waiting.erase(split);
-      return true;
-    }
-  } while (!waiting.empty() && (release_from_join(true) || complete_collectives(*this) ||
-                                release_from_join(false) || break_stuck_collective(*this)));
-  return false;
-}
-
-bool Warp::release_from_join(bool complete_only) {
-  // The innermost join first: its lanes are among those of the joins round it.
+bool Warp::leave_reconvergence(bool complete_only) {
+  // The innermost point first: its lanes are among those of the points round it.
   Split* chosen = nullptr;
-  for (Split& split : waiting) {
-    if (split.state != Split::State::at_join) continue;
-    if (complete_only && split.lanes != (split.join->lanes & live)) continue;
-    if (chosen == nullptr || (split.join->lanes & ~chosen->join->lanes) == 0) chosen = &split;
+  for (Split& split : state_.waiting) {
+    if (split.state != Split::State::at_reconvergence) continue;
+    const LaneMask expected = split.reconvergence->lanes;
+    if (complete_only && split.lanes != (expected & state_.live)) continue;
+    if (chosen == nullptr || (expected & ~chosen->reconvergence->lanes) == 0) chosen = &split;
   }
   if (chosen == nullptr) return false;
-  chosen->join->lanes &= ~chosen->lanes;
-  chosen->join = std::shared_ptr<Join>(chosen->join->outer);
+  chosen->reconvergence->lanes &= ~chosen->lanes;
+  chosen->reconvergence = std::shared_ptr(chosen->reconvergence->outer);
   chosen->state = Split::State::ready;
   return true;
 }
 
-void Warp::merge_ready() {
-  for (auto split = waiting.begin(); split != waiting.end(); ++split) {
-    if (split->state != Split::State::ready) continue;
-    for (auto other = split + 1; other != waiting.end(); ++other) {
-      if (other->state == split->state && other->next == split->next &&
-          other->frame == split->frame && other->join == split->join) {
-        split->lanes |= std::exchange(other->lanes, 0);
-      }
-    }
-  }
-  std::erase_if(waiting, [](const Split& split) { return split.lanes == 0; });
-}
-
-bool Warp::has(Split::State state) const {
-  return std::any_of(waiting.begin(), waiting.end(),
-                     [state](const Split& split) { return split.state == state; });
-}
-
-void Warp::suspend(Split::State state) {
-  running.state = state;
-  waiting.push_back(std::exchange(running, {}));
-}
-
-void Warp::plan_join(std::uint32_t at) {
-  const Join* const innermost = running.join.get();
-  if (at == kNoJoin ||
+void Warp::plan_reconvergence(std::uint32_t at) {
+  Split& running = state_.running;
+  const Reconvergence* const innermost = running.reconvergence.get();
+  if (at == kNoReconvergence ||
       (innermost != nullptr && innermost->at == at && innermost->frame == &frame())) {
     return;
   }
-  running.join = std::make_shared<Join>(Join{at, &frame(), running.lanes, std::move(running.join)});
+  running.reconvergence = std::make_shared<Reconvergence>(
+      Reconvergence{at, &frame(), running.lanes, std::move(running.reconvergence)});
 }
 
 Split& Warp::split_off(LaneMask lanes, std::uint32_t next) {
+  Split& running = state_.running;
   running.lanes &= ~lanes;
-  waiting.push_back({.next = next, .lanes = lanes, .frame = running.frame, .join = running.join});
-  return waiting.back();
-}
-
-void Warp::exit_running() {
-  live &= ~running.lanes;
-  running = {};
+  state_.waiting.push_back({.next = next,
+                            .lanes = lanes,
+                            .frame = running.frame,
+                            .reconvergence = running.reconvergence});
+  return state_.waiting.back();
 }
 
 bool Warp::should_yield() {
-  if (poll_ == 0) return false;
-  const bool saw_nothing_new = poll_ == last_poll_;
-  last_poll_ = std::exchange(poll_, 0);
-  return saw_nothing_new || ++polling_rounds_ % kPollingRoundsBeforeYield == 0;
+  constexpr std::uint32_t kRoundsBeforeYield = 256;
+  WarpState::Polling& polling = state_.polling;
+  if (polling.seen == 0) return false;
+  const bool saw_nothing_new = polling.seen == polling.seen_before;
+  polling.seen_before = std::exchange(polling.seen, 0);
+  return saw_nothing_new || ++polling.rounds % kRoundsBeforeYield == 0;
 }
 
-Site Warp::site_of(const Instruction& instruction, const Frame& frame) const {
-  Site site = run.program.lines[instruction.line];
-  for (const Frame* callee = &frame; site == 0 && callee->caller; callee = callee->caller.get()) {
-    site = run.program.lines[callee->call_instruction().line];
+bool Warp::jump(const Instruction& instruction, std::uint32_t target) {
+  const bool loops = target < state_.running.next;
+  state_.running.next = target;
+  if (!loops) return true;
+  check_budget(instruction);
+  if (!should_yield()) return true;
+  state_.suspend(Split::State::yielded);
+  return false;
+}
+
+bool Warp::branch(const Instruction& instruction, LaneMask taken) {
+  const bool diverges = taken != 0 && taken != state_.running.lanes;
+  checks_.announce(event::Branched{instruction, diverges});
+  if (taken == 0) return true;
+  const auto& form = instruction.as<BranchForm>();
+  if (!diverges) return jump(instruction, form.targets[0]);
+  check_budget(instruction);
+  plan_reconvergence(form.reconvergence);
+  split_off(taken, form.targets[0]);
+  return false;
+}
+
+bool Warp::branch_by_table(const Instruction& instruction, Operand indices) {
+  const auto& form = instruction.as<BranchForm>();
+  const Split& running = state_.running;
+  const auto with_first_index = [&] {
+    return lanes_matching(running.lanes, [&](std::uint32_t lane) { return read(indices, lane); });
+  };
+  checks_.announce(event::Branched{instruction, with_first_index() != running.lanes});
+  plan_reconvergence(form.reconvergence);
+  while (true) {
+    const std::uint64_t index = read(indices, first_lane(running.lanes));
+    if (index >= form.targets.size()) {
+      stop(LaunchStatus::trapped, instruction,
+           {FindingKind::crash,
+            fmt::format("a switch jumps to case {} of {}", index, form.targets.size())});
+    }
+    const LaneMask same = with_first_index();
+    if (same == running.lanes) {
+      jump(instruction, form.targets[index]);
+      return false;
+    }
+    split_off(same, form.targets[index]);
   }
-  return site;
+}
+
+bool Warp::exit() {
+  state_.live &= ~state_.running.lanes;
+  state_.running = {};
+  return false;
+}
+
+void Warp::stop(LaunchStatus status, const Instruction& instruction,
+                const Complaint& complaint) const {
+  const std::uint32_t thread = state_.first_thread() + first_lane(state_.running.lanes);
+  throw LaunchStopped{status, block().finding_at(frame().site_of(instruction), thread, complaint)};
+}
+
+void Warp::check_budget(const Instruction& instruction) const {
+  const std::uint64_t budget = launch().request.instruction_budget;
+  if (launch().executed <= budget) [[likely]]
+    return;
+  stop(LaunchStatus::timed_out, instruction,
+       {FindingKind::timeout,
+        fmt::format("the kernel is still running after {} warp instructions, the limit", budget),
+        "Does this loop ever end? Check that each round brings it closer to its condition, and "
+        "that a thread does only its own share of the work."});
 }
 
 }  // namespace workbook::sim

@@ -1,96 +1,115 @@
-// A warp: a list of splits, which are sets of lanes at one place in the code.
-//
-// Splits rejoin at the immediate post-dominator of the branch that parted them. Rejoining is
-// optional: lanes wait at a join only while the others can get there without them.
+// A warp, as instructions see it. They read its state, and change it only through these operations,
+// which follow undefined bits, note effects, and announce events to the checks.
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <vector>
+#include <optional>
+#include <string_view>
 
-#include "sim/execution/frame.hpp"
+#include "sim/checks/checks.hpp"
+#include "sim/machine/events.hpp"
 
 namespace workbook::sim {
 
-class Block;
-
-struct Join {
-  std::uint32_t at = 0;
-  const Frame* frame = nullptr;
-  LaneMask lanes = 0;
-  std::shared_ptr<Join> outer;
-};
-
-struct Split {
-  enum class State : std::uint8_t { ready, yielded, at_join, at_barrier, at_collective };
-
-  std::uint32_t next = 0;  ///< The instruction to run next.
-  LaneMask lanes = 0;
-  State state = State::ready;
-  std::uint8_t barrier = 0;
-  std::shared_ptr<Frame> frame;
-  std::shared_ptr<Join> join;
-
-  /// The barrier or collective that it waits at.
-  const Instruction& waiting_at() const { return frame->function.code[next - 1]; }
-};
-
 class Warp {
  public:
-  Warp(LaunchRun& run, Block& block, std::uint32_t index);
+  Warp(WarpState& state, Checks& checks) : state_(state), checks_(checks) {}
 
-  void start();
   /// Runs until every lane has exited, waits for another warp, or has yielded.
-  void run_lanes();
-  bool has(Split::State state) const;
-  /// Makes ready again the splits that `wakes` accepts, merging those at one place.
-  template <typename Wakes>
-  void wake(const Wakes& wakes) {
-    for (Split& split : waiting) {
-      if (wakes(split)) split.state = Split::State::ready;
-    }
-    if (waiting.size() > 1) merge_ready();
+  void run();
+
+  const WarpState& state() const { return state_; }
+  const BlockState& block() const { return state_.block; }
+  const LaunchState& launch() const { return state_.launch; }
+  const Frame& frame() const { return state_.frame(); }
+
+  // Registers.
+  std::uint64_t read(Operand operand, std::uint32_t lane) const {
+    return lane_value(state_.registers, operand, lane);
+  }
+  LaneMask read_predicate(Operand operand) const { return state_.registers.predicate(operand); }
+  /// Gives each of `lanes` the defined value `value(lane)`.
+  template <typename Value>
+  void write(Operand to, LaneMask lanes, const Value& value) {
+    write_register(state_.registers, to, lanes, value);
+    state_.frame().undefined.clear(to, lanes);
+  }
+  void write_predicate(Operand to, LaneMask lanes, LaneMask value) {
+    state_.registers.set_predicate(to, value, lanes);
+    state_.frame().undefined.clear(to, lanes);
   }
 
-  // What instructions do to the running split.
-  void suspend(Split::State state);
-  /// Has the running lanes meet again at `at` of this frame, after parting.
-  void plan_join(std::uint32_t at);
-  /// Sends some of the running lanes their own way.
-  Split& split_off(LaneMask lanes, std::uint32_t next);
-  void exit_running();
-  /// Notes what a read that may be polling has seen.
-  void polled(std::uint64_t seen) { poll_ = (poll_ + seen + 1) * 0x9e3779b97f4a7c15; }
-  /// At the end of a round of a loop: whether to let others run, since they may be waited for.
-  bool should_yield();
+  // Memory: load_store.hpp and atomics.cpp. `Space` is generic unless the decoder knows better.
+  template <typename T, AddressSpace Space>
+  void load(const Instruction& instruction, LaneMask lanes);
+  template <typename T>
+  void store(const Instruction& instruction, LaneMask lanes);
+  void update(const Instruction& instruction, LaneMask lanes);
 
-  Frame& frame() const { return *running.frame; }
-  Registers registers_of(Frame& frame) const { return {{frame.rows.data(), registers.rows[1]}}; }
-  /// The student's line: that of the instruction, else of the nearest call to lead to it.
-  Site site_of(const Instruction& instruction, const Frame& frame) const;
-  Site site_of(const Instruction& instruction) const { return site_of(instruction, frame()); }
-  std::uint32_t first_thread() const { return index * kWarpSize; }
+  // Synchronisation: barriers.cpp and collectives.cpp. They return what a Handler does.
+  void fence(LaneMask lanes, Scope scope) { checks_.announce(event::Fenced{state_, lanes, scope}); }
+  /// `threads` is 0 for the whole block, and `votes` are the lanes whose predicate is true.
+  bool arrive_at_barrier(const Instruction& instruction, std::uint32_t number,
+                         std::uint32_t threads, LaneMask votes);
+  bool arrive_at_collective(const Instruction& instruction, LaneMask lanes);
 
-  Registers registers;
-  LaunchRun& run;
-  Block& block;
-  const std::uint32_t index;
-  const LaneMask present;  ///< A block's last warp may be short.
-  LaneMask live = 0;
-  Split running;
-  std::vector<Split> waiting;
-  PerLane<LaneMask> member_masks{};  ///< Of the lanes that are at a collective.
+  // Control: warp.cpp and calls.cpp. They return what a Handler does.
+  bool jump(const Instruction& instruction, std::uint32_t target);
+  /// Sends the `taken` ones of the running lanes to the instruction's target.
+  bool branch(const Instruction& instruction, LaneMask taken);
+  /// Sends each running lane to the target with its index in `indices`.
+  bool branch_by_table(const Instruction& instruction, Operand indices);
+  /// Each running lane calls Program::functions[functions[lane]].
+  bool call(const Instruction& instruction, const PerLane<std::uint64_t>& functions);
+  bool return_from_call();
+  bool exit();
+  /// Ends the launch, with a finding at this instruction.
+  [[noreturn]] void stop(LaunchStatus status, const Instruction& instruction,
+                         const Complaint& complaint) const;
+
+  // The stack: calls.cpp.
+  std::uint64_t grow_stack(const Instruction& instruction, std::uint64_t bytes);
+  void shrink_stack(std::size_t arrays);
+
+  // What the driver does for device code: services.cpp.
+  std::uint64_t argument(const Instruction& call, std::size_t index, std::uint32_t lane) const;
+  void set_result(const Instruction& call, std::uint32_t lane, std::uint64_t value);
+  bool is_readable(std::uint64_t address, std::uint32_t bytes) const;
+  /// One lane's load of what it prints. Nothing, and a finding, if the address is bad.
+  std::optional<std::uint64_t> load_to_print(const Instruction& call, std::uint32_t lane,
+                                             std::uint64_t address, std::uint8_t bytes);
+  void print(const Instruction& call, std::uint32_t lane, std::string_view text);
+  void print_assertion(std::string_view text) { state_.launch.assertion_text += text; }
+  /// Counts work that is no instruction against the budget.
+  void spend(std::uint64_t instructions) { state_.launch.executed += instructions; }
+  /// 0 when the heap is full.
+  DevicePointer allocate(std::uint64_t bytes);
+  void release(const Instruction& call, std::uint32_t lane, DevicePointer pointer);
+  /// Lets `cycles` pass, and returns the time.
+  std::uint64_t pass_time(std::uint64_t cycles);
+  void sleep(std::uint64_t cycles);
+  std::uint64_t launch_number();
 
  private:
+  Issuer issuer(const Instruction& instruction) const {
+    return {state_.block, state_.first_thread(), &state_.frame(), instruction};
+  }
+
   void interpret();
   bool choose_split();
-  bool release_from_join(bool complete_only);
-  void arrive_at_join();
-  void merge_ready();
+  void arrive_at_reconvergence();
+  bool leave_reconvergence(bool complete_only);
+  /// Has the running lanes meet again at `at` of this frame, after they diverge.
+  void plan_reconvergence(std::uint32_t at);
+  /// Sends some of the running lanes their own way.
+  Split& split_off(LaneMask lanes, std::uint32_t next);
+  void check_budget(const Instruction& instruction) const;
+  /// At the end of a round of a loop: whether to let others run, since they may be waited for.
+  bool should_yield();
+  void enter(const Instruction& instruction, Split& split, std::uint64_t function);
 
-  std::shared_ptr<Frame> kernel_frame_;
-  std::uint64_t poll_ = 0, last_poll_ = 0;
-  std::uint32_t polling_rounds_ = 0;
+  WarpState& state_;
+  Checks& checks_;
 };
 
 }  // namespace workbook::sim

@@ -1,4 +1,4 @@
-// Joins the arithmetic table to the decoder, and says how unwritten bits flow through each opcode.
+// Joins the arithmetic table to the decoder, and says how undefined bits flow through each opcode.
 #include <algorithm>
 
 #include "sim/instructions/families.hpp"
@@ -37,12 +37,13 @@ void set_flow(Instruction& instruction, const Spelling& spelling, const Arithmet
     return modifier == "sat" || modifier == "hi" || modifier == "pack" || modifier == "cc";
   };
   const bool floats = std::any_of(arithmetic.types.begin(), arithmetic.types.end(), ptx::is_float);
-  instruction.flow = Flow::compute;
   if (std::any_of(spelling.modifiers.begin(), spelling.modifiers.end(), mixes_bits)) return;
   for (const FlowRule& rule : kFlowRules) {
     if (rule.opcode != spelling.opcode || (floats && !rule.floats_too)) continue;
     instruction.flow = rule.flow;
-    instruction.steering = rule.steering;
+    for (std::size_t index = 0; index < instruction.operands().size(); ++index) {
+      instruction.operation.operands[index].steers = (rule.steering >> index & 1) != 0;
+    }
   }
 }
 
@@ -55,9 +56,9 @@ Instruction instruction_for(const Spelling& spelling, const Arithmetic& arithmet
   for (std::size_t index = 0; index < arithmetic.types.size(); ++index) {
     const ptx::Type type = arithmetic.types[index];
     if (index < spelling.destinations) {
-      Decoder::add_destination(instruction, operand(index, type), type);
+      add_destination(instruction, operand(index, type), type);
     } else {
-      Decoder::add_source(instruction, operand(index, type), type);
+      add_data(instruction, operand(index, type), type);
     }
   }
   set_flow(instruction, spelling, arithmetic);
@@ -66,9 +67,11 @@ Instruction instruction_for(const Spelling& spelling, const Arithmetic& arithmet
 
 }  // namespace
 
-Instruction arithmetic_instruction(Spelling spelling, std::initializer_list<Operand> operands) {
+Instruction arithmetic_instruction(Decoder& decoder, Spelling spelling,
+                                   std::initializer_list<Operand> operands) {
   spelling.selectors.resize(operands.size());
-  return instruction_for(spelling, find_arithmetic(spelling).value(),
+  return instruction_for(spelling,
+                         find_arithmetic(spelling, decoder.builder().fast_paths()).value(),
                          [&](std::size_t index, ptx::Type) { return operands.begin()[index]; });
 }
 
@@ -83,7 +86,7 @@ void decode_arithmetic(Decoder& decoder) {
   for (const ptx::Operand& operand : operands) {
     spelling.selectors.push_back(operand.kind == ptx::Operand::Kind::reg ? operand.name : "");
   }
-  const auto arithmetic = find_arithmetic(spelling);
+  const auto arithmetic = find_arithmetic(spelling, decoder.builder().fast_paths());
   if (!arithmetic) decoder.refuse();
 
   // The address of a local array.

@@ -8,7 +8,7 @@ void refuse_texture(Decoder& decoder) { decoder.refuse("textures"); }
 void refuse_surface(Decoder& decoder) { decoder.refuse("surfaces"); }
 void refuse_tensor_core(Decoder& decoder) { decoder.refuse("tensor cores"); }
 
-constexpr std::pair<std::string_view, Family> kFamilies[] = {
+constexpr std::pair<std::string_view, void (*)(Decoder&)> kFamilies[] = {
     {"mov", decode_move},
     {"cvta", decode_address_conversion},
     {"isspacep", decode_space_test},
@@ -53,13 +53,17 @@ constexpr std::pair<std::string_view, Family> kFamilies[] = {
     {"movmatrix", refuse_tensor_core},
 };
 
+/// An opcode that no family has is arithmetic, or unknown.
+void decode_by_family(Decoder& decoder) {
+  for (const auto& [opcode, family] : kFamilies) {
+    if (opcode == decoder.written().opcode) return family(decoder);
+  }
+  decode_arithmetic(decoder);
+}
+
 }  // namespace
 
-Family family_of(const std::string& opcode) {
-  for (const auto& [name, family] : kFamilies) {
-    if (name == opcode) return family;
-  }
-  return decode_arithmetic;
-}
+const InstructionSet kInstructionSet{decode_by_family, arithmetic_instruction, guard_branch,
+                                     frame_address_instruction, read_special_register};
 
 }  // namespace workbook::sim

@@ -1,4 +1,4 @@
-// The families of instructions. Each decodes its opcodes, and holds the steps that run them.
+// The families of instructions. Each decodes its opcodes, and holds the handlers that run them.
 #pragma once
 
 #include <initializer_list>
@@ -8,10 +8,7 @@
 
 namespace workbook::sim {
 
-using Family = void (*)(Decoder&);
-
-/// An opcode that no other family has is arithmetic, or unknown.
-Family family_of(const std::string& opcode);
+extern const InstructionSet kInstructionSet;
 
 void decode_arithmetic(Decoder& decoder);
 void decode_move(Decoder& decoder);
@@ -36,13 +33,19 @@ void decode_call(Decoder& decoder);
 void decode_return(Decoder& decoder);
 void decode_stack(Decoder& decoder);
 
-// Parts that the decoder adds to an instruction.
-Instruction arithmetic_instruction(Spelling spelling, std::initializer_list<Operand> operands);
+// The parts of an InstructionSet.
+Instruction arithmetic_instruction(Decoder& decoder, Spelling spelling,
+                                   std::initializer_list<Operand> operands);
 Instruction guard_branch(Operand skipping);
-Instruction frame_address_instruction(Operand to, std::uint64_t address);
-/// Emits the read, and returns the scratch register that holds it.
+Instruction frame_address_instruction(Operand to, Operand offset);
 Operand read_special_register(Decoder& decoder, const std::string& name);
-/// The step for printf, malloc and their kin; null for any other function that is not defined.
-Step library_function(const std::string& symbol, const Call& call);
+
+/// Takes the state space, ordering, scope and cache hints.
+MemoryForm take_memory_form(Decoder& decoder, AccessType type, ptx::Type element);
+/// Adds the address as the last operand.
+void add_address(Decoder& decoder, Instruction& instruction, MemoryForm& form,
+                 const ptx::Operand& address);
+/// The handler for printf, malloc and their kin; null for any other function that is not defined.
+Handler library_function(const std::string& symbol, const CallForm& call);
 
 }  // namespace workbook::sim

@@ -1,5 +1,5 @@
 // mov's packing and unpacking, and the conversions between kinds of address.
-#include "sim/execution/launch_run.hpp"
+#include "sim/execution/warp.hpp"
 #include "sim/instructions/families.hpp"
 
 namespace workbook::sim {
@@ -32,9 +32,9 @@ void unpack(Registers& registers, const Operation& operation, LaneMask lanes) {
 }
 
 bool frame_address(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  const std::uint64_t address = instruction.operation.mode + warp.frame().first_slot * kSlotBytes;
-  write_register(warp.registers, instruction.operand(0), lanes,
-                 [address](std::uint32_t) { return address; });
+  const std::uint64_t address =
+      warp.read(instruction.operand(1), 0) + warp.frame().first_slot * kSlotBytes;
+  warp.write(instruction.operand(0), lanes, [address](std::uint32_t) { return address; });
   return true;
 }
 
@@ -57,21 +57,21 @@ MemorySpace space_of_address(const GlobalMemory& memory, DevicePointer address) 
 bool test_space(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   LaneMask inside = 0;
   for (const std::uint32_t lane : EachLane{lanes}) {
-    const DevicePointer address = lane_value(warp.registers, instruction.operand(1), lane);
-    if (space_of_address(warp.run.machine.memory, address) ==
-        static_cast<MemorySpace>(instruction.operation.mode)) {
+    const DevicePointer address = warp.read(instruction.operand(1), lane);
+    if (space_of_address(warp.launch().device.memory, address) == instruction.as<MemorySpace>()) {
       inside |= lane_bit(lane);
     }
   }
-  warp.registers.set_predicate(instruction.operand(0), inside, lanes);
+  warp.write_predicate(instruction.operand(0), lanes, inside);
   return true;
 }
 
 }  // namespace
 
-Instruction frame_address_instruction(Operand to, std::uint64_t address) {
-  Instruction instruction{.step = frame_address, .operation = {.mode = address}};
-  Decoder::add_destination(instruction, to, ptx::Type::u64);
+Instruction frame_address_instruction(Operand to, Operand offset) {
+  Instruction instruction{.handler = frame_address};
+  add_destination(instruction, to, ptx::Type::u64);
+  add_source(instruction, offset, ptx::Type::u64);
   return instruction;
 }
 
@@ -90,18 +90,18 @@ void decode_move(Decoder& decoder) {
                               : bits == 16 ? ptx::Type::b16
                                            : ptx::Type::b32;
   Instruction instruction{.arithmetic = packs ? pack : unpack,
-                          .operation = {.mode = parts.size() << 8 | bits},
-                          .flow = Flow::move_bits};
-  if (packs) Decoder::add_destination(instruction, decoder.result(to, type), type);
+                          .flow = Flow::move_bits,
+                          .operation = {.mode = parts.size() << 8 | bits}};
+  if (packs) add_destination(instruction, decoder.result(to, type), type);
   for (const ptx::Operand& part : parts) {
     if (packs) {
-      Decoder::add_source(instruction, decoder.value(part, part_type), part_type);
+      add_data(instruction, decoder.value(part, part_type), part_type);
     } else {
-      Decoder::add_destination(instruction, decoder.result(part, part_type), part_type);
+      add_destination(instruction, decoder.result(part, part_type), part_type);
     }
   }
-  if (!packs) Decoder::add_source(instruction, decoder.value(from, type), type);
-  decoder.emit(instruction);
+  if (!packs) add_data(instruction, decoder.value(from, type), type);
+  decoder.emit(std::move(instruction));
 }
 
 void decode_address_conversion(Decoder& decoder) {
@@ -123,13 +123,11 @@ void decode_space_test(Decoder& decoder) {
   decoder.expect_operands(2);
   const auto space = take_memory_space(decoder);
   if (!space) decoder.refuse();
-  Instruction instruction{.step = test_space,
-                          .operation = {.mode = static_cast<std::uint8_t>(*space)}};
-  Decoder::add_destination(instruction, decoder.result(decoder.operand(0), ptx::Type::pred),
-                           ptx::Type::pred);
-  Decoder::add_source(instruction, decoder.value(decoder.operand(1), ptx::Type::u64),
-                      ptx::Type::u64, true);
-  decoder.emit(instruction);
+  Instruction instruction{.handler = test_space, .form = *space};
+  add_destination(instruction, decoder.result(decoder.operand(0), ptx::Type::pred),
+                  ptx::Type::pred);
+  add_source(instruction, decoder.value(decoder.operand(1), ptx::Type::u64), ptx::Type::u64);
+  decoder.emit(std::move(instruction));
 }
 
 }  // namespace workbook::sim

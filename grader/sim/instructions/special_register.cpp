@@ -1,7 +1,7 @@
 // The special registers, such as %tid.x and %clock.
 #include <fmt/core.h>
 
-#include "sim/execution/launch_run.hpp"
+#include "sim/execution/warp.hpp"
 #include "sim/instructions/families.hpp"
 
 namespace workbook::sim {
@@ -11,8 +11,7 @@ using SpecialValue = std::uint64_t (*)(const Warp&, std::uint32_t lane);
 
 template <SpecialValue Value>
 bool read_special(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  write_register(warp.registers, instruction.operand(0), lanes,
-                 [&](std::uint32_t lane) { return Value(warp, lane); });
+  warp.write(instruction.operand(0), lanes, [&](std::uint32_t lane) { return Value(warp, lane); });
   return true;
 }
 
@@ -20,11 +19,14 @@ template <int Shift>
 bool read_clock(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   // Time leaps at each look, so that a loop that waits a second ends within the budget.
   constexpr std::uint64_t kLeap = 1000;
-  warp.run.machine.clock += kLeap;
-  warp.run.machine.launch_had_effect = true;
-  const std::uint64_t now = warp.run.clock() >> Shift;
-  write_register(warp.registers, instruction.operand(0), lanes,
-                 [now](std::uint32_t) { return now; });
+  const std::uint64_t now = warp.pass_time(kLeap) >> Shift;
+  warp.write(instruction.operand(0), lanes, [now](std::uint32_t) { return now; });
+  return true;
+}
+
+bool read_launch_number(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const std::uint64_t number = warp.launch_number();
+  warp.write(instruction.operand(0), lanes, [number](std::uint32_t) { return number; });
   return true;
 }
 
@@ -34,19 +36,19 @@ std::uint32_t side(Dim3 shape) {
 }
 template <int Axis>
 std::uint64_t thread_index(const Warp& warp, std::uint32_t lane) {
-  return warp.run.thread_indices[warp.index][Axis][lane];
+  return warp.launch().thread_indices[warp.state().index][Axis][lane];
 }
 template <int Axis>
 std::uint64_t block_side(const Warp& warp, std::uint32_t /*lane*/) {
-  return side<Axis>(warp.run.launch.block);
+  return side<Axis>(warp.launch().request.block);
 }
 template <int Axis>
 std::uint64_t block_index(const Warp& warp, std::uint32_t /*lane*/) {
-  return side<Axis>(warp.block.position);
+  return side<Axis>(warp.block().position);
 }
 template <int Axis>
 std::uint64_t grid_side(const Warp& warp, std::uint32_t /*lane*/) {
-  return side<Axis>(warp.run.launch.grid);
+  return side<Axis>(warp.launch().request.grid);
 }
 template <std::uint64_t Value>
 std::uint64_t always(const Warp& /*warp*/, std::uint32_t /*lane*/) {
@@ -60,25 +62,21 @@ std::uint64_t lanes_from(const Warp& /*warp*/, std::uint32_t lane) {
 }
 template <int Shift>
 std::uint64_t workspace(const Warp& warp, std::uint32_t /*lane*/) {
-  return warp.run.grid_workspace >> Shift;
+  return warp.launch().grid_workspace >> Shift;
 }
 std::uint64_t own_lane(const Warp& /*warp*/, std::uint32_t lane) { return lane; }
 std::uint64_t own_bit(const Warp& /*warp*/, std::uint32_t lane) { return lane_bit(lane); }
-std::uint64_t warp_index(const Warp& warp, std::uint32_t /*lane*/) { return warp.index; }
-std::uint64_t launch_number(const Warp& warp, std::uint32_t /*lane*/) {
-  warp.run.machine.launch_had_effect = true;
-  return warp.run.machine.launches;
-}
+std::uint64_t warp_index(const Warp& warp, std::uint32_t /*lane*/) { return warp.state().index; }
 std::uint64_t dynamic_shared(const Warp& warp, std::uint32_t /*lane*/) {
-  return warp.run.launch.dynamic_shared_bytes;
+  return warp.launch().request.dynamic_shared_bytes;
 }
 std::uint64_t total_shared(const Warp& warp, std::uint32_t lane) {
-  return dynamic_shared(warp, lane) + warp.run.kernel.static_shared_bytes;
+  return dynamic_shared(warp, lane) + warp.launch().kernel.static_shared_bytes;
 }
 
 struct SpecialRegister {
   std::string_view name;
-  Step read;
+  Handler read;
   ptx::Type type = ptx::Type::u32;
 };
 
@@ -100,7 +98,7 @@ constexpr SpecialRegister kSpecialRegisters[] = {
     {"%nwarpid", read_special<always<kMaxThreadsPerBlock / kWarpSize>>},
     {"%smid", read_special<always<0>>},
     {"%nsmid", read_special<always<1>>},
-    {"%gridid", read_special<launch_number>, ptx::Type::u64},
+    {"%gridid", read_launch_number, ptx::Type::u64},
     {"%lanemask_eq", read_special<own_bit>},
     {"%lanemask_lt", read_special<lanes_from<0, true>>},
     {"%lanemask_le", read_special<lanes_from<1, true>>},
@@ -125,8 +123,8 @@ constexpr SpecialRegister kSpecialRegisters[] = {
 Operand read_special_register(Decoder& decoder, const std::string& name) {
   for (const SpecialRegister& special : kSpecialRegisters) {
     if (special.name != name) continue;
-    Instruction instruction{.step = special.read};
-    Decoder::add_destination(instruction, decoder.scratch(special.type), special.type);
+    Instruction instruction{.handler = special.read};
+    add_destination(instruction, decoder.scratch(special.type), special.type);
     decoder.emit(instruction);
     return instruction.operand(0);
   }

@@ -1,7 +1,7 @@
 // Block barriers and fences.
 #include <fmt/core.h>
 
-#include "sim/execution/launch_run.hpp"
+#include "sim/execution/warp.hpp"
 #include "sim/instructions/families.hpp"
 
 namespace workbook::sim {
@@ -10,35 +10,32 @@ namespace {
 // The operands: a result if it reduces, the barrier's number, its threads, and a predicate.
 bool arrive_at_barrier(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const std::uint32_t first = instruction.destinations, lane = first_lane(lanes);
-  const std::uint32_t number = warp.registers.words(instruction.operand(first))[lane];
-  const std::uint32_t threads = warp.registers.words(instruction.operand(first + 1))[lane];
+  const std::uint32_t number = warp.read(instruction.operand(first), lane);
+  const std::uint32_t threads = warp.read(instruction.operand(first + 1), lane);
   if (number >= kBarriersPerBlock || threads % kWarpSize != 0) {
-    warp.run.stop(LaunchStatus::trapped, FindingKind::barrier, warp, instruction,
-                  fmt::format("there is no barrier {} for {} threads", number, threads),
-                  "Barriers are numbered 0 to 15, and count whole warps.");
+    warp.stop(LaunchStatus::trapped, instruction,
+              {FindingKind::barrier,
+               fmt::format("there is no barrier {} for {} threads", number, threads),
+               "Barriers are numbered 0 to 15, and count whole warps."});
   }
-  const LaneMask votes = first == 0 ? 0 : warp.registers.predicate(instruction.operand(3));
-  warp.block.barriers.arrive(warp, instruction, number, threads, votes);
-  return false;
+  const LaneMask votes = first == 0 ? 0 : warp.read_predicate(instruction.operand(3));
+  return warp.arrive_at_barrier(instruction, number, threads, votes);
 }
 
 bool fence(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  for (const std::uint32_t lane : EachLane{lanes}) {
-    warp.block.order.fence(warp.first_thread() + lane,
-                           static_cast<Scope>(instruction.operation.mode));
-  }
+  warp.fence(lanes, instruction.as<FenceForm>().scope);
   return true;
 }
 
-BarrierKind take_barrier_kind(Decoder& decoder) {
-  if (decoder.take("sync")) return BarrierKind::sync;
-  if (decoder.take("arrive")) return BarrierKind::arrive;
+BarrierForm::Kind take_barrier_kind(Decoder& decoder) {
+  if (decoder.take("sync")) return BarrierForm::Kind::sync;
+  if (decoder.take("arrive")) return BarrierForm::Kind::arrive;
   if (!decoder.take("red")) decoder.refuse();
-  if (decoder.take("popc") && decoder.take("u32")) return BarrierKind::count;
+  if (decoder.take("popc") && decoder.take("u32")) return BarrierForm::Kind::count;
   if (!decoder.take("pred")) decoder.refuse();
-  if (decoder.take("and")) return BarrierKind::all;
+  if (decoder.take("and")) return BarrierForm::Kind::all;
   if (!decoder.take("or")) decoder.refuse();
-  return BarrierKind::any;
+  return BarrierForm::Kind::any;
 }
 
 }  // namespace
@@ -47,26 +44,25 @@ void decode_barrier(Decoder& decoder) {
   if (decoder.take("warp")) return decode_warp_barrier(decoder);
   decoder.take("cta");
   const bool aligned = decoder.take("aligned") || decoder.written().opcode == "bar";
-  const BarrierKind kind = take_barrier_kind(decoder);
-  const bool reduces = kind != BarrierKind::sync && kind != BarrierKind::arrive;
+  const BarrierForm::Kind kind = take_barrier_kind(decoder);
+  const bool reduces = kind != BarrierForm::Kind::sync && kind != BarrierForm::Kind::arrive;
   const std::size_t least = reduces ? 3 : 1;
   const bool counted = decoder.written().operands.size() > least;
   decoder.expect_operands(least + (counted ? 1 : 0));
 
-  Instruction instruction{.step = arrive_at_barrier};
-  instruction.operation.mode = static_cast<std::uint32_t>(kind) | (aligned ? kAlignedBarrier : 0);
+  Instruction instruction{.handler = arrive_at_barrier,
+                          .form = BarrierForm{kind, aligned, counted}};
   const auto add = [&](const ptx::Operand& written, ptx::Type type) {
-    Decoder::add_source(instruction, decoder.value(written, type), type, true);
+    add_source(instruction, decoder.value(written, type), type);
   };
   if (reduces) {
-    const ptx::Type type = kind == BarrierKind::count ? ptx::Type::u32 : ptx::Type::pred;
-    Decoder::add_destination(instruction, decoder.result(decoder.operand(0), type), type);
+    const ptx::Type type = kind == BarrierForm::Kind::count ? ptx::Type::u32 : ptx::Type::pred;
+    add_destination(instruction, decoder.result(decoder.operand(0), type), type);
   }
-  add(decoder.operand(instruction.operands), ptx::Type::u32);
-  add(counted ? decoder.operand(instruction.operands) : ptx::Operand{}, ptx::Type::u32);
+  add(decoder.operand(instruction.operands().size()), ptx::Type::u32);
+  add(counted ? decoder.operand(instruction.operands().size()) : ptx::Operand{}, ptx::Type::u32);
   if (reduces) add(decoder.written().operands.back(), ptx::Type::pred);
-  if (counted) decoder.builder().program().barriers_only = false;
-  decoder.emit(instruction);
+  decoder.emit(std::move(instruction));
 }
 
 void decode_fence(Decoder& decoder) {
@@ -79,9 +75,8 @@ void decode_fence(Decoder& decoder) {
   const auto level = decoder.take_one_of({"cta", "gl", "gpu", "sys"});
   if (!level) decoder.refuse();
   if (only_acquires) return;  // Atomic reads acquire by themselves.
-  decoder.builder().program().barriers_only = false;
   const Scope scope = *level == 0 ? Scope::block : Scope::device;
-  decoder.emit({.step = fence, .operation = {.mode = static_cast<std::uint8_t>(scope)}});
+  decoder.emit({.handler = fence, .form = FenceForm{scope}});
 }
 
 }  // namespace workbook::sim

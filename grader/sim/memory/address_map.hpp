@@ -4,9 +4,13 @@
 
 #include <cstdint>
 
-#include "sim/simulator.hpp"
+#include "device/probe.hpp"
 
 namespace workbook::sim {
+
+/// Every address that the simulator gives out lies here, where Linux maps nothing by itself.
+constexpr DevicePointer kFirstAddress = 0x2000'0000'0000;
+constexpr DevicePointer kAddressEnd = 0x4000'0000'0000;
 
 // Generic addresses: global memory from kFirstAddress, and then these windows.
 constexpr std::uint64_t kWindowBytes = std::uint64_t{1} << 40;
@@ -19,17 +23,19 @@ constexpr DevicePointer kGlobalEnd = kFunctionWindow;
 constexpr std::uint64_t kSlotBytes = 1 << 22;
 constexpr std::uint64_t kSharedSlots = (std::uint64_t{1} << 32) / kSlotBytes;
 
+constexpr std::uint64_t kMaxLocalBytes = 512 << 10;  ///< For one call by one thread.
+
 constexpr std::uint64_t slot_address(std::uint64_t slot) {
   return (slot + 1) * kSlotBytes + kSlotBytes / 2;
 }
-/// Vast for an address below the first slot.
+/// An address below the first slot wraps round to a slot that no array has.
 constexpr std::uint64_t slot_of(std::uint64_t address) { return address / kSlotBytes - 1; }
 
 constexpr DevicePointer function_address(std::uint32_t index) {
   return kFunctionWindow + std::uint64_t{16} * index;
 }
 
-/// Vast for what is no function's address.
+/// What is no function's address gives an index past every function.
 constexpr std::uint64_t function_index(DevicePointer address) {
   return address % 16 == 0 ? (address - kFunctionWindow) / 16 : UINT64_MAX;
 }

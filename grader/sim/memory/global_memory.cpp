@@ -3,7 +3,7 @@
 namespace workbook::sim {
 namespace {
 
-constexpr std::uint64_t kPlotAlignment = 1 << 16;
+constexpr std::uint64_t kReservationAlignment = 1 << 16;
 constexpr std::size_t kRememberedFrees = 1 << 16;
 // What a region costs besides its bytes, so that the limit also bounds many small ones.
 constexpr std::uint64_t kRegionOverhead = 512;
@@ -12,7 +12,7 @@ constexpr std::uint64_t kRegionOverhead = 512;
 /// addresses last.
 std::uint64_t margin_for(std::uint64_t allocations) {
   if (allocations < 128) return std::uint64_t{1} << 35;
-  return allocations < (1 << 16) ? 1 << 25 : kPlotAlignment;
+  return allocations < (1 << 16) ? 1 << 25 : kReservationAlignment;
 }
 
 }  // namespace
@@ -21,15 +21,17 @@ Region* GlobalMemory::allocate(Array array, Region::Kind kind) {
   if (array.bytes > kMaxRegionBytes || array.bytes + kRegionOverhead > free_bytes_) return nullptr;
   const std::uint64_t margin = margin_for(allocations_);
   array.address = next_ + margin;
-  const DevicePointer end = ((array.address + array.bytes) | (kPlotAlignment - 1)) + 1 + margin;
+  const DevicePointer end =
+      ((array.address + array.bytes) | (kReservationAlignment - 1)) + 1 + margin;
   if (end > kGlobalEnd) return nullptr;
 
   free_bytes_ -= array.bytes + kRegionOverhead;
   if (kind == Region::Kind::heap_block) heap_bytes_ += array.bytes;
   ++allocations_;
-  Plot& plot = plots_[end] = {next_, std::make_unique<Region>(std::move(array), kind)};
+  Reservation& reservation =
+      reservations_[end] = {next_, std::make_unique<Region>(std::move(array), kind)};
   next_ = end;
-  return plot.region.get();
+  return reservation.region.get();
 }
 
 void GlobalMemory::release(Region& region) {
@@ -38,19 +40,19 @@ void GlobalMemory::release(Region& region) {
   region.freed = true;
   region.storage.reset();
   region.data = nullptr;
-  region.marks = Marks();
-  region.shadow = Shadow(0);
+  region.defined = Definedness();
+  region.annotations.clear();
   freed_.push_back(region.array.address);
   if (freed_.size() > kRememberedFrees) {
-    plots_.erase(plots_.upper_bound(freed_.front()));
+    reservations_.erase(reservations_.upper_bound(freed_.front()));
     freed_.pop_front();
   }
 }
 
 Region* GlobalMemory::find(DevicePointer address) const {
-  const auto plot = plots_.upper_bound(address);
-  if (plot == plots_.end() || address < plot->second.start) return nullptr;
-  return plot->second.region.get();
+  const auto reservation = reservations_.upper_bound(address);
+  if (reservation == reservations_.end() || address < reservation->second.start) return nullptr;
+  return reservation->second.region.get();
 }
 
 }  // namespace workbook::sim

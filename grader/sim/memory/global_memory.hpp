@@ -24,12 +24,12 @@ class GlobalMemory {
   std::uint64_t heap_bytes() const { return heap_bytes_; }
 
  private:
-  struct Plot {
+  struct Reservation {
     DevicePointer start = 0;  // With the margin before the region; the key is its end.
     std::unique_ptr<Region> region;
   };
 
-  std::map<DevicePointer, Plot> plots_;
+  std::map<DevicePointer, Reservation> reservations_;
   std::deque<DevicePointer> freed_;
   DevicePointer next_ = kFirstAddress;
   std::uint64_t free_bytes_, heap_bytes_ = 0, allocations_ = 0;

@@ -1,13 +1,13 @@
-// An array in the simulator: its bytes, and what the checks know of them.
+// An array in the simulator: its bytes, and which of them are defined.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "device/probe.hpp"
-#include "sim/checks/shadow.hpp"
-#include "sim/memory/marks.hpp"
-#include "sim/memory/zeroed_buffer.hpp"
+#include "sim/base/annotations.hpp"
+#include "sim/base/zeroed_buffer.hpp"
+#include "sim/memory/definedness.hpp"
 
 namespace workbook::sim {
 
@@ -23,16 +23,15 @@ struct Region {
         kind(kind),
         storage(make_zeroed<std::byte>(this->array.bytes * copies)),
         data(storage.get()),
-        marks(this->array.bytes * copies),
-        shadow(this->array.bytes) {}
+        defined(this->array.bytes * copies) {}
 
   Array array;
   Kind kind;
   bool freed = false, shared_with_host = false;
   ZeroedBuffer<std::byte> storage;
   std::byte* data;  ///< `storage`, unless it is shared with the host.
-  Marks marks;
-  Shadow shadow;
+  Definedness defined;
+  Annotations annotations;
 };
 
 }  // namespace workbook::sim

@@ -24,7 +24,7 @@ class TestWarp {
     for (std::uint32_t place = 0; place < arithmetic_.types.size(); ++place) {
       const Type type = arithmetic_.types[place];
       const bool wide = type != Type::pred && ptx::size_of(type) == 8;
-      operation_.operands[place] = {.row = 2 * place, .wide = wide};
+      operation_.operands.push_back({.row = 2 * place, .wide = wide});
       for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
         set(place, lane, operands.at(type, place % kMaxSources, first_sample + lane));
       }

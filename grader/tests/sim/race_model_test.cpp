@@ -6,7 +6,7 @@
 #include <random>
 #include <set>
 
-#include "sim/checks/race.hpp"
+#include "sim/race/race.hpp"
 
 namespace workbook::sim {
 namespace {
@@ -90,7 +90,7 @@ class RandomProgram {
         checker_(history_, barriers_only) {
     history_.begin({}, {kBlocks}, {kWarps * kWarpSize});
     for (std::uint32_t block = 0; block < kBlocks; ++block) {
-      orders_.emplace_back(releases_, kWarps).restart(history_.next_block());
+      orders_.emplace_back(&releases_, kWarps).restart(history_.start_block(block));
       shadows_.emplace_back(kBytes);
     }
     const std::uint32_t blocks = 1 + pick(kBlocks), steps = 4 + pick(barriers_only ? 20 : 80);
@@ -105,7 +105,7 @@ class RandomProgram {
   static std::uint32_t thread_of(std::uint32_t block, std::uint32_t warp, std::uint32_t lane) {
     return (block * kWarps + warp) * kLanes + lane;
   }
-  std::uint32_t thread_of(Serial serial) const {
+  std::uint32_t thread_of(ThreadId serial) const {
     const auto flat = static_cast<std::uint32_t>(serial - orders_[0].first());
     return thread_of(flat / kMaxThreadsPerBlock, flat % kMaxThreadsPerBlock / kWarpSize,
                      flat % kWarpSize);

@@ -1,0 +1,34 @@
+// Picks, when a kernel is decoded, the build of a hot function that suits this processor.
+#pragma once
+
+#include "sim/base/fast_paths.hpp"
+
+namespace workbook::sim {
+
+template <auto Function>
+struct Builds;
+
+template <typename Result, typename... Arguments, Result (*Function)(Arguments...)>
+struct Builds<Function> {
+#if defined(__x86_64__)
+  [[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] static Result avx2(
+      Arguments... arguments) {
+    return Function(arguments...);
+  }
+#endif
+};
+
+/// `Function`, with all that it calls, in AVX2 and FMA where the processor has them. OriginTag its
+/// rare paths noinline, or each build gets a copy of them.
+template <auto Function>
+decltype(Function) vectorised([[maybe_unused]] FastPaths fast_paths) {
+#if defined(__x86_64__)
+  if (fast_paths == FastPaths::on && __builtin_cpu_supports("avx2") &&
+      __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+    return &Builds<Function>::avx2;
+  }
+#endif
+  return Function;
+}
+
+}  // namespace workbook::sim

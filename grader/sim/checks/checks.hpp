@@ -1,0 +1,63 @@
+// Every check, and the call by which the machine tells them of an event. They are bound at compile
+// time, so an event costs only what its listeners do.
+#pragma once
+
+#include <tuple>
+#include <type_traits>
+
+#include "sim/checks/bad_accesses.hpp"
+#include "sim/checks/barrier_misuse.hpp"
+#include "sim/checks/counting.hpp"
+#include "sim/checks/host_memory_use.hpp"
+#include "sim/checks/probing.hpp"
+#include "sim/checks/races.hpp"
+#include "sim/checks/uninitialized.hpp"
+
+namespace workbook::sim {
+
+template <typename... Check>
+class Listeners {
+ public:
+  Listeners() : checks_(make<Check>()...) {}
+  Listeners(const Listeners&) = delete;
+  Listeners& operator=(const Listeners&) = delete;
+
+  template <typename Event>
+  void announce(const Event& event) {
+    tell(findings_, event);
+    (tell(std::get<Check>(checks_), event), ...);
+  }
+
+  FindingLog& findings() { return findings_; }
+
+ private:
+  template <typename One>
+  One make() {
+    if constexpr (std::is_base_of_v<Reporter, One>) {
+      return One(findings_);
+    } else {
+      return One();
+    }
+  }
+
+  template <typename Listener, typename Event>
+  static void tell(Listener& listener, const Event& event) {
+    if constexpr (requires { listener.on(event); }) listener.on(event);
+  }
+
+  FindingLog findings_;
+  std::tuple<Check...> checks_;
+};
+
+// clang-format off
+using Checks = Listeners<
+    Counting,
+    BadAccesses,
+    Uninitialized,
+    BarrierMisuse,
+    Races,
+    HostMemoryUse,
+    Probing>;
+// clang-format on
+
+}  // namespace workbook::sim

@@ -1,0 +1,77 @@
+// A warp's loads and stores. They are templates, so that each type gets its own vector code.
+#pragma once
+
+#include "sim/execution/memory_access.hpp"
+#include "sim/execution/undefined_flow.hpp"
+#include "sim/execution/warp.hpp"
+#include "sim/memory/gather.hpp"
+
+namespace workbook::sim {
+
+/// Notes what a strong load has read, since the warp may be waiting for it to change.
+[[gnu::noinline]] inline void note_polled(WarpState& warp, Operand loaded,
+                                          const Footprint& footprint) {
+  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
+    warp.polling.saw(lane_value(warp.registers, loaded, lane) ^
+                     std::uint64_t{footprint.offsets[lane]} << 32);
+  }
+}
+
+template <typename T, AddressSpace Space>
+void Warp::load(const Instruction& instruction, LaneMask lanes) {
+  const Issuer by = issuer(instruction);
+  const auto& form = instruction.as<MemoryForm>();
+  const auto serve = [this, &by, &form](const Footprint& footprint) {
+    UndefinedRegisters& undefined = state_.frame().undefined;
+    for (std::uint32_t element = 0; element < form.elements; ++element) {
+      const Operand to = by.instruction.operand(element);
+      gather<T>(state_.registers, to, footprint, element, form.elements,
+                launch().device.fast_paths);
+      undefined.clear(to, footprint.lanes);
+      if (!is_all_defined<T>(footprint, element)) [[unlikely]]
+        load_undefined_lanes(undefined, by, footprint, element, sizeof(T));
+    }
+    if (form.observes) note_polled(state_, by.instruction.operand(0), footprint);
+    return LaneMask{0};
+  };
+  const LaneMask bad =
+      access_memory<Space>(checks_, by, form, addresses_of(state_, instruction), lanes, serve);
+  for (std::uint32_t element = 0; bad != 0 && element < form.elements; ++element) {
+    write(instruction.operand(element), bad, [](std::uint32_t) { return 0; });
+  }
+}
+
+template <typename T>
+void Warp::store(const Instruction& instruction, LaneMask lanes) {
+  const Issuer by = issuer(instruction);
+  const auto& form = instruction.as<MemoryForm>();
+  const auto serve = [this, &by, &form](const Footprint& footprint) {
+    const UndefinedRegisters& registers = frame().undefined;
+    Region& region = *footprint.region;
+    const bool was_defined = region.defined.all_defined();
+    LaneMask unchanged = footprint.lanes;
+    for (std::uint32_t element = 0; element < form.elements; ++element) {
+      const Operand source = by.instruction.operand(element);
+      unchanged &= ~scatter<T>(state_.registers, source, footprint, element, form.elements);
+      const LaneMask undefined = registers.lanes(source) & footprint.lanes;
+      const auto shift = static_cast<std::uint32_t>(element * sizeof(T));
+      if (footprint.contiguous && undefined == 0 && form.elements == 1) {
+        region.defined.write_run<kWarpSize * sizeof(T)>(footprint.lowest);
+      } else if (!region.defined.all_defined()) {
+        region.defined.write<sizeof(T)>(footprint.offsets, shift, footprint.lanes & ~undefined);
+      }
+      for (const std::uint32_t lane : EachLane{undefined}) {
+        store_undefined(checks_, by, {region, footprint.offsets[lane] + shift, lane}, sizeof(T),
+                        registers.at(source, lane, 8 * sizeof(T)));
+      }
+    }
+    if (region.array.space == MemorySpace::global &&
+        (unchanged != footprint.lanes || !was_defined || !region.defined.all_defined())) {
+      state_.launch.had_effect = true;
+    }
+    return unchanged;
+  };
+  access_memory(checks_, by, form, addresses_of(state_, instruction), lanes, serve);
+}
+
+}  // namespace workbook::sim

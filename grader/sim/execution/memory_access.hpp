@@ -1,0 +1,139 @@
+// Turns the addresses of one access into footprints, for whoever issues it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/checks/checks.hpp"
+#include "sim/machine/events.hpp"
+
+namespace workbook::sim {
+
+/// One for each lane, such as a register's row. MemoryForm::offset is still to be added.
+struct Addresses {
+  const void* lanes;
+  bool wide;
+
+  std::uint64_t of(std::uint32_t lane, const MemoryForm& form) const {
+    const std::uint64_t address = form.offset + (wide ? static_cast<const DoubleWord*>(lanes)[lane]
+                                                      : static_cast<const Word*>(lanes)[lane]);
+    return form.space == AddressSpace::shared ? static_cast<std::uint32_t>(address) : address;
+  }
+};
+
+/// The array that an address is in or near, and the address of its start in the same space.
+struct Pointee {
+  Region* region = nullptr;
+  std::uint64_t start = 0;
+};
+
+inline Pointee pointee_of(BlockState& block, const Frame* frame, AddressSpace space,
+                          std::uint64_t address) {
+  std::uint64_t window = 0;
+  if (space == AddressSpace::generic && address >= kSharedWindow && address < kAddressEnd) {
+    window = address & -kWindowBytes;
+    space = window == kSharedWindow ? AddressSpace::shared : AddressSpace::local;
+  } else if (space == AddressSpace::parameter && address < kWindowBytes) {
+    space = AddressSpace::local;
+  }
+  Region* region = nullptr;
+  if (space == AddressSpace::shared) {
+    const std::uint64_t slot = slot_of(static_cast<std::uint32_t>(address));
+    if (slot < block.shared.size()) region = &block.shared[slot];
+  } else if (space != AddressSpace::local) {
+    region = block.launch.device.memory.find(address);
+  } else if (frame != nullptr) {
+    region = frame->local_at(address - window);
+  }
+  return {region, region != nullptr ? window + region->array.address : 0};
+}
+
+/// The usual case, in vector code: true if all of `footprint.lanes` make a sound access to one
+/// array. `Space` is that of `form`, or generic.
+template <AddressSpace Space>
+bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses addresses,
+                          Footprint& footprint) {
+  const AddressSpace space = Space == AddressSpace::generic ? form.space : Space;
+  const Pointee pointee =
+      pointee_of(by.block, by.frame, space, addresses.of(first_lane(footprint.lanes), form));
+  if (pointee.region == nullptr || pointee.region->freed) return false;
+  const Array& array = pointee.region->array;
+  const std::uint64_t shift = form.offset - pointee.start;
+  if (addresses.wide) {
+    const auto* lanes = static_cast<const DoubleWord*>(addresses.lanes);
+    write_lanes<std::uint32_t>(&footprint.offsets, kAllLanes, [=](std::uint32_t lane) {
+      const std::uint64_t offset = lanes[lane] + shift;
+      const auto high = static_cast<std::uint32_t>(offset >> 32);
+      return static_cast<std::uint32_t>(offset) | (high == 0 ? 0 : UINT32_MAX);
+    });
+  } else {
+    if (space != AddressSpace::shared) return false;
+    const auto* lanes = static_cast<const Word*>(addresses.lanes);
+    write_lanes<std::uint32_t>(&footprint.offsets, kAllLanes, [=](std::uint32_t lane) {
+      return lanes[lane] + static_cast<std::uint32_t>(shift);
+    });
+  }
+  footprint.region = pointee.region;
+  const std::uint32_t bytes = form.bytes();
+  if (((footprint.measure() | array.address) & (bytes - 1)) != 0 ||
+      std::uint64_t{footprint.highest} + bytes > array.bytes) {
+    return false;
+  }
+  if (Space != AddressSpace::shared && array.space == MemorySpace::local) {
+    footprint.spread_over_lanes();
+  } else {
+    footprint.find_run(bytes);
+  }
+  return Space == AddressSpace::shared || array.space != MemorySpace::constant ||
+         form.type == AccessType::load;
+}
+
+/// Any case, lane by lane. Lanes whose access is bad are announced and left out.
+[[gnu::noinline]] std::vector<Footprint> find_footprints(Checks& checks, const Issuer& by,
+                                                         const MemoryForm& form,
+                                                         Addresses addresses, LaneMask lanes);
+
+template <AddressSpace Space, typename Serve>
+void serve_and_announce(Checks& checks, const Issuer& by, const MemoryForm& form,
+                        const Footprint& footprint, bool first, const Serve& serve) {
+  const MemorySpace space =
+      Space == AddressSpace::shared ? MemorySpace::shared : footprint.region->array.space;
+  const LaneMask unchanged = serve(footprint);
+  checks.announce(event::MemoryAccessed{by, form, footprint, space, first, unchanged});
+}
+
+template <typename Serve>
+[[gnu::noinline]] LaneMask access_memory_by_lane(Checks& checks, const Issuer& by,
+                                                 const MemoryForm& form, Addresses addresses,
+                                                 LaneMask lanes, const Serve& serve) {
+  const std::vector<Footprint> footprints = find_footprints(checks, by, form, addresses, lanes);
+  for (const Footprint& footprint : footprints) {
+    serve_and_announce<AddressSpace::generic>(checks, by, form, footprint,
+                                              &footprint == footprints.data(), serve);
+    lanes &= ~footprint.lanes;
+  }
+  return lanes;
+}
+
+/// Makes one access. `serve(footprint)` moves the bytes of each array, and returns the lanes that
+/// stored the value that was there. Returns the lanes whose access was bad, and so not made.
+template <AddressSpace Space = AddressSpace::generic, typename Serve>
+LaneMask access_memory(Checks& checks, const Issuer& by, const MemoryForm& form,
+                       Addresses addresses, LaneMask lanes, const Serve& serve) {
+  Footprint whole;
+  whole.lanes = lanes;
+  if (by.block.launch.device.fast_paths == FastPaths::off ||
+      !find_whole_footprint<Space>(by, form, addresses, whole)) [[unlikely]] {
+    return access_memory_by_lane(checks, by, form, addresses, lanes, serve);
+  }
+  serve_and_announce<Space>(checks, by, form, whole, true, serve);
+  return 0;
+}
+
+/// The register that holds a memory instruction's addresses.
+inline Addresses addresses_of(const WarpState& warp, const Instruction& instruction) {
+  const Operand address = instruction.operands().back();
+  return {warp.registers.words(address), address.wide};
+}
+
+}  // namespace workbook::sim

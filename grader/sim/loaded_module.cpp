@@ -1,0 +1,198 @@
+#include "sim/loaded_module.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "device/module_info.hpp"
+#include "ptx/parser.hpp"
+#include "sim/decode/frame_layout.hpp"
+#include "sim/execution/scheduler.hpp"
+#include "sim/instructions/families.hpp"
+
+namespace workbook::sim {
+namespace {
+
+Region& place_written(GlobalMemory& memory, const Array& array, Region::Kind kind) {
+  Region* region = memory.allocate(array, kind);
+  if (region == nullptr) {
+    throw Unsupported{
+        fmt::format("{} bytes for {}, past the limit on device memory", array.bytes, array.name)};
+  }
+  region->defined.set(0, array.bytes, kDefined);
+  return *region;
+}
+
+/// Memory that lasts for one launch, made when it is first asked for.
+class LaunchMemory {
+ public:
+  LaunchMemory(GlobalMemory& memory, Array array, std::span<const std::byte> content)
+      : memory_(memory), array_(std::move(array)), content_(content) {}
+  LaunchMemory(const LaunchMemory&) = delete;
+  LaunchMemory& operator=(const LaunchMemory&) = delete;
+  ~LaunchMemory() {
+    if (region_ != nullptr) memory_.release(*region_);
+  }
+
+  DevicePointer address() {
+    if (region_ == nullptr) {
+      region_ = &place_written(memory_, array_,
+                               array_.space == MemorySpace::constant ? Region::Kind::parameters
+                                                                     : Region::Kind::variable);
+      std::copy(content_.begin(), content_.end(), region_->data);
+    }
+    return region_->array.address;
+  }
+
+ private:
+  GlobalMemory& memory_;
+  Array array_;
+  std::span<const std::byte> content_;
+  Region* region_ = nullptr;
+};
+
+Bytes pack_arguments(const ptx::Function& kernel, const std::vector<Bytes>& arguments) {
+  const std::vector<std::uint64_t> offsets = argument_offsets(kernel);
+  Bytes packed(offsets.back());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    std::copy(arguments[i].begin(), arguments[i].end(), packed.data() + offsets[i]);
+  }
+  return packed;
+}
+
+std::uint64_t argument_value(const Bytes& packed, std::uint32_t offset, ptx::Type type) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, &packed[offset], ptx::size_of(type));
+  const std::uint32_t spare = 64 - 8 * ptx::size_of(type);
+  return ptx::is_signed(type) ? static_cast<std::int64_t>(value << spare) >> spare : value;
+}
+
+void run_grid(LaunchState& launch, Checks& checks, LaunchResult& result) {
+  checks.announce(event::LaunchStarted{launch, launch.steps_are_watched});
+  std::optional<LaunchStopped> stopped;
+  try {
+    Scheduler(launch, checks).run();
+  } catch (const LaunchStopped& early) {
+    stopped = early;
+  } catch (const Unsupported& unsupported) {
+    stopped = {LaunchStatus::unsupported, unsupported.finding()};
+  }
+  launch.device.clock = launch.clock();
+  checks.announce(event::LaunchEnded{launch, result});
+  result.printed = std::move(launch.printed);
+  result.assertion_text = std::move(launch.assertion_text);
+  if (!stopped) return;
+  result.status = stopped->status;
+  result.findings.push_back(std::move(stopped->finding));
+}
+
+}  // namespace
+
+LoadedModule::LoadedModule(DeviceState& device, Checks& checks, const ModuleSource& source)
+    : device_(device), checks_(checks), module_{ptx::parse(source.ptx), source.files} {
+  description_.kernels = describe_kernels(module_.ptx, module_.files);
+  place_variables();
+}
+
+void LoadedModule::place_variables() {
+  const std::vector<ptx::Variable>& variables = module_.ptx.variables;
+  module_.addresses.resize(variables.size());
+  for (std::uint32_t index = 0; index < variables.size(); ++index) {
+    const ptx::Variable& variable = variables[index];
+    if (variable.space == ptx::Space::shared || variable.external) continue;
+    const Array array{
+        source_name(variable.symbol),
+        variable.space == ptx::Space::constant ? MemorySpace::constant : MemorySpace::global, 0,
+        variable.bytes, variable.type == ptx::Type::b8 ? 0 : ptx::size_of(variable.type)};
+    const Region& region = place_written(device_.memory, array, Region::Kind::variable);
+    module_.addresses[index] = region.array.address;
+    description_.variables.push_back({variable.symbol, region.array, variable.managed});
+  }
+  for (std::uint32_t index = 0; index < variables.size(); ++index) {
+    if (module_.addresses[index] != 0) fill_variable(index);
+  }
+}
+
+void LoadedModule::fill_variable(std::uint32_t index) {
+  const ptx::Variable& variable = module_.ptx.variables[index];
+  std::byte* data = device_.memory.find(module_.addresses[index])->data;
+  std::memcpy(data, variable.initial.data(), variable.initial.size());
+  for (const ptx::Relocation& relocation : variable.relocations) {
+    const ptx::Operand& target = relocation.target;
+    const DevicePointer start = target.kind == ptx::Operand::Kind::function
+                                    ? function_address(target.index)
+                                    : module_.addresses[target.index];
+    const std::uint64_t value = (start + target.value) >> relocation.shift;
+    std::memcpy(data + relocation.offset, &value, relocation.bytes);
+  }
+}
+
+std::uint32_t LoadedModule::index_of(const KernelInfo& kernel) const {
+  const auto& functions = module_.ptx.functions;
+  return std::find_if(functions.begin(), functions.end(),
+                      [&](const ptx::Function& f) {
+                        return f.kernel && f.defined && f.symbol == kernel.symbol;
+                      }) -
+         functions.begin();
+}
+
+bool LoadedModule::launch(const Launch& launch, LaunchResult& result) {
+  const auto& kernels = description_.kernels;
+  const auto kernel = std::find_if(kernels.begin(), kernels.end(),
+                                   [&](const KernelInfo& k) { return k.symbol == launch.kernel; });
+  result = {.status = LaunchStatus::refused,
+            .record = {source_name(launch.kernel), launch.grid, launch.block}};
+  if (kernel == kernels.end()) {
+    result.findings = {{.kind = FindingKind::invalid_launch,
+                        .message = fmt::format("there is no kernel {}", result.record.kernel)}};
+    return false;
+  }
+  result.record.static_shared_bytes = kernel->static_shared_bytes;
+  result.record.dynamic_shared_bytes = launch.dynamic_shared_bytes;
+  Launch bounded = launch;
+  bounded.shared_limit = std::min(launch.shared_limit, kTarget.opt_in_shared_bytes);
+  if (auto refusal = check_configuration(bounded, *kernel)) {
+    result.findings = {std::move(*refusal)};
+    return false;
+  }
+  try {
+    result.status = LaunchStatus::completed;
+    return run(launch, *kernel, result);
+  } catch (Unsupported& unsupported) {
+    if (unsupported.where.line == 0) unsupported.where = kernel->where;
+    result.status = LaunchStatus::unsupported;
+    result.findings = {unsupported.finding()};
+  }
+  return false;
+}
+
+bool LoadedModule::run(const Launch& launch, const KernelInfo& kernel, LaunchResult& result) {
+  auto known = programs_.find(kernel.symbol);
+  if (known == programs_.end()) {
+    known = programs_
+                .emplace(kernel.symbol, decode(kInstructionSet, module_, index_of(kernel), device_))
+                .first;
+  }
+  Program& program = known->second;
+
+  const Bytes packed = pack_arguments(module_.ptx.functions[program.kernel], launch.arguments);
+  LaunchMemory arguments(device_.memory, {"arguments", MemorySpace::constant, 0, packed.size()},
+                         packed);
+  for (const ArgumentConstant& constant : program.argument_constants) {
+    fill_constant(program.constants, constant.operand,
+                  constant.type ? argument_value(packed, constant.offset, *constant.type)
+                                : arguments.address() + constant.offset);
+  }
+  constexpr std::uint64_t kWorkspaceBytes = 64;
+  LaunchMemory workspace(device_.memory, {"grid barrier", MemorySpace::global, 0, kWorkspaceBytes},
+                         {});
+
+  ++device_.launches;
+  LaunchState state(device_, program, kernel, launch);
+  if (launch.cooperative) state.grid_workspace = workspace.address();
+  run_grid(state, checks_, result);
+  return !state.had_effect;
+}
+
+}  // namespace workbook::sim

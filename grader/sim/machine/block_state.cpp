@@ -1,0 +1,30 @@
+#include "sim/machine/block_state.hpp"
+
+namespace workbook::sim {
+
+BlockState::BlockState(LaunchState& launch) : launch(launch) {
+  // With what the checks keep for it.
+  constexpr std::uint64_t kCostOfSharedByte = 16;
+  warps.reserve(launch.warps_per_block);
+  for (std::uint32_t warp = 0; warp < launch.warps_per_block; ++warp) {
+    warps.emplace_back(launch, *this, warp);
+  }
+  for (SharedArray declared : launch.program.shared) {
+    if (declared.dynamic) declared.array.bytes = launch.request.dynamic_shared_bytes;
+    launch.reserve(reserved_bytes_, kCostOfSharedByte * declared.array.bytes);
+    shared.emplace_back(declared.array,
+                        declared.dynamic ? Region::Kind::dynamic_shared : Region::Kind::variable);
+  }
+}
+
+void BlockState::start(std::uint64_t flat_index) {
+  flat = flat_index;
+  position = launch.request.grid.position(flat);
+  for (Barrier& barrier : barriers) {
+    if (barrier.arrivals != 0) barrier = {};
+  }
+  for (Region& region : shared) region.defined.reset();
+  for (WarpState& warp : warps) warp.start();
+}
+
+}  // namespace workbook::sim

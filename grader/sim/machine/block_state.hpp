@@ -1,0 +1,51 @@
+// A resident block: its warps, its shared memory and its barriers. It is used again for later
+// blocks of the grid, so that memory does not grow with the grid.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/machine/warp_state.hpp"
+#include "sim/memory/address_map.hpp"
+
+namespace workbook::sim {
+
+constexpr std::uint32_t kBarriersPerBlock = 16;
+
+struct Barrier {
+  PerWarp<LaneMask> arrived{};
+  std::uint32_t expected = 0;  ///< Threads; 0 for the whole block.
+  std::uint32_t votes = 0, arrivals = 0;
+};
+
+struct BlockState {
+  explicit BlockState(LaunchState& launch);
+  BlockState(const BlockState&) = delete;
+  BlockState& operator=(const BlockState&) = delete;
+
+  void start(std::uint64_t flat_index);
+
+  ThreadPosition position_of(std::uint32_t thread) const {
+    return {position, launch.request.block.position(thread)};
+  }
+  /// A finding with its line, its launch and its thread.
+  Finding finding_at(Site site, std::uint32_t thread, const Complaint& complaint) const {
+    Finding finding = launch.finding_at(site, complaint);
+    finding.thread = position_of(thread);
+    return finding;
+  }
+
+  LaunchState& launch;
+  std::uint64_t flat = 0;
+  Dim3 position;
+  std::vector<WarpState> warps;
+  std::vector<Region> shared;  ///< By slot.
+  std::array<Barrier, kBarriersPerBlock> barriers;
+  Annotations annotations;
+
+ private:
+  std::uint64_t reserved_bytes_ = 0;
+};
+
+}  // namespace workbook::sim

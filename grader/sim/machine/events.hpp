@@ -1,0 +1,194 @@
+// All that the machine announces. A check listens by having a member `on(const Event&)`.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sim/machine/block_state.hpp"
+#include "sim/memory/footprint.hpp"
+
+namespace workbook::sim {
+
+/// Who does something for a block: up to 32 lanes, at one instruction. Memory and its checks know
+/// no more of them than this, so they may be a copy engine's, which has no registers and no frame.
+struct Issuer {
+  BlockState& block;
+  std::uint32_t first_thread;  ///< The index in the block of lane 0.
+  const Frame* frame;
+  const Instruction& instruction;
+
+  Site site() const { return frame != nullptr ? frame->site_of(instruction) : instruction.site; }
+};
+
+/// The lanes of a split, which wait at a barrier or a collective.
+inline Issuer issuer_of(const WarpState& warp, const Split& split) {
+  return {warp.block, warp.first_thread(), split.frame.get(), split.waiting_at()};
+}
+
+namespace event {
+
+struct LaunchStarted {
+  const LaunchState& launch;
+  bool& watch_steps;  ///< A check sets it to be told of each Step.
+};
+
+/// Checks add what they have gathered to `result`.
+struct LaunchEnded {
+  const LaunchState& launch;
+  LaunchResult& result;
+};
+
+/// The last launch counts as run again, at this later place in its stream.
+struct LaunchRepeated {
+  const StreamOrder& order;
+};
+
+struct BlockStarted {
+  const BlockState& block;
+};
+
+struct BlockEnded {
+  const BlockState& block;
+};
+
+/// A warp is about to run an instruction. Listening to this slows every launch.
+struct Issued {
+  const Instruction& instruction;
+};
+
+/// The same, in a launch whose steps some check watches.
+struct Step {
+  Issuer by;
+  LaneMask lanes;
+};
+
+struct Branched {
+  const Instruction& instruction;
+  bool diverged;
+};
+
+/// Lanes have loaded, stored or updated bytes of one array.
+struct MemoryAccessed {
+  const Issuer& by;
+  const MemoryForm& form;
+  const Footprint& footprint;
+  MemorySpace space;
+  bool first;          ///< False for the further arrays of one instruction.
+  LaneMask unchanged;  ///< The lanes that stored the value that was there.
+};
+
+/// One lane's access that was not made.
+struct BadAccess {
+  FindingKind kind;  ///< out_of_bounds, invalid_pointer or misaligned.
+  std::uint32_t lane;
+  std::uint64_t address;
+  const Region* region;  ///< The array that it is in or near, if any.
+  std::int64_t offset;   ///< From the start of `region`.
+};
+
+struct MemoryFaulted {
+  const Issuer& by;
+  const MemoryForm& form;
+  std::span<const BadAccess> accesses;
+};
+
+/// A range of global memory that the host touches, by a copy, a fill or an access of its own.
+struct HostRange {
+  const Region& region;
+  std::uint64_t offset, bytes;
+  AccessType type;
+};
+
+struct HostAccessed {
+  const DeviceState& device;
+  const StreamOrder& order;
+  std::span<const HostRange> ranges;
+  bool by_stream;  ///< A copy or a fill. An access by the host itself is over at once.
+};
+
+struct UndefinedUsed {
+  enum class Use : std::uint8_t { branch, address, stored_result, printed };
+  Issuer by;
+  std::uint32_t lane;
+  OriginTag origin;
+  Use use;
+};
+
+/// Device code frees what its malloc did not return, or does so twice.
+struct BadFree {
+  Issuer by;
+  std::uint32_t lane;
+  bool twice;
+};
+
+struct Printed {
+  Issuer by;
+  LaneMask lanes;
+};
+
+struct Fenced {
+  const WarpState& warp;
+  LaneMask lanes;
+  Scope scope;
+};
+
+struct BarrierArrived {
+  const WarpState& warp;
+  LaneMask lanes;
+  std::uint32_t number, expected;
+  bool waits;
+};
+
+/// Announced while its threads still wait, in splits with this barrier's number.
+struct BarrierReleased {
+  const BlockState& block;
+  std::uint32_t number;
+  const Barrier& barrier;
+  bool complete;  ///< False when it is released only to break a deadlock.
+};
+
+/// Every thread of the block waits at a barrier that cannot complete.
+struct BarriersDeadlocked {
+  const BlockState& block;
+};
+
+/// `mask` may name lanes that have exited.
+struct WarpSynchronised {
+  const WarpState& warp;
+  LaneMask mask;
+};
+
+/// Lanes that came by one instruction have shuffled, voted or matched.
+struct Exchanged {
+  Issuer by;
+  LaneMask lanes;
+  bool shuffle;
+};
+
+/// `lanes` run a collective whose mask leaves them out.
+struct LeftOutOfMask {
+  Issuer by;
+  LaneMask lanes;
+  LaneMask mask;  ///< The first one's.
+};
+
+/// `split` waits at a collective for `missing`, which will never come.
+struct LanesMissing {
+  const WarpState& warp;
+  const Split& split;
+  LaneMask missing;
+};
+
+}  // namespace event
+
+/// Calls `visit(warp, split)` for each split that waits at a barrier.
+template <typename Visit>
+void for_each_barrier_waiter(const BlockState& block, const Visit& visit) {
+  for (const WarpState& warp : block.warps) {
+    for (const Split& split : warp.waiting) {
+      if (split.state == Split::State::at_barrier) visit(warp, split);
+    }
+  }
+}
+
+}  // namespace workbook::sim

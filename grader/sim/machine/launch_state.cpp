@@ -1,0 +1,51 @@
+#include "sim/machine/launch_state.hpp"
+
+namespace workbook::sim {
+
+LaunchState::LaunchState(DeviceState& device, Program& program, const KernelInfo& kernel,
+                         const Launch& request)
+    : device(device),
+      program(program),
+      kernel(kernel),
+      request(request),
+      warps_per_block((request.block.count() + kWarpSize - 1) / kWarpSize),
+      thread_indices(warps_per_block) {
+  for (std::uint32_t thread = 0; thread < warps_per_block * kWarpSize; ++thread) {
+    const Dim3 position = request.block.position(thread);
+    auto& axes = thread_indices[thread / kWarpSize];
+    axes[0][thread % kWarpSize] = position.x;
+    axes[1][thread % kWarpSize] = position.y;
+    axes[2][thread % kWarpSize] = position.z;
+  }
+}
+
+SourceLine LaunchState::line_of(Site site) const {
+  if (const SourceLine& line = device.sites.line_of(site); line.line != 0) return line;
+  return request.order.call != 0 ? SourceLine{kHostCallFile, request.order.call} : kernel.where;
+}
+
+Finding LaunchState::finding_at(Site site, const Complaint& complaint) const {
+  return {.kind = complaint.kind,
+          .where = line_of(site),
+          .message = complaint.message,
+          .advice = complaint.advice,
+          .kernel = kernel.name,
+          .grid = request.grid,
+          .block = request.block};
+}
+
+void LaunchState::reserve(std::uint64_t& tally, std::uint64_t bytes) {
+  tally += bytes;
+  if ((working_bytes += bytes) <= kMaxWorkingBytes) return;
+  stop(LaunchStatus::unsupported,
+       {FindingKind::unsupported,
+        "the running threads' registers and stacks pass the simulator's limit of 1 GiB",
+        "Try smaller local arrays, less recursion or smaller blocks."});
+}
+
+void LaunchState::unreserve(std::uint64_t& tally, std::uint64_t bytes) {
+  working_bytes -= bytes;
+  tally -= bytes;
+}
+
+}  // namespace workbook::sim

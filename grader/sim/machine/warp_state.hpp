@@ -1,0 +1,87 @@
+// A warp: a list of splits, which are sets of lanes at one place in the code.
+//
+// Splits reconverge at the immediate post-dominator of the branch at which they diverged. That is
+// optional: lanes wait there only while the others can get there without them.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "sim/machine/frame.hpp"
+
+namespace workbook::sim {
+
+struct BlockState;
+
+struct Reconvergence {
+  std::uint32_t at = 0;
+  const Frame* frame = nullptr;
+  LaneMask lanes = 0;
+  std::shared_ptr<Reconvergence> outer;
+};
+
+struct Split {
+  enum class State : std::uint8_t { ready, yielded, at_reconvergence, at_barrier, at_collective };
+
+  std::uint32_t next = 0;  ///< The instruction to run next.
+  LaneMask lanes = 0;
+  State state = State::ready;
+  std::uint8_t barrier = 0;
+  std::shared_ptr<Frame> frame;
+  std::shared_ptr<Reconvergence> reconvergence;
+
+  /// The barrier or collective that it waits at.
+  const Instruction& waiting_at() const { return frame->function.code[next - 1]; }
+  Site site() const { return frame->site_of(waiting_at()); }
+};
+
+struct WarpState {
+  WarpState(LaunchState& launch, BlockState& block, std::uint32_t index);
+
+  /// Puts every lane at the start of the kernel.
+  void start();
+  bool has(Split::State state) const {
+    return std::any_of(waiting.begin(), waiting.end(),
+                       [state](const Split& split) { return split.state == state; });
+  }
+  /// Makes ready again the splits that `wakes` accepts, merging those at one place.
+  template <typename Wakes>
+  void wake(const Wakes& wakes) {
+    for (Split& split : waiting) {
+      if (wakes(split)) split.state = Split::State::ready;
+    }
+    if (waiting.size() > 1) merge_ready();
+  }
+  void suspend(Split::State state);
+
+  Frame& frame() const { return *running.frame; }
+  Registers registers_of(Frame& frame) const { return {{frame.rows.data(), registers.rows[1]}}; }
+  std::uint32_t first_thread() const { return index * kWarpSize; }
+
+  Registers registers;
+  LaunchState& launch;
+  BlockState& block;
+  const std::uint32_t index;
+  const LaneMask present;  ///< A block's last warp may be short.
+  LaneMask live = 0;
+  Split running;
+  std::vector<Split> waiting;
+  PerLane<LaneMask> member_masks{};  ///< Of the lanes that are at a collective.
+
+  /// Tells a loop that waits for another thread from one that works.
+  struct Polling {
+    std::uint64_t seen = 0, seen_before = 0;  ///< Digests of this round's reads, and the last's.
+    std::uint32_t rounds = 0;
+
+    void saw(std::uint64_t value) { seen = (seen + value + 1) * 0x9e3779b97f4a7c15; }
+  } polling;
+
+ private:
+  void merge_ready();
+
+  std::shared_ptr<Frame> kernel_frame_;
+};
+
+}  // namespace workbook::sim

@@ -1,0 +1,74 @@
+// For each byte of an array, whether it is defined: whether it holds a value that was written.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "sim/base/lanes.hpp"
+#include "sim/base/zeroed_buffer.hpp"
+
+namespace workbook::sim {
+
+/// Any other tag names where an undefined value that was stored here came from: see origins.hpp.
+using OriginTag = std::uint8_t;
+constexpr OriginTag kNeverWritten = 0;
+constexpr OriginTag kDefined = 0xff;
+
+class Definedness {
+ public:
+  Definedness() = default;
+  explicit Definedness(std::uint64_t bytes) : bytes_(bytes), undefined_(bytes) {}
+
+  bool all_defined() const { return undefined_ == 0; }
+  bool none_defined() const { return undefined_ == bytes_; }
+  OriginTag at(std::uint64_t offset) const {
+    return all_defined() ? kDefined : tags_ ? tags_[offset] : kNeverWritten;
+  }
+  /// How many bytes from `offset` on have the same tag.
+  std::uint64_t run_length(std::uint64_t offset) const;
+  /// Not to be asked when all are defined.
+  const OriginTag* view() { return storage(); }
+
+  void set(std::uint64_t offset, std::uint64_t bytes, OriginTag tag);
+  void copy(std::uint64_t offset, const Definedness& from, std::uint64_t from_offset,
+            std::uint64_t bytes);
+  void reset();
+
+  /// `set` to defined, for an element at `shift` past each lane's offset.
+  template <std::uint32_t Bytes>
+  void write(const PerLane<std::uint32_t>& offsets, std::uint32_t shift, LaneMask lanes) {
+    OriginTag* const tags = storage() + shift;
+    std::uint64_t fresh = 0;
+    for (const std::uint32_t lane : EachLane{lanes}) {
+      std::uint64_t before = 0;
+      std::memcpy(&before, tags + offsets[lane], Bytes);
+      if (before == 0) {
+        std::memset(tags + offsets[lane], kDefined, Bytes);
+        fresh += Bytes;
+      } else if (before != UINT64_MAX >> (64 - 8 * Bytes)) {
+        set(offsets[lane] + shift, Bytes, kDefined);
+      }
+    }
+    undefined_ -= fresh;
+  }
+
+  /// `set` to defined, in vector code.
+  template <std::uint32_t Bytes>
+  void write_run(std::uint32_t offset) {
+    if (all_defined()) return;
+    OriginTag* const tags = storage() + offset;
+    std::uint16_t fresh = 0;
+    for (std::uint32_t byte = 0; byte < Bytes; ++byte) fresh += tags[byte] != kDefined ? 1 : 0;
+    std::memset(tags, kDefined, Bytes);
+    undefined_ -= fresh;
+  }
+
+ private:
+  OriginTag* storage() { return tags_ ? tags_.get() : make_storage(); }
+  OriginTag* make_storage();
+
+  std::uint64_t bytes_ = 0, undefined_ = 0;
+  ZeroedBuffer<OriginTag> tags_;  // Missing while all bytes are defined, or none is.
+};
+
+}  // namespace workbook::sim

@@ -1,0 +1,138 @@
+// A decoded instruction: its handler, its operands, and the form that its family gives it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "device/probe.hpp"
+#include "sim/arithmetic/arithmetic.hpp"
+#include "sim/arithmetic/atomic_operation.hpp"
+#include "sim/program/sites.hpp"
+
+namespace workbook::sim {
+
+class Warp;
+struct Instruction;
+
+/// Runs an instruction that is more than arithmetic. False when the running lanes have changed,
+/// stopped or gone to another function, so that the warp must choose again what to run.
+using Handler = bool (*)(Warp&, const Instruction&, LaneMask lanes);
+
+/// How undefined bits get from the sources of arithmetic to its destinations.
+enum class Flow : std::uint8_t {
+  compute,    ///< Any undefined bit makes the whole result undefined.
+  carry_up,   ///< It makes the bits above it undefined, as in an addition.
+  move_bits,  ///< Bits keep their state as they move.
+  bit_and,    ///< A defined 0 gives a defined bit.
+  bit_or,     ///< A defined 1 does.
+};
+
+/// The threads that an instruction can order, or among which an access is atomic.
+enum class Scope : std::uint8_t { thread, warp, block, device };
+
+enum class AddressSpace : std::uint8_t { generic, global, shared, local, parameter };
+
+struct MemoryForm {
+  AddressSpace space = AddressSpace::generic;
+  AccessType type = AccessType::load;
+  Scope scope = Scope::device;
+  std::uint8_t element_bytes = 0, elements = 1;
+  /// PTX's word for an access that other threads may make at the same time: an atomic, or a
+  /// volatile, relaxed, acquire or release load or store.
+  bool strong = false;
+  bool is_volatile = false, releases = false;
+  bool observes = false;     ///< A strong read whose result is used: it may acquire, and poll.
+  std::uint64_t offset = 0;  ///< From the address, which is the instruction's last operand.
+
+  std::uint32_t bytes() const { return std::uint32_t{element_bytes} * elements; }
+};
+
+struct AtomicForm {
+  MemoryForm memory;
+  AtomicFunction in_global = nullptr, in_shared = nullptr;
+  bool exchanges = false;  ///< What it stores does not depend on what was there.
+};
+
+constexpr std::uint32_t kNoReconvergence = UINT32_MAX;
+
+struct BranchForm {
+  std::vector<std::uint32_t> targets;  ///< One, or a table.
+  /// The instruction at which lanes that diverge here meet again.
+  std::uint32_t reconvergence = kNoReconvergence;
+};
+
+/// Bytes of a frame's parameter array.
+struct ParameterSpan {
+  std::uint32_t offset = 0, bytes = 0;
+};
+
+struct CallForm {
+  std::vector<ParameterSpan> results, arguments;
+  std::uint32_t function = 0;  ///< Of a direct call, in Program::functions.
+};
+
+struct BarrierForm {
+  enum class Kind : std::uint8_t { sync, arrive, count, all, any };
+  Kind kind = Kind::sync;
+  bool aligned = false;  ///< Every thread must come by this instruction, as with __syncthreads().
+  bool counted = false;  ///< It names a number of threads, and so may be for part of the block.
+};
+
+/// The operands: a word and a predicate for results, then the value, a shuffle's lane and clamp,
+/// and last the mask.
+// clang-format off
+enum class Collective : std::uint8_t {
+  shuffle_up, shuffle_down, shuffle_xor, shuffle_index,
+  all, any, uniform, ballot,
+  match_any, match_all, warp_barrier,
+};
+// clang-format on
+
+struct FenceForm {
+  Scope scope;
+};
+
+using Form = std::variant<std::monostate, MemoryForm, AtomicForm, BranchForm, CallForm, BarrierForm,
+                          Collective, FenceForm, MemorySpace>;
+
+struct Instruction {
+  ArithmeticHandler arithmetic = nullptr;  ///< It has either this or `handler`.
+  Handler handler = nullptr;
+  Site site = 0;
+  /// One PTX instruction may decode into several of these. The last of them has a cost of 1.
+  std::uint8_t cost = 0;
+  Flow flow = Flow::compute;
+  std::uint16_t destinations = 0;  ///< They come first among the operands.
+  Operation operation;
+  Form form;
+
+  std::span<const Operand> operands() const { return operation.operands; }
+  std::span<const Operand> sources() const { return operands().subspan(destinations); }
+  Operand operand(std::size_t index) const { return operation.operands[index]; }
+
+  template <typename T>
+  const T& as() const {
+    return std::get<T>(form);
+  }
+  /// Null unless it accesses memory.
+  const MemoryForm* memory() const {
+    const auto* atomic = std::get_if<AtomicForm>(&form);
+    return atomic != nullptr ? &atomic->memory : std::get_if<MemoryForm>(&form);
+  }
+  /// The threads that it can order by more than a barrier of the whole block.
+  Scope ordering_scope() const {
+    if (const auto* fence = std::get_if<FenceForm>(&form)) return fence->scope;
+    if (const auto* barrier = std::get_if<BarrierForm>(&form)) {
+      return barrier->counted ? Scope::block : Scope::thread;
+    }
+    if (const auto* collective = std::get_if<Collective>(&form)) {
+      return *collective == Collective::warp_barrier ? Scope::warp : Scope::thread;
+    }
+    return memory() != nullptr && memory()->releases ? memory()->scope : Scope::thread;
+  }
+};
+
+}  // namespace workbook::sim

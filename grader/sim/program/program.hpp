@@ -1,0 +1,52 @@
+// A kernel and all that it calls, decoded once into handlers and register rows.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/program/instruction.hpp"
+
+namespace workbook::sim {
+
+struct UnsetRegister {
+  Operand operand;
+  Site read_at = 0;
+};
+
+struct Function {
+  std::vector<Instruction> code;
+  std::uint32_t rows = 0;
+  /// Local arrays, whose `address` is from the start of their slot. The first, if there are any,
+  /// holds the function's parameters and those of its calls.
+  std::vector<Array> locals;
+  std::vector<ParameterSpan> results, parameters;
+  std::vector<UnsetRegister> unset_registers;  ///< Those that may be read before they are set.
+};
+
+/// A constant that each launch fills in from its arguments.
+struct ArgumentConstant {
+  Operand operand;
+  std::uint32_t offset = 0;
+  std::optional<ptx::Type> type;  ///< Nothing for the address of the argument.
+};
+
+struct SharedArray {
+  Array array;
+  bool dynamic = false;
+};
+
+struct Program {
+  std::vector<Function> functions;  ///< As in the module; those out of reach have no code.
+  std::uint32_t kernel = 0;
+  std::vector<Row> constants;
+  std::vector<ArgumentConstant> argument_constants;
+  std::vector<SharedArray> shared;       ///< By slot.
+  Site first_site = 0, end_site = 0;     ///< Its instructions have the sites in between.
+  Scope ordering_scope = Scope::thread;  ///< The widest of its instructions'.
+};
+
+/// Writes `value` to every lane of a constant.
+void fill_constant(std::vector<Row>& constants, Operand operand, std::uint64_t value);
+
+}  // namespace workbook::sim
