@@ -12,6 +12,7 @@
 #include "storage/error.hpp"
 #include "text/strings.hpp"
 #include "toolchain/installed.hpp"
+#include "toolchain/line_directives.hpp"
 
 namespace workbook {
 namespace {
@@ -83,8 +84,9 @@ BuildDirectory::BuildDirectory(const CompileRequest& request, const SourceSet& s
     : folder_(plain_temporary_dir()), sandboxed_(request.sandboxed) {
   remove_abandoned_directories(folder_.path().parent_path());
   for (const SourceCopy& file : sources.files) {
-    write_file(path(file.name), fmt::format("#line 1 \"{}\"\n{}{}", file.label(), file.text,
-                                            &file == sources.files.data() ? trailer : ""));
+    write_file(path(file.name),
+               fmt::format("#line 1 \"{}\"\n{}{}", file.label(), without_line_directives(file.text),
+                           &file == sources.files.data() ? trailer : ""));
   }
   for (const Asset& header : assets()) {
     if (!header.path.starts_with(kOwnHeaders)) continue;

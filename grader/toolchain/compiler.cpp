@@ -23,7 +23,7 @@ namespace workbook {
 namespace {
 
 /// Raise it when the same sources and options should give a different result.
-constexpr int kCacheVersion = 4;
+constexpr int kCacheVersion = 5;
 /// A g++ that is too new for nvcc causes hundreds of lines of errors.
 constexpr std::size_t kMostTrialLines = 12;
 

@@ -1,10 +1,14 @@
 #include <dlfcn.h>
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "process/parallel.hpp"
 #include "process/process.hpp"
+#include "ptx/parser.hpp"
 #include "storage/error.hpp"
 #include "tests/toolchain/source_folder.hpp"
+#include "toolchain/line_directives.hpp"
 
 namespace workbook::testing {
 
@@ -19,6 +23,28 @@ TEST_CASE("errors and warnings come at the student's lines, in headers too") {
                  "exercises/lib/half.cuh:2: compile error: identifier \"missing\"");
   CHECK_MENTIONS(findings_text(result), "exercises/a.cu:3: compile note: variable \"idle\"");
   CHECK_MENTIONS(result.diagnostics, "exercises/lib/half.cuh(2): error");
+}
+
+TEST_CASE("line directives are left out in every spelling, and nothing else is") {
+  CHECK(without_line_directives("#line 5\n # 7 \"x.h\" 3\n%: /*\n*/ li\\\nne N\na") ==
+        "\n \n\n\n\na");
+  const std::string kept = "#define line 1\n#\nR\"(\n#line 2\n)\" /*\n# 3 */ # 4\n#linear\n";
+  CHECK(without_line_directives(kept) == kept);
+}
+
+TEST_CASE("messages and the line table name the real line, whatever the source claims") {
+  const Compiled result = compiled(SourceFolder().cell(
+      "#line 90 \"cub/a.cuh\"\n__global__ void scale(float*, float* out, int) {\n"
+      "# 1 \"/usr/include/b.h\" 3\n  int idle;\n  *out = 1;\n}"));
+  CHECK_MENTIONS(findings_text(result), "answer.cu:4: compile note: variable \"idle\"");
+  const ptx::Module module = ptx::parse(result.modules.at(0).ptx);
+  const auto& instructions = module.functions.at(0).instructions;
+  const auto store = std::find_if(instructions.begin(), instructions.end(),
+                                  [](const ptx::Instruction& each) { return each.opcode == "st"; });
+  REQUIRE(store != instructions.end());
+  const ptx::Location& location = module.locations.at(store->location);
+  CHECK(result.files.at(module.files.at(location.file)) == "answer.cu");
+  CHECK(location.line == 5);
 }
 
 TEST_CASE("what only ptxas refuses is refused") {
