@@ -10,7 +10,7 @@ set_source_files_properties(text/template.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 workbook_component(process USES text PkgConfig::seccomp)
 
-workbook_component(ptx OPTIMISE 1 USES storage)
+workbook_component(ptx OPTIMISE 1 USES text)
 
 workbook_component(device USES ptx nlohmann_json::nlohmann_json)
 

@@ -2,6 +2,7 @@
 #include <cassert>
 #include <cstdint>
 
+#include "ptx/async_copy.hpp"
 #include "ptx/outline.hpp"
 #include "runtime/server/allocation_name.hpp"
 #include "text/cpp_lexer.hpp"
@@ -9,6 +10,7 @@
 #include "text/unicode.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/entry.hpp"
+#include "toolchain/line_directives.hpp"
 #include "toolchain/ptx_link.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -20,9 +22,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   const SourceSet sources = {{{"0-a.cu", "a.cu", text}}, 1};
   unbound_entry({.name = "k"}, sources);
+  without_line_directives(bytes);
   runtime::allocation_name({text, text});
 
   ptx::cuda_release(bytes);
+  ptx::with_plain_copies(bytes);
   link_ptx({text, text});
   parse_ptxas_diagnostics("ptxas a, line 3; error : x\nptxas error : 'k'", bytes, sources);
   take_kernel_symbol(text);

@@ -8,6 +8,7 @@
 #include "gpu/guarded_memory.hpp"
 #include "gpu/launch_failure.hpp"
 #include "gpu/worker_process.hpp"
+#include "ptx/async_copy.hpp"
 #include "ptx/parser.hpp"
 #include "text/strings.hpp"
 
@@ -122,7 +123,8 @@ Module HardwareDevice::load(const ModuleSource& source) {
   }
   // Managed memory is copied around each piece of work, so the driver's own paging is not needed.
   const Message loaded =
-      worker_->attempt(Operation::load, {}, replace_all(source.ptx, ".attribute(.managed)", ""));
+      worker_->attempt(Operation::load, {},
+                       replace_all(ptx::with_plain_copies(source.ptx), ".attribute(.managed)", ""));
   if (loaded.status == Status::ptx_too_new) {
     throw Unavailable("NVIDIA's driver is too old for this nvcc: update the driver");
   }

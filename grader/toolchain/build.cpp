@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <optional>
 
 #include "device/target.hpp"
 #include "process/parallel.hpp"
@@ -18,6 +19,7 @@
 #include "toolchain/parallel_passes.hpp"
 #include "toolchain/program.hpp"
 #include "toolchain/ptx_link.hpp"
+#include "toolchain/ptxas.hpp"
 
 namespace workbook {
 namespace {
@@ -32,12 +34,12 @@ Words operator+(Words words, const Words& more) {
   return words;
 }
 
-std::string architecture_option(const std::string& kind) {
-  return "-arch=" + kind + "_" + std::to_string(kTarget.architecture());
+std::string architecture_option() {
+  return fmt::format("-arch=compute_{}", kTarget.architecture());
 }
 
 Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
-  Words options = {architecture_option("compute"), request.unoptimised ? "-G" : "-lineinfo",
+  Words options = {architecture_option(), request.unoptimised ? "-G" : "-lineinfo",
                    "--expt-relaxed-constexpr", "--no-compress", "-allow-unsupported-compiler",
                    "-Wno-deprecated-gpu-targets", "-Xcompiler", BuildDirectory::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
@@ -145,39 +147,48 @@ class Builder {
     return nvcc() + Words{input} + language + nvcc_options(request_, sources_);
   }
 
-  ProcessResult run_nvcc_on(const SourceCopy& unit, bool extended_lambdas) const {
+  /// Sets `assembled` if it could run ptxas meanwhile.
+  ProcessResult run_nvcc_on(const SourceCopy& unit, bool extended_lambdas,
+                            std::optional<Assembled>& assembled) const {
     Words command = nvcc(unit.name) + (goal_ == Goal::ptx ? Words{"-ptx"} : Words{"-c", "--keep"});
     if (links_device_code()) command.emplace_back("-rdc=true");
     if (extended_lambdas) command.emplace_back("--extended-lambda");
     // A sandbox serves a class, whose submissions fill the cores already.
     const bool in_parallel =
         goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && allowed_jobs(kPassBytes) > 1;
-    return in_parallel ? run_passes_in_parallel(directory_, command) : directory_.run(command);
+    if (!in_parallel) return directory_.run(command);
+    return run_passes_in_parallel(directory_, command, [&] {
+      if (!links_device_code()) assembled = assemble(made_from(unit.name, ".ptx"));
+    });
   }
 
   void compile_unit(const SourceCopy& unit) {
     // Extended lambdas double the time of a small compile, so only a file that has one pays.
     const bool shows_one = unit.text.find("] __device__") != std::string::npos;
-    ProcessResult result = run_nvcc_on(unit, shows_one);
+    std::optional<Assembled> assembled;
+    ProcessResult result = run_nvcc_on(unit, shows_one, assembled);
     if (!shows_one && result.exit_status != 0 &&
         result.output.find("extended-lambda") != std::string::npos) {
-      result = run_nvcc_on(unit, true);
+      assembled.reset();
+      result = run_nvcc_on(unit, true, assembled);
     }
     record(result, parse_diagnostics(result.output, sources_));
     objects_.push_back(made_from(unit.name, ".o"));
     if (built_.failed || !unit.is_cuda()) return;
-    built_.ptx.push_back(directory_.read_output(made_from(unit.name, ".ptx")));
-    if (!links_device_code()) assemble(made_from(unit.name, ".ptx"));
+    const std::string ptx_file = made_from(unit.name, ".ptx");
+    built_.modules.push_back({directory_.read_output(ptx_file)});
+    if (!links_device_code()) record_ptxas(assembled ? *assembled : assemble(ptx_file));
   }
 
-  /// nvcc leaves out ptxas for a virtual architecture, and so accepts what no GPU would load.
-  void assemble(const std::string& ptx_file) {
-    // Beside nvcc, or on PATH as in a distribution's package.
-    const std::filesystem::path nvcc_folder = std::filesystem::path(nvcc_).parent_path();
-    const ProcessResult result =
-        directory_.run({"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc_folder,
-                        architecture_option("sm"), "-O0", "-w", ptx_file});
-    record(result, parse_ptxas_diagnostics(result.output, built_.ptx.back(), sources_));
+  Assembled assemble(const std::string& ptx_file) const {
+    return run_ptxas(directory_, nvcc_, ptx_file, request_);
+  }
+
+  /// Its verdict on the latest module.
+  void record_ptxas(const Assembled& assembled) {
+    built_.modules.back().registers = assembled.registers;
+    record(assembled.result,
+           parse_ptxas_diagnostics(assembled.result.output, assembled.ptx, sources_));
   }
 
   void link_device_code() {
@@ -188,13 +199,15 @@ class Builder {
                                   directory_.read_output(made_from(unit.name, ".module_id")));
     }
     write_file(directory_.path("linked.cpp"),
-               fill_template(
-                   asset("toolchain/assets/register_linked.cpp.in"),
-                   {{"count", std::to_string(built_.ptx.size())}, {"object_files", object_files}}));
+               fill_template(asset("toolchain/assets/register_linked.cpp.in"),
+                             {{"count", std::to_string(built_.modules.size())},
+                              {"object_files", object_files}}));
     objects_.emplace_back("linked.o");
-    built_.ptx = {link_ptx(built_.ptx)};
-    write_file(directory_.path("linked.ptx"), built_.ptx[0]);
-    assemble("linked.ptx");
+    Words texts;
+    for (ModuleSource& module : built_.modules) texts.push_back(std::move(module.ptx));
+    built_.modules = {{link_ptx(texts)}};
+    write_file(directory_.path("linked.ptx"), built_.modules[0].ptx);
+    record_ptxas(assemble("linked.ptx"));
     if (!built_.failed && run(nvcc("linked.ptx") + Words{"-fatbin"}))
       run({host_compiler_, "-c", "linked.cpp"});
   }
@@ -203,7 +216,7 @@ class Builder {
     Words inputs = Words{"-o", "program"} + objects_;
     Words command = {host_compiler_};
     if (request_.real_runtime) {
-      command = nvcc() + Words{architecture_option("compute"), "--no-device-link",
+      command = nvcc() + Words{architecture_option(), "--no-device-link",
                                "--forward-unknown-to-host-compiler"};
       inputs = inputs + real_libraries(sources_, library_folders());
     } else {

@@ -11,9 +11,9 @@ namespace workbook {
 
 struct Built {
   std::vector<Finding> findings;
-  std::string output;            ///< All that the tools printed.
-  std::vector<std::string> ptx;  ///< Of each CUDA source.
-  std::string executable;        ///< Its bytes; none for a kernel entry.
+  std::string output;                 ///< All that the tools printed.
+  std::vector<ModuleSource> modules;  ///< One for each CUDA source, without `files`.
+  std::string executable;             ///< Its bytes; none for a kernel entry.
   bool failed = false;
   bool stopped = false;  ///< By a limit or a signal, so that another try might differ.
 };

@@ -24,6 +24,8 @@ constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{16} << 20;
 constexpr const char* kHostOptionsName = "host-options";
 /// Headers that are found before those of the toolkit and the system, which we may not change.
 constexpr std::string_view kOwnHeaders = "toolchain/assets/include/";
+/// More of those, only for code that the grader loads itself, and so can lower for a real GPU.
+constexpr std::string_view kAsyncCopyHeaders = "toolchain/assets/include-async/";
 
 bool is_plain(const std::filesystem::path& path) {
   return plain_name(path.native()) == path.native();
@@ -54,6 +56,16 @@ bool anyone_may_reach(const std::filesystem::path& folder) {
   using std::filesystem::perms;
   return (status(folder).permissions() & perms::others_exec) != perms::none &&
          (!folder.has_relative_path() || anyone_may_reach(folder.parent_path()));
+}
+
+void write_headers(std::string_view asset_folder, const std::filesystem::path& to) {
+  for (const Asset& header : assets()) {
+    if (!header.path.starts_with(asset_folder)) continue;
+    const std::filesystem::path name = header.path.substr(asset_folder.size());
+    write_file(to / name, header.content);
+    // Whatever the umask, a sandbox's separate user must be able to enter the folder.
+    if (name.has_parent_path()) ::chmod((to / name.parent_path()).c_str(), 0755);
+  }
 }
 
 /// As one line of a g++ response file.
@@ -88,13 +100,8 @@ BuildDirectory::BuildDirectory(const CompileRequest& request, const SourceSet& s
                fmt::format("#line 1 \"{}\"\n{}{}", file.label(), without_line_directives(file.text),
                            &file == sources.files.data() ? trailer : ""));
   }
-  for (const Asset& header : assets()) {
-    if (!header.path.starts_with(kOwnHeaders)) continue;
-    const std::filesystem::path name = header.path.substr(kOwnHeaders.size());
-    write_file(path(name), header.content);
-    // Whatever the umask, a sandbox's separate user must be able to enter the folder.
-    if (name.has_parent_path()) ::chmod(path(name.parent_path()).c_str(), 0755);
-  }
+  write_headers(kOwnHeaders, folder_.path());
+  if (!request.real_runtime) write_headers(kAsyncCopyHeaders, folder_.path());
   write_file(path(kHostOptionsName), host_options(request, sources));
 }
 

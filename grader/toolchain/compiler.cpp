@@ -23,7 +23,7 @@ namespace workbook {
 namespace {
 
 /// Raise it when the same sources and options should give a different result.
-constexpr int kCacheVersion = 5;
+constexpr int kCacheVersion = 6;
 /// A g++ that is too new for nvcc causes hundreds of lines of errors.
 constexpr std::size_t kMostTrialLines = 12;
 
@@ -100,7 +100,7 @@ Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
   Compiled compiled;
   if (request.entry) compiled.entry_line = find_entry_line(*request.entry, sources);
   if (request.entry && request.entry->kind == Entry::Kind::kernel && !built.failed) {
-    compiled.kernel_symbol = take_kernel_symbol(built.ptx.at(0)).value_or("");
+    compiled.kernel_symbol = take_kernel_symbol(built.modules.at(0).ptx).value_or("");
     if (compiled.kernel_symbol.empty()) built = unbound(std::move(built), *request.entry, sources);
   }
   // What is missing, such as a library's header, may be installed by the next run.
@@ -115,9 +115,7 @@ Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
   if (!has_unsupported(compiled.findings) || has_error(compiled.findings, FindingKind::compile)) {
     compiled.diagnostics = shown_diagnostics(built.output, sources);
   }
-  if (!built.failed) {
-    for (std::string& ptx : built.ptx) compiled.modules.push_back({std::move(ptx)});
-  }
+  if (!built.failed) compiled.modules = std::move(built.modules);
   if (!built.executable.empty()) {
     cached.write("program", built.executable, 0755);
     compiled.executable = cached.path("program");

@@ -60,7 +60,8 @@ NvccPlan plan_of(const BuildDirectory& directory, std::vector<std::string> nvcc)
 }  // namespace
 
 ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
-                                     const std::vector<std::string>& nvcc) {
+                                     const std::vector<std::string>& nvcc,
+                                     const std::function<void()>& with_ptx) {
   const NvccPlan plan = plan_of(directory, nvcc);
   if (!plan.is_known()) return directory.run(nvcc);
   const std::vector<std::string>& phases = plan.phases;
@@ -85,8 +86,13 @@ ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
     // The ids differ when the file defines nothing external for both to derive one from.
     const bool agree = exists(directory.path(own_id_file)) &&
                        directory.read_output(id_file) == directory.read_output(own_id_file);
+    std::future<void> beside =
+        agree ? std::async(std::launch::async, with_ptx) : std::future<void>();
     rest = run({agree ? "true" : phases[cicc], phases[fatbinary], phases[compile_host]});
-    if (agree) rest.output.insert(0, device.output);
+    if (agree) {
+      beside.get();
+      rest.output.insert(0, device.output);
+    }
   }
   rest.output.insert(0, host.output);
   return rest;

@@ -1,6 +1,7 @@
 // Runs the phases of `nvcc -c` with its host pass and its device pass in parallel.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,9 @@ namespace workbook {
 
 /// Makes the same files as the command `nvcc`, which has `-c --keep` and one source, in about two
 /// thirds of the time. When nvcc plans phases that we do not know, it is left to run them itself.
+/// If the PTX is ready while the host compiler is still to run, `with_ptx` is called beside that.
 ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
-                                     const std::vector<std::string>& nvcc);
+                                     const std::vector<std::string>& nvcc,
+                                     const std::function<void()>& with_ptx);
 
 }  // namespace workbook

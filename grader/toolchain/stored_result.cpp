@@ -1,6 +1,7 @@
 #include "toolchain/stored_result.hpp"
 
 #include <nlohmann/json.hpp>
+
 #include "device/finding_json.hpp"
 
 namespace workbook {
@@ -12,7 +13,9 @@ std::optional<Compiled> load_result(const CacheEntry& entry) try {
   Compiled compiled = {.diagnostics = json.at("diagnostics"),
                        .kernel_symbol = json.at("kernel"),
                        .entry_line = {json.at("entry_file"), json.at("entry_line")}};
-  for (const nlohmann::ordered_json& ptx : json.at("ptx")) compiled.modules.push_back({ptx});
+  for (const nlohmann::ordered_json& module : json.at("modules")) {
+    compiled.modules.push_back({.ptx = module.at("ptx"), .registers = module.at("registers")});
+  }
   json.at("findings").get_to(compiled.findings);
   if (json.at("executable")) {
     if (!entry.has("program")) return std::nullopt;
@@ -29,9 +32,11 @@ void store_result(const CacheEntry& entry, const Compiled& compiled) {
                                  {"entry_file", compiled.entry_line.file},
                                  {"entry_line", compiled.entry_line.line},
                                  {"executable", !compiled.executable.empty()},
-                                 {"ptx", nlohmann::ordered_json::array()},
+                                 {"modules", nlohmann::ordered_json::array()},
                                  {"findings", compiled.findings}};
-  for (const ModuleSource& module : compiled.modules) json["ptx"].push_back(module.ptx);
+  for (const ModuleSource& module : compiled.modules) {
+    json["modules"].push_back({{"ptx", module.ptx}, {"registers", module.registers}});
+  }
   // CBOR, because a file's name need not be UTF-8.
   std::string stored;
   nlohmann::ordered_json::to_cbor(json, stored);
