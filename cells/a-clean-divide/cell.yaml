@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: The clean divide
 summary: Add two vectors, with one thread for each element.
 points: 10

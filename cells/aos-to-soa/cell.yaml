@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A struct of arrays
 summary: Turn an array of structs into one array for each field.
 points: 10

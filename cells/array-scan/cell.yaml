@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Scan a whole array
 summary: Join the scans of many blocks, with one launch after another.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: One at a time
 summary: Let thousands of threads add to one counter, and lose nothing.
 points: 10

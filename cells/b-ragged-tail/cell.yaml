@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: The ragged tail
 summary: Launch enough blocks for any n, and keep the spare threads out of the arrays.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Bank conflicts
 summary: Transpose through shared memory, with no two lanes waiting for the same bank.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Running totals
 summary: Give each element the sum of its block up to that element.
 points: 10

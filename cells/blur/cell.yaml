@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Blur an image
 summary: Replace each pixel by the average of the square around it.
 points: 10

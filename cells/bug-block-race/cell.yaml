@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: "Find the bug: a race between blocks"
 summary: A kernel updates an array in place, and its barrier is not enough.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: "Find the bug: a race in shared memory"
 summary: A kernel has a barrier in every round, and still races.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: "Find the bug: two barriers"
 summary: Every thread calls __syncthreads() once, and the kernel is still wrong.
 points: 10

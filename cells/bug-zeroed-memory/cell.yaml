@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: "Find the bug: memory that happens to be zero"
 summary: A count is right the first time that it runs, and wrong after that.
 points: 10

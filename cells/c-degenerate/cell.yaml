@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Degenerate sizes
 summary: Write a launch that is also right for one element, and for none.
 points: 10

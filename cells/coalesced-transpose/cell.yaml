@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A coalesced transpose
 summary: Turn rows into columns, but read and write along rows.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Keep only some
 summary: Pack the positive elements of an array together, with no gaps.
 points: 10

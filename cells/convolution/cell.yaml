@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A filter with a halo
 summary: Apply 5 x 5 weights from constant memory to a tile in shared memory.
 points: 10

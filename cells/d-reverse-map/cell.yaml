@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: The reverse map
 summary: Find the block and the thread that a global index belongs to.
 points: 10

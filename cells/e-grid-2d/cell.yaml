@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A grid in two dimensions
 summary: Mirror an image, with one thread for each pixel.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: The cost of memory
 summary: Sum a sliding window, and load each input from global memory only about once.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Four floats at a time
 summary: Add two arrays with 16-byte loads and stores, and finish the ragged tail one by one.
 points: 10

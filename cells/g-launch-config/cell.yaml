@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Choosing a launch
 summary: Pick a block size that wastes no lanes, and no more blocks than you need.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: The grid-stride loop
 summary: Cover any number of elements with a grid of any size.
 points: 10

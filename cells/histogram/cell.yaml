@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A private histogram
 summary: Count bytes in shared memory first, so that few atomics reach global memory.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A grid in three dimensions
 summary: Add a bias along each axis of a volume, with one thread for each element.
 points: 10

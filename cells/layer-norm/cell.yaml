@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Layer norm
 summary: Give each row a mean of 0 and a variance of 1, with a block for each row.
 points: 10

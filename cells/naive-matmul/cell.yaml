@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Naive matrix multiplication
 summary: Multiply two matrices, with one thread for each element of the result.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Who may call whom
 summary: Mark functions for the host, for the device, or for both.
 points: 10

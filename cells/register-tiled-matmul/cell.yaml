@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Matmul in registers
 summary: Give each thread a patch of the product, so that every value it loads is used many times.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Roll call
 summary: Launch blocks of two dimensions, and let every thread print who it is.
 points: 10

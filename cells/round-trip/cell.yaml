@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: The round trip
 summary: Take arrays from the host to the GPU, run a kernel, and bring the result back.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Softmax without overflow
 summary: Turn each row of scores into shares that add up to 1.
 points: 10

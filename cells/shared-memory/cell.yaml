@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A block cooperates
 summary: Rank the scores of each group, through shared memory that the launch sizes.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A sum by shuffles
 summary: Sum an array, passing values between the lanes of a warp with no shared memory between them.
 points: 10

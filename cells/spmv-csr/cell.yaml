@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A sparse matrix
 summary: Multiply a matrix in CSR form by a vector, with a warp for each row.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Marching through a volume
 summary: Apply a seven-point stencil, with three of the points in registers.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: One kernel, many types
 summary: Turn a kernel into a template that serves both float and float3.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Tiled matrix multiplication
 summary: Multiply two matrices through tiles in shared memory, with 16 times fewer global loads.
 points: 10

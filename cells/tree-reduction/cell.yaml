@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: A sum by halves
 summary: Sum an array, with a tree of additions in each block.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Warps and lanes
 summary: Find the warp and the lane of every thread, for blocks of any size.
 points: 10

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Where variables live
 summary: Give each variable of a kernel the right home.
 points: 10

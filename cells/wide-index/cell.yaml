@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../cell.schema.json
 format: 1
+relaxed_constexpr: false
 title: Past two billion
 summary: Find flat indices in a volume that is too large for an int.
 points: 10

@@ -177,6 +177,9 @@ Cell load_cell(const CellRef& ref) {
   if (const Node* points = root.find("points")) cell.max_points = points->number(0, kMostPoints);
   cell.max_points = ref.points.value_or(cell.max_points);
   read_entry(root, cell);
+  if (const Node* relaxed = root.find("relaxed_constexpr")) {
+    cell.relaxed_constexpr = relaxed->choice(Words{"false", "true"}) == 1;
+  }
   cell.parameters = spec::read_parameters(root, cell);
   read_judging(root, cell);
 

@@ -128,6 +128,7 @@ struct Cell : CellRef {
   double max_points = 10;
   std::string entry;
   bool host_entry = false;
+  bool relaxed_constexpr = true;
   std::vector<Expression> grid, block;  ///< Of a kernel entry, x first.
   Expression shared_bytes;
   Expression instructions;            ///< The budget, when the usual one is too small.

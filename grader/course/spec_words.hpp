@@ -8,9 +8,10 @@ namespace workbook::spec {
 using Words = const std::string_view[];
 
 inline constexpr Words kCellKeys = {
-    "format",       "title",  "summary", "points",  "kernel", "host",         "grid",  "block",
-    "shared_bytes", "params", "symbols", "structs", "ranges", "variables",    "cases", "rules",
-    "show",         "prints", "bug",     "hints",   "quiz",   "instructions", "bench"};
+    "format", "title",     "summary",      "points",       "kernel",  "host",
+    "grid",   "block",     "shared_bytes", "params",       "symbols", "structs",
+    "ranges", "variables", "cases",        "rules",        "show",    "prints",
+    "bug",    "hints",     "quiz",         "instructions", "bench",   "relaxed_constexpr"};
 inline constexpr Words kParameterKeys = {"name",    "type",  "size",      "pitch",  "role",
                                          "memory",  "order", "tolerance", "random", "step",
                                          "pattern", "value", "values",    "file",   "plant"};

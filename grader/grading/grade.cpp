@@ -146,6 +146,7 @@ CompileRequest compile_request(const Cell& cell, const GradeOptions& options) {
           .shown_as = options.shown_as.empty() ? shown_path(file) : options.shown_as,
           .include_dirs = cell.include_dirs,
           .entry = entry_of(cell),
+          .relaxed_constexpr = cell.relaxed_constexpr,
           .sandboxed = options.sandboxed};
 }
 

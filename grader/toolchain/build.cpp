@@ -39,11 +39,12 @@ std::string architecture_option() {
 }
 
 Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
-  Words options = {architecture_option(), request.unoptimised ? "-G" : "-lineinfo",
-                   "--expt-relaxed-constexpr", "--no-compress", "-allow-unsupported-compiler",
-                   "-Wno-deprecated-gpu-targets", "-Xcompiler", BuildDirectory::host_options_file(),
+  Words options = {architecture_option(), request.unoptimised ? "-G" : "-lineinfo", "--no-compress",
+                   "-allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", "-Xcompiler",
+                   BuildDirectory::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
                    "-Xcompiler", "-gdwarf-4,-g1,-ffunction-sections"};
+  if (request.relaxed_constexpr) options.emplace_back("--expt-relaxed-constexpr");
   return sources.system_headers.contains("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"}
                                                   : options;
 }

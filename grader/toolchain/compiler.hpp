@@ -34,6 +34,8 @@ struct CompileRequest {
   std::optional<Entry> entry;  ///< Nothing for a whole program with a main.
   bool unoptimised = false;    ///< nvcc -G, which keeps what the optimiser would delete.
   bool real_runtime = false;   ///< Link NVIDIA's runtime instead of the stand-in.
+  /// nvcc --expt-relaxed-constexpr, which lets device code call constexpr host functions.
+  bool relaxed_constexpr = true;
   /// Confines the compiler, and lets a source include only headers, and only from its own folder
   /// and `include_dirs`.
   bool sandboxed = false;

@@ -109,6 +109,19 @@ std::string advice_on(const std::string& message) {
     return "Text pasted from a document or a web page can hold curly quotes, long dashes or "
            "special spaces. Type the line again.";
   }
+  if (mentions(message, "calling a constexpr __host__ function")) {
+    // From a __host__ __device__ function it is only a warning.
+    const char* effect =
+        mentions(message, "from a __host__ __device__")
+            ? "nvcc only warns here, but drops the device code that reaches this call. "
+            : "";
+    return fmt::format(
+        "{}This cell compiles as plain nvcc does, where std::min, std::array and the like are "
+        "host code. Use CUDA's own, such as min, fminf or those of <cuda/std/...>, or make your "
+        "function "
+        "__host__ __device__.",
+        effect);
+  }
   if (mentions(message, "uses too much shared data")) {
     return "A block has at most 48 KB of statically declared __shared__ memory.";
   }

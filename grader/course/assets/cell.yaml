@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../cell.schema.json
 # docs/cell-spec.md lists every key.
 format: 1
+relaxed_constexpr: false
 title: Add an offset
 points: 10
 

@@ -58,6 +58,20 @@ TEST_CASE("what only ptxas refuses is refused") {
                  "answer.cu:3: compile error: Unresolved extern function 'f'");
 }
 
+TEST_CASE("device code may call a constexpr host function only when that is asked for") {
+  const SourceFolder files;
+  CompileRequest request = files.cell(
+      "constexpr float half(float x) { return x / 2; }\n"
+      "__host__ __device__ float both(float x) { return half(x); }\n"
+      "__global__ void scale(float* in, float* out, int) { *out = half(*in) + both(*in); }");
+  CHECK(findings_text(compiled(request)) == "");
+  request.relaxed_constexpr = false;
+  const std::string refusal = findings_text(compiled(request));
+  CHECK_MENTIONS(refusal, "answer.cu:3: compile error: calling a constexpr __host__ function");
+  CHECK_MENTIONS(refusal, "compiles as plain nvcc does");
+  CHECK_MENTIONS(refusal, "drops the device code");
+}
+
 TEST_CASE("a device lambda in host code needs no option") {
   CHECK(findings_text(compiled(SourceFolder().cell(
             "#define ON_GPU __device__\ntemplate <class F> __global__ void each(F f) { f(); }\n"
