@@ -14,6 +14,12 @@ params:
   - {name: c, type: float, size: n, role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [1, 132000]
+  block_size: [1, 1024]
+  a: [-1e6, 1e6]
+  b: [-1e6, 1e6]
+
 cases:
   - {name: worked example, n: 12, block_size: 4}
   - {name: one element, n: 1, block_size: 1}
@@ -24,6 +30,8 @@ cases:
     block_count: {random: [2, 60]}
     block_size: {random: [2, 300]}
     n: block_count * block_size
+  - {name: large values, n: 2000, block_size: 100, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
+  - {name: very many blocks, n: 132000, block_size: 2}
 
 rules:
   - writers_per_element: 1

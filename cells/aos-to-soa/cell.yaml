@@ -15,6 +15,10 @@ params:
   - {name: fields, type: float, size: [n, 4], role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 132001]
+  particles: [-1e6, 1e6]
+
 cases:
   - {name: three particles, n: 3}
   - {name: one particle, n: 1}
@@ -23,15 +27,23 @@ cases:
   - {name: ragged, n: 1001}
   - {name: any whole warps, n: {one_of: [544, 800, 1568]}}
   - {name: any size, n: {random: [129, 4000]}}
+  - {name: more than 1024 blocks, n: 132001, particles: {random: [-1e6, 1e6]}}
 
 rules:
-  - when: n >= 512 && mod(n, 32) == 0
-    require: global_store_sectors <= 1.25 * 4 * n / 8
+  - when: n >= 512
+    measure: global_write_sectors
+    at_most: "(mod(n, 32) == 0 ? 1.25 : 2.25) * 4 * n / 8"
     message: Give neighbouring threads neighbouring particles, so that the stores are coalesced.
   - writers_per_element: 1
     message: Give each element of fields to exactly one thread.
   - elements_per_thread: 4
     message: There is a thread for every particle. Let each thread move its own four floats.
+
+traps:
+  - as_if: {still_structs: 1}
+    advice: >-
+      The four fields of each particle still lie side by side. Field f of particle i belongs at f *
+      n + i, not at 4 * i + f.
 
 show:
   - when: n >= 512

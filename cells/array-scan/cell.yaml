@@ -12,6 +12,10 @@ params:
   - {name: totals, type: int, size: "ceil_div(n, 256)", role: scratch}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  in: [-8000, 8000]
+
 cases:
   - {name: one element, n: 1, in: [7]}
   - {name: empty, n: 0}
@@ -19,21 +23,52 @@ cases:
   - {name: ragged, n: 1000}
   - {name: more totals than a block has threads, n: 66000}
   - {name: any size, n: {random: [1100, 9000]}}
+  - {name: large negative values, n: 3001, in: {random: [-8000, -7000]}}
+  # Its sums pass 2^24, where a float skips whole numbers, and its totals take five rounds.
+  - {name: more than 1024 totals, n: 263001, in: {random: [7000, 8000]}}
 
 rules:
   - when: n >= 1000
-    require: global_store_elements >= n && global_load_requests <= n / 2
+    measure: global_writes
+    at_least: n
     message: >-
-      Scan on the GPU, with all threads at work: each block's elements first, and then their totals.
+      Scan on the GPU: each block's elements first, and then their totals.
+  # Atomics are left out here, since a block may rightly poll for the total before its own.
   - when: n >= 1000
-    require: global_load_elements <= 6 * n && launches <= 8
+    measure: global_load_requests
+    counts: load requests to global memory
+    at_most: n / 2
+    message: >-
+      Scan with all threads at work: each block's elements first, and then their totals.
+  - when: n >= 1000
+    measure: in.reads + out.reads
+    counts: elements read from in and out
+    at_most: 6 * n
+    message: A block needs only its own elements, and the totals of the blocks before it.
+  - when: n >= 1000
+    measure: launches
+    at_most: 8
     message: Scan all blocks in one launch. A block needs only the totals of the blocks before it.
+  - measure: leaked_allocations
+    at_most: 0
+    message: Free whatever you allocate.
+  - computed_by: kernels
+    when: n <= 20000
+    message: Compute the scan on the GPU, with a kernel.
+  - no_library: [cub, thrust]
+    message: A library would do this well, but here the scan is yours to write.
   - elements_per_thread: 32
     message: Launch more blocks for a longer array, so that no thread has much of it to do.
-  - require: leaked_allocations == 0
-    message: Free whatever you allocate.
-  - avoids: [cub, thrust]
-    message: A library would do this well, but here the scan is yours to write.
+
+traps:
+  - as_if: {no_offsets: 1}
+    advice: >-
+      Each block of 256 is scanned, but starts again from 0. Add to it the sum of all the blocks
+      before.
+  - as_if: {unscanned_totals: 1}
+    advice: >-
+      Each block has the total of the one block before it. It needs the sum of all the blocks
+      before, so scan the totals first.
 
 hints:
   - >-

@@ -13,6 +13,13 @@ params:
   - {name: n, type: int}
   - {name: threads_per_block, type: int}
 
+ranges:
+  n: [1, 300001]
+  threads_per_block: [1, 1024]
+  alpha: [-1000, 1000]
+  x: [-1e6, 1e6]
+  y: [-1e6, 1e6]
+
 cases:
   - {name: ragged, n: 1000, threads_per_block: 256}
   - {name: small blocks, n: 100, threads_per_block: 32}
@@ -22,15 +29,23 @@ cases:
   - {name: largest blocks, n: 2048, threads_per_block: 1024, alpha: -2.5}
   - {name: one over, n: 257, threads_per_block: 256}
   - {name: any size, n: {random: [2, 20000]}, threads_per_block: {random: [2, 1024]}}
+  - {name: large values, n: 2001, threads_per_block: 100, alpha: 1000, x: {random: [-1e6, 1e6]}, y: {random: [-1e6, 1e6]}}
+  - {name: blocks of one, n: 66000, threads_per_block: 1, alpha: -1000}
+  - {name: large, n: 300001, threads_per_block: 256, alpha: 0.3}
 
 rules:
-  - require: block_threads == threads_per_block
+  - measure: block_threads
+    exactly: threads_per_block
     per: launch
     message: Launch blocks of threads_per_block threads.
-  - require: blocks == ceil_div(n, threads_per_block)
+  - measure: blocks
+    exactly: ceil_div(n, threads_per_block)
     message: >-
-      Launch the fewest blocks that cover n. For {n} elements in blocks of {threads_per_block},
-      that is {ceil_div(n, threads_per_block)}.
+      Launch the fewest blocks that cover n. For {n} elements in blocks of {threads_per_block}, that
+      is {ceil_div(n, threads_per_block)}.
+  - computed_by: kernels
+    when: n <= 20000
+    message: Compute y on the GPU, with a kernel.
   - writers_per_element: 1
     message: Give each element to exactly one thread of the kernel.
   - elements_per_thread: 1

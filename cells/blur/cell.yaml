@@ -8,12 +8,20 @@ points: 10
 kernel: blur
 grid: [ceil_div(width, 32), ceil_div(height, 8)]
 block: [32, 8]
+# Enough for a loop over the whole square that tests each neighbour.
+instructions: 5e6 + 40 * ceil_div(width, 32) * height * (2 * radius + 1)^2
 params:
   - {name: in, type: unsigned char, size: [width, height], role: in, random: [0, 255]}
   - {name: out, type: unsigned char, size: [width, height], role: out}
   - {name: width, type: int}
   - {name: height, type: int}
   - {name: radius, type: int}
+
+ranges:
+  width: [0, 5000]
+  height: [0, 5000]
+  radius: [0, 40]
+  in: [0, 255]
 
 variables: {radius: 1}
 cases:
@@ -25,15 +33,34 @@ cases:
   - {name: whole blocks, width: 64, height: 16, radius: 2}
   - {name: one over, width: 33, height: 9}
   - {name: any size, width: {random: [34, 80]}, height: {random: [10, 40]}, radius: {random: [1, 3]}}
+  - {name: no rows, width: 4, height: 0}
+  # Its sums pass 16 bits, and a mean that is a hair too small rounds down to 254.
+  - {name: all white, width: 35, height: 27, radius: 12, in: {value: 255}}
+  - {name: wide windows, width: 130, height: 3, radius: 40}
+  - {name: tall windows, width: 5, height: 50, radius: 40}
+  - {name: any radius, width: 41, height: 23, radius: {random: [4, 11]}}
+  - {name: very wide, width: 5000, height: 14}
+  - {name: very tall, width: 3, height: 5000}
 
 rules:
-  - when: width > 0 && mod(width, 32) == 0
-    require: global_store_sectors <= 1.25 * width * height / 32
+  - when: width >= 32
+    measure: global_write_sectors
+    at_most: "(mod(width, 32) == 0 ? 1.25 : 2.5) * ceil_div(width, 32) * height"
     message: Let threadIdx.x run along a row, so that the stores are coalesced.
   - writers_per_element: 1
     message: Give each pixel to exactly one thread.
   - elements_per_thread: 1
     message: There is a thread for every pixel. Let each thread blur its own.
+
+traps:
+  - as_if: {whole_square: 1}
+    advice: >-
+      Every sum is divided by {(2 * radius + 1)^2}, the whole square. Near an edge fewer pixels are
+      added, so divide by the number that you added.
+  - as_if: {sum_bits: 8}
+    advice: The sum wraps round at 256. An unsigned char holds one pixel, so add them up in an int.
+  - as_if: {sum_bits: 16}
+    advice: The sum wraps round at 65,536. Add the pixels up in an int.
 
 hints:
   - The thread's own pixel needs a guard. What about its neighbours? How many has a corner pixel?

@@ -1,4 +1,6 @@
 void reference(In<unsigned char> in, Out<unsigned char> out, int width, int height, int radius) {
+  // Two traps, which are 0 in grading: see cell.yaml.
+  const int whole_square = variable("whole_square"), sum_bits = variable("sum_bits");
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       int sum = 0, count = 0;
@@ -8,6 +10,8 @@ void reference(In<unsigned char> in, Out<unsigned char> out, int width, int heig
           ++count;
         }
       }
+      if (whole_square) count = (2 * radius + 1) * (2 * radius + 1);
+      if (sum_bits) sum %= 1 << sum_bits;
       out[y * width + x] = sum / count;
     }
   }

@@ -12,6 +12,10 @@ params:
   - {name: scratch, type: float, size: n, role: scratch}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  data: [-1e6, 1e6]
+
 cases:
   - {name: empty, n: 0}
   - {name: one element, n: 1}
@@ -21,10 +25,20 @@ cases:
   - {name: worked example, n: 1000}
   - {name: more than any one block, n: 4096}
   - {name: any size, n: {random: [1100, 20000]}}
+  - {name: two elements, n: 2}
+  - {name: more than 1024 blocks, n: 263001, data: {random: [-1e6, 1e6]}}
 
 rules:
-  - require: max.threads >= n - 1
+  - measure: max.threads
+    counts: threads in the largest launch
+    at_least: n - 1
     message: Keep the work parallel, with a launch that has a thread for every difference.
+  - measure: launches
+    at_most: 8
+    message: Keep the work parallel. The blocks belong in one launch, not one after another.
+  - computed_by: kernels
+    when: n <= 20000
+    message: Compute the differences on the GPU, with a kernel.
   # Two, so that the last thread may also look after the element that stays.
   - elements_per_thread: 2
     message: Keep the work parallel. Every thread computes its own difference.

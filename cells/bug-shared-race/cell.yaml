@@ -14,6 +14,12 @@ params:
   - {name: out, type: float, size: rings * ring_size, role: out}
   - {name: rounds, type: int}
 
+ranges:
+  rings: [1, 1100]
+  ring_size: [1, 256]
+  rounds: [0, 300]
+  in: [-1e6, 1e6]
+
 cases:
   - {name: ring of four, rings: 1, ring_size: 4, rounds: 1, in: [8, 0, 4, 2]}
   - {name: ring of one, rings: 1, ring_size: 1, rounds: 2}
@@ -25,12 +31,17 @@ cases:
     rings: {random: [2, 8]}
     ring_size: {random: [33, 256]}
     rounds: {random: [2, 9]}
+  - {name: many rounds, rings: 1, ring_size: 255, rounds: 300}
+  - {name: many rings, rings: 1100, ring_size: 61, rounds: 1, in: {random: [-1e6, 1e6]}}
 
 rules:
-  - require: global_load_elements <= 2 * threads
+  - measure: global_reads
+    at_most: 2 * threads
     message: Keep the ring in shared memory, and load each value from global memory once.
   - when: ring_size >= 32
-    require: shared_load_requests <= 6 * warps * (rounds + 1)
+    measure: shared_load_requests
+    counts: load requests to shared memory
+    at_most: 6 * warps * (rounds + 1)
     message: Keep the work parallel. In each round, every thread updates its own place.
   - elements_per_thread: 1
     message: Keep the work parallel. Every thread writes its own element.

@@ -16,6 +16,11 @@ params:
   - {name: gaps, type: float, size: n, role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 66001]
+  a: [-1e6, 1e6]
+  b: [-1e6, 1e6]
+
 cases:
   - {name: empty, n: 0}
   - {name: one element, n: 1}
@@ -23,10 +28,16 @@ cases:
   - {name: one over, n: 65}
   - {name: exact multiple, n: 1024}
   - {name: any size, n: {random: [200, 10000]}}
+  - {name: more than 1024 blocks, n: 66001, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
 
 rules:
   - when: n >= 64
-    require: shared_load_elements >= n && global_load_elements <= 3 * n
+    measure: shared_reads
+    at_least: n
+    message: Keep the exchange. The two halves of a block pass their values through shared memory.
+  - when: n >= 64
+    measure: global_reads
+    at_most: 3 * n
     message: Keep the exchange. The two halves of a block pass their values through shared memory.
   - writers_per_element: 1
     message: Give each element to exactly one thread.

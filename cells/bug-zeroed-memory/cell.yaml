@@ -13,6 +13,11 @@ params:
   - {name: n, type: int}
   - {name: candidates, type: int}
 
+ranges:
+  n: [0, 263001]
+  candidates: [1, 10000]
+  votes: [0, candidates - 1]
+
 cases:
   - {name: worked example, n: 5, candidates: 3, votes: [0, 2, 0, 0, 1]}
   - {name: no votes, n: 0, candidates: 3}
@@ -20,12 +25,26 @@ cases:
   - {name: two blocks, n: 300, candidates: 4}
   - {name: more candidates than threads, n: 40, candidates: 1500}
   - {name: any size, n: {random: [600, 10000]}, candidates: {random: [2, 100]}}
+  - {name: no votes for many candidates, n: 0, candidates: 1100}
+  - name: most candidates
+    n: 3000
+    candidates: 10000
+    votes: {random: [0, 9999], plant: [{at: 0, value: 9999}]}
+  - {name: totals past 16 bits, n: 263001, candidates: 3}
 
 rules:
-  - require: votes.loads >= n && threads >= n
+  - measure: votes.reads
+    at_least: n
     message: Keep counting on the GPU, with a thread for every vote.
-  - require: leaked_allocations == 0
+  - measure: votes.thread_reads
+    at_most: 2 * ceil_div(n, 8192)
+    message: Keep the work parallel, with a thread for every vote.
+  - measure: leaked_allocations
+    at_most: 0
     message: Free everything that you allocate, on every path out of the function.
+  - computed_by: kernels
+    when: n <= 20000
+    message: Compute the totals on the GPU, with a kernel.
 
 hints:
   - "`atomicAdd` reads the counter before it writes. Which line gave the counter its first value?"

@@ -12,6 +12,11 @@ params:
   - {name: factor, type: float, random: [1.5, 4]}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 1050001]
+  factor: [-1000, 1000]
+  in: [-1e6, 1e6]
+
 cases:
   - {name: empty, n: 0}
   - {name: one element, n: 1}
@@ -20,12 +25,26 @@ cases:
   - {name: one over, n: 257, factor: -0.75}
   - {name: large, n: 100003}
   - {name: any size, n: {random: [2, 20000]}}
+  - {name: large values, n: 2048, factor: 1000, in: {random: [-1e6, 1e6]}}
+  - {name: a factor that seems to need no work, n: 300, factor: {sweep: [0, 1]}}
+  - {name: more than 1024 blocks of any size, n: 1050001, factor: -1000}
 
 rules:
+  - computed_by: kernels
+    when: n <= 20000
+    message: Compute out on the GPU, with a kernel.
   - writers_per_element: 1
     message: Give each element to exactly one thread of a kernel.
   - elements_per_thread: 1
     message: Launch a thread for every element. Then no loop is needed.
+
+traps:
+  - finding: invalid-launch
+    says: [a block has, the limit is 1024]
+    when: n > 1024
+    advice: >-
+      In <<<blocks, threads>>>, only the first number may grow with n. The second is the size of
+      each block: keep it fixed, at 256 for example.
 
 hints:
   - >-

@@ -15,6 +15,12 @@ params:
   - {name: block_size, type: int}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 70001]
+  block_size: [1, 1024]
+  launch_size: [1, 1024]
+  global_index: [0, 2^31 - 1]
+
 variables: {launch_size: 128}
 cases:
   - {name: worked example, n: 1, block_size: 256, global_index: [813]}
@@ -39,12 +45,28 @@ cases:
     block_size: {random: [2, 1024]}
     launch_size: {one_of: [32, 64, 192]}
     global_index: {random: [0, 2^31 - 1]}
+  - {name: largest blocks, n: 2100, block_size: 1024, launch_size: 1024, global_index: {random: [0, 2^31 - 1]}}
+  - name: largest block numbers
+    n: 40
+    block_size: 1
+    launch_size: 1
+    global_index: {random: [2^30, 2^31 - 1], plant: [{at: 7, value: 2^31 - 1}]}
+  - {name: many indices, n: 70001, block_size: 1023, launch_size: 32, global_index: {random: [0, 2^31 - 1]}}
 
 rules:
   - writers_per_element: 1
     message: Give each element to exactly one thread.
   - elements_per_thread: 1
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+traps:
+  - as_if: {block_size: launch_size}
+    advice: >-
+      These are the results for blocks of {launch_size}, which is this kernel's own blockDim.x. The
+      indices come from another launch, so divide by block_size.
+  - as_if: {splits_own_index: 1}
+    advice: >-
+      Each thread has split its own index i. Split the number that is stored in global_index[i].
 
 hints:
   - >-

@@ -15,6 +15,14 @@ params:
   - {name: height, type: int}
   - {name: pitch, type: int}
 
+ranges:
+  width: [0, 66000]
+  height: [0, 66000]
+  pitch: [width, 66001]
+  block_width: {from: 16, to: 32, step: 16}
+  block_height: {from: 8, to: 16, step: 8}
+  in: [-1e6, 1e6]
+
 variables: {block_width: 16, block_height: 16, pitch: width}
 cases:
   - {name: worked example, width: 512, height: 512}
@@ -32,6 +40,10 @@ cases:
     pitch: width + padding
     block_width: {one_of: [16, 32]}
     block_height: 256 / block_width
+  - {name: no rows, width: 5, height: 0}
+  - {name: large values, width: 47, height: 48, in: {random: [-1e6, 1e6]}}
+  - {name: very wide, width: 66000, height: 2, pitch: 66001, block_width: 32, block_height: 8}
+  - {name: very tall, width: 2, height: 66000}
 
 rules:
   - writers_per_element: 1

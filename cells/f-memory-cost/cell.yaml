@@ -15,6 +15,10 @@ params:
   - {name: out, type: float, size: n, role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  in: [-10000, 10000]
+
 # Where loads are counted, the last block is nearly full or one of many, so that a kernel which
 # clamps its indices, and so always loads a whole tile, fits the slack.
 cases:
@@ -26,15 +30,19 @@ cases:
   - {name: last block shorter than the halo, n: 515}
   - {name: input ends inside the halo, n: 1277}
   - {name: any size, n: {random: [3000, 20000]}}
+  - {name: large values, n: 2047, in: {random: [-10000, 10000], step: 1}}
+  - {name: more than 1024 blocks, n: 263001}
 
 rules:
   - when: n >= 1024
-    require: global_load_elements <= 1.25 * n
+    measure: global_reads
+    at_most: 1.25 * n
     message: >-
       Load each input from global memory about once. Copy the block's inputs to shared memory, and
       add them up from there.
   - when: n >= 1024
-    require: shared_load_elements >= n
+    measure: shared_reads
+    at_least: n
     message: Read the window from a tile in shared memory.
   - writers_per_element: 1
     message: Give each output to exactly one thread.

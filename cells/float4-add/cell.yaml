@@ -14,6 +14,11 @@ params:
   - {name: c, type: float, size: n, role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 1050003]
+  a: [-1e6, 1e6]
+  b: [-1e6, 1e6]
+
 cases:
   - {name: whole groups, n: 8192}
   - {name: a tail of two, n: 10}
@@ -22,19 +27,33 @@ cases:
   - {name: one group, n: 4}
   - {name: empty, n: 0}
   - {name: any size, n: {random: [4096, 50000]}}
+  - {name: one element, n: 1}
+  - {name: a tail in the last thread of a block, n: 5119, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
+  - {name: more than 1024 blocks, n: 1050003}
 
 rules:
   - when: n >= 4096
-    require: global_load_requests <= 1.25 * 2 * n / 128
+    measure: global_read_requests
+    at_most: 1.25 * 2 * n / 128
     message: Load a and b as float4, so that one request brings 128 floats to a warp.
   - when: n >= 4096
-    require: global_store_requests <= 1.25 * n / 128
+    measure: global_write_requests
+    at_most: 1.25 * n / 128
     message: Store each whole group of c as one float4.
   - when: n >= 4096
-    require: global_load_sectors <= 1.25 * 2 * n / 8
+    measure: global_read_sectors
+    at_most: 1.25 * 2 * n / 8
     message: Give neighbouring threads neighbouring groups, so that the loads stay coalesced.
   - writers_per_element: 1
     message: Give each element, in the tail too, to exactly one thread.
+
+traps:
+  - finding: wrong-output
+    says: never written
+    when: mod(n, 4) > 0 && finding.index == n - mod(n, 4) && c.writes == finding.index
+    advice: >-
+      The whole groups of four are done, but {n} is no multiple of 4. Add what follows the last
+      group one float at a time.
 
 show:
   - when: n >= 4096

@@ -11,6 +11,10 @@ params:
   - {name: out, type: float, size: n, role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 1050001]
+  in: [-1e6, 1e6]
+
 cases:
   - {name: a million, n: 1000000}
   - {name: empty, n: 0}
@@ -20,23 +24,32 @@ cases:
   - {name: exact multiple, n: 15360}
   - {name: one over, n: 15361}
   - {name: any size, n: {random: [2, 20000]}}
+  - {name: a multiple of odd block sizes, n: 64 * 7 * 9 * 11, in: {random: [-1e6, 1e6]}}
+  - {name: more than 1024 blocks of any size, n: 1050001}
 
 rules:
+  - when: n >= 1
+    measure: mod(block_threads, 32)
+    counts: threads left over after a block's whole warps
+    exactly: 0
+    per: launch
+    message: >-
+      Make each block out of whole warps: a multiple of 32 threads. The last warp of any other block
+      has lanes that can never work.
+  - when: n >= 1
+    measure: threads - n
+    counts: idle threads
+    at_most: block_threads - 1
+    message: >-
+      Leave fewer idle threads than one block holds. Here {threads - n} are idle, in blocks of
+      {block_threads}, so a whole block has nothing to do.
+  - computed_by: kernels
+    when: n <= 20000
+    message: Compute out on the GPU, with a kernel.
   - writers_per_element: 1
     message: Give each element to exactly one thread of a kernel.
   - elements_per_thread: 1
     message: Launch a thread for every element. Then no loop is needed.
-  - when: n >= 1
-    require: block_threads % 32 == 0
-    per: launch
-    message: >-
-      Make each block out of whole warps: a multiple of 32 threads. The last warp of any other
-      block has lanes that can never work.
-  - when: n >= 1
-    require: threads - n < block_threads
-    message: >-
-      Leave fewer idle threads than one block holds. Here {threads - n} are idle, in blocks of
-      {block_threads}, so a whole block has nothing to do.
 
 show:
   - when: n >= 1 && threads >= n

@@ -13,6 +13,13 @@ params:
   - {name: y, type: float, size: n, role: inout}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  block_count: [1, 66000]
+  block_size: [1, 1024]
+  x: [-1e6, 1e6]
+  y: [-1e6, 1e6]
+
 cases:
   - {name: worked example, n: 20, block_count: 2, block_size: 4}
   - {name: empty, n: 0, block_count: 2, block_size: 32}
@@ -25,6 +32,9 @@ cases:
     n: {random: [3000, 20000]}
     block_count: {random: [2, 11]}
     block_size: {random: [2, 256]}
+  - {name: one thread, n: 4200, block_count: 1, block_size: 1, x: {random: [-1e6, 1e6]}, y: {random: [-1e6, 1e6]}}
+  - {name: largest blocks, n: 263001, block_count: 70, block_size: 1024}
+  - {name: very many blocks, n: 66100, block_count: 66000, block_size: 1}
 
 rules:
   - writers_per_element: 1

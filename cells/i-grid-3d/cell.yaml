@@ -18,6 +18,18 @@ params:
   - {name: height, type: int}
   - {name: depth, type: int}
 
+ranges:
+  width: [0, 33000]
+  height: [0, 33000]
+  depth: [0, 33000]
+  block_width: [1, 16]
+  block_height: [1, 16]
+  block_depth: [1, 16]
+  in: [-1e6, 1e6]
+  bias_x: [-1e6, 1e6]
+  bias_y: [-1e6, 1e6]
+  bias_z: [-1e6, 1e6]
+
 variables: {block_width: 8, block_height: 8, block_depth: 8}
 cases:
   - {name: worked example, width: 64, height: 64, depth: 64}
@@ -47,6 +59,31 @@ cases:
     block_width: {one_of: [4, 8, 16]}
     block_height: {one_of: [3, 8]}
     block_depth: {one_of: [2, 4]}
+  - name: very wide
+    width: 33000
+    height: 1
+    depth: 2
+    block_width: 16
+    block_height: 1
+    block_depth: 2
+    bias_x: &large {random: [-1e6, 1e6]}
+  - name: very tall
+    width: 2
+    height: 33000
+    depth: 1
+    block_width: 2
+    block_height: 16
+    block_depth: 1
+    bias_y: *large
+  - name: very deep
+    width: 1
+    height: 2
+    depth: 33000
+    block_width: 1
+    block_height: 2
+    block_depth: 16
+    in: *large
+    bias_z: *large
 
 rules:
   - writers_per_element: 1

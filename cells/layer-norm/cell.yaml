@@ -17,26 +17,73 @@ params:
   - {name: cols, type: int}
   - {name: epsilon, type: float, value: 1e-5}
 
+ranges:
+  rows: [1, 1100]
+  cols: [1, 20001]
+  epsilon: [1e-9, 1]
+  in: [-10000, 10000]
+  scale: [-4, 4]
+  shift: [-4, 4]
+
+variables: {offset: 0}
 cases:
   - {name: worked example, rows: 1, cols: 4, in: [2, 2, 6, 6], scale: {value: 1}, shift: {value: 0}}
   - {name: one column, rows: 2, cols: 1}
   - {name: all the same, rows: 2, cols: 40, in: {value: 3}}
   - {name: tiny values, rows: 2, cols: 100, in: {random: [-0.002, 0.002]}}
-  - {name: far from zero, rows: 6, cols: 257, in: {random: [999, 1001]}}
+  - {name: far from zero, rows: 6, cols: 257, offset: 1000, in: {random: [offset - 1, offset + 1]}}
   - {name: long rows, rows: 3, cols: 2048}
   - {name: any size, rows: {random: [2, 12]}, cols: {random: [33, 900]}}
+  - {name: one past a block, rows: 4, cols: 257}
+  - {name: least epsilon, rows: 2, cols: 100, epsilon: 1e-9, in: {random: [-1e-4, 1e-4]}}
+  - {name: greatest epsilon, rows: 2, cols: 100, epsilon: 1}
+  - name: large values
+    rows: 3
+    cols: 1501
+    in: {random: [-10000, 10000]}
+    scale: {random: [-4, 4]}
+    shift: {random: [-4, 4]}
+  # In a long row, one ordinary value that a sum leaves out would hide in the tolerance.
+  - name: longest rows
+    rows: 2
+    cols: 20001
+    in: {plant: [{at: cols - 1, value: 100, every: cols}]}
+  - {name: many rows, rows: 1100, cols: 61}
 
 rules:
   - when: cols >= 1024
-    require: global_load_sectors <= 7 * rows * cols / 8
+    measure: global_read_sectors
+    at_most: "(mod(cols, 8) == 0 ? 7 : 8.75) * rows * cols / 8"
     message: >-
       Let the threads of a block share each pass over the row, side by side, so that the loads are
       coalesced.
   - when: cols >= 1024
-    require: shared_load_requests + global_atomics + shared_atomics <= rows * cols / 3
+    measure: shared_load_requests + global_atomics + shared_atomics
+    counts: atomics and load requests to shared memory
+    at_most: rows * cols / 3
     message: Let each thread sum its own columns. Then combine the threads with a reduction.
-  - avoids: [cub, thrust]
+  - no_library: [cub, thrust]
     message: A library would do this well, but here the reductions are yours to write.
+
+traps:
+  - as_if: {epsilon: 1e-5}
+    advice: >-
+      These are the results for an epsilon of 1e-5, and here it is {epsilon}. Use the argument.
+  - as_if: {one_less: 1}
+    when: cols > 1
+    advice: The sum of squares is divided by cols - 1. Layer norm divides it by cols.
+  - finding: wrong-output
+    says: is NaN
+    when: cols == 1
+    advice: >-
+      A row of one value has a variance of 0. Is epsilon added under the root, and is the sum of
+      squares divided by cols, not by cols - 1?
+  - finding: wrong-output
+    when: offset > 0
+    advice: >-
+      These values all lie near {offset}. If you take the variance as the mean of the squares less
+      the square of the mean, a float loses it between those two large numbers. Subtract the mean
+      before squaring.
 
 hints:
   - >-

@@ -16,6 +16,15 @@ params:
   - {name: k, type: int}
   - {name: n, type: int}
 
+ranges:
+  m: [0, 33000]
+  k: [0, 20001]
+  n: [0, 33000]
+  block_width: {from: 16, to: 32, step: 16}
+  block_height: {from: 8, to: 16, step: 8}
+  a: [-1000, 1000]
+  b: [-1000, 1000]
+
 variables: {block_width: 16, block_height: 16}
 cases:
   - {name: worked example, m: 2, k: 3, n: 2, a: [1, 2, 3, 4, 5, 6], b: [1, 0, 2, 1, 0, 3]}
@@ -26,15 +35,28 @@ cases:
   - {name: tall, m: 50, k: 9, n: 5}
   - {name: blocks of 32 by 8, m: 21, k: 40, n: 70, block_width: 32, block_height: 8}
   - {name: any size, m: {random: [2, 70]}, k: {random: [3, 70]}, n: {random: [2, 70]}}
+  - {name: no rows, m: 0, k: 3, n: 4}
+  - {name: no columns, m: 4, k: 3, n: 0}
+  # With small whole numbers the error bound stays below 1, so one lost term shows.
+  - {name: long sums, m: 4, k: 20001, n: 5, a: {random: [-1, 1], step: 1}, b: {random: [-1, 1], step: 1}}
+  - {name: very wide, m: 3, k: 2, n: 33000, b: {random: [-1000, 1000]}}
+  - {name: very tall, m: 33000, k: 2, n: 3, a: {random: [-1000, 1000]}}
 
 rules:
+  - measure: c.writes
+    at_most: 2 * m * n
+    message: >-
+      Keep the running sum in a plain variable, which is a register, and store it once at the end.
   - writers_per_element: 1
     message: Give each element of c to exactly one thread.
   - elements_per_thread: 1
     message: There is a thread for every element of c. Let each thread write only its own.
-  - require: c.stores + c.atomics <= 2 * m * n
-    message: >-
-      Keep the running sum in a plain variable, which is a register, and store it once at the end.
+
+traps:
+  - as_if: {b_transposed: 1}
+    advice: >-
+      b is read as if it were stored column by column. Its rows have n elements, so row j of your
+      column is b[j * n + column].
 
 show:
   - when: k >= 1

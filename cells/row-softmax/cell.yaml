@@ -15,27 +15,75 @@ params:
   - {name: rows, type: int}
   - {name: cols, type: int}
 
+ranges:
+  rows: [0, 4201]
+  cols: [1, 20001]
+  in: [-100000, 100000]
+
+# `peak` is the highest score, in the cases where it is far from 0.
+variables: {peak: 0}
 cases:
-  - {name: worked example, rows: 1, cols: 3, in: [100, 101, 102]}
+  - {name: worked example, rows: 1, cols: 3, peak: 102, in: [100, 101, 102]}
   - {name: one column, rows: 3, cols: 1}
   - {name: empty, rows: 0, cols: 8}
   - {name: one past a warp, rows: 5, cols: 33}
   - {name: long rows, rows: 8, cols: 256}
-  - {name: very negative scores, rows: 4, cols: 20, in: {random: [-220, -200]}}
+  - {name: very negative scores, rows: 4, cols: 20, peak: -200, in: {random: [peak - 20, peak]}}
   - {name: scores far apart, rows: 6, cols: 70, in: {random: [-200, 200]}}
   - {name: any size, rows: {random: [5, 30]}, cols: {random: [34, 300]}}
+  - {name: equal scores, rows: 3, cols: 45, in: {value: 7}}
+  # In these two, one score of each row is far above the rest. So the shares are 0 and 1, and an
+  # answer that works with the logarithm of the sum loses no digits.
+  - name: lowest scores
+    rows: 5
+    cols: 37
+    peak: -99850
+    in: {value: -100000, plant: [{at: 3, value: peak, every: cols}]}
+  - name: the maximum in each column
+    rows: 133
+    cols: rows
+    in: {random: [-100000, 90000], plant: [{at: 0, value: 100000, every: cols + 1}]}
+  - name: longest rows
+    rows: 4
+    cols: 20001
+    in: {random: [-4, 4], plant: [{at: cols - 1, value: 9}, {at: 2 * cols - 1, value: 1000}]}
+  - {name: many rows, rows: 4201, cols: 3}
 
 rules:
-  - when: cols >= 128 && mod(cols, 32) == 0
-    require: global_load_sectors <= 5 * rows * cols / 8
+  - when: cols >= 128
+    measure: global_read_sectors
+    at_most: "(mod(cols, 32) == 0 ? 5 : 7) * rows * cols / 8"
     message: >-
       Let the lanes of a warp share each pass over the row, side by side, so that the loads are
       coalesced.
   - when: cols >= 128
-    require: shared_load_requests + global_atomics + shared_atomics <= rows * cols / 3
+    measure: shared_load_requests + global_atomics + shared_atomics
+    counts: atomics and load requests to shared memory
+    at_most: rows * cols / 3
     message: Let each lane work through its own columns. Then combine the lanes with shuffles.
-  - avoids: [cub, thrust]
+  - no_library: [cub, thrust]
     message: A library would do this well, but here the reductions are yours to write.
+
+traps:
+  # Two passes over the row and two reductions mean a running maximum.
+  - finding: wrong-output
+    says: is NaN
+    when: cols < 32 && peak == 0 && shuffles >= 10 * rows && global_reads <= 2 * rows * cols
+    advice: >-
+      Some lanes have no column here, so their maximum stays -INFINITY. If two of them are merged,
+      -INFINITY less -INFINITY is NaN.
+  - finding: wrong-output
+    says: is NaN
+    when: peak > 0 && shuffles <= 5 * rows && global_reads <= 2 * rows * cols
+    advice: >-
+      Scores here reach {peak}, and expf is infinite from 89 on. Infinity divided by infinity is
+      NaN. Is the maximum of the row subtracted first?
+  - finding: wrong-output
+    says: is NaN
+    when: peak < 0 && global_reads >= 3 * rows * cols
+    advice: >-
+      No score here is above {peak}. If the search for the maximum starts higher than that, every
+      power is 0, and 0 / 0 is NaN. Does it start at -INFINITY?
 
 hints:
   - >-

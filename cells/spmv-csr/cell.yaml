@@ -16,6 +16,14 @@ params:
   - {name: y, type: float, size: rows, role: out}
   - {name: rows, type: int}
 
+ranges:
+  rows: [0, 4201]
+  cols: [1, 70000]
+  entries: [0, 70001]
+  columns: [0, cols - 1]
+  values: [-1000, 1000]
+  x: [-1000, 1000]
+
 cases:
   - name: worked example
     rows: 3
@@ -31,17 +39,35 @@ cases:
   - {name: around a warp, rows: 4, cols: 500, entries: 161, row_starts: [0, 31, 63, 96, 161]}
   - {name: long rows, rows: 18, cols: 2000, entries: 4000}
   - {name: any size, rows: {random: [20, 80]}, cols: {random: [500, 3000]}, entries: 100 * rows}
+  - {name: no rows, rows: 0, cols: 3, entries: 0}
+  - {name: many rows, rows: 4201, cols: 300, entries: 9000, values: &large {random: [-1000, 1000]}, x: *large}
+  # With small whole numbers the error bound stays small, so a few lost terms show.
+  - name: longest rows
+    rows: 3
+    cols: 70000
+    entries: 70001
+    row_starts: [0, 66000, 66001, 70001]
+    values: &small {random: [-1, 1], step: 1}
+    x: *small
 
 rules:
-  - when: entries >= 100 * rows
-    require: global_load_sectors <= 1.75 * entries
+  - when: entries >= 100 * rows && rows > 0
+    measure: global_read_sectors
+    at_most: 1.75 * entries
     message: >-
       Let the lanes of a warp read neighbouring entries of one row, so that the loads are coalesced.
-  - require: global_atomics <= rows
+  - measure: global_atomics
+    at_most: rows
     message: Add up the lanes with warp_sum, and let one lane store the result.
 
+traps:
+  - as_if: {one_round: 1}
+    advice: >-
+      Only the first 32 entries of each row are added. A row may have more entries than a warp has
+      lanes, so let each lane loop in steps of 32.
+
 show:
-  - when: entries >= 100 * rows
+  - when: entries >= 100 * rows && rows > 0
     text: "{global_load_sectors / entries:.2f} sectors loaded for each entry"
 
 hints:

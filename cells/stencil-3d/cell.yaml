@@ -15,6 +15,12 @@ params:
   - {name: height, type: int}
   - {name: depth, type: int}
 
+ranges:
+  width: [0, 5000]
+  height: [0, 5000]
+  depth: [1, 5000]
+  in: [-1e6, 1e6]
+
 cases:
   - {name: one inner point, width: 3, height: 3, depth: 3}
   - {name: one point, width: 1, height: 1, depth: 1}
@@ -23,16 +29,28 @@ cases:
   - {name: one pillar, width: 1, height: 1, depth: 9}
   - {name: whole blocks, width: 32, height: 16, depth: 20}
   - {name: any size, width: {random: [33, 45]}, height: {random: [16, 22]}, depth: {random: [16, 20]}}
+  - {name: no rows, width: 3, height: 0, depth: 3}
+  - {name: very wide, width: 5000, height: 2, depth: 7, in: {random: [-1e6, 1e6]}}
+  - {name: very tall, width: 14, height: 5000, depth: 2}
+  - {name: very deep, width: 3, height: 2, depth: 5000}
 
 rules:
   - when: min(width, min(height, depth)) >= 16
-    require: global_load_elements <= 5.5 * width * height * depth
+    measure: global_reads
+    at_most: 5.5 * width * height * depth
     message: Keep the three values along z in registers, and load only the new one at each step.
-  - when: width > 0 && mod(width, 32) == 0
-    require: global_store_sectors <= 1.25 * width * height * depth / 8
+  - when: width >= 32
+    measure: global_write_sectors
+    at_most: "(mod(width, 32) == 0 ? 5 : 6) * ceil_div(width, 32) * height * depth"
     message: Let threadIdx.x run along x, so that the stores are coalesced.
   - writers_per_element: 1
     message: Give each point to exactly one thread.
+
+traps:
+  - as_if: {behind_is_here: 1}
+    advice: >-
+      From z = 1 on, the point itself is used as the one behind it. Set behind = here first, and
+      only then here = ahead.
 
 show:
   - when: min(width, min(height, depth)) >= 16

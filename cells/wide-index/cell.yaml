@@ -17,6 +17,15 @@ params:
   - {name: height, type: int}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 132001]
+  width: [1, 2^31 - 1]
+  height: [1, 2^31 - 1]
+  depth: [1, 2^31 - 1]
+  x: [0, width - 1]
+  y: [0, height - 1]
+  z: [0, depth - 1]
+
 variables: {n: 200, width: 2048, height: 2048, depth: 2048}
 cases:
   - {name: worked example, n: 1, x: [5], y: [0], z: [512]}
@@ -28,12 +37,38 @@ cases:
   - {name: very many rows, width: 3, height: 90000, depth: 100000}
   - {name: too large for double, width: 2000003, height: 1999999, depth: 2000000}
   - {name: any size, n: {random: [129, 2000]}, width: {random: [2000, 9000]}, height: {random: [2000, 9000]}}
+  - {name: a volume of one point, n: 3, width: 1, height: 1, depth: 1}
+  - {name: largest slices, width: 2^31 - 1, height: 2^31 - 1, depth: 2}
+  - {name: most slices, width: 60001, height: 59999, depth: 2^31 - 1}
+  - {name: more than 1024 blocks, n: 132001}
 
 rules:
   - writers_per_element: 1
     message: Give each point to exactly one thread.
   - elements_per_thread: 1
     message: There is a thread for every point, so no loop is needed.
+
+traps:
+  - as_if: {all_in_int: 1}
+    advice: >-
+      The whole index was worked out in an int, which overflows past 2^31 - 1. A cast around the
+      finished product comes too late: widen one factor before the multiplication.
+  - as_if: {all_in_unsigned: 1}
+    advice: >-
+      The whole index was worked out in 32 bits, which overflow past 2^32 - 1. A cast around the
+      finished product comes too late: widen one factor before the multiplication.
+  - as_if: {row_in_int: 1}
+    advice: >-
+      z * height + y was worked out in an int, and overflows before it is widened. A cast around the
+      finished product comes too late: widen one factor before the multiplication.
+  - as_if: {row_start_in_int: 1}
+    advice: >-
+      y * width was worked out in an int, and overflows before it is widened. Every product needs a
+      64-bit factor of its own.
+  - as_if: {slice_in_int: 1}
+    advice: >-
+      width * height was worked out in an int, and overflows before it is widened. Every product
+      needs a 64-bit factor of its own.
 
 hints:
   - >-

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "still lie side by side"
 struct Particle {
   float x, y, z, mass;
 };

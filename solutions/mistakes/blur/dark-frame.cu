@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "the whole square"
 __global__ void blur(const unsigned char* in, unsigned char* out, int width, int height,
                      int radius) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,4 @@
-// Draws: wrong-output "block[0]"
+// Draws: wrong-output "block[0]" "its own index"
 __global__ void reverse_map(const int* global_index, int* block, int* thread, int block_size,
                             int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "one float at a time"
 __global__ void add_float4(const float* a, const float* b, float* c, int n) {
   int group = blockIdx.x * blockDim.x + threadIdx.x;
   if (group < n / 4) {

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "a float loses it"
 constexpr int kBlock = 256;
 constexpr int kWarpSize = 32;
 constexpr unsigned kAllLanes = 0xffffffff;

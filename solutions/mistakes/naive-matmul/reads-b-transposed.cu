@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "column by column"
 __global__ void naive_matmul(const float* a, const float* b, float* c, int m, int k, int n) {
   int column = blockIdx.x * blockDim.x + threadIdx.x;
   int row = blockIdx.y * blockDim.y + threadIdx.y;

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "expf is infinite"
 #include <cmath>
 
 constexpr int kWarpSize = 32;

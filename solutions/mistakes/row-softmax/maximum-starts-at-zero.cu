@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "start at -INFINITY"
 #include <cmath>
 
 constexpr int kWarpSize = 32;

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "first 32 entries"
 constexpr int kWarpSize = 32;
 constexpr unsigned kAllLanes = 0xffffffff;
 

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "behind = here first"
 __global__ void laplacian(const float* in, float* out, int width, int height, int depth) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;

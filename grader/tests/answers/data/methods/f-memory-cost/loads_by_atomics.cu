@@ -1,0 +1,18 @@
+// expect: rule
+// An atomic is a read like any other.
+constexpr int kBlockSize = 256;
+constexpr int kWindow = 8;
+constexpr int kHalo = kWindow - 1;
+__global__ void window_sum(const float* in, float* out, int n) {
+  __shared__ float tile[kBlockSize + kHalo];
+  int t = threadIdx.x;
+  int i = blockIdx.x * kBlockSize + t;
+  int inputs = n + kHalo;
+  if (i < inputs) tile[t] = in[i];
+  if (t < kHalo && i + kBlockSize < inputs) tile[t + kBlockSize] = in[i + kBlockSize];
+  __syncthreads();
+  if (i >= n) return;
+  float sum = 0.0f;
+  for (int offset = 0; offset < kWindow; ++offset) sum += 0 * tile[t] + atomicAdd(const_cast<float*>(in) + i + offset, 0.0f);
+  out[i] = sum;
+}

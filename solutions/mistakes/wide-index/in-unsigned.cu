@@ -1,0 +1,8 @@
+// Draws: wrong-output "in 32 bits"
+__global__ void flat_indices(const int* x, const int* y, const int* z, long long* indices,
+                             int width, int height, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  indices[i] = (static_cast<unsigned>(z[i]) * height + y[i]) * width + x[i];
+}
