@@ -90,6 +90,10 @@ void plan_launch(CasePlan& plan, const Cell& cell) {
 
 void work_out_plan(CasePlan& plan, const Cell& cell, Draw draw) {
   plan.values = resolve(plan.source->variables, plan.seed, draw);
+  // A name that only a trap sets is a switch for the reference, and is off.
+  for (const Trap& trap : cell.traps) {
+    for (const auto& change : trap.as_if) plan.values.try_emplace(change.first, 0);
+  }
   for (const Parameter& parameter : cell.parameters) plan_array(plan, parameter);
   for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
     const Parameter& parameter = cell.parameters[i];

@@ -57,13 +57,10 @@ void read_judging(const Node& root, Cell& cell) {
     root.fail(
         "there is nothing to check: give an array `role: out` or `role: inout`, or set `prints`");
   }
-  if (const Node* bug = root.find("bug")) {
-    cell.bug = finding_kind_named(bug->text());
-    if (!cell.bug)
-      bug->fail("this is no kind of finding" + suggestion(bug->text(), finding_kind_names()));
-  }
+  if (const Node* bug = root.find("bug")) cell.bug = spec::read_finding_kind(*bug);
   cell.instructions = root.expression_of("instructions");
   for (const Node& rule : root.items_of("rules")) cell.rules.push_back(spec::read_rule(rule, cell));
+  for (const Node& trap : root.items_of("traps")) cell.traps.push_back(spec::read_trap(trap, cell));
   for (const Node& remark : root.items_of("show")) {
     remark.allow_only(spec::kRemarkKeys);
     cell.remarks.push_back({remark.at("text").text_template(), remark.expression_of("when")});
@@ -76,6 +73,10 @@ void add_cases(const Node& root, const std::vector<Variable>& defaults, bool hid
     for (Case& added : spec::read_case(node, cell, defaults, folder)) {
       spec::check_case(added, cell, defaults);
       const Node& name = node.at("name");
+      // The stock course may gain a case with the name that an instructor has already chosen.
+      const Case* namesake = cell.find_case(added.name);
+      if (hidden && cell.stock && namesake != nullptr && !namesake->hidden)
+        added.name += " (hidden)";
       if (cell.find_case(added.name) != nullptr) name.fail("two cases have this name");
       if (cell.cases.size() == kMostCases)
         name.fail(fmt::format("a cell has at most {} cases", kMostCases));

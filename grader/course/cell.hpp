@@ -9,6 +9,7 @@
 
 #include "course/element_type.hpp"
 #include "course/quiz.hpp"
+#include "course/rule.hpp"
 #include "course/variables.hpp"
 #include "device/finding.hpp"
 
@@ -91,28 +92,6 @@ struct Case {
   std::map<std::string, Fill> fills;  ///< By parameter, replacing the parameter's own.
 };
 
-struct Rule {
-  enum class Kind { require, writers_per_element, elements_per_thread, writer, uses, avoids };
-  Kind kind = Kind::require;
-  Expression expression;
-  Expression when;
-  bool per_launch = false;
-  std::vector<std::string> outputs;  ///< The outputs that a rule on writers applies to.
-  std::vector<std::string> words;    ///< Of `uses` and `avoids`.
-  TextTemplate message;
-
-  bool is_on_writers() const { return kind >= Kind::writers_per_element && kind <= Kind::writer; }
-  bool is_on_source() const { return kind >= Kind::uses; }
-  /// Every expression of the rule, including those in its message.
-  std::vector<Expression> expressions() const;
-};
-
-/// Figures to show with a case.
-struct Remark {
-  TextTemplate text;
-  Expression when;
-};
-
 struct Bench {
   enum class Ceiling { copy, matmul };
   Case sizes;
@@ -138,6 +117,7 @@ struct Cell : CellRef {
   std::vector<Case> cases;        ///< Public ones, then hidden ones.
   bool has_hidden_cases = false;  ///< Also in a handout, where they are absent.
   std::vector<Rule> rules;
+  std::vector<Trap> traps;
   std::vector<Remark> remarks;
   std::optional<FindingKind> bug;  ///< In a find-the-bug cell, the stub's finding.
   std::vector<std::string> hints;
@@ -150,7 +130,7 @@ struct Cell : CellRef {
   const Parameter* find_parameter(const std::string& name) const;
   const Case* find_case(const std::string& name) const;
   const Range* find_range(const std::string& name) const;
-  /// The expressions of the rules and remarks. Only these may use measures.
+  /// The expressions of the rules, traps and remarks. Only these may use measures.
   std::vector<Expression> judging_expressions() const;
   /// The files that inputs are read from: those that public cases need, or all the others.
   std::vector<std::filesystem::path> data_files(bool of_hidden_cases) const;

@@ -84,7 +84,7 @@ void check_judging_names(const std::vector<Expression>& expressions, const Case&
   for (const Expression& expression : expressions) {
     require_known_names(expression, known, context);
     for (const std::string& name : expression.names) {
-      if (std::count(known.begin(), known.end(), name) == 1) continue;
+      if (std::count(known.begin(), known.end(), name) == 1 || !is_reserved_measure(name)) continue;
       throw Error(
           fmt::format("{0}: \"{1}\" is both a variable and a measure. Rename the variable, "
                       "or give it a second name under `variables` and call the measure total.{1}",

@@ -28,6 +28,8 @@ void check_case(const Case& source, const Cell& cell, const std::vector<Variable
 std::vector<Range> read_ranges(const Node& root, const Cell& cell);
 
 Rule read_rule(const Node& node, const Cell& cell);
+Trap read_trap(const Node& node, const Cell& cell);
+FindingKind read_finding_kind(const Node& node);
 QuizQuestion read_question(const Node& node);
 
 }  // namespace workbook::spec

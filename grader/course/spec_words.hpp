@@ -11,7 +11,8 @@ inline constexpr Words kCellKeys = {
     "format", "title",     "summary",      "points",       "kernel",  "host",
     "grid",   "block",     "shared_bytes", "params",       "symbols", "structs",
     "ranges", "variables", "cases",        "rules",        "show",    "prints",
-    "bug",    "hints",     "quiz",         "instructions", "bench",   "relaxed_constexpr"};
+    "bug",    "hints",     "quiz",         "instructions", "bench",   "relaxed_constexpr",
+    "traps"};
 inline constexpr Words kParameterKeys = {"name",    "type",  "size",      "pitch",  "role",
                                          "memory",  "order", "tolerance", "random", "step",
                                          "pattern", "value", "values",    "file",   "plant"};
@@ -23,23 +24,34 @@ inline constexpr Words kToleranceKeys = {"absolute", "relative"};
 inline constexpr Words kCaseKeys = {"name", "weight", "device"};
 inline constexpr Words kDrawKeys = {"random", "one_of", "sweep"};
 inline constexpr Words kRuleKeys = {"require",
+                                    "measure",
                                     "writers_per_element",
                                     "elements_per_thread",
                                     "writer",
                                     "uses",
                                     "avoids",
+                                    "no_library",
+                                    "template_instances",
+                                    "host_and_device",
+                                    "computed_by",
+                                    "at_least",
+                                    "at_most",
+                                    "exactly",
+                                    "counts",
                                     "when",
                                     "per",
                                     "of",
                                     "message"};
+inline constexpr Words kTrapKeys = {"as_if", "finding", "says", "when", "advice"};
 inline constexpr Words kRemarkKeys = {"text", "when"};
 inline constexpr Words kQuestionKeys = {"text", "given", "steps", "examples"};
 inline constexpr Words kStepKeys = {"name", "ask", "answer", "working", "within"};
 inline constexpr Words kBenchKeys = {"case", "bytes", "flops", "ceiling"};
 
-// Each in the order of its enum in course/cell.hpp, less any first member that has no word.
+// Each in the order of its enum in cell.hpp or rule.hpp, less any first member that has no word.
 inline constexpr Words kRuleKinds = {
-    "require", "writers_per_element", "elements_per_thread", "writer", "uses", "avoids"};
+    "require", "measure",    "writers_per_element", "elements_per_thread", "writer",     "uses",
+    "avoids",  "no_library", "template_instances",  "host_and_device",     "computed_by"};
 inline constexpr Words kRoles = {"in", "out", "inout", "scratch"};
 inline constexpr Words kPatterns = {"sorted", "offsets", "permutation"};
 inline constexpr Words kPrints = {"exactly", "lines_in_any_order"};

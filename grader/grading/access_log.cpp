@@ -22,11 +22,16 @@ void add_writer(ArrayLog& array, std::uint64_t index, StoreId store) {
 
 }  // namespace
 
-AccessLog::AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, Probe* next)
-    : arrays_(std::move(arrays)), counts_loads_(counts_loads), next_(next) {}
+AccessLog::AccessLog(std::vector<ArrayLog> arrays, const std::set<Observation>& wanted, Probe* next)
+    : arrays_(std::move(arrays)),
+      counts_loads_(wanted.contains(Observation::traffic) ||
+                    wanted.contains(Observation::thread_reads)),
+      meter_(wanted),
+      next_(next) {}
 
 bool AccessLog::wants(MemorySpace space, AccessType type) const {
   if (next_ != nullptr && next_->wants(space, type)) return true;
+  if (meter_.wants(space, type)) return true;
   return space != MemorySpace::shared && (type != AccessType::load || counts_loads_);
 }
 
@@ -40,6 +45,7 @@ void AccessLog::begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) {
 
 void AccessLog::observe(const WarpAccess& access) {
   if (next_ != nullptr && next_->wants(access.array.space, access.type)) next_->observe(access);
+  meter_.access(access);
   if (access.array.space == MemorySpace::shared) return;
   for (ArrayLog& array : arrays_) {
     if (array.address != access.array.address) continue;
@@ -54,6 +60,11 @@ void AccessLog::observe(const WarpAccess& access) {
     record_store(array, access);
     return;
   }
+}
+
+void AccessLog::shuffled(const WarpShuffle& shuffle) {
+  if (next_ != nullptr) next_->shuffled(shuffle);
+  meter_.shuffle({shuffle.block, shuffle.first_thread, shuffle.lanes});
 }
 
 StoreId AccessLog::line_bits(const SourceLine& where) {
@@ -104,12 +115,15 @@ void AccessLog::overwritten(DevicePointer start, std::uint64_t bytes) {
   }
 }
 
-std::map<std::string, Traffic> AccessLog::take_traffic() {
+Observed AccessLog::take_observed() {
   std::map<std::string, Traffic> traffic;
   for (ArrayLog& array : arrays_) {
+    array.traffic.thread_reads = meter_.thread_reads_of(array.address);
     if (counts_loads_) traffic[array.name] = std::exchange(array.traffic, {});
   }
-  return traffic;
+  Observed observed = meter_.take();
+  observed.traffic = std::move(traffic);
+  return observed;
 }
 
 const AccessLog::LoggedLaunch& AccessLog::launch_of(StoreId store) const {

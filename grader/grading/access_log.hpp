@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "course/measures.hpp"
+#include "grading/launch_meter.hpp"
 #include "grading/result.hpp"
 
 namespace workbook {
@@ -34,15 +36,17 @@ struct ArrayLog {
 class AccessLog : public Probe {
  public:
   /// Accesses are also passed on to `next`, if there is one.
-  AccessLog(std::vector<ArrayLog> arrays, bool counts_loads, Probe* next);
+  AccessLog(std::vector<ArrayLog> arrays, const std::set<Observation>& wanted, Probe* next);
 
   bool wants(MemorySpace space, AccessType type) const override;
   void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) override;
   void observe(const WarpAccess& access) override;
+  void shuffled(const WarpShuffle& shuffle) override;
 
   /// Forgets the writers of a range that a copy or a fill has overwritten.
   void overwritten(DevicePointer start, std::uint64_t bytes);
-  std::map<std::string, Traffic> take_traffic();
+  /// Of the launch that has just ended.
+  Observed take_observed();
 
   ArrayLog& array(std::size_t parameter) { return arrays_[parameter]; }
   const ArrayLog& array(std::size_t parameter) const { return arrays_[parameter]; }
@@ -75,6 +79,7 @@ class AccessLog : public Probe {
 
   std::vector<ArrayLog> arrays_;
   bool counts_loads_;
+  LaunchMeter meter_;
   Probe* next_;
   std::vector<LoggedLaunch> launches_;
   std::vector<SourceLine> lines_;

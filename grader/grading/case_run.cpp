@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "grading/diagnosis.hpp"
+#include "grading/host_work.hpp"
 #include "grading/output_findings.hpp"
 #include "grading/rules.hpp"
+#include "grading/traps.hpp"
 #include "text/unicode.hpp"
 
 namespace workbook {
@@ -52,32 +54,22 @@ void add_output_findings(const std::vector<ArrayEvidence>& arrays, std::vector<F
   }
 }
 
-/// After another error, such as a race, the pattern of wrong values would only mislead.
-void add_diagnoses(const Cell& cell, CaseResult& result) {
-  if (has_error(result.findings, FindingKind::uninitialized) ||
-      has_error(result.findings, FindingKind::barrier))
-    return;
-  for (const OutputMap& map : result.outputs) {
-    const auto finding =
-        std::find_if(result.findings.begin(), result.findings.end(), [&](const Finding& each) {
-          return each.kind == FindingKind::wrong_output && each.element &&
-                 each.element->array == map.name;
-        });
-    if (finding == result.findings.end() || cell.find_parameter(map.name)->any_order) continue;
-    finding->advice =
-        diagnose(map, result.launches, cell.host_entry ? LaunchedBy::student : LaunchedBy::grader);
-  }
-}
-
-void judge_finished_run(Harness& harness, const EntryRun& run, const Workload& workload,
-                        const CompiledSource& compiled, bool counted, Maps maps,
-                        CaseResult& result) {
+void judge_finished_run(Device& device, Harness& harness, const EntryRun& run,
+                        const Workload& workload, const CompiledSource& compiled,
+                        const HarnessOptions& options, Maps maps, CaseResult& result) {
+  const bool counted = options.capabilities.observes_accesses;
   const std::map<std::size_t, Comparison> comparisons = harness.compare();
   const RunEvidence evidence{.workload = workload,
-                             .measured = {harness.launches(), run.leaked_allocations},
+                             .measured = harness.measured(run),
                              .counted = counted,
                              .arrays = evidence_of(comparisons, harness.log(), counted),
-                             .source_tokens = compiled.tokens};
+                             .source_tokens = compiled.tokens,
+                             .program = compiled.program,
+                             .sandboxed = options.sandboxed,
+                             .check_computed_by_kernels = [&] {
+                               return check_computed_by_kernels(device, workload, compiled.program,
+                                                                options, harness);
+                             }};
   add_output_findings(evidence.arrays, result.findings);
   if (auto finding = printed_finding(workload, run.printed))
     result.findings.push_back(std::move(*finding));
@@ -86,7 +78,7 @@ void judge_finished_run(Harness& harness, const EntryRun& run, const Workload& w
   for (const ArrayEvidence& array : evidence.arrays) {
     if (array.comparison.parameter.is_output()) result.outputs.push_back(output_map(array));
   }
-  add_diagnoses(*workload.cell, result);
+  add_diagnoses(*workload.cell, counted, result);
 }
 
 CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSource& compiled,
@@ -103,8 +95,9 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
                     .output = capped_output(run.printed),
                     .not_checked = options.capabilities.not_checked};
   if (run.finished)
-    judge_finished_run(harness, run, workload, compiled, options.capabilities.observes_accesses,
-                       maps, result);
+    judge_finished_run(device, harness, run, workload, compiled, options, maps, result);
+  TrapEvidence traps = gather_trap_evidence(
+      workload, harness, run, options.capabilities.observes_accesses, result.findings);
   if (result.launches.size() > kMostKeptLaunches) result.launches.resize(kMostKeptLaunches);
 
   for (Finding& finding : result.findings) {
@@ -117,8 +110,8 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
   if (has_error(result.findings)) result.verdict = Verdict::fail;
   if (has_error(result.findings, FindingKind::unsupported)) result.verdict = Verdict::unsupported;
   const bool trivial = doing_nothing_passes(workload);
-  return {std::move(result), workload.plan.bytes, trivial, run.ran_out_of_time,
-          run.ran_out_of_instructions};
+  return {std::move(result),   workload.plan.bytes,         trivial,
+          run.ran_out_of_time, run.ran_out_of_instructions, std::move(traps)};
 }
 
 }  // namespace

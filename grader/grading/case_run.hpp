@@ -8,6 +8,7 @@
 #include <vector>
 #include "grading/harness.hpp"
 #include "grading/result.hpp"
+#include "grading/traps.hpp"
 
 namespace workbook {
 
@@ -36,6 +37,7 @@ struct CaseRun {
   std::uint64_t bytes = 0;  ///< Of its arrays, by which the smallest failing case is chosen.
   bool trivial = false;     ///< Doing nothing would pass it.
   bool ran_out_of_time = false, ran_out_of_instructions = false;
+  TrapEvidence traps;
 };
 
 enum class Maps { of_failures, always };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 #include <mutex>
 #include <stdexcept>
@@ -111,6 +112,9 @@ void run_and_score(const Toolkit& toolkit, const GradingJob& job,
     throw Error(fmt::format("{}: only a GPU can run {}; use --device gpu", job.cell.id,
                             options.only_case ? "this case" : "its cases"));
   }
+  std::set<const Trap*> contradicted;
+  for (CaseRun& run : runs) contradicted.merge(run.traps.contradicted);
+  for (CaseRun& run : runs) explain_traps(run.traps, contradicted, run.result.findings);
   result.verdict = verdict_of(runs);
   result.points = points_of(job.cell, runs, backends.front()->kind());
   result.reported_case = case_to_report(runs, options.only_case.has_value());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "runtime/server/host_run.hpp"
 #include "storage/error.hpp"
@@ -21,11 +22,12 @@ std::uint64_t instruction_budget(const Workload& workload, bool tight) {
   return tight ? std::min(full, kTightLeast + workload.work / 2) : full;
 }
 
-bool counts_traffic(const Cell& cell) {
-  const std::vector<Expression> expressions = cell.judging_expressions();
-  return std::any_of(expressions.begin(), expressions.end(), [](const Expression& expression) {
-    return std::any_of(expression.names.begin(), expression.names.end(), is_traffic);
-  });
+std::set<Observation> observations_of(const Cell& cell) {
+  std::set<Observation> wanted;
+  for (const Expression& expression : cell.judging_expressions()) {
+    for (const std::string& name : expression.names) wanted.insert(observation_for(name));
+  }
+  return wanted;
 }
 
 std::vector<ArrayLog> array_logs(const Workload& workload) {
@@ -80,7 +82,7 @@ Harness::Harness(Device& device, const Workload& workload, const Compiled& progr
       workload_(workload),
       program_(program),
       options_(options),
-      log_(array_logs(workload), counts_traffic(*workload.cell), options.observer),
+      log_(array_logs(workload), observations_of(*workload.cell), options.observer),
       watched_(device, log_, instruction_budget(workload, options.tight_budget),
                [this](const Module& module) { bind_symbols(module); }) {
   for (std::size_t i = 0; i < workload.cell->parameters.size(); ++i) {
@@ -216,20 +218,26 @@ EntryRun Harness::run() {
   return run;
 }
 
+FinalArray Harness::final_array(std::size_t index) {
+  const Parameter& parameter = workload_.cell->parameters[index];
+  if (parameter.memory == Parameter::Memory::host) {
+    return host_array_as_left(host_arrays_.at(index), parameter.type.bytes);
+  }
+  FinalArray final{.guessed = !options_.capabilities.tracks_unwritten};
+  if (log_.array(index).elements != 0) {
+    final.bytes.resize(log_.array(index).elements * parameter.type.bytes);
+    device_.read(final.bytes, address(index), {});
+    final.unwritten = device_.unwritten(address(index));
+  }
+  return final;
+}
+
 std::map<std::size_t, Comparison> Harness::compare() {
   std::map<std::size_t, Comparison> comparisons;
   for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload_.cell->parameters[i];
     if (!parameter.is_input() && !parameter.is_output()) continue;
-    FinalArray final{.guessed = !options_.capabilities.tracks_unwritten};
-    if (parameter.memory == Parameter::Memory::host) {
-      final = host_array_as_left(std::move(host_arrays_.at(i)), parameter.type.bytes);
-    } else if (log_.array(i).elements != 0) {
-      final.bytes.resize(log_.array(i).elements * parameter.type.bytes);
-      device_.read(final.bytes, address(i), {});
-      final.unwritten = device_.unwritten(address(i));
-    }
-    comparisons.try_emplace(i, workload_, i, std::move(final));
+    comparisons.try_emplace(i, workload_, i, final_array(i));
   }
   return comparisons;
 }

@@ -47,12 +47,17 @@ class Harness {
   void upload();
   /// May be called many times; a kernel entry's module is loaded once.
   EntryRun run();
+  /// The array of the parameter at `index`, after a finished run.
+  FinalArray final_array(std::size_t index);
   /// Of every array but the scratch ones, by parameter.
   std::map<std::size_t, Comparison> compare();
 
   DevicePointer address(std::size_t parameter) const { return log_.array(parameter).address; }
   const AccessLog& log() const { return log_; }
   const std::vector<MeasuredLaunch>& launches() const { return watched_.launches; }
+  Measured measured(const EntryRun& run) const {
+    return {watched_.launches, run.leaked_allocations, watched_.copies};
+  }
 
  private:
   std::vector<Bytes> arguments() const;

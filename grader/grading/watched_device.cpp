@@ -5,7 +5,7 @@
 namespace workbook {
 
 Module WatchedDevice::load(const ModuleSource& source) {
-  Module module = device_.load(source);
+  Module module = ForwardingDevice::load(source);
   for (const KernelInfo& kernel : module.kernels) kernels_[kernel.symbol] = kernel;
   if (!has_error(module.findings)) on_load_(module);
   return module;
@@ -24,14 +24,14 @@ LaunchResult WatchedDevice::launch(const Launch& launch) {
   Launch watched = launch;
   watched.instruction_budget = instructions_left_;
   watched.observer = &log_;
-  LaunchResult result = device_.launch(watched);
+  LaunchResult result = ForwardingDevice::launch(watched);
   if (const auto& counters = result.record.counters) {
     instructions_left_ -= std::min(instructions_left_, counters->warp_instructions);
   }
   all_completed = all_completed && result.status == LaunchStatus::completed;
   timed_out = timed_out || result.status == LaunchStatus::timed_out;
   if (result.status != LaunchStatus::refused) {
-    launches.push_back({result.record, kernels_[launch.kernel], log_.take_traffic()});
+    launches.push_back({result.record, kernels_[launch.kernel], log_.take_observed()});
   }
   return result;
 }
@@ -39,19 +39,25 @@ LaunchResult WatchedDevice::launch(const Launch& launch) {
 void WatchedDevice::write(DevicePointer to, std::span<const std::byte> from,
                           const StreamOrder& order) {
   log_.overwritten(to, from.size());
-  device_.write(to, from, order);
+  copies.uploaded_bytes += from.size();
+  ForwardingDevice::write(to, from, order);
+}
+
+void WatchedDevice::read(std::span<std::byte> to, DevicePointer from, const StreamOrder& order) {
+  copies.downloaded_bytes += to.size();
+  ForwardingDevice::read(to, from, order);
 }
 
 void WatchedDevice::copy(DevicePointer to, DevicePointer from, std::uint64_t bytes,
                          const StreamOrder& order) {
   log_.overwritten(to, bytes);
-  device_.copy(to, from, bytes, order);
+  ForwardingDevice::copy(to, from, bytes, order);
 }
 
 void WatchedDevice::fill(DevicePointer to, std::byte value, std::uint64_t bytes,
                          const StreamOrder& order) {
   log_.overwritten(to, bytes);
-  device_.fill(to, value, bytes, order);
+  ForwardingDevice::fill(to, value, bytes, order);
 }
 
 }  // namespace workbook

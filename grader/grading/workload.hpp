@@ -28,6 +28,8 @@ struct Expectation {
   }
 };
 
+class Reference;
+
 struct Workload {
   const Cell* cell = nullptr;
   CasePlan plan;
@@ -35,14 +37,13 @@ struct Workload {
   std::vector<Expectation> expected;  ///< By parameter; empty unless it is an output.
   std::string printed;
   std::uint64_t work = 0;  ///< Array elements that the reference read or wrote.
+  const Reference* reference = nullptr;
 };
-
-class Reference;
 
 /// `sample` lets the reference skip all but some thousands of each output's elements.
 enum class Coverage { all, sample };
 
-/// It refers to `cell` and `source`. Throws Error for a fault of the spec or the reference.
+/// It refers to its first three arguments. Throws Error for a fault of the spec or the reference.
 Workload make_workload(const Cell& cell, const Reference& reference, const Case& source,
                        std::uint64_t seed, Coverage coverage = Coverage::all);
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "grading/diagnosis/evidence.hpp"
@@ -96,18 +97,36 @@ std::string too_few_threads(const Evidence& evidence, const Axis& axis) {
   return fmt::format("{} Which threads do the other {}?", facts, left);
 }
 
-/// Several threads wrote the same elements. The length of the written part identifies the formula.
-std::string colliding_indices(const Axis& axis) {
+/// Whether each written element lies where `formula` puts its writer, along this axis. A written
+/// part that does not start at 0 is counted from the far end.
+bool written_by(const Evidence& evidence, const Axis& axis,
+                const std::function<std::uint64_t(std::uint64_t, std::uint64_t)>& formula) {
+  const OutputMap& output = evidence.output;
+  const LaunchRecord& launch = *evidence.launch;
+  const std::size_t a = axis.letter - 'x';
+  return std::all_of(evidence.written.begin(), evidence.written.end(), [&](std::size_t index) {
+    if (output.writers[index] < 0) return false;
+    const auto writer = static_cast<std::uint64_t>(output.writers[index]);
+    const std::uint64_t place = sides_of(output.shape.position(index))[a];
+    return formula(sides_of(launch.grid.position(writer / launch.block.count()))[a],
+                   sides_of(launch.block.position(writer % launch.block.count()))[a]) ==
+           (axis.start == 0 ? place : axis.data - 1 - place);
+  });
+}
+
+/// Several threads wrote the same elements. Which ones they were identifies the formula.
+std::string colliding_indices(const Evidence& evidence, const Axis& axis) {
   if (axis.blocks < 2 || axis.threads < 2) return "";
-  const bool no_block = axis.written == axis.threads;
-  const bool no_thread = axis.written == axis.blocks;
-  const bool no_product = axis.written == axis.blocks + axis.threads - 1;
-  const bool grid_dim =
-      axis.blocks < axis.threads && axis.written == (axis.blocks - 1) * axis.blocks + axis.threads;
+  const auto index_is = [&](std::uint64_t per_block, std::uint64_t per_thread) {
+    return written_by(evidence, axis, [&](std::uint64_t block, std::uint64_t thread) {
+      return block * per_block + thread * per_thread;
+    });
+  };
+  const bool no_block = index_is(0, 1), no_thread = index_is(1, 0), no_product = index_is(1, 1);
+  const bool grid_dim = index_is(axis.blocks, 1);
   const char* cause = nullptr;
-  if (no_block && no_thread) {
-    cause = "The index needs both blockIdx.{0} and threadIdx.{0}.";
-  } else if (no_block) {
+  if (no_block && no_thread) return "";
+  if (no_block) {
     cause = "That is only the first block's share. Does the index use blockIdx.{0}?";
   } else if (no_thread) {
     cause = "That is one for each block. Does the index use threadIdx.{0}?";
@@ -127,19 +146,24 @@ std::string colliding_indices(const Axis& axis) {
 std::string short_axis(const Evidence& evidence, const Axis& axis) {
   const bool at_an_end = axis.start == 0 || axis.start + axis.written == axis.data;
   if (!at_an_end) return "";
-  if (evidence.written_twice > 0) return colliding_indices(axis);
+  if (evidence.written_twice > 0) return colliding_indices(evidence, axis);
   if (axis.written == axis.blocks * axis.threads) return too_few_threads(evidence, axis);
   const bool one_short = axis.written + 1 == axis.data;
-  const bool one_block = axis.written == axis.threads;
-  if (one_short && !one_block) {
+  const bool whole_blocks = axis.written % axis.threads == 0;
+  // When the one missing element has a block to itself, either could be the cause.
+  if (one_short && (whole_blocks || axis.written == 1)) return "";
+  if (one_short) {
     return fmt::format("Off by one: only the {} {} is missing. Look at the bounds of the index.",
                        axis.start == 0 ? "last" : "first", axis.unit);
   }
-  if (one_block && !one_short) {
+  const auto first_block_only = [](std::uint64_t block, std::uint64_t thread) {
+    return block == 0 ? thread : UINT64_MAX;
+  };
+  if (axis.written == axis.threads && written_by(evidence, axis, first_block_only)) {
     return fmt::format("Only {} written: the first block's share. What do the other blocks do?",
                        axis.part());
   }
-  if (!one_short && axis.written == axis.data / axis.threads * axis.threads) {
+  if (axis.written == (axis.blocks - 1) * axis.threads && axis.data < axis.blocks * axis.threads) {
     return "The tail is missing: the last block, which is only partly full, wrote nothing.";
   }
   return "";

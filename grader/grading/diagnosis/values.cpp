@@ -152,6 +152,29 @@ std::string update_misapplied(const Evidence& evidence) {
   return "";
 }
 
+/// Whole numbers that are off by multiples of a power of two have overflowed a narrower type.
+std::string wrapped_around(const Evidence& evidence) {
+  const OutputMap& output = evidence.output;
+  // Large floats differ by such multiples anyway, but are never odd.
+  const auto is_odd = [&](std::size_t i) { return std::abs(std::fmod(output.got[i], 2)) == 1; };
+  if (std::none_of(evidence.wrong.begin(), evidence.wrong.end(), is_odd)) return "";
+  for (const int bits : {32, 16, 8}) {
+    std::set<double> samples;
+    const auto wraps = [&](std::size_t i) {
+      if (samples.size() < kLeastSamples) samples.insert(output.got[i]);
+      const double error = output.got[i] - output.expected[i];
+      return error != 0 && std::fmod(error, std::ldexp(1, bits)) == 0;
+    };
+    if (!std::all_of(evidence.wrong.begin(), evidence.wrong.end(), wraps)) continue;
+    if (bits < 32 && samples.size() < kLeastSamples) return "";
+    return fmt::format(
+        "Each wrong element is off by a multiple of 2^{0}, as when a step on the way overflows "
+        "{0} bits.",
+        bits);
+  }
+  return "";
+}
+
 std::string miscomputed(const Evidence& evidence) {
   const OutputMap& output = evidence.output;
   const auto all_wrong = [&](auto&& holds) {
@@ -195,10 +218,8 @@ std::string block_edges_wrong(const Evidence& evidence) {
     next += is_wrong;
   }
   if (first * 2 < threads) return "";
-  return fmt::format(
-      "In every block, only the last {} of its {} elements went wrong. Do they need data from "
-      "beyond the block's own share?",
-      threads - first, threads);
+  return fmt::format("In every block, only the last {} of its {} elements went wrong.",
+                     threads - first, threads);
 }
 
 }  // namespace
@@ -210,7 +231,7 @@ std::string from_values(const Evidence& evidence) {
     return "";
   }
   for (const auto hypothesis : {update_misapplied, shifted, rearranged, first_block_repeated,
-                                rows_read_packed, block_edges_wrong, miscomputed}) {
+                                rows_read_packed, block_edges_wrong, wrapped_around, miscomputed}) {
     if (std::string cause = hypothesis(evidence); !cause.empty()) return cause;
   }
   return "";

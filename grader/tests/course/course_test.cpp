@@ -59,6 +59,9 @@ assignments: [{name: week-1, cells: {mine: 25, b-ragged-tail: 5}}]
   CHECK(cell.max_points == 5);
   CHECK(cell.cases.back().hidden);
   CHECK(load_cell(course.cells[0]).max_points == 10);
+  draft.write("cells/b-ragged-tail/hidden.yaml",
+              "format: 1\ncases: [{name: ragged, n: 77, threads_per_block: 7}]");
+  CHECK(load_cell(course.cells[0]).cases.back().name == "ragged (hidden)");
   CHECK(is_course_cuda(course, "13.0.88"));
   CHECK_FALSE(is_course_cuda(course, "13.01.2"));
   CHECK(

@@ -67,13 +67,19 @@ bool conforms(const Node& node, const Json& schema) {
 }
 
 TEST_CASE("the schema has just the keys and words that the loader takes") {
-  const std::pair<const char*, WordSet> sections[] = {
-      {"plant", word_set(spec::kPlantKeys)},         {"range", word_set(spec::kRangeKeys)},
-      {"parameter", word_set(spec::kParameterKeys)}, {"fill", word_set(spec::kFillKeys)},
-      {"tolerance", word_set(spec::kToleranceKeys)}, {"case", word_set(spec::kCaseKeys)},
-      {"draw", word_set(spec::kDrawKeys)},           {"rule", word_set(spec::kRuleKeys)},
-      {"remark", word_set(spec::kRemarkKeys)},       {"question", word_set(spec::kQuestionKeys)},
-      {"step", word_set(spec::kStepKeys)},           {"bench", word_set(spec::kBenchKeys)}};
+  const std::pair<const char*, WordSet> sections[] = {{"plant", word_set(spec::kPlantKeys)},
+                                                      {"range", word_set(spec::kRangeKeys)},
+                                                      {"parameter", word_set(spec::kParameterKeys)},
+                                                      {"fill", word_set(spec::kFillKeys)},
+                                                      {"tolerance", word_set(spec::kToleranceKeys)},
+                                                      {"case", word_set(spec::kCaseKeys)},
+                                                      {"draw", word_set(spec::kDrawKeys)},
+                                                      {"rule", word_set(spec::kRuleKeys)},
+                                                      {"remark", word_set(spec::kRemarkKeys)},
+                                                      {"question", word_set(spec::kQuestionKeys)},
+                                                      {"step", word_set(spec::kStepKeys)},
+                                                      {"bench", word_set(spec::kBenchKeys)},
+                                                      {"trap", word_set(spec::kTrapKeys)}};
   for (const auto& section : sections)
     CHECK_MESSAGE(keys_at(std::string("/definitions/") + section.first) == section.second,
                   section.first);

@@ -124,6 +124,17 @@ TEST_CASE("a bad spec is refused with its file, line and cause") {
        ":14: require: \"bloks\" has no value in case \"small\"; did you mean \"blocks\"?"},
       {"blocks >= 1", "blocks = 1", "compare with =="},
       {"rules:", "variables: {blocks: 3}\nrules:", "both a variable and a measure"},
+      {"require: blocks >= 1", "measure: blocks", "give `at_most`, `at_least` or `exactly`"},
+      {"require: blocks >= 1", "{measure: 2 * blocks, at_most: 1}",
+       "say in words what this counts"},
+      {"require: blocks >= 1", "{measure: blocks, at_most: m}", "\"m\" has no value"},
+      {"require: blocks >= 1", "{measure: blocks, at_most: 1, exactly: 1}", "another limit"},
+      {"require: blocks >= 1", "{require: blocks, at_most: 1}", "goes with `measure` only"},
+      {"require: blocks >= 1", "computed_by: kernels", "for a cell with a `host` entry"},
+      {"rules:", "traps: [{advice: a}]\nrules:", "give either `as_if` or `finding`"},
+      {"rules:", "traps: [{finding: rase, advice: a}]\nrules:", "did you mean \"race\"?"},
+      {"rules:", "traps: [{as_if: {in: 1}, advice: a}]\nrules:", "only a variable can be changed"},
+      {"rules:", "traps: [{as_if: {n: m}, advice: a}]\nrules:", "\"m\" has no value"},
       {"  - require", "\t- require", ":14: YAML is indented with spaces"},
       {"title: Copy", "title: [Copy", "bad YAML"},
       {"title: Copy", "title: &a [*a]", "inside its own anchor"},
@@ -136,6 +147,12 @@ TEST_CASE("a bad spec is refused with its file, line and cause") {
   CHECK(
       contains(refusal_of([] { load_spec("a: " + std::string(100, '[') + std::string(100, ']')); }),
                "too deeply"));
+}
+
+TEST_CASE("a variable keeps a name that a newer measure has too") {
+  const Cell cell =
+      load_spec(spec_with("blocks >= 1", "tree_depth >= 1") + "variables: {tree_depth: 3}\n");
+  CHECK(plan_case(cell, cell.cases.at(0), 1).values.at("tree_depth") == 3);
 }
 
 TEST_CASE("an alias bomb is refused") {
@@ -195,14 +212,22 @@ TEST_CASE("structs are laid out as C++ does") {
 TEST_CASE("a prefix chooses among launches") {
   const MeasuredLaunch launches[] = {
       {.record = {.grid = {4}, .block = {40}, .counters = Counters{.barriers = 5}},
-       .traffic = {{"total", {.stores = 7}}}},
+       .observed = {.traffic = {{"total", {.stores = 7, .atomics = 2, .thread_reads = {3}}}},
+                    .thread_reads = {8}}},
       {.record = {.grid = {1}, .block = {256}, .counters = Counters{.barriers = 2}}}};
-  const std::pair<const char*, double> table[] = {
-      {"launches", 2},           {"blocks", 5},
-      {"first.blocks", 4},       {"block_threads", 256},
-      {"min.block_threads", 40}, {"wasted_lanes", 96},
-      {"barriers", 7},           {"last.barriers", 2},
-      {"total.stores", 7},       {"last.total.stores", 0}};
+  const std::pair<const char*, double> table[] = {{"launches", 2},
+                                                  {"blocks", 5},
+                                                  {"first.blocks", 4},
+                                                  {"block_threads", 256},
+                                                  {"min.block_threads", 40},
+                                                  {"wasted_lanes", 96},
+                                                  {"barriers", 7},
+                                                  {"last.barriers", 2},
+                                                  {"total.stores", 7},
+                                                  {"last.total.stores", 0},
+                                                  {"total.writes", 9},
+                                                  {"max.thread_reads", 8},
+                                                  {"max.total.thread_reads", 3}};
   for (const auto& row : table)
     CHECK_MESSAGE(measure(row.first, {launches}) == row.second, row.first);
   CHECK(measure("min.blocks", {}) == 0);

@@ -105,6 +105,43 @@ TEST_CASE("relations between the wrong values and the right ones") {
              "last 7 of its 32");
 }
 
+TEST_CASE("an overflow is told by the size of the error") {
+  ImitatedRun run({96}, {3}, {32});
+  for (std::size_t i = 0; i < 96; ++i)
+    run.output.expected[i] = 70001.0 + 1000.0 * static_cast<double>(i);
+  const auto cut_to = [&](double modulus) {
+    return diagnosed(run,
+                     [&](auto& r, auto& t) { r.store(t.x, std::fmod(r.right(t.x), modulus)); });
+  };
+  CHECK_SAYS(cut_to(65536), "overflows 16 bits");
+  CHECK_SAYS(cut_to(256), "overflows 8 bits");
+  CHECK(cut_to(9973).empty());
+}
+
+TEST_CASE("a pattern that another cause would leave too draws no advice") {
+  // As many elements as a block has threads, but not written by threadIdx.x.
+  CHECK(of_96([](auto& r, auto& t) { r.store_right(t.x / 3); }).empty());
+  CHECK(
+      of_96([](auto& r, auto& t) { t.block.x == 1 ? r.store_right(t.thread.x) : void(); }).empty());
+  // The one missing element is also the whole last block.
+  CHECK(diagnosed({{65}, {3}, {32}}, [](auto& r, auto& t) {
+          t.x < 64 ? r.store_right(t.x) : void();
+        }).empty());
+  // A grid-stride loop that makes only whole rounds.
+  CHECK(diagnosed({{140}, {2}, {32}}, [](auto& r, auto& t) {
+          r.store_right(t.x);
+          r.store_right(t.x + 64);
+        }).empty());
+  // The threads have stored, but outside the array.
+  CHECK(of_96([](auto& r, auto& t) { r.store(t.x + 96, 0); }).empty());
+
+  ImitatedRun copied({1000}, {4}, {256});
+  CHECK(diagnose(copied.output, copied.launches, LaunchedBy::student, FilledBy::copy) ==
+        "Nothing was copied to out.");
+  copied.run([&](const auto& t) { t.x < 256 ? copied.store_right(t.x) : void(); });
+  CHECK(diagnose(copied.output, copied.launches, LaunchedBy::student, FilledBy::copy).empty());
+}
+
 TEST_CASE("there is no guess about noise, or from too little") {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     Random random(seed + 1000);

@@ -1,0 +1,54 @@
+// A device that passes every call on to another. Derive from it to watch or change a few of them.
+#pragma once
+
+#include "device/device.hpp"
+
+namespace workbook {
+
+class ForwardingDevice : public Device {
+ public:
+  explicit ForwardingDevice(Device& device) : device_(device) {}
+
+  Module load(const ModuleSource& source) override { return device_.load(source); }
+  LaunchResult launch(const Launch& launch) override { return device_.launch(launch); }
+  void write(DevicePointer to, std::span<const std::byte> from, const StreamOrder& order) override {
+    device_.write(to, from, order);
+  }
+  void copy(DevicePointer to, DevicePointer from, std::uint64_t bytes,
+            const StreamOrder& order) override {
+    device_.copy(to, from, bytes, order);
+  }
+  void fill(DevicePointer to, std::byte value, std::uint64_t bytes,
+            const StreamOrder& order) override {
+    device_.fill(to, value, bytes, order);
+  }
+  std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
+                                        std::uint32_t element_bytes) override {
+    return device_.allocate(bytes, name, element_bytes);
+  }
+  void release(DevicePointer start) override { device_.release(start); }
+  std::optional<Allocation> find(DevicePointer address) const override {
+    return device_.find(address);
+  }
+  void share_with_host(DevicePointer start, std::span<std::byte> storage) override {
+    device_.share_with_host(start, storage);
+  }
+  void read(std::span<std::byte> to, DevicePointer from, const StreamOrder& order) override {
+    device_.read(to, from, order);
+  }
+  void host_access(DevicePointer address, std::uint64_t bytes, AccessType type,
+                   const StreamOrder& order) override {
+    device_.host_access(address, bytes, type, order);
+  }
+  std::vector<Finding> take_transfer_findings() override {
+    return device_.take_transfer_findings();
+  }
+  std::vector<UnwrittenRange> unwritten(DevicePointer start) override {
+    return device_.unwritten(start);
+  }
+
+ private:
+  Device& device_;
+};
+
+}  // namespace workbook
