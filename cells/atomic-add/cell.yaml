@@ -14,6 +14,13 @@ params:
   - {name: count, type: int, size: 1, role: inout, random: [1, 50]}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 70000]
+  block_size: [1, 1024]
+  scores: [-2147483648, 2147483647]
+  pass_mark: [-2147483648, 2147483647]
+  count: [0, 2000000000]
+
 variables: {block_size: 256}
 cases:
   - {name: worked example, n: 4, block_size: 4, scores: [80, 30, 50, 10], pass_mark: 50, count: [7]}
@@ -23,15 +30,26 @@ cases:
   - {name: all pass, n: 1000, pass_mark: 0}
   - {name: one over, n: 1025}
   - {name: any size, n: {random: [1100, 5000]}, block_size: {one_of: [64, 96, 128]}}
+  - {name: none pass, n: 300, pass_mark: 101, count: [0]}
+  - {name: any scores, n: 2100, block_size: 1024, scores: {random: [-2147483648, 2147483647]}, pass_mark: -5}
+  - {name: lowest pass mark, n: 100, block_size: 33, scores: {random: [-9, 9]}, pass_mark: -2147483648}
+  - name: highest pass mark
+    n: 200
+    scores: {random: [2147483640, 2147483647]}
+    pass_mark: 2147483647
+    count: [2000000000]
+  - {name: many blocks, n: 70000, block_size: 64, pass_mark: 1}
 
 rules:
-  # A lone thread needs a request for every score. A full warp needs one for 32 of them.
-  - when: n >= 1000
-    require: global_load_requests - count.loads <= n / 8
+  - measure: scores.thread_reads
+    at_most: 4
     message: There is a thread for every score, so no loop is needed. Let each thread test its own.
-  - when: n >= 1000
-    require: count.atomics >= 1
-    message: Let the threads add to count with atomicAdd.
+
+traps:
+  - as_if: {pass_mark: pass_mark + 1}
+    advice: That leaves out exactly the scores that equal pass_mark. They pass too.
+  - as_if: {forgets_count: 1}
+    advice: That is the number of passes alone. Add it to what count already holds.
 
 hints:
   - >-

@@ -14,6 +14,10 @@ params:
   - {name: width, type: int}
   - {name: height, type: int}
 
+ranges:
+  width: [0, 33001]
+  height: [0, 33001]
+
 cases:
   - {name: one tile, width: 32, height: 32}
   - {name: wide, width: 160, height: 64}
@@ -23,27 +27,40 @@ cases:
   - {name: empty, width: 0, height: 5}
   - {name: any whole tiles, width: {one_of: [64, 96, 128]}, height: {one_of: [160, 192]}}
   - {name: any size, width: {random: [33, 200]}, height: {random: [33, 200]}}
+  - {name: nearly whole tiles, width: 63, height: 61}
+  - {name: no rows, width: 5, height: 0}
+  - {name: widest, width: 33001, height: 2}
+  - {name: tallest, width: 2, height: 33001}
 
 rules:
-  - when: width * height >= 1024
-    require: shared_load_elements >= width * height
+  - when: min(width, height) >= 2
+    measure: shared_reads
+    at_least: width * height
     message: Pass every element through a tile in shared memory.
-  - when: width > 0 && mod(width, 32) == 0 && mod(height, 32) == 0
-    require: global_load_sectors + global_store_sectors <= 1.25 * 2 * width * height / 8
-    message: Keep global memory coalesced. Let threadIdx.x run along a row of in, and of out.
-  - when: width * height >= 1024
-    require: shared_load_conflicts + shared_store_conflicts <= width * height / 320
+  - measure: global_read_sectors
+    at_most: "(mod(width, 32) == 0 && mod(height, 32) == 0 ? 160 : 256) * blocks"
+    message: Keep the loads coalesced. Let threadIdx.x run along a row of in.
+  - measure: global_write_sectors
+    at_most: "(mod(width, 32) == 0 && mod(height, 32) == 0 ? 160 : 256) * blocks"
+    message: Keep the stores coalesced. Let threadIdx.x run along a row of out.
+  - measure: shared_conflicts
+    at_most: 0
     message: >-
       The lanes of a warp wait for the same bank. Lay out the tile so that a row, and a column too,
       lies in 32 different banks.
   - writers_per_element: 1
     message: Give each element of out to exactly one thread.
 
+traps:
+  - as_if: {tiles_not_turned: 1}
+    when: mod(width, 32) == 0 && mod(height, 32) == 0
+    advice: >-
+      Each tile has moved to the right place, but has not been turned. Read the shared tile with its
+      two indices swapped.
+
 show:
   - when: width * height >= 1024
-    text: >-
-      {shared_load_conflicts + shared_store_conflicts} bank conflicts in
-      {shared_load_requests + shared_store_requests} requests to shared memory
+    text: "{shared_conflicts} bank conflicts in {shared_requests} requests to shared memory"
 
 hints:
   - >-

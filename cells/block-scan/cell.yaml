@@ -13,6 +13,10 @@ params:
   - {name: out, type: int, size: n, role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  in: [-8000000, 8000000]
+
 cases:
   - {name: worked example, n: 8, in: [3, 1, 4, 1, 5, 9, 2, 6]}
   - {name: one element, n: 1, in: [7]}
@@ -20,21 +24,30 @@ cases:
   - {name: one past a warp, n: 33}
   - {name: around a block, n: {sweep: [255, 256, 257]}}
   - {name: any size, n: {random: [600, 4000]}}
+  - {name: largest values, n: 300, in: {random: [7999000, 8000000]}}
+  - {name: lowest values, n: 300, in: {random: [-8000000, -7999000]}}
+  - {name: many blocks, n: 263001}
 
 rules:
-  - when: n >= 256
-    require: global_load_requests <= n / 8
+  - measure: in.thread_reads
+    at_most: 8
     message: Let each thread load its own element once, and pass sums on inside the block.
-  - when: n >= 256
-    require: shared_load_elements <= 24 * threads && shared_load_requests + shared_store_requests <= 320 * blocks
+  - measure: tree_depth
+    at_most: 24
     message: >-
       Do not add the elements one by one. Let all threads add at once, and double the distance in
       each step.
-  - when: n >= 256
-    require: shared_atomics + global_atomics <= threads / 2 && shuffles <= 16 * warps
-    message: A scan needs only a few steps, and no atomics. Double the distance in each step.
-  - avoids: [cub, thrust]
+  - no_library: [cub, thrust]
     message: A library would do this well, but here the scan is yours to write.
+
+traps:
+  - as_if: {exclusive: 1}
+    when: n > 1
+    advice: That is the exclusive scan. Each total must include the thread's own element.
+  - as_if: {last_step_missing: 1}
+    advice: >-
+      Each total covers only the last 128 elements. A block of 256 needs one more step, with the
+      distance 128.
 
 hints:
   - >-

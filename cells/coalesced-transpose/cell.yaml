@@ -14,6 +14,10 @@ params:
   - {name: width, type: int}
   - {name: height, type: int}
 
+ranges:
+  width: [0, 33001]
+  height: [0, 33001]
+
 cases:
   - {name: one tile, width: 32, height: 32}
   - {name: wide, width: 96, height: 64}
@@ -23,18 +27,29 @@ cases:
   - {name: empty, width: 0, height: 5}
   - {name: any whole tiles, width: {one_of: [32, 64]}, height: {one_of: [96, 128]}}
   - {name: any size, width: {random: [33, 150]}, height: {random: [33, 150]}}
+  - {name: nearly whole tiles, width: 63, height: 61}
+  - {name: no rows, width: 5, height: 0}
+  - {name: widest, width: 33001, height: 2}
+  - {name: tallest, width: 2, height: 33001}
 
 rules:
-  - when: width > 0 && mod(width, 32) == 0 && mod(height, 32) == 0
-    require: global_load_sectors <= 1.25 * width * height / 8
+  - measure: global_read_sectors
+    at_most: "(mod(width, 32) == 0 && mod(height, 32) == 0 ? 160 : 256) * blocks"
     message: Coalesce the loads. Let threadIdx.x run along a row of in, and read each element once.
-  - when: width > 0 && mod(width, 32) == 0 && mod(height, 32) == 0
-    require: global_store_sectors <= 1.25 * width * height / 8
+  - measure: global_write_sectors
+    at_most: "(mod(width, 32) == 0 && mod(height, 32) == 0 ? 160 : 256) * blocks"
     message: >-
       Coalesce the stores. Turn the tile in shared memory, so that threadIdx.x runs along a row of
       out.
   - writers_per_element: 1
     message: Give each element of out to exactly one thread.
+
+traps:
+  - as_if: {tiles_not_turned: 1}
+    when: mod(width, 32) == 0 && mod(height, 32) == 0
+    advice: >-
+      Each tile has moved to the right place, but has not been turned. Read the shared tile with its
+      two indices swapped.
 
 show:
   - when: width * height >= 1024

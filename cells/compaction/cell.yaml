@@ -14,6 +14,11 @@ params:
   - {name: count, type: int, size: 1, role: inout, value: 0}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  in: [-2147483648, 2147483647]
+  count: [0, 0]
+
 cases:
   - {name: worked example, n: 8, in: [5, -2, 0, 7, 3, -8, -1, 4]}
   - {name: one element, n: 1, in: [9]}
@@ -22,15 +27,33 @@ cases:
   - {name: all kept, n: 513, in: {random: [1, 1000]}}
   - {name: few kept, n: 1000, in: {random: [-100, 3]}}
   - {name: any size, n: {random: [1000, 4000]}}
+  - {name: around zero, n: 700, in: {random: [-1, 2]}}
+  - {name: any values, n: 2000, in: {random: [-2147483648, 2147483647], plant: [{at: 0, value: -2147483648}, {at: n - 1, value: 2147483647}]}}
+  - {name: many blocks, n: 263001, in: {random: [-2000, 1000]}}
 
 rules:
-  - require: global_atomics <= warps
+  - measure: global_atomics
+    at_most: warps
     message: Count what the block keeps, and reserve room for all of it with one atomicAdd.
-  - when: n >= 512
-    require: global_load_requests <= n / 8
+  - measure: in.thread_reads
+    at_most: 8
     message: There is a thread for every element. Let each thread load only its own.
-  - avoids: [cub, thrust]
+  - no_library: [cub, thrust]
     message: A library would do this well, but here the packing is yours to write.
+
+traps:
+  - as_if: {keeps_zeros: 1}
+    advice: The zeros have been kept too. Keep only what is greater than 0.
+  - finding: out-of-bounds
+    says: write of out
+    when: finding.index == n && out.writes == n
+    advice: &one-too-far >-
+      Elements were stored, but none in the first place. The scan counts a thread's own element, and
+      places count from 0. Is a - 1 missing?
+  - finding: wrong-output
+    says: out[0] was never written
+    when: out.writes > 0 && count.atomics > 0
+    advice: *one-too-far
 
 show:
   - when: n >= 512

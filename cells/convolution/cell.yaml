@@ -16,6 +16,12 @@ params:
 symbols:
   - {name: weights, type: float, size: [5, 5], role: in}
 
+ranges:
+  width: [0, 16401]
+  height: [0, 16401]
+  in: [-1e6, 1e6]
+  weights: [-100, 100]
+
 cases:
   - {name: one tile, width: 16, height: 16}
   - {name: one pixel, width: 1, height: 1}
@@ -24,17 +30,38 @@ cases:
   - {name: whole tiles, width: 48, height: 32}
   - {name: one over, width: 17, height: 33}
   - {name: any size, width: {random: [34, 70]}, height: {random: [34, 70]}}
+  - {name: no rows, width: 3, height: 0}
+  - name: nearly whole tiles
+    width: 47
+    height: 31
+    in: {random: [-1e6, 1e6]}
+    weights: {random: [-100, 100], plant: [{at: 0, value: -100}, {at: 24, value: 100}]}
+  - {name: widest, width: 16401, height: 4}
+  - {name: tallest, width: 1, height: 16401}
 
 rules:
-  - when: min(width, height) >= 32
-    require: global_load_elements <= 8 * width * height
+  - measure: global_reads
+    at_most: 8 * threads
     message: >-
       Load the block's tile and its halo into shared memory once, and read the neighbours there.
-  - when: min(width, height) >= 32
-    require: constant_load_elements >= width * height
+  - measure: constant_load_elements
+    at_least: width * height
     message: Read the weights straight from constant memory. They need no copy.
   - writers_per_element: 1
     message: Give each pixel to exactly one thread.
+
+traps:
+  - as_if: {weights_transposed: 1}
+    advice: >-
+      That is what the weights give with rows and columns swapped. The first index of weights is the
+      row.
+  - as_if: {weights_flipped: 1}
+    advice: >-
+      That is what the weights give when flipped. Here weights[0][0] belongs to the top left of the
+      window.
+  - as_if: {edges_repeated: 1}
+    advice: >-
+      That is what comes of repeating the pixels at the edge. Pixels outside the image count as 0.
 
 show:
   - when: min(width, height) >= 32

@@ -13,6 +13,13 @@ params:
   - {name: bins, type: int, size: 256, role: inout, value: 0}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 140001]
+  block_size: [1, 1024]
+  most_blocks: [1, 1030]
+  bytes: [0, 255]
+  bins: [0, 0]
+
 variables: {block_size: 256, most_blocks: 4}
 cases:
   - {name: a few bytes, n: 6, bytes: [2, 0, 2, 255, 2, 0]}
@@ -23,20 +30,32 @@ cases:
   - {name: fewer threads than bins, n: 4100, block_size: 96}
   - {name: more threads than bins, n: 4100, block_size: 512}
   - {name: any size, n: {random: [8000, 30000]}, most_blocks: {random: [2, 8]}}
+  - {name: one thread, n: 700, block_size: 1, most_blocks: 1}
+  - {name: part of a warp over, n: 4200, block_size: 100}
+  - {name: large counts, n: 140001, block_size: 1024, most_blocks: 2, bytes: {value: 255}}
+  - {name: many blocks, n: 34000, block_size: 32, most_blocks: 1030}
 
 rules:
-  - require: global_atomics <= 256 * blocks
+  - measure: global_atomics
+    at_most: 256 * blocks
     message: >-
       Count in the block's own bins, in shared memory. Then add each of them to global memory once.
-  - when: n >= 4096
-    require: global_load_sectors <= 1.25 * n / 32
-    message: Read the bytes once, with a grid-stride loop, so that the loads are coalesced.
-  # In the cases this long, every block meets nearly every value.
-  - when: n >= 8000
-    require: bins.atomics > 256
-    message: Let every block count its share of the bytes, and merge with atomicAdd.
-  - avoids: [cub, thrust]
+  - when: n >= 4096 && block_size >= 32
+    measure: global_load_sectors
+    counts: sectors loaded from global memory
+    at_most: n / 7
+    message: Let neighbouring threads read neighbouring bytes, so that the loads are coalesced.
+  - measure: bytes.thread_reads
+    at_most: 2 * ceil_div(n, threads) + 16
+    message: Let every thread of every block count its share of the bytes.
+  - no_library: [cub, thrust]
     message: A library would do this well, but here the counting is yours to write.
+
+traps:
+  - as_if: {n: "min(n, threads)"}
+    advice: >-
+      That covers only the first {threads} of the bytes, one for each thread. Go on in a grid-stride
+      loop.
 
 show:
   - when: n >= 4096

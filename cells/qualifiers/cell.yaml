@@ -12,22 +12,41 @@ params:
   - {name: limit_celsius, type: float, random: [20, 40]}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  celsius: [-273, 100000]
+  limit_celsius: [-273, 100000]
+
 cases:
   - {name: worked example, n: 3, celsius: [0, 25, 100], limit_celsius: 30}
   - {name: empty, n: 0}
   - {name: one element, n: 1}
   - {name: limit below zero, n: 257, limit_celsius: -10}
   - {name: any size, n: {random: [2, 5000]}}
+  - {name: coldest, n: 100, celsius: {random: [-273, -200]}, limit_celsius: -273}
+  - {name: hottest, n: 263001, celsius: {random: [-273, 100000]}, limit_celsius: 100000}
 
 rules:
-  - uses: [__host__, __device__]
+  - host_and_device: to_fahrenheit
+    when: n >= 1 && n <= 3
     message: >-
       Keep one to_fahrenheit that both the host and the kernel call. Give it the qualifiers that
       allow this, and do not copy its formula.
+  - computed_by: kernels
+    when: n <= 5000
+    message: Convert the temperatures in the kernel.
   - writers_per_element: 1
     message: Give each element to exactly one thread of a kernel.
   - elements_per_thread: 1
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+traps:
+  - as_if: {limit_celsius: 1.8 * limit_celsius + 32}
+    advice: >-
+      The limit has been converted twice. It is already in Fahrenheit, so convert the temperature
+      first, and then compare.
+  - as_if: {limit_celsius: 1e30}
+    advice: The temperatures are right, but the limit has had no effect. Store the lower of the two.
 
 hints:
   - >-

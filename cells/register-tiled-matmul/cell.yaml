@@ -16,6 +16,11 @@ params:
   - {name: k, type: int}
   - {name: n, type: int}
 
+ranges:
+  m: [1, 400]
+  k: [0, 2100]
+  n: [1, 400]
+
 variables: {whole: "mod(m, 128) == 0 && mod(n, 128) == 0 && mod(k, 64) == 0"}
 cases:
   - {name: one tile, m: 128, k: 64, n: 128}
@@ -26,23 +31,36 @@ cases:
   - {name: ragged k, m: 128, k: 37, n: 128}
   - {name: ragged n, m: 128, k: 32, n: 131}
   - {name: any size, m: {random: [2, 270]}, k: {random: [2, 70]}, n: {random: [2, 270]}}
+  - {name: nearly a whole tile, m: 127, k: 63, n: 126}
+  - {name: most rows and columns, m: 400, k: 3, n: 400}
+  - {name: longest sums, m: 2, k: 2100, n: 3, a: {random: [-9, 9], step: 1}, b: {random: [-9, 9], step: 1}}
 
 rules:
-  - when: whole && k > 0
-    require: global_load_elements <= 1.25 * 2 * m * k * n / 64
+  - when: k > 0
+    measure: global_reads
+    at_most: 2.5 * threads * round_up(k, 64)
     message: Load the block's tiles of a and b into shared memory once, and share them.
-  - when: whole && k > 0
-    require: shared_load_elements <= 0.6 * m * k * n
+  - when: k > 0
+    measure: shared_reads
+    at_most: 40 * threads * round_up(k, 64)
     message: >-
       Each value from shared memory should serve a whole row or column of the thread's patch. Make k
       the outer loop, and the patch the inner loops.
-  - when: whole && k > 0
-    require: local_load_elements <= m * k * n / 8
+  - when: k > 0
+    measure: local_load_elements
+    at_most: 8 * threads * round_up(k, 64)
     message: >-
       The patch has gone to local memory, which is slow. An array stays in registers only if every
       loop over it has a constant length and is unrolled.
   - writers_per_element: 1
     message: Give each element of c to exactly one thread.
+
+traps:
+  - as_if: {whole_steps_of: 32}
+    when: k > 32
+    advice: >-
+      The sums lack their last {mod(k, 32)} of {k} terms. The last round is a short one, and must be
+      made too.
 
 show:
   - when: whole && k > 0

@@ -12,6 +12,11 @@ params:
   - {name: height, type: int}
 prints: lines_in_any_order
 
+ranges:
+  block_count: [1, 1030]
+  width: [1, 1024]
+  height: [1, "div(1024, width)"]
+
 cases:
   - {name: worked example, block_count: 2, width: 3, height: 2}
   - {name: one thread, block_count: 1, width: 1, height: 1}
@@ -22,17 +27,45 @@ cases:
     block_count: {random: [2, 4]}
     width: {random: [4, 7]}
     height: {random: [2, 3]}
+  - {name: widest, block_count: 1, width: 1024, height: 1}
+  - {name: highest, block_count: 1, width: 1, height: 1024}
+  - {name: many blocks, block_count: 1030, width: 2, height: 1}
 
 rules:
-  - require: launches == 1 && blocks == block_count
-    message: >-
-      Make one launch, of {block_count} blocks. The number of blocks comes first in <<<...>>>.
-  - require: block_x == width && block_y == height
-    message: Make each block {width} threads wide and {height} high, with a dim3.
-  - require: device_prints >= threads
+  - measure: launches
+    exactly: 1
+    message: Make one launch, of {block_count} blocks.
+  - measure: blocks
+    exactly: block_count
+    message: The number of blocks comes first in <<<...>>>.
+  - measure: block_x
+    exactly: width
+    message: Make each block {width} wide and {height} high, with a dim3.
+  - measure: block_y
+    exactly: height
+    message: Make each block {width} wide and {height} high, with a dim3.
+  - measure: device_prints
+    at_least: threads
     message: Let every thread print its own line, with printf in the kernel.
-  - require: divergent_branches == 0
-    message: Let every thread print its own line. The kernel needs no loop and no if.
+  - measure: thread_prints
+    at_most: 1
+    message: Let every thread print its own line, with one printf. The kernel needs no loop.
+  - computed_by: kernels
+    message: Let every thread print its own line, from the built-in variables.
+
+traps:
+  - finding: wrong-output
+    when: grid_x == width && grid_y == height && block_x == block_count && blocks != block_count
+    advice: >-
+      The two sizes of the launch are swapped. The number of blocks comes first, and the shape of a
+      block second.
+  - finding: wrong-output
+    when: height > 1 && block_x == width * height
+    advice: >-
+      The block has the right number of threads, but all in one row. A plain number makes one row,
+      so pass a dim3.
+  - as_if: {size_for_count: 1}
+    advice: The second number is the width of a block. The number of blocks is in gridDim.
 
 hints:
   - >-

@@ -12,18 +12,64 @@ params:
   - {name: c, type: float, size: n, role: out, memory: host}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 270001]
+  a: [-1e6, 1e6]
+  b: [-1e6, 1e6]
+
 cases:
   - {name: worked example, n: 1000}
   - {name: empty, n: 0}
   - {name: one element, n: 1}
   - {name: one over, n: 257}
   - {name: any size, n: {random: [2, 20000]}}
+  - {name: many blocks, n: 270001, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
 
 rules:
-  - require: global_store_elements >= n
+  - measure: global_writes
+    at_least: n
     message: Compute c on the GPU, with the kernel.
-  - require: leaked_allocations == 0
+  - computed_by: kernels
+    when: n <= 20000
+    message: Compute all of c on the GPU, with the kernel.
+  - measure: leaked_allocations
+    at_most: 0
     message: Free everything that you allocate, on every path out of the function.
+
+traps:
+  - finding: out-of-bounds
+    when: finding.length == div(n, 4)
+    advice: >-
+      That array was given room for {n} bytes, and needs {4 * n}. Sizes are in bytes, so multiply by
+      sizeof(float).
+  - finding: uninitialized
+    when: uploaded_bytes == 2 * n || uploaded_bytes == 5 * n
+    advice: >-
+      Only {uploaded_bytes} bytes were copied to the GPU, and a and b have {8 * n}. Sizes are in
+      bytes, so multiply by sizeof(float).
+  - finding: wrong-output
+    when: downloaded_bytes == n
+    advice: >-
+      The size of the copy back is {n}, and c has {4 * n} bytes. Sizes are in bytes, so multiply by
+      sizeof(float).
+  - finding: api-misuse
+    says: says cudaMemcpyDeviceToHost, but the destination is device memory and the source is host
+    when: uploaded_bytes >= 8 * n && downloaded_bytes == 0
+    advice: >-
+      The direction is right for the copy back, but the two pointers are swapped. cudaMemcpy takes
+      the destination first, and that is c.
+  - finding: api-misuse
+    says: says cudaMemcpyHostToDevice, but the destination is host memory and the source is device
+    when: uploaded_bytes >= 8 * n && downloaded_bytes == 0
+    advice: >-
+      The two pointers are right for the copy back, but the direction must be
+      cudaMemcpyDeviceToHost.
+  - finding: wrong-output
+    says: c[0] was never written
+    when: global_writes >= n && downloaded_bytes == 0
+    advice: >-
+      The kernel has left its result on the GPU, and nothing was copied back. Copy it to c with
+      cudaMemcpyDeviceToHost.
 
 hints:
   - >-

@@ -12,6 +12,11 @@ params:
   - {name: n, type: int}
   - {name: group_size, type: int}
 
+ranges:
+  n: [0, 66000]
+  group_size: [1, 1024]
+  scores: [-2147483648, 2147483647]
+
 cases:
   - {name: worked example, n: 6, group_size: 4, scores: [70, 90, 40, 70, 20, 50]}
   - {name: empty, n: 0, group_size: 32}
@@ -20,18 +25,58 @@ cases:
   - {name: short last group, n: 230, group_size: 100, scores: {random: [-500, -1]}}
   - {name: largest groups, n: 1100, group_size: 1024}
   - {name: any size, n: {random: [300, 3000]}, group_size: {random: [33, 256]}}
+  - {name: groups of one, n: 1100, group_size: 1}
+  - {name: nearly a full last group, n: 199, group_size: 100, scores: {random: [-2147483648, 2147483647]}}
+  - {name: lowest scores, n: 50, group_size: 37, scores: {random: [-2147483648, -2147483640]}}
+  - {name: highest scores, n: 50, group_size: 37, scores: {random: [2147483640, 2147483647]}}
+  - {name: many groups, n: 66000, group_size: 31}
 
 rules:
-  - when: n >= group_size && group_size >= 32
-    require: global_load_elements <= 3 * n && shared_load_elements >= n
+  - measure: blocks
+    at_least: ceil_div(n, group_size)
+    message: Launch a block for each group.
+  - when: group_size >= 32
+    measure: global_reads
+    at_most: 3 * round_up(n, group_size)
     message: Load each score from global memory once, and compare with the copies in shared memory.
-  - when: n >= group_size
-    require: dynamic_shared_bytes >= group_size && static_shared_bytes < 1024
+  - when: n >= group_size && group_size >= 32
+    measure: shared_reads
+    at_least: n
+    message: Load each score from global memory once, and compare with the copies in shared memory.
+  - when: n >= group_size && group_size >= 32
+    measure: dynamic_shared_bytes
+    at_least: 4 * group_size
     message: >-
       The size of a group is known only at run time. Declare the array as extern __shared__, and
       give its size in the launch.
+  - measure: static_shared_bytes
+    at_most: 1000
+    message: Keep the scores in the extern __shared__ array, and in no array of a fixed size.
   - elements_per_thread: 1
     message: Launch a block for each group, and let each thread find the rank of its own score.
+  - computed_by: kernels
+    when: n <= 3000
+    message: Find the ranks in the kernel.
+
+traps:
+  - finding: out-of-bounds
+    when: dynamic_shared_bytes == group_size && finding.length == div(group_size, 4)
+    advice: >-
+      The launch asks for {group_size} bytes of shared memory, and {group_size} scores need
+      {4 * group_size}. Multiply by sizeof(int).
+  - finding: out-of-bounds
+    when: n > 0 && dynamic_shared_bytes == 0 && finding.length == 0
+    advice: >-
+      The launch asks for no shared memory. Give the array's size, in bytes, as the third launch
+      argument.
+  - as_if: {pads_with_zeros: 1}
+    advice: >-
+      The empty places of the short last group have counted as scores of 0. Compare only with the
+      places that hold a score.
+  - as_if: {counts_ties: 1}
+    advice: >-
+      Equal scores have been counted too, and so has the thread's own. Count only those that are
+      higher.
 
 hints:
   - >-

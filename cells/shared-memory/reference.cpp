@@ -1,8 +1,12 @@
 void reference(In<int> scores, Out<int> ranks, int n, int group_size) {
-  for (int i = 0; i < n; ++i) {
-    int first = i - i % group_size;
-    int higher = 0;
-    for (int j = first; j < first + group_size && j < n; ++j) higher += scores[j] > scores[i];
-    ranks[i] = higher;
+  bool padded = variable("pads_with_zeros") != 0, ties = variable("counts_ties") != 0;
+  for (int first = 0; first < n; first += group_size) {
+    int end = min(first + group_size, n);
+    for (int i = first; i < end; ++i) {
+      int own = scores[i];
+      int higher = padded && own < 0 ? first + group_size - end : 0;
+      for (int j = first; j < end; ++j) higher += ties ? scores[j] >= own : scores[j] > own;
+      ranks[i] = higher;
+    }
   }
 }

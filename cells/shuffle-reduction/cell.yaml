@@ -14,6 +14,12 @@ params:
   - {name: total, type: float, size: 1, role: inout, value: 0, tolerance: exact}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 270001]
+  most_blocks: [1, 1030]
+  in: [-1048576, 1048576]
+  total: [0, 0]
+
 variables: {most_blocks: 8}
 cases:
   - {name: one block, n: 256}
@@ -24,24 +30,53 @@ cases:
   - {name: one element, n: 1}
   - {name: empty, n: 0}
   - {name: any size, n: {random: [2048, 100000]}, most_blocks: {random: [2, 20]}}
+  - {name: one block with many elements, n: 3000, most_blocks: 1}
+  - {name: nearly a whole block, n: 255, in: {random: [-2, 2], step: 0.125}}
+  - {name: large values, n: 600, in: {random: [-1048576, 1048576], step: 1024, plant: [{at: 0, value: -1048576}, {at: n - 1, value: 1048576}]}}
+  - {name: small values, n: 600, in: {random: [0, 2^-16], step: 2^-26}}
+  - {name: many blocks, n: 270001, most_blocks: 1030}
 
 rules:
-  - when: n >= 256
-    require: shuffles >= 4 * blocks
+  - when: n >= 32
+    measure: shuffles
+    at_least: 4 * blocks
     message: Add up the lanes of a warp with shuffles, such as __shfl_down_sync.
-  - when: n >= 256
-    require: shared_store_elements + shared_atomics <= threads / 4
+  - measure: shared_writes + global_writes
+    counts: values written to shared or global memory
+    at_most: 64 * blocks
     message: Sum each warp in registers first. Shared memory needs only one value from each warp.
-  - when: n >= 256
-    require: barriers <= 2 * blocks
-    message: A shuffle needs no barrier. The block has to meet only once, to collect its warps' sums.
-  - require: global_atomics <= blocks
+  - measure: barriers
+    at_most: 2 * blocks
+    message: >-
+      A shuffle needs no barrier. The block has to meet only once, to collect its warps' sums.
+  # With more elements than threads, a warp may rightly shuffle in each round of its loop.
+  - when: n <= threads
+    measure: tree_depth
+    at_most: 16
+    message: Do not collect the lanes one by one. Halve the distance with each shuffle.
+  - measure: global_atomics
+    at_most: blocks
     message: Combine the sums of a block's warps, and make one atomicAdd for the whole block.
-  - when: n >= 2048
-    require: global_load_sectors <= 1.25 * n / 8
+  - when: n >= 1000
+    measure: global_read_sectors
+    at_most: 1.5 * n / 8 + 2 * blocks
     message: Read the array once, with a grid-stride loop, so that the loads are coalesced.
-  - avoids: [cub, thrust]
+  - measure: in.thread_reads
+    at_most: 2 * ceil_div(n, threads) + 8
+    message: Let every thread of every block sum its share of the elements.
+  - no_library: [cub, thrust]
     message: A library would do this well, but here the shuffles are yours to write.
+
+traps:
+  - as_if: {n: "min(n, threads)"}
+    advice: >-
+      That covers only the first {threads} of the elements, one for each thread. Go on in a
+      grid-stride loop.
+  - as_if: {last_shuffle_missing: 1}
+    when: n > 2
+    advice: >-
+      That is the sum of only the even lanes of the even warps. The last shuffle, with distance 1,
+      is missing.
 
 show:
   - when: n >= 256

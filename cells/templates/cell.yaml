@@ -13,23 +13,42 @@ params:
   - {name: offset, type: float3, random: [1, 3]}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 263001]
+  rise: [-1000, 1000]
+
 cases:
   - {name: empty, n: 0}
   - {name: one element, n: 1}
   - {name: one full block, n: 256}
   - {name: one over, n: 257}
   - {name: any size, n: {random: [300, 10000]}}
+  - {name: downwards, n: 100, rise: -1000, offset: [-1000, 0, 0.5]}
+  - {name: no rise, n: 3, rise: 0, offset: [0, -2, 1000]}
+  - {name: many blocks, n: 263001, rise: 1000}
 
 rules:
-  - uses: [template]
+  - template_instances: 2
+    when: n > 0
     message: Write the kernel once, as a template, and launch it for each type.
-  - require: launch_bounds <= 256
-    per: launch
+  - measure: launch_bounds
+    at_most: 256
     message: Promise the compiler blocks of at most 256 threads, with __launch_bounds__.
+  - computed_by: kernels
+    when: n <= 10000
+    message: Do the additions in the kernel.
   - writers_per_element: 1
     message: Give each element to exactly one thread of a kernel.
   - elements_per_thread: 1
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+traps:
+  - finding: wrong-output
+    says: ["points[0]", never written]
+    when: launches >= 2 && heights.writes >= n && points.writes == 0
+    advice: >-
+      There were {launches} launches, but no thread stored a point. Does add_to change a copy? It
+      needs a reference, `float3& value`.
 
 hints:
   - >-

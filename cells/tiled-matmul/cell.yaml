@@ -17,7 +17,11 @@ params:
   - {name: k, type: int}
   - {name: n, type: int}
 
-# Where loads are counted, k is at least four tiles, so that fetching one tile ahead fits the slack.
+ranges:
+  m: [1, 16401]
+  k: [0, 5001]
+  n: [1, 16401]
+
 cases:
   - {name: one element, m: 1, k: 1, n: 1}
   - {name: nothing to add, m: 5, k: 0, n: 19}
@@ -36,17 +40,28 @@ cases:
     m: 16 * tiles_m
     k: 16 * tiles_k
     n: 16 * tiles_n
+  - {name: nearly whole tiles, m: 31, k: 79, n: 30, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
+  - {name: longest sums, m: 2, k: 5001, n: 3, a: {random: [1, 9], step: 1}, b: {random: [1, 9], step: 1}}
+  - {name: most rows, m: 16401, k: 1, n: 1}
+  - {name: most columns, m: 4, k: 1, n: 16401}
 
 rules:
-  - when: m % 16 == 0 && k % 16 == 0 && n % 16 == 0
-    require: global_load_elements <= 1.25 * 2 * m * k * n / 16
+  - measure: global_reads
+    at_most: 512 * blocks * max(1.25 * ceil_div(k, 16), ceil_div(k, 16) + 1)
     message: >-
-      Load both a and b through 16×16 tiles in shared memory. That takes {2 * m * k * n / 16} global
-      loads here, and a kernel with no tiles takes {2 * m * k * n}.
+      Load both a and b through 16×16 tiles in shared memory, also at a ragged edge. That takes at
+      most {512 * blocks * ceil_div(k, 16)} global loads here, and a kernel with no tiles takes
+      {2 * m * k * n}.
   - writers_per_element: 1
     message: Give each element of c to exactly one thread.
   - elements_per_thread: 1
     message: There is a thread for every element of c. Let each thread write only its own.
+
+traps:
+  - as_if: {whole_steps_of: 16}
+    advice: >-
+      The sums lack their last {mod(k, 16)} of {k} terms. When k is no multiple of 16, the last tile
+      is a partial one, and must be loaded too.
 
 show:
   - when: m % 16 == 0 && k % 16 == 0 && n % 16 == 0

@@ -14,6 +14,12 @@ params:
   - {name: total, type: float, size: 1, role: inout, value: 0, tolerance: exact}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 270001]
+  most_blocks: [1, 1030]
+  in: [-1048576, 1048576]
+  total: [0, 0]
+
 variables: {most_blocks: 8}
 cases:
   - {name: worked example, n: 8, in: [3, 1, 4, 1, 5, 9, 2, 6]}
@@ -23,22 +29,52 @@ cases:
   - {name: ragged, n: 1000}
   - {name: negative values, n: 5000, in: {random: [-2, 1], step: 0.125}}
   - {name: any size, n: {random: [6000, 40000]}, most_blocks: {random: [2, 20]}}
+  - {name: one block with many elements, n: 3000, most_blocks: 1}
+  - {name: nearly a whole block, n: 255, in: {random: [-2, 2], step: 0.125}}
+  - {name: large values, n: 600, in: {random: [-1048576, 1048576], step: 1024, plant: [{at: 0, value: -1048576}, {at: n - 1, value: 1048576}]}}
+  - {name: small values, n: 600, in: {random: [0, 2^-16], step: 2^-26}}
+  - {name: many blocks, n: 270001, most_blocks: 1030}
 
 rules:
-  - require: global_atomics + shared_atomics <= blocks
+  - measure: global_atomics + shared_atomics
+    counts: atomic operations
+    at_most: blocks
     message: Add inside the block without atomics. Make one atomicAdd for the whole block.
-  - when: n >= 256
-    require: barriers >= 3 * blocks && shared_load_elements >= 128 * blocks
-    message: Add the threads' sums as a tree in shared memory, with a barrier between its levels.
-  - when: n >= 256
-    require: shared_load_requests <= 56 * blocks
+  - when: n >= 128
+    measure: shared_reads
+    at_least: 64 * blocks
+    message: Add the threads' sums as a tree in shared memory.
+  # With more elements than threads, a block may rightly build several trees.
+  - when: n <= threads
+    measure: tree_depth
+    at_most: 10
+    message: Add the threads' sums as a tree, which halves the number of values in each step.
+  - when: n <= threads
+    measure: shared_load_requests
+    counts: times that a warp loads from shared memory
+    at_most: 44 * blocks
     message: >-
       Give the additions of each level to the first threads of the block, so that whole warps rest.
-  - when: n >= 2048
-    require: global_load_sectors <= 1.25 * n / 8
+  - when: n >= 1000
+    measure: global_read_sectors
+    at_most: 1.5 * n / 8 + 2 * blocks
     message: Read the array once, with a grid-stride loop, so that the loads are coalesced.
-  - avoids: [cub, thrust]
+  - measure: in.thread_reads
+    at_most: 2 * ceil_div(n, threads) + 8
+    message: Let every thread of every block sum its share of the elements.
+  - no_library: [cub, thrust]
     message: A library would do this well, but here the tree is yours to write.
+
+traps:
+  - as_if: {n: "min(n, threads)"}
+    advice: >-
+      That covers only the first {threads} of the elements, one for each thread. Go on in a
+      grid-stride loop.
+  - as_if: {only_every: 2}
+    when: n > 2
+    advice: >-
+      That is the sum of the elements with even indices. The last level of the tree, with half = 1,
+      is missing.
 
 show:
   - when: n >= 256

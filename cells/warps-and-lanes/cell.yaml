@@ -13,6 +13,10 @@ params:
   - {name: lane, type: int, size: n, role: out}
   - {name: n, type: int}
 
+ranges:
+  n: [0, 66001]
+  block_size: [1, 1024]
+
 cases:
   - {name: worked example, n: 120, block_size: 40}
   - {name: empty, n: 0, block_size: 32}
@@ -22,10 +26,29 @@ cases:
   - {name: one thread over, n: 130, block_size: 33}
   - {name: largest blocks, n: 2500, block_size: 1024}
   - {name: any size, n: {random: [1100, 5000]}, block_size: {random: [2, 1024]}}
+  - {name: a warp for each thread, n: 66001, block_size: 1}
 
 rules:
   - writer: i
     message: Let each thread describe itself, in the elements at its own global index.
+
+traps:
+  - as_if: {lane_of_global_index: 1, warp_of_global_index: 1}
+    advice: >-
+      That is the global index split by 32. But each block starts a new warp, so split threadIdx.x,
+      and add the warps of the earlier blocks.
+  - as_if: {lane_of_global_index: 1}
+    advice: >-
+      That is the global index % 32. But each block starts a new warp, so the lane comes from
+      threadIdx.x.
+  - as_if: {warp_of_global_index: 1}
+    advice: >-
+      That is the global index / 32. But each block starts a new warp, even when its last one is not
+      full.
+  - as_if: {whole_warps_only: 1}
+    advice: >-
+      Only the full warps of the earlier blocks are counted. A block of {block_size} threads takes
+      {ceil_div(block_size, 32)}, so round up.
 
 hints:
   - >-

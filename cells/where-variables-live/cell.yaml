@@ -16,6 +16,13 @@ symbols:
   - {name: coefficients, type: float, size: 4, role: in}
   - {name: runs, type: int, size: 1, role: inout, memory: device, random: [1, 100]}
 
+ranges:
+  n: [0, 66001]
+  block_size: [1, 1024]
+  x: [-1000, 1000]
+  coefficients: [-1000, 1000]
+  runs: [0, 2000000000]
+
 variables: {block_size: 128}
 cases:
   - {name: worked example, n: 1, x: [2], coefficients: [1, 0, 3, 2], runs: [0]}
@@ -23,6 +30,14 @@ cases:
   - {name: one block, n: 100}
   - {name: one over, n: 129}
   - {name: any size, n: {random: [300, 10000]}, block_size: {one_of: [32, 96, 256]}}
+  - {name: blocks of one thread, n: 5, block_size: 1}
+  - name: large values
+    n: 2100
+    block_size: 1024
+    x: {random: [-1000, 1000]}
+    coefficients: [1000, -1000, 7, -0.001]
+    runs: [2000000000]
+  - {name: many blocks, n: 66001, block_size: 64}
 
 rules:
   - writers_per_element: 1
@@ -31,6 +46,25 @@ rules:
   - elements_per_thread: 1
     of: [y]
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+traps:
+  - finding: wrong-output
+    says: runs[0] was never written
+    when: n == 0
+    advice: A launch counts even when n is 0. Does the guard end the thread before it has counted?
+  - finding: race
+    says: race on runs
+    advice: >-
+      The whole grid has one copy of runs, and a launch adds only 1. Let just one thread of the
+      whole grid change it.
+  - as_if: {extra_runs: blocks - 1}
+    advice: >-
+      Each of the {blocks} blocks has added 1. Let just one thread of the whole grid count the
+      launch.
+  - as_if: {extra_runs: threads - 1}
+    advice: >-
+      Each of the {threads} threads has added 1. Let just one thread of the whole grid count the
+      launch.
 
 hints:
   - >-

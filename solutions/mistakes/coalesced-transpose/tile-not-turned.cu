@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "has not been turned"
 constexpr int kTile = 32;
 constexpr int kBlockRows = 8;
 

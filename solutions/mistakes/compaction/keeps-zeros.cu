@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "zeros have been kept"
 constexpr int kBlock = 256;
 
 __device__ int block_scan(int value) {

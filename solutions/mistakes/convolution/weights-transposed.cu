@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "rows and columns swapped"
 constexpr int kRadius = 2;
 constexpr int kFilter = 2 * kRadius + 1;
 constexpr int kBlock = 16;

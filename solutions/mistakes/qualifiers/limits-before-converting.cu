@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "converted twice"
 __host__ __device__ float to_fahrenheit(float celsius) { return 1.8f * celsius + 32.0f; }
 
 __device__ int global_index() { return blockIdx.x * blockDim.x + threadIdx.x; }

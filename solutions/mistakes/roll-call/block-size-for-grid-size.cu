@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "is in gridDim"
 #include <cstdio>
 
 __global__ void roll_call() {

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "all in one row"
 #include <cstdio>
 
 __global__ void roll_call() {

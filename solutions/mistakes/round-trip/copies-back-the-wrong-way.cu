@@ -1,4 +1,4 @@
-// Draws: api-misuse
+// Draws: api-misuse "right for the copy back"
 #include <cstdio>
 #include <cstdlib>
 

@@ -1,4 +1,4 @@
-// Draws: wrong-output "c[0]"
+// Draws: wrong-output "c[0]" "nothing was copied back"
 #include <cstdio>
 #include <cstdlib>
 

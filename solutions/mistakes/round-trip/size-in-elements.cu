@@ -1,4 +1,4 @@
-// Draws: out-of-bounds
+// Draws: out-of-bounds "sizeof(float)"
 #include <cstdio>
 #include <cstdlib>
 

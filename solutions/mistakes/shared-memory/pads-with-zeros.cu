@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "scores of 0"
 __global__ void rank_in_group(const int* scores, int* ranks, int n) {
   extern __shared__ int group[];
   int first = blockIdx.x * blockDim.x;

@@ -1,4 +1,4 @@
-// Draws: out-of-bounds "group"
+// Draws: out-of-bounds "group" "sizeof(int)"
 __global__ void rank_in_group(const int* scores, int* ranks, int n) {
   extern __shared__ int group[];
   int first = blockIdx.x * blockDim.x;

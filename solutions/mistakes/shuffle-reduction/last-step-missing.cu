@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "distance 1"
 constexpr int kWarpSize = 32;
 constexpr int kWarps = 8;
 constexpr unsigned kAllLanes = 0xffffffff;

@@ -1,4 +1,4 @@
-// Draws: wrong-output "points[0]"
+// Draws: wrong-output "points[0]" "change a copy"
 constexpr int kBlockSize = 256;
 
 __device__ void add_to(float& value, float amount) { value += amount; }

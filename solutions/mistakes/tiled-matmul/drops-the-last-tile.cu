@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "lack their last"
 constexpr int kTile = 16;
 
 __global__ void tiled_matmul(const float* a, const float* b, float* c, int m, int k, int n) {

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "half = 1"
 constexpr int kBlock = 256;
 
 __global__ void sum(const float* in, float* total, int n) {

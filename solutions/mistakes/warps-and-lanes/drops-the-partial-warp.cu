@@ -1,4 +1,4 @@
-// Draws: wrong-output "warp["
+// Draws: wrong-output "warp[" "round up"
 constexpr int kWarpSize = 32;
 
 __global__ void find_warp(int* warp, int* lane, int n) {

@@ -1,4 +1,4 @@
-// Draws: wrong-output "warp["
+// Draws: wrong-output "warp[" "global index / 32"
 constexpr int kWarpSize = 32;
 
 __global__ void find_warp(int* warp, int* lane, int n) {

@@ -1,4 +1,4 @@
-// Draws: wrong-output "runs"
+// Draws: wrong-output "runs" "even when n is 0"
 constexpr int kTerms = 4;
 
 __constant__ float coefficients[kTerms];

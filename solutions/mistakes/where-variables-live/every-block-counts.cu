@@ -1,4 +1,4 @@
-// Draws: race "runs"
+// Draws: race "runs" "one copy"
 constexpr int kTerms = 4;
 
 __constant__ float coefficients[kTerms];

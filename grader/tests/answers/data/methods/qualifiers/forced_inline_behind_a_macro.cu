@@ -1,0 +1,18 @@
+// expect: pass
+// No symbol of it is left on either side.
+#define BOTH static __device__ __host__ __forceinline__
+BOTH float to_fahrenheit(float celsius) {
+  return fmaf(1.8f, celsius, 32.0f);
+}
+__device__ int global_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+__global__ void convert(const float* celsius, float* fahrenheit, float limit, int n) {
+  int i = global_index();
+  if (i < n) fahrenheit[i] = fminf(to_fahrenheit(celsius[i]), limit);
+}
+
+void launch_convert(const float* celsius, float* fahrenheit, float limit_celsius, int n) {
+  if (n == 0) return;
+  float limit = to_fahrenheit(limit_celsius);
+  convert<<<(n + 255) / 256, 256>>>(celsius, fahrenheit, limit, n);
+}

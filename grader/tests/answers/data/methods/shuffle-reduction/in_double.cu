@@ -1,0 +1,30 @@
+// expect: pass
+// A shuffle of a double is two instructions.
+constexpr int kWarpSize = 32;
+constexpr int kWarps = 8;
+constexpr unsigned kAllLanes = 0xffffffff;
+__device__ double warp_sum(double value) {
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
+    value += __shfl_down_sync(kAllLanes, value, distance);
+  }
+  return value;
+}
+
+__global__ void sum(const float* in, float* total, int n) {
+  __shared__ double warp_sums[kWarps];
+  int lane = threadIdx.x % kWarpSize;
+  int warp = threadIdx.x / kWarpSize;
+  double partial = 0;
+  int stride = gridDim.x * blockDim.x;
+#pragma unroll 8
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) partial += in[i];
+
+  partial = warp_sum(partial);
+  if (lane == 0) warp_sums[warp] = partial;
+  __syncthreads();
+
+  if (warp == 0) {
+    partial = warp_sum(lane < kWarps ? warp_sums[lane] : 0.0f);
+    if (lane == 0) atomicAdd(total, float(partial));
+  }
+}

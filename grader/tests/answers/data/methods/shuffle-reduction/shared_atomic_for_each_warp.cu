@@ -1,0 +1,29 @@
+// expect: pass
+// The warps meet in one shared word.
+constexpr int kWarpSize = 32;
+constexpr int kWarps = 8;
+constexpr unsigned kAllLanes = 0xffffffff;
+__device__ float warp_sum(float value) {
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
+    value += __shfl_down_sync(kAllLanes, value, distance);
+  }
+  return value;
+}
+
+__global__ void sum(const float* in, float* total, int n) {
+  __shared__ float warp_sums[kWarps];
+  int lane = threadIdx.x % kWarpSize;
+  int warp = threadIdx.x / kWarpSize;
+  float partial = 0;
+  int stride = gridDim.x * blockDim.x;
+#pragma unroll 8
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) partial += in[i];
+
+  if (threadIdx.x == 0) warp_sums[0] = 0;
+  __syncthreads();
+  partial = warp_sum(partial);
+  if (lane == 0) atomicAdd(&warp_sums[0], partial);
+  __syncthreads();
+
+  if (warp == 0 && lane == 0) atomicAdd(total, warp_sums[0]);
+}
