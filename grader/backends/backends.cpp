@@ -14,7 +14,10 @@ class SimulatorBackend final : public Backend {
 
   DeviceKind kind() const override { return DeviceKind::sim; }
   Capabilities capabilities() const override {
-    return {.observes_accesses = true, .tracks_unwritten = true, .concurrent = true};
+    return {.observes_accesses = true,
+            .tracks_unwritten = true,
+            .repeatable = true,
+            .concurrent = true};
   }
   std::optional<std::string> problem(const std::string& /*toolkit_version*/) override {
     return std::nullopt;

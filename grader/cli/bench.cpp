@@ -1,9 +1,8 @@
 // grader bench: times a passing answer on the GPU.
-#include "timing/bench.hpp"
-
 #include <fmt/core.h>
 
 #include <memory>
+
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
@@ -11,6 +10,7 @@
 #include "report/bench_report.hpp"
 #include "report/json.hpp"
 #include "text/strings.hpp"
+#include "timing/bench.hpp"
 
 namespace workbook::cli {
 namespace {

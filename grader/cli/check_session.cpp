@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "cli/invocation.hpp"
 #include "cli/study_text.hpp"
 #include "report/terminal/layout.hpp"

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <utility>
+
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
@@ -55,6 +56,7 @@ HostRequest limits_to_run_under(const Arguments& arguments) {
   if (const auto mebibytes = arguments.number("--memory", 1, kMostMebibytes)) {
     request.device_memory_bytes = *mebibytes << 20;
   }
+  request.schedule.number = arguments.number("--schedule", 0, UINT32_MAX).value_or(0);
   return request;
 }
 
@@ -99,7 +101,9 @@ Command run_command() {
            device_option(),
            json_option(),
            html_option(),
-           {"--memory", Count::one, "MIB", "The simulator's memory (default 2048)"},
+           {"--schedule", Count::one, "N",
+            "Run blocks, warps and lanes in another order (default 0)"},
+           {"--memory", Count::one, "MIB", "The simulator's memory (default 4096)"},
            {"--instructions", Count::one, "N",
             "The most warp instructions in one launch (default 2000000000)"},
            {"--time-limit", Count::one, "SECONDS", "Processor time for host code (default 60)"},

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,6 +30,7 @@ struct KernelInfo {
   std::vector<std::uint32_t> parameter_bytes;
   std::uint32_t static_shared_bytes = 0, local_bytes = 0;
   std::uint32_t max_threads = kMaxThreadsPerBlock;
+  bool has_barrier = false;      ///< In it or in what it may call.
   std::uint32_t registers = 32;  ///< For a thread. The default never limits a launch.
 
   /// How many of its blocks one multiprocessor holds at once.
@@ -93,6 +95,11 @@ class Device {
   /// Judges a load or store that the host makes itself, in memory shared with it.
   virtual void host_access(DevicePointer address, std::uint64_t bytes, AccessType type,
                            const StreamOrder& order) = 0;
+  /// Records an access by work in a stream, for races only: no byte changes.
+  virtual void record_access(DevicePointer address, std::uint64_t bytes, AccessType type,
+                             const StreamOrder& order) = 0;
+  /// Says whether these bytes hold written values, for a device that keeps track. No byte changes.
+  virtual void set_written(DevicePointer address, std::uint64_t bytes, bool written) = 0;
   /// The races that copies and host accesses have met since the last call.
   virtual std::vector<Finding> take_transfer_findings() = 0;
 
@@ -102,6 +109,10 @@ class Device {
 
   /// In order, with offsets from `start`, the start of an allocation.
   virtual std::vector<UnwrittenRange> unwritten(DevicePointer start) = 0;
+
+  /// A new device with a copy of this one's memory at the same addresses, all of it written, and no
+  /// modules. Null if there are more than `most_bytes`, or this kind of device cannot be copied.
+  virtual std::unique_ptr<Device> clone_memory(std::uint64_t most_bytes) const = 0;
 };
 
 /// Why `kernel` cannot be launched so, as an `invalid-launch` finding; nothing if it can.

@@ -29,11 +29,16 @@ std::vector<KernelInfo> describe_kernels(const ptx::Module& module,
   for (std::uint32_t index = 0; index < module.functions.size(); ++index) {
     const ptx::Function& function = module.functions[index];
     if (!function.kernel || !function.defined) continue;
-    KernelInfo kernel{
-        .symbol = function.symbol,
-        .name = source_name(function.symbol),
-        .where = student_line(module, files, function.location),
-        .static_shared_bytes = saturated(ptx::reach_of(module, index).static_shared_bytes)};
+    const ptx::Reach reach = ptx::reach_of(module, index);
+    KernelInfo kernel{.symbol = function.symbol,
+                      .name = source_name(function.symbol),
+                      .where = student_line(module, files, function.location),
+                      .static_shared_bytes = saturated(reach.static_shared_bytes)};
+    for (const std::uint32_t reached : reach.functions) {
+      for (const ptx::Instruction& instruction : module.functions[reached].instructions) {
+        kernel.has_barrier |= instruction.opcode == "bar" || instruction.opcode == "barrier";
+      }
+    }
     if (function.max_threads != 0) {
       kernel.max_threads = std::min(function.max_threads, kMaxThreadsPerBlock);
     }

@@ -51,13 +51,14 @@ class FuzzedProgram : public Channel {
       opening_.pop_front();
       return request;
     }
-    Request request{.call = static_cast<Call>(input_.ConsumeIntegralInRange(0, 127)),
+    Request request{.call = static_cast<Call>(input_.ConsumeIntegralInRange(0, 135)),
                     .thread = input_.ConsumeIntegral<std::uint8_t>(),
                     .stream_per_thread = input_.ConsumeBool(),
                     .stack = {static_cast<std::uint32_t>(any_word()), {messages_ % 4U}}};
     std::generate(std::begin(request.arguments), std::end(request.arguments),
                   [this] { return any_word(); });
-    request.host_extents[any_word() % std::size(request.host_extents)] = {any_word(), any_word()};
+    request.host_extents[any_word() % std::size(request.host_extents)] = {
+        any_word(), static_cast<HostExtent::Storage>(any_word())};
     return request;
   }
 

@@ -76,6 +76,9 @@ class HardwareDevice final : public GpuDevice {
     });
   }
   void host_access(DevicePointer, std::uint64_t, AccessType, const StreamOrder&) override {}
+  void record_access(DevicePointer, std::uint64_t, AccessType, const StreamOrder&) override {}
+  void set_written(DevicePointer, std::uint64_t, bool) override {}
+  std::unique_ptr<Device> clone_memory(std::uint64_t) const override { return nullptr; }
   std::vector<Finding> take_transfer_findings() override { return {}; }
 
   Module load(const ModuleSource& source) override;

@@ -62,7 +62,7 @@ void AccessLog::observe(const WarpAccess& access) {
   }
 }
 
-void AccessLog::shuffled(const WarpShuffle& shuffle) {
+void AccessLog::shuffled(const WarpLanes& shuffle) {
   if (next_ != nullptr) next_->shuffled(shuffle);
   meter_.shuffle({shuffle.block, shuffle.first_thread, shuffle.lanes});
 }

@@ -41,7 +41,7 @@ class AccessLog : public Probe {
   bool wants(MemorySpace space, AccessType type) const override;
   void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) override;
   void observe(const WarpAccess& access) override;
-  void shuffled(const WarpShuffle& shuffle) override;
+  void shuffled(const WarpLanes& shuffle) override;
 
   /// Forgets the writers of a range that a copy or a fill has overwritten.
   void overwritten(DevicePointer start, std::uint64_t bytes);

@@ -18,6 +18,8 @@ struct Capabilities {
   bool observes_accesses = false;
   /// They know which bytes were written. Others guess it from poison.
   bool tracks_unwritten = false;
+  /// They follow a schedule, and can make memory unwritten again, so a case can be varied.
+  bool repeatable = false;
   bool concurrent = false;        ///< Several can be lent at once.
   bool runs_large_cases = false;  ///< Those that a spec marks `gpu_only`.
   /// A whole program links NVIDIA's own runtime, and runs with no checks.

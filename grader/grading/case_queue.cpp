@@ -9,6 +9,7 @@
 
 #include "course/suggestion.hpp"
 #include "grading/score.hpp"
+#include "grading/variations.hpp"
 #include "process/parallel.hpp"
 #include "storage/error.hpp"
 
@@ -91,7 +92,7 @@ class CaseQueue {
     HarnessOptions harness{.sandboxed = options.sandboxed, .tight_budget = tight_budget};
     if (hung_) harness.host_time_limit = kHostTimeAfterHang;
     const Maps maps = options.only_case && options.output_maps ? Maps::always : Maps::of_failures;
-    CaseRun run = run_case(backend_, workload, job_.compiled, harness, maps);
+    CaseRun run = run_with_variations(backend_, workload, job_.compiled, harness, maps);
     const bool final = !tight_budget || !run.ran_out_of_instructions;
     if (final && options.stop_when && options.stop_when(run.result)) stopped_ = true;
     keep(index, std::move(run));

@@ -71,14 +71,17 @@ void judge_finished_run(Device& device, Harness& harness, const EntryRun& run,
                                                                 options, harness);
                              }};
   add_output_findings(evidence.arrays, result.findings);
-  if (auto finding = printed_finding(workload, run.printed))
+  // Two calls print twice.
+  if (auto finding = printed_finding(workload, run.printed);
+      finding && !options.variation.second_call) {
     result.findings.push_back(std::move(*finding));
-  apply_rules(evidence, result);
+  }
+  if (options.variation.is_usual()) apply_rules(evidence, result);
   if (maps == Maps::of_failures && !has_error(result.findings)) return;
   for (const ArrayEvidence& array : evidence.arrays) {
     if (array.comparison.parameter.is_output()) result.outputs.push_back(output_map(array));
   }
-  add_diagnoses(*workload.cell, counted, result);
+  if (options.variation.is_usual()) add_diagnoses(*workload.cell, counted, result);
 }
 
 CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSource& compiled,
@@ -96,8 +99,11 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
                     .not_checked = options.capabilities.not_checked};
   if (run.finished)
     judge_finished_run(device, harness, run, workload, compiled, options, maps, result);
-  TrapEvidence traps = gather_trap_evidence(
-      workload, harness, run, options.capabilities.observes_accesses, result.findings);
+  TrapEvidence traps;
+  if (options.variation.is_usual()) {
+    traps = gather_trap_evidence(workload, harness, run, options.capabilities.observes_accesses,
+                                 result.findings);
+  }
   if (result.launches.size() > kMostKeptLaunches) result.launches.resize(kMostKeptLaunches);
 
   for (Finding& finding : result.findings) {
@@ -110,8 +116,14 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
   if (has_error(result.findings)) result.verdict = Verdict::fail;
   if (has_error(result.findings, FindingKind::unsupported)) result.verdict = Verdict::unsupported;
   const bool trivial = doing_nothing_passes(workload);
-  return {std::move(result),   workload.plan.bytes,         trivial,
-          run.ran_out_of_time, run.ran_out_of_instructions, std::move(traps)};
+  return {.result = std::move(result),
+          .bytes = workload.plan.bytes,
+          .trivial = trivial,
+          .ran_out_of_time = run.ran_out_of_time,
+          .ran_out_of_instructions = run.ran_out_of_instructions,
+          .order_dependent = run.order_dependent,
+          .may_keep_state = run.may_keep_state,
+          .traps = std::move(traps)};
 }
 
 }  // namespace
@@ -134,9 +146,13 @@ CaseRun run_case(Backend& backend, const Workload& workload, const CompiledSourc
   options.capabilities = backend.capabilities();
   options.line_table = &compiled.line_table;
   CaseRun run;
-  backend.lend(
-      [&](Device& device) { run = run_on_device(device, workload, compiled, options, maps); });
+  backend.lend([&](Device& device) {
+    SkippedBarrierCheck checked(device, compiled.program, compiled.debug_build);
+    run = run_on_device(options.variation.is_usual() ? checked : device, workload, compiled,
+                        options, maps);
+  });
   run.result.device = backend.kind();
+  run.result.variation = options.variation;
   return run;
 }
 

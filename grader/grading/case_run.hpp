@@ -3,11 +3,12 @@
 
 #include <span>
 #include <string>
-
 #include <utility>
 #include <vector>
+
 #include "grading/harness.hpp"
 #include "grading/result.hpp"
+#include "grading/skipped_barriers.hpp"
 #include "grading/traps.hpp"
 
 namespace workbook {
@@ -18,7 +19,8 @@ struct CompiledSource {
                  std::vector<std::string> tokens)
       : program(compile(toolkit, request)),
         tokens(std::move(tokens)),
-        line_table(program, request.sandboxed) {}
+        line_table(program, request.sandboxed),
+        debug_build(toolkit, request) {}
   /// Of a program that was not compiled from a file of its own, such as a mutant. Findings in
   /// its host code get no lines: looking them up would take longer than running it.
   CompiledSource(Compiled built, std::vector<std::string> tokens)
@@ -27,6 +29,7 @@ struct CompiledSource {
   Compiled program;
   std::vector<std::string> tokens;
   mutable runtime::LineTable line_table;
+  mutable DebugBuild debug_build;
 
  private:
   static inline const Compiled kNoLines;
@@ -37,11 +40,14 @@ struct CaseRun {
   std::uint64_t bytes = 0;  ///< Of its arrays, by which the smallest failing case is chosen.
   bool trivial = false;     ///< Doing nothing would pass it.
   bool ran_out_of_time = false, ran_out_of_instructions = false;
+  bool order_dependent = false;  ///< Another schedule may give another result.
+  bool may_keep_state = false;   ///< A second call may give another result.
   TrapEvidence traps;
 };
 
 enum class Maps { of_failures, always };
 
+/// One run, as `options.variation` says. Only the usual one is held to the rules.
 /// The `capabilities` and `line_table` of `options` are filled in here.
 CaseRun run_case(Backend& backend, const Workload& workload, const CompiledSource& compiled,
                  HarnessOptions options, Maps maps);

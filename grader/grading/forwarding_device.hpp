@@ -40,6 +40,16 @@ class ForwardingDevice : public Device {
                    const StreamOrder& order) override {
     device_.host_access(address, bytes, type, order);
   }
+  void record_access(DevicePointer address, std::uint64_t bytes, AccessType type,
+                     const StreamOrder& order) override {
+    device_.record_access(address, bytes, type, order);
+  }
+  void set_written(DevicePointer address, std::uint64_t bytes, bool written) override {
+    device_.set_written(address, bytes, written);
+  }
+  std::unique_ptr<Device> clone_memory(std::uint64_t most_bytes) const override {
+    return device_.clone_memory(most_bytes);
+  }
   std::vector<Finding> take_transfer_findings() override {
     return device_.take_transfer_findings();
   }

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <future>
-#include <set>
-
 #include <mutex>
+#include <set>
 #include <stdexcept>
+
 #include "grading/case_queue.hpp"
 #include "grading/score.hpp"
 #include "grading/source_tokens.hpp"
@@ -36,10 +36,12 @@ fs::path graded_file(const Cell& cell, const GradeOptions& options) {
 }
 
 CaseRun simulate(const Cell& cell, const Reference& reference, const CompiledSource& compiled,
-                 const GradeOptions& options, const Case& source, Probe* observer, Maps maps) {
+                 const GradeOptions& options, const Case& source, Variation variation,
+                 Probe* observer, Maps maps) {
   const Workload workload = make_workload(cell, reference, source, options.seed);
   return run_case(*options.backends.checking, workload, compiled,
-                  {.sandboxed = options.sandboxed, .observer = observer}, maps);
+                  {.sandboxed = options.sandboxed, .observer = observer, .variation = variation},
+                  maps);
 }
 
 /// Whether the output is wrong with no other error to explain it, and no diagnosis that can be
@@ -67,9 +69,9 @@ void add_unoptimised_findings(const Toolkit& toolkit, const GradingJob& job, Cas
   request.unoptimised = true;
   const CompiledSource compiled(toolkit, request, job.compiled.tokens);
   if (!compiled.program.ok() || source.gpu_only) return;
-  std::vector<Finding> found =
-      simulate(job.cell, job.reference, compiled, job.options, source, nullptr, Maps::of_failures)
-          .result.findings;
+  std::vector<Finding> found = simulate(job.cell, job.reference, compiled, job.options, source, {},
+                                        nullptr, Maps::of_failures)
+                                   .result.findings;
   std::erase_if(found, [](const Finding& finding) {
     const FindingKind kind = finding.kind;
     return finding.severity != Severity::error ||
@@ -125,7 +127,8 @@ void run_and_score(const Toolkit& toolkit, const GradingJob& job,
   for (std::size_t i = 0; i < result.cases.size(); ++i) {
     CaseResult& each = result.cases[i];
     const bool reported = result.reported_case == i;
-    if (reported && !stopped && is_unexplained(each)) add_unoptimised_findings(toolkit, job, each);
+    if (reported && !stopped && each.variation.is_usual() && is_unexplained(each))
+      add_unoptimised_findings(toolkit, job, each);
     if (!reported || !options.output_maps) each.outputs.clear();
   }
 }
@@ -221,7 +224,7 @@ void grade_cells(const Toolkit& toolkit, const std::vector<Cell>& cells,
 }
 
 CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
-                        const std::string& case_name, Probe* observer) {
+                        const std::string& case_name, Variation variation, Probe* observer) {
   GradeOptions one = options;
   one.only_case = case_name;
   const std::vector<const Case*> cases = chosen_cases(cell, one, *options.backends.checking);
@@ -229,7 +232,8 @@ CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOpt
   const CompileRequest request = compile_request(cell, options);
   const CompiledSource compiled(toolkit, request, tokens_of(request.sources.front()));
   if (!compiled.program.ok()) throw Error(request.shown_as + " does not compile");
-  return simulate(cell, Reference(cell), compiled, options, *cases.front(), observer, Maps::always)
+  return simulate(cell, Reference(cell), compiled, options, *cases.front(), variation, observer,
+                  Maps::always)
       .result;
 }
 

@@ -45,7 +45,7 @@ void grade_cells(const Toolkit& toolkit, const std::vector<Cell>& cells,
 /// fills in its `outputs`. Arrays have their parameters' names. Throws Error if the file does not
 /// compile.
 CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
-                        const std::string& case_name, Probe* observer);
+                        const std::string& case_name, Variation variation, Probe* observer);
 
 /// Whether `source` differs from the cell's stub in comments and spacing alone. Needs no compiler.
 bool is_untouched(const Cell& cell, const std::filesystem::path& source);

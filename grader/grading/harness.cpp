@@ -6,6 +6,7 @@
 #include <cstring>
 #include <set>
 
+#include "course/random.hpp"
 #include "runtime/server/host_run.hpp"
 #include "storage/error.hpp"
 
@@ -13,13 +14,17 @@ namespace workbook {
 namespace {
 
 /// The full budget lets one thread do all the work, so such an answer fails a rule, not the budget.
-std::uint64_t instruction_budget(const Workload& workload, bool tight) {
+std::uint64_t instruction_budget(const Workload& workload, const HarnessOptions& options) {
   constexpr std::uint64_t kLeast = 5'000'000, kPerAccess = 12, kTightLeast = 30'000;
   const Expression& stated = workload.cell->instructions;
   const std::uint64_t full =
       stated ? evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact)
              : kLeast + kPerAccess * workload.work;
-  return tight ? std::min(full, kTightLeast + workload.work / 2) : full;
+  // Threads that poll spin for longer when what they wait for is held back.
+  const std::uint64_t factor = options.variation.schedule != 0 ? 4
+                               : options.variation.second_call ? 2
+                                                               : 1;
+  return factor * (options.tight_budget ? std::min(full, kTightLeast + workload.work / 2) : full);
 }
 
 std::set<Observation> observations_of(const Cell& cell) {
@@ -83,7 +88,8 @@ Harness::Harness(Device& device, const Workload& workload, const Compiled& progr
       program_(program),
       options_(options),
       log_(array_logs(workload), observations_of(*workload.cell), options.observer),
-      watched_(device, log_, instruction_budget(workload, options.tight_budget),
+      watched_(device, log_, instruction_budget(workload, options),
+               {options.variation.schedule, derive_seed(workload.plan.seed, "schedule")},
                [this](const Module& module) { bind_symbols(module); }) {
   for (std::size_t i = 0; i < workload.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload.cell->parameters[i];
@@ -121,7 +127,32 @@ void Harness::bind_symbols(const Module& module) {
         continue;
       }
       array.address = variable.array.address;
-      if (!workload_.inputs[i].empty()) device_.write(array.address, workload_.inputs[i], {});
+      if (!workload_.inputs[i].empty()) {
+        device_.write(array.address, workload_.inputs[i], {});
+      } else if (options_.variation.second_call) {
+        first_values_[i].resize(array.elements * array.element_bytes);
+        device_.read(first_values_[i], array.address, {});
+      }
+    }
+  }
+  for (const VariableInfo& variable : module.variables) {
+    const Parameter* declared = workload_.cell->find_parameter(source_name(variable.symbol));
+    // The compiler names string literals with a dollar.
+    has_own_variables_ |=
+        !variable.symbol.starts_with('$') && (declared == nullptr || !declared->is_symbol());
+  }
+}
+
+void Harness::restore() {
+  for (std::size_t i = 0; i < workload_.inputs.size(); ++i) {
+    const std::uint64_t bytes = log_.array(i).elements * log_.array(i).element_bytes;
+    if (address(i) == 0 || bytes == 0) continue;
+    const Bytes& first = first_values_.contains(i) ? first_values_.at(i) : workload_.inputs[i];
+    if (first.empty()) {
+      watched_.fill(address(i), std::byte{0}, bytes, {});
+      watched_.set_written(address(i), bytes, false);
+    } else {
+      watched_.write(address(i), first, {});
     }
   }
 }
@@ -187,6 +218,10 @@ EntryRun Harness::run_host() {
     request.host_arrays.push_back(
         {i, parameter.is_filled() ? workload_.inputs[i] : unwritten, parameter.name});
   }
+  if (options_.variation.second_call) {
+    request.time_limit = 2 * options_.host_time_limit;
+    request.between_calls = [this] { restore(); };
+  }
   HostOutcome outcome = run_host_code(watched_, program_, request);
   const bool returned = outcome.host_arrays.size() == request.host_arrays.size();
   for (std::size_t i = 0; returned && i < request.host_arrays.size(); ++i) {
@@ -206,7 +241,13 @@ EntryRun Harness::run_host() {
 }
 
 EntryRun Harness::run() {
+  if (options_.variation.second_call && !workload_.cell->host_entry) {
+    run_kernel();
+    restore();
+  }
   EntryRun run = workload_.cell->host_entry ? run_host() : run_kernel();
+  run.order_dependent = watched_.order_dependent;
+  run.may_keep_state = has_own_variables_ || run.leaked_allocations > 0;
   run.finished = run.finished && watched_.all_completed &&
                  std::none_of(run.findings.begin(), run.findings.end(), ends_the_run);
   run.ran_out_of_instructions = watched_.timed_out && options_.capabilities.observes_accesses;

@@ -21,6 +21,7 @@ struct HarnessOptions {
   Probe* observer = nullptr;
   bool tight_budget = false;  ///< Only as many instructions as a parallel answer needs.
   runtime::LineTable* line_table = nullptr;
+  Variation variation;
 };
 
 struct EntryRun {
@@ -32,6 +33,9 @@ struct EntryRun {
   bool finished = false;
   bool ran_out_of_time = false;  ///< In host code, by the clock.
   bool ran_out_of_instructions = false;
+  bool order_dependent = false;
+  bool may_keep_state =
+      false;  ///< On the device: in a variable of its own, or memory it never freed.
 };
 
 /// All that it is given must outlive it. It leaves its allocations on the device.
@@ -63,6 +67,8 @@ class Harness {
   std::vector<Bytes> arguments() const;
   void bind_symbols(const Module& module);
   std::vector<Finding> missing_symbols() const;
+  /// Puts every array back as it was before the first call.
+  void restore();
   EntryRun run_kernel();
   EntryRun run_host();
 
@@ -73,6 +79,8 @@ class Harness {
   AccessLog log_;
   WatchedDevice watched_;
   std::optional<Module> module_;
+  std::map<std::size_t, Bytes> first_values_;  ///< Of the symbols that get no input, by parameter.
+  bool has_own_variables_ = false;
   std::map<std::size_t, Bytes> host_arrays_;  ///< As the entry left them, by parameter.
 };
 

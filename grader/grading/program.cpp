@@ -4,6 +4,7 @@
 #include <csignal>
 #include <utility>
 
+#include "grading/skipped_barriers.hpp"
 #include "process/process.hpp"
 #include "runtime/server/crash.hpp"
 #include "storage/error.hpp"
@@ -47,7 +48,11 @@ Compiled compile_and_run(const Toolkit& toolkit, CompileRequest sources, const H
   } else if (sources.real_runtime) {
     run_natively(program, request, result);
   } else {
-    backend.lend([&](Device& device) { run_with_checks(device, program, request, result); });
+    DebugBuild debug_build(toolkit, sources);
+    backend.lend([&](Device& device) {
+      SkippedBarrierCheck checked(device, program, debug_build);
+      run_with_checks(checked, program, request, result);
+    });
   }
   return program;
 }

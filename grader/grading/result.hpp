@@ -43,6 +43,14 @@ struct OutputMap {
   std::vector<Stray> strays;  ///< Stores that fell outside the array; the first 65,536 at most.
 };
 
+/// How a further run of a case differs from the usual one.
+struct Variation {
+  std::uint32_t schedule = 0;  ///< The number of a Schedule.
+  bool second_call = false;    ///< The entry is called twice, and the second call is judged.
+
+  bool is_usual() const { return schedule == 0 && !second_call; }
+};
+
 struct CaseResult {
   std::string name;
   DeviceKind device = DeviceKind::sim;
@@ -56,6 +64,8 @@ struct CaseResult {
   std::vector<std::string> remarks;      ///< Figures that the spec shows, such as idle threads.
   std::vector<std::string> not_checked;  ///< What this device could not judge.
   std::vector<OutputMap> outputs;        ///< Of the reported case only.
+  /// The run that failed. Its launches, output and remarks are always those of the usual run.
+  Variation variation;
 };
 
 /// What it takes to repeat a result.

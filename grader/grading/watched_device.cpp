@@ -24,11 +24,13 @@ LaunchResult WatchedDevice::launch(const Launch& launch) {
   Launch watched = launch;
   watched.instruction_budget = instructions_left_;
   watched.observer = &log_;
+  watched.schedule = schedule_;
   LaunchResult result = ForwardingDevice::launch(watched);
   if (const auto& counters = result.record.counters) {
     instructions_left_ -= std::min(instructions_left_, counters->warp_instructions);
   }
   all_completed = all_completed && result.status == LaunchStatus::completed;
+  order_dependent = order_dependent || result.order_dependent;
   timed_out = timed_out || result.status == LaunchStatus::timed_out;
   if (result.status != LaunchStatus::refused) {
     launches.push_back({result.record, kernels_[launch.kernel], log_.take_observed()});

@@ -8,19 +8,21 @@
 
 namespace workbook {
 
-/// Keeps the case's instruction budget, and tells the log of copies into its arrays.
+/// Keeps the case's instruction budget and schedule, and tells the log of copies into its arrays.
 class WatchedDevice : public ForwardingDevice {
  public:
   using OnLoad = std::function<void(const Module&)>;
-  WatchedDevice(Device& device, AccessLog& log, std::uint64_t instruction_budget, OnLoad on_load)
+  WatchedDevice(Device& device, AccessLog& log, std::uint64_t instruction_budget, Schedule schedule,
+                OnLoad on_load)
       : ForwardingDevice(device),
         log_(log),
         instructions_left_(instruction_budget),
+        schedule_(schedule),
         on_load_(std::move(on_load)) {}
 
   std::vector<MeasuredLaunch> launches;  ///< Those that ran.
   HostCopies copies;
-  bool all_completed = true, timed_out = false;
+  bool all_completed = true, timed_out = false, order_dependent = false;
 
   Module load(const ModuleSource& source) override;
   LaunchResult launch(const Launch& launch) override;
@@ -35,6 +37,7 @@ class WatchedDevice : public ForwardingDevice {
   AccessLog& log_;
   std::uint64_t instructions_left_;
   std::uint64_t warps_allowed_for_ = 0;
+  Schedule schedule_;
   OnLoad on_load_;
   std::map<std::string, KernelInfo> kernels_;  ///< By symbol.
 };

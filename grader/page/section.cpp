@@ -42,7 +42,8 @@ void watch_again(Section& section, const Toolkit& toolkit, const Cell& cell,
   const std::string name = section.watched.name;
   std::vector<Finding> findings = section.watched.findings;
   TraceRecorder recorder(findings);
-  section.watched = observe_case(toolkit, cell, options, name, &recorder);
+  section.watched =
+      observe_case(toolkit, cell, options, name, section.watched.variation, &recorder);
   section.watched.findings = std::move(findings);
   section.trace = recorder.take();
   const CasePlan plan = plan_case(cell, *cell.find_case(name), options.seed);

@@ -1,10 +1,10 @@
 // The timings of `grader bench`, as a table and as JSON.
 #pragma once
 
-#include <string>
-
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
+#include <string>
+
 #include "grading/result.hpp"
 #include "report/terminal/printer.hpp"
 

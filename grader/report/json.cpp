@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+
 #include "device/finding_json.hpp"
 #include "report/bench_report.hpp"
 
@@ -37,17 +38,22 @@ Json json_of_case(const CaseResult& result, bool with_lines) {
   for (Json& launch : launches) {
     if (!with_lines) launch.erase("lines");
   }
-  return {{"name", result.name},
-          {"device", name_of(result.device)},
-          {"verdict", name_of(result.verdict)},
-          {"hidden", result.hidden},
-          {"weight", json_number(result.weight)},
-          {"variables", variables},
-          {"findings", json_list(result.findings)},
-          {"launches", launches},
-          {"output", result.output},
-          {"remarks", result.remarks},
-          {"not_checked", result.not_checked}};
+  Json json = {{"name", result.name},
+               {"device", name_of(result.device)},
+               {"verdict", name_of(result.verdict)},
+               {"hidden", result.hidden},
+               {"weight", json_number(result.weight)},
+               {"variables", variables},
+               {"findings", json_list(result.findings)},
+               {"launches", launches},
+               {"output", result.output},
+               {"remarks", result.remarks},
+               {"not_checked", result.not_checked}};
+  if (const std::uint32_t number = result.variation.schedule; number != 0) {
+    json["schedule"] = {{"number", number}, {"order", describe(Schedule{number})}};
+  }
+  if (result.variation.second_call) json["second_call"] = true;
+  return json;
 }
 
 }  // namespace

@@ -67,6 +67,9 @@ CaseResult read_case_result(const Json& json) {
                     .launches = read_list(json, "launches", read_launch)};
   read_if_given(json, "hidden", result.hidden);
   read_if_given(json, "weight", result.weight);
+  read_if_given(json, "second_call", result.variation.second_call);
+  if (json.contains("schedule"))
+    read_if_given(json.at("schedule"), "number", result.variation.schedule);
   read_if_given(json, "output", result.output);
   read_if_given(json, "remarks", result.remarks);
   read_if_given(json, "not_checked", result.not_checked);

@@ -43,10 +43,21 @@ struct Stack {
   std::uint32_t frames[kMaxFrames];
 };
 
-/// How far a copy may reach from a host address.
+/// Each aligned word of new host memory holds this until the program writes it. As a float or a
+/// double it is nearly zero.
+constexpr std::uint32_t kPoison = 0x8bad'f1ce;
+/// Only this much of an allocation is poisoned, since untouched pages cost nothing.
+constexpr std::uint64_t kMostPoisonedBytes = 64 << 20;
+
+/// How far a host array reaches from an address.
 struct HostExtent {
-  std::uint64_t bytes;     ///< 0 if that is not known.
-  std::uint64_t is_frame;  ///< Whether they end with a stack frame, and so perhaps after the array.
+  enum class Storage : std::uint64_t {
+    fixed,
+    heap,   ///< It starts there. If it is a page or more, nothing else lies in its last page.
+    frame,  ///< `bytes` end with a stack frame, and so perhaps after the array.
+  };
+  std::uint64_t bytes;  ///< 0 if that is not known.
+  Storage storage;
 };
 
 struct Request {
@@ -55,7 +66,7 @@ struct Request {
   std::uint32_t stream_per_thread;  ///< Whether stream 0 is the thread's own.
   Stack stack;
   std::uint64_t arguments[8];  ///< Bits beyond an argument's own size are arbitrary.
-  HostExtent host_extents[4];  ///< At the first arguments of a copy.
+  HostExtent host_extents[4];  ///< At the first arguments of a copy or a registration.
 };
 
 enum class Action : std::uint32_t {
@@ -84,6 +95,9 @@ struct Window {
 };
 static_assert(sizeof(Window) % (64 << 10) == 0, "what follows it must start a page");
 
+/// A stack overflow is blamed on a frame of this size, and otherwise on the depth of the calls.
+constexpr std::uint64_t kHugeFrameBytes = 1 << 20;
+
 /// What a thread does after Call::fault.
 enum class AfterFault : std::uint32_t {
   die,
@@ -105,6 +119,7 @@ struct Reply {
   std::uint32_t last;
   CudaError error;
   AfterFault after_fault;
+  std::uint32_t call_again;  ///< After Call::end_entry: the entry is to be called once more.
   Address guarded_start, guarded_end;  ///< Every closed page lies between these.
 };
 

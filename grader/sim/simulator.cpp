@@ -94,6 +94,24 @@ class Simulator final : public Device {
     announce(order, {range_at(address, bytes).as(type)}, false);
   }
 
+  void record_access(DevicePointer address, std::uint64_t bytes, AccessType type,
+                     const StreamOrder& order) override {
+    announce(order, {range_at(address, bytes).as(type)});
+  }
+
+  void set_written(DevicePointer address, std::uint64_t bytes, bool written) override {
+    const Range range = range_at(address, bytes);
+    range.region.defined.set(range.offset, bytes, written ? kDefined : kNeverWritten);
+    idle_launch_.forget();
+  }
+
+  std::unique_ptr<Device> clone_memory(std::uint64_t most_bytes) const override {
+    if (device_.memory.live_bytes() > most_bytes) return nullptr;
+    auto clone = std::make_unique<Simulator>(Limits{}, device_.fast_paths);
+    clone->device_.memory.copy_from(device_.memory);
+    return clone;
+  }
+
   std::vector<Finding> take_transfer_findings() override {
     return checks_.findings().take_host_findings();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+
 #include "backends/gpu_backend.hpp"
 #include "course/cell.hpp"
 #include "grading/grade.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+
 #include "grading/result.hpp"
 
 namespace workbook::timing {

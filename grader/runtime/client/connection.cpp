@@ -52,21 +52,22 @@ void transfer(long system_call, void* message, long bytes) {
   if (done != bytes) lose_grader();
 }
 
-bool is_copy(Call call) {
-  static constexpr bool kCopies[] = {
-#define WORKBOOK_CALL(name) std::string_view(#name).starts_with("cudaMemcpy"),
+bool takes_host_arrays(Call call) {
+  static constexpr bool kTakes[] = {
+#define WORKBOOK_CALL(name) \
+  (std::string_view(#name).starts_with("cudaMemcpy") || Call::name == Call::cudaHostRegister),
 #define WORKBOOK_STREAM_CALL(name, suffix) WORKBOOK_CALL(name)
 #define WORKBOOK_MESSAGE(name) false,
 #include "runtime/calls.def"
   };
-  return kCopies[static_cast<std::size_t>(call)];
+  return kTakes[static_cast<std::size_t>(call)];
 }
 
 void send_request(Call call, Words arguments, const Stack& stack, DefaultStream stream) {
   if (thread_number == 0) thread_number = ++connection.threads;
   Request request{call, thread_number, static_cast<std::uint32_t>(stream), stack, {}};
   std::copy(arguments.begin(), arguments.end(), request.arguments);
-  if (is_copy(call)) {
+  if (takes_host_arrays(call)) {
     std::transform(request.arguments, request.arguments + std::size(request.host_extents),
                    request.host_extents, extent_at);
   }

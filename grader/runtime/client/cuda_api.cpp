@@ -44,8 +44,11 @@ constinit thread_local ThreadState thread_state;
 CudaError forward(Call call, Words arguments, DefaultStream stream = DefaultStream::legacy) {
   const Stack* given = thread_state.launch_stack;
   thread_state.launch_stack = nullptr;
+  finish_host_function();
+  if (in_host_function()) call = Call::call_in_host_function;
   const Reply reply = ask(call, arguments, given != nullptr ? *given : current_stack(), stream);
-  if (reply.error != cudaSuccess) thread_state.last_error = reply.error;
+  if (reply.error != cudaSuccess && reply.error != cudaErrorNotReady)
+    thread_state.last_error = reply.error;
   return reply.error;
 }
 
@@ -78,6 +81,7 @@ ErrorText text_of(int code) {
   WORKBOOK_CALL(name) WORKBOOK_FORWARD(name##suffix, name, per_thread)
 #define WORKBOOK_MESSAGE(name)
 #include "runtime/calls.def"
+#include "runtime/client/host_functions.hpp"
 
 WORKBOOK_EXPORT int cudaPeekAtLastError() { return thread_state.last_error; }
 
@@ -137,14 +141,14 @@ WORKBOOK_EXPORT int cudaMalloc3D(PitchedPointer* result, Extent extent) {
   WORKBOOK_EXPORT int cudaLaunchHostFunc##suffix(Word stream, void (*function)(void*),         \
                                                  void* data) {                                 \
     const CudaError error = forward(Call::cudaLaunchHostFunc, {stream, word(function)}, kind); \
-    if (error == cudaSuccess) function(data);                                                  \
+    if (error == cudaSuccess) defer_host_function({function, nullptr, stream, data});          \
     return error;                                                                              \
   }                                                                                            \
   WORKBOOK_EXPORT int cudaStreamAddCallback##suffix(                                           \
       Word stream, void (*function)(Word, int, void*), void* data, unsigned flags) {           \
     const CudaError error =                                                                    \
         forward(Call::cudaStreamAddCallback, {stream, word(function), flags}, kind);           \
-    if (error == cudaSuccess) function(stream, cudaSuccess, data);                             \
+    if (error == cudaSuccess) defer_host_function({nullptr, function, stream, data});          \
     return error;                                                                              \
   }
 WORKBOOK_BY_HAND(, , DefaultStream::legacy)

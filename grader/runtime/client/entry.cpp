@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "runtime/client/connection.hpp"
+#include "runtime/client/host_functions.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -22,10 +23,12 @@ WORKBOOK_EXPORT int workbook_serve_entry(void (*thunk)(void**)) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::atexit(report_early_exit);
   if (ask(Call::begin_entry, {word(&entry_arguments)}, {}).error != cudaSuccess) return 1;
-  inside_entry = true;
-  thunk(reinterpret_cast<void**>(entry_arguments.pointers));
-  inside_entry = false;
-  ask(Call::end_entry, {}, {});
+  do {
+    inside_entry = true;
+    thunk(reinterpret_cast<void**>(entry_arguments.pointers));
+    finish_host_function();
+    inside_entry = false;
+  } while (ask(Call::end_entry, {}, {}).call_again != 0);
   return 0;
 }
 

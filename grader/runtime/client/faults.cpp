@@ -7,6 +7,8 @@
 #include <cstring>
 
 #include "runtime/client/connection.hpp"
+#include "runtime/client/heap.hpp"
+#include "runtime/client/stack_overflow.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -36,6 +38,8 @@ HostAccess access_of(const ucontext_t& context) {
                                                              : HostAccess::store;
 }
 
+Address stack_pointer_of(const ucontext_t& context) { return context.uc_mcontext.gregs[REG_RSP]; }
+
 void set_stepping(ucontext_t& context, bool on) {
   constexpr greg_t kTrapFlag = 0x100;
   greg_t& flags = context.uc_mcontext.gregs[REG_EFL];
@@ -59,6 +63,8 @@ HostAccess access_of(const ucontext_t& context) {
     }
   }
 }
+
+Address stack_pointer_of(const ucontext_t& context) { return context.uc_mcontext.sp; }
 
 void set_stepping(ucontext_t& /*context*/, bool /*on*/) {}
 
@@ -88,13 +94,25 @@ void on_signal(int signal, siginfo_t* info, void* saved) {
   const Address address = by_access ? word(info->si_addr) : 0;
   const HostAccess access = by_access ? access_of(context) : HostAccess::load;
   const bool can_go_on = by_access && !is_asking();
-  const Words arguments = {static_cast<Word>(signal), static_cast<Word>(by_access), address,
-                           static_cast<Word>(access), static_cast<Word>(can_go_on)};
+  const bool overflow = by_access && is_stack_overflow(address, stack_pointer_of(context));
+  const LargestFrame largest = overflow ? largest_frame() : LargestFrame{};
+  // The fault comes at the frame's first use, which may be far from the array that fills it.
+  const Stack stack = largest.bytes >= kHugeFrameBytes && !may_be_guarded(address, 1)
+                          ? largest.function
+                          : current_stack();
+  const Words arguments = {static_cast<Word>(signal),
+                           static_cast<Word>(by_access),
+                           address,
+                           static_cast<Word>(access),
+                           static_cast<Word>(can_go_on),
+                           pointer_being_freed(),
+                           static_cast<Word>(overflow),
+                           largest.bytes};
   AfterFault after = AfterFault::die;
   if (can_go_on) {
-    after = ask(Call::fault, arguments, current_stack()).after_fault;
+    after = ask(Call::fault, arguments, stack).after_fault;
   } else {
-    tell(Call::fault, arguments, current_stack());
+    tell(Call::fault, arguments, stack);
   }
 
   if (after == AfterFault::die) die_of(signal);

@@ -74,9 +74,10 @@ std::uint64_t frame_extent(Address start) {
 }  // namespace
 
 HostExtent extent_at(Address start) {
-  if (const std::uint64_t bytes = heap_allocation_bytes(start)) return {bytes};
+  if (const std::uint64_t bytes = heap_allocation_bytes(start))
+    return {bytes, HostExtent::Storage::heap};
   if (const std::uint64_t bytes = static_extent(start)) return {bytes};
-  return {.bytes = frame_extent(start), .is_frame = 1};
+  return {frame_extent(start), HostExtent::Storage::frame};
 }
 
 }  // namespace workbook::runtime

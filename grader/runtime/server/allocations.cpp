@@ -53,7 +53,12 @@ std::optional<Address> Allocations::allocate(MemoryKind kind, std::uint64_t byte
   // The program may have claimed this very address as registered memory.
   if (allocations_.contains(*start)) release(*start);
   ProgramAllocation& allocation = allocations_[*start] = {kind, *start, bytes, name, call, flags};
-  if (!allocation.is_mapped() || map_into_program(allocation)) return start;
+  if (!allocation.is_mapped()) return start;
+  if (map_into_program(allocation)) {
+    allocation.own_pages = {page_start(*start), page_end(allocation.end())};
+    poisoned_.add(*start, allocation.storage);
+    return start;
+  }
   allocation.kind = MemoryKind::device;  // There is no mapping to undo.
   release(*start);
   return std::nullopt;
@@ -78,6 +83,7 @@ bool Allocations::manage(std::vector<Array> variables) {
       ProgramAllocation& allocation = allocations_[next->address] = {
           MemoryKind::managed, next->address, next->bytes, next->name};
       allocation.storage = pages->bytes.subspan(next->address - start, next->bytes);
+      allocation.own_pages = {page_start(allocation.start), page_end(allocation.end())};
       device_.share_with_host(allocation.start, allocation.storage);
     }
     link_.add({Action::map, 0, start, pages->bytes.size(), pages->offset});
@@ -86,18 +92,26 @@ bool Allocations::manage(std::vector<Array> variables) {
 }
 
 bool Allocations::register_range(Address start, std::uint64_t bytes, const std::string& name,
-                                 int call, std::uint32_t flags) {
+                                 int call, std::uint32_t flags, HostExtent array) {
   const auto next = allocations_.lower_bound(start);
   if (allocations_.size() >= kMostAllocations || allocation_at(start) != nullptr ||
       (next != allocations_.end() && next->first - start < bytes)) {
     return false;
   }
-  allocations_[start] = {MemoryKind::registered, start, bytes, name, call, flags};
+  ProgramAllocation& allocation =
+      allocations_[start] = {MemoryKind::registered, start, bytes, name, call, flags};
+  allocation.mirror = device_.allocate(bytes, name, 0).value_or(0);
+  const bool is_padded = array.storage == HostExtent::Storage::heap &&
+                         array.bytes >= page_bytes() && bytes >= array.bytes;
+  const Address end = page_start(start + (is_padded ? page_end(array.bytes) : bytes));
+  if (allocation.mirror != 0 && page_end(start) < end)
+    allocation.own_pages = {page_end(start), end};
   return true;
 }
 
 void Allocations::release(Address start) {
   const ProgramAllocation allocation = allocations_.extract(start).mapped();
+  poisoned_.remove(start);
   if (allocation.kind != MemoryKind::registered) device_.release(start);
   if (allocation.mirror != 0) {
     device_.release(allocation.mirror);
@@ -122,15 +136,13 @@ MemoryKind Allocations::kind_at(Address address) const {
 
 DevicePointer Allocations::device_view(Address address) {
   ProgramAllocation& allocation = allocations_.at(allocation_at(address)->start);
-  if (allocation.mirror == 0) {
-    const auto mirror = device_.allocate(allocation.bytes, allocation.name, 0);
-    if (mirror && !share(allocation, *mirror)) device_.release(*mirror);
-    if (allocation.storage.empty()) {
+  if (allocation.storage.empty()) {
+    if (allocation.mirror == 0 || !share(allocation, allocation.mirror)) {
       throw CallFailure{cudaErrorMemoryAllocation,
                         "the simulator has no room for this registered memory", "",
                         FindingKind::unsupported};
     }
-    allocation.mirror = mirror.value_or(0);
+
     mirrored_[allocation.mirror] = allocation.start;
   }
   return allocation.mirror + (address - allocation.start);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "runtime/server/poison.hpp"
 #include "runtime/server/program_link.hpp"
 #include "runtime/server/shared_file.hpp"
 
@@ -25,12 +26,20 @@ struct ProgramAllocation {
   /// Of managed and pinned memory, which both processes map; and of registered memory's mirror.
   SharedFile::Pages pages;
   std::span<std::byte> storage;
-  /// Registered memory stays where it is, and kernels work on this copy of it, once one needs it.
+  /// Registered memory stays where it is. Kernels work on this copy, which is filled once one needs
+  /// it. Copies leave their accesses on it too, so that races are found. 0 if there was no room.
   DevicePointer mirror = 0;
+  ByteRange own_pages;  ///< The pages that hold nothing else, and so may be closed to the host.
+  bool pooled = false;  ///< From cudaMallocAsync.
+  std::uint64_t pitch = 0, row_bytes = 0;  ///< Of pitched memory.
 
   bool is_mapped() const { return kind == MemoryKind::managed || kind == MemoryKind::pinned; }
   /// Whether the host has written past its end, in what is left of its last page.
   bool was_overrun() const;
+  /// Where the device has this address of the allocation.
+  DevicePointer on_device(Address address) const {
+    return kind == MemoryKind::registered ? mirror + (address - start) : address;
+  }
   Address end() const { return start + bytes; }
   bool holds(Address address, std::uint64_t count) const {
     return address >= start && address - start <= bytes && count <= bytes - (address - start);
@@ -40,7 +49,7 @@ struct ProgramAllocation {
 class Allocations {
  public:
   Allocations(Device& device, SharedFile& file, ProgramLink& link)
-      : device_(device), file_(file), link_(link) {}
+      : device_(device), file_(file), link_(link), poisoned_(device) {}
   Allocations(const Allocations&) = delete;
   Allocations& operator=(const Allocations&) = delete;
   /// Takes back from the device the storage that goes with the shared file.
@@ -51,10 +60,12 @@ class Allocations {
                                   int call, std::uint32_t flags = 0);
   /// Maps `__managed__` variables into the program, for good. False when there is no room.
   bool manage(std::vector<Array> variables);
-  /// False if it overlaps memory that CUDA knows already.
+  /// False if it overlaps memory that CUDA knows already. `array` is the host array at `start`.
   bool register_range(Address start, std::uint64_t bytes, const std::string& name, int call,
-                      std::uint32_t flags);
+                      std::uint32_t flags, HostExtent array);
   void release(Address start);
+  ProgramAllocation& starting_at(Address start) { return allocations_.at(start); }
+  PoisonedMemory& poisoned() { return poisoned_; }
 
   /// The live allocation of the program's own that holds `address`.
   const ProgramAllocation* allocation_at(Address address) const;
@@ -77,6 +88,7 @@ class Allocations {
   Device& device_;
   SharedFile& file_;
   ProgramLink& link_;
+  PoisonedMemory poisoned_;
   std::map<Address, ProgramAllocation> allocations_;
   std::map<DevicePointer, Address> mirrored_;
 };

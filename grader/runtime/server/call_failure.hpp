@@ -15,7 +15,13 @@ struct CallFailure {
   std::string advice;
   FindingKind kind = FindingKind::api_misuse;
   Severity severity = Severity::error;
+  int other_call = 0;  ///< An earlier call that is part of the mistake, if any.
 };
+
+/// For the use of a null pointer, once an allocation has run out of memory.
+constexpr const char* kAdviceAfterFailedAllocation =
+    "An allocation ran out of memory, and left its pointer null. Check what the allocation "
+    "returns.";
 
 /// Thrown when the run cannot go on. Its finding has been added.
 struct RunEnded {};

@@ -51,7 +51,7 @@ Finding describe_access(const Session& session, const char* verb, Address addres
       .message = fmt::format("segmentation fault: host code {} memory that is not its own", verb),
       .advice =
           "Look for an index or a size past the end of a host array, a pointer that was never "
-          "set, a huge local array, or endless recursion."};
+          "set, or memory that has been freed."};
 }
 
 const char* signal_text(int signal) {
@@ -84,6 +84,39 @@ Finding bad_host_access(const Session& session, Address address, HostAccess acce
   Finding finding =
       describe_access(session, access == HostAccess::load ? "reads" : "writes", address);
   finding.where = session.here();
+  if (address < kNearNull && session.failed_allocation != 0) {
+    finding.other = {kHostCallFile, session.failed_allocation};
+    finding.advice = kAdviceAfterFailedAllocation;
+  }
+  return finding;
+}
+
+std::optional<Finding> bad_host_free(const Session& session, Address pointer) {
+  const auto found = session.device.find(pointer);
+  if (!found) return std::nullopt;
+  const bool pinned = session.memory.kind_at(pointer) == MemoryKind::pinned;
+  return Finding{.kind = FindingKind::invalid_pointer,
+                 .where = session.here(),
+                 .message = fmt::format("free or delete is given {}, which {}", found->array.name,
+                                        found->freed ? "has been freed already" : "came from CUDA"),
+                 .advice = found->freed ? ""
+                           : pinned     ? "Free pinned memory with cudaFreeHost."
+                                        : "Free it with cudaFree."};
+}
+
+Finding overflowed_stack(const Session& session, std::uint64_t largest_frame_bytes) {
+  Finding finding{.kind = FindingKind::crash,
+                  .where = session.here(),
+                  .message = "stack overflow in host code: the calls nest too deeply",
+                  .advice = "Does the recursion ever end?"};
+  if (largest_frame_bytes >= kHugeFrameBytes) {
+    finding.message =
+        fmt::format("stack overflow in host code: the local variables of this function take {} MiB",
+                    largest_frame_bytes >> 20);
+    finding.advice =
+        "The stack usually has 8 MiB. Put large arrays in a std::vector, or get them from malloc "
+        "or new.";
+  }
   return finding;
 }
 

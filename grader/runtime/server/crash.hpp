@@ -1,6 +1,8 @@
 // Findings for the ways in which host code crashes.
 #pragma once
 
+#include <optional>
+
 #include "runtime/server/session.hpp"
 
 namespace workbook::runtime {
@@ -10,6 +12,9 @@ constexpr std::uint64_t kHostArraySpacing = std::uint64_t{1} << 36;
 
 /// The finding has the line of the call being served.
 Finding bad_host_access(const Session& session, Address address, HostAccess access);
+/// For a crash inside free or delete; nothing unless `pointer` came from CUDA.
+std::optional<Finding> bad_host_free(const Session& session, Address pointer);
+Finding overflowed_stack(const Session& session, std::uint64_t largest_frame_bytes);
 Finding ended_by_signal(int signal, const SourceLine& where);
 
 }  // namespace workbook::runtime

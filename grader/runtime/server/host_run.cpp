@@ -103,6 +103,7 @@ void conclude(Session& session, const ProcessResult& ending, bool timed_out) {
   const std::optional<Finding> finding = bad_ending(session, ending, timed_out);
   if (finding) add_finding(outcome.findings, *finding);
   const bool ran_to_its_end = !finding && !session.ended_with_finding && ending.exit_status == 0;
+  session.report(session.size_notes.take_short_downloads());
   note_leaks(session, ran_to_its_end && session.context.unseen_error == cudaSuccess);
 
   if (!session.request.inherit_streams) {

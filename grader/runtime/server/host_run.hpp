@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,10 +34,13 @@ struct HostRequest {
   std::uint64_t instruction_budget = Launch{}.instruction_budget;  ///< For all launches together.
   std::uint64_t launch_instruction_budget = UINT64_MAX;            ///< For each.
   /// What the program is told the device has, and the most that it may pin or manage.
-  std::uint64_t device_memory_bytes = std::uint64_t{2} << 30;
+  std::uint64_t device_memory_bytes = std::uint64_t{4} << 30;
   /// An entry that launches more often is stopped. A program goes on, counted only in `kernels`.
   std::size_t launch_record_limit = 1 << 17;
   Probe* observer = nullptr;
+  Schedule schedule;
+  /// If set, the entry is called twice. This runs in between, after its host arrays are restored.
+  std::function<void()> between_calls;
   runtime::LineTable* line_table = nullptr;  ///< One that other runs of the program share, if any.
 };
 

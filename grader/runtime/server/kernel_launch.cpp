@@ -116,9 +116,34 @@ CudaError fatal_error_of(LaunchStatus status) {
   }
 }
 
+/// A pointer that leads nowhere may be explained by an argument of the launch.
+void explain_invalid_pointer(const Session& session, const Launch& launch, Finding& finding) {
+  for (const Bytes& argument : launch.arguments) {
+    for (std::size_t at = 0; at + sizeof(Address) <= argument.size(); at += sizeof(Address)) {
+      Address word = 0;
+      std::memcpy(&word, &argument[at], sizeof word);
+      if (const auto name = session.modules.variable_named_by(word)) {
+        finding.other = session.here();
+        finding.advice = fmt::format(
+            "In host code, {0} is not the address of the device variable. Use {0} by name in the "
+            "kernel, or pass what cudaGetSymbolAddress gives.",
+            *name);
+        return;
+      }
+      if (word == 0 && session.failed_allocation != 0) {
+        finding.other = {kHostCallFile, session.failed_allocation};
+        finding.advice = kAdviceAfterFailedAllocation;
+      }
+    }
+  }
+}
+
 void take_result(Session& session, const Kernel& kernel, const Launch& launch,
                  LaunchResult result) {
+  session.pitch_check.conclude(result.findings);
   for (Finding& finding : result.findings) {
+    if (finding.kind == FindingKind::invalid_pointer && !finding.element)
+      explain_invalid_pointer(session, launch, finding);
     // The kernel may be a library's, with no line of the student's in it.
     if (finding.where.line == 0) finding.where = session.here();
   }
@@ -140,8 +165,9 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
 
   session.memory.empty_mirrors(result.touched_shared_with_host);
   for (const DevicePointer start : result.touched_shared_with_host) {
-    const ProgramAllocation* allocation = session.memory.allocation_at(start);
-    if (allocation != nullptr && allocation->is_mapped()) {
+    const ProgramAllocation* allocation =
+        session.memory.allocation_at(session.memory.host_view(start));
+    if (allocation != nullptr) {
       session.guard.close(*allocation, allocation->start, allocation->bytes, launch.order.clock);
     }
   }
@@ -166,7 +192,8 @@ void launch_kernel(Session& session, const LaunchCall& call) {
                 .order = {.call = session.call},
                 .instruction_budget = std::min(left, request.launch_instruction_budget),
                 .observer = request.observer,
-                .trusts_libraries = !request.entry_arguments};
+                .trusts_libraries = !request.entry_arguments,
+                .schedule = request.schedule};
   launch.heap_bytes = session.context.limits[kHeapLimit];
   require_legal(session, launch, kernel.info);
   launch.order = session.timeline.submit(stream, session.call);
@@ -174,7 +201,10 @@ void launch_kernel(Session& session, const LaunchCall& call) {
 
   for (Bytes& argument : launch.arguments) point_to_mirrors(session.memory, argument);
   session.memory.fill_mirrors();
+  if (launch.observer == nullptr && session.pitch_check.should_watch(launch.kernel))
+    launch.observer = &session.pitch_check;
   session.channel.pause_clock();
+  session.memory.poisoned().refresh_all();
   LaunchResult result = session.device.launch(launch);
   session.channel.resume_clock();
   take_result(session, kernel, launch, std::move(result));

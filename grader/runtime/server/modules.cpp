@@ -1,6 +1,7 @@
 #include "runtime/server/modules.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "ptx/outline.hpp"
@@ -119,6 +120,15 @@ Array Modules::variable(Address symbol) {
                       "quotes, or a pointer from cudaMalloc."};
   }
   return current(found->second.module).variables.at(found->second.index).array;
+}
+
+std::optional<std::string> Modules::variable_named_by(Address address) const {
+  const auto next = variables_.upper_bound(address);
+  if (next == variables_.begin()) return std::nullopt;
+  const auto& [start, place] = *std::prev(next);
+  const VariableInfo& variable = loaded_[place.module].module.variables.at(place.index);
+  if (variable.managed || address - start >= variable.array.bytes) return std::nullopt;
+  return variable.array.name;
 }
 
 std::uint64_t Modules::constant_bytes(const Kernel& kernel) const {

@@ -47,6 +47,8 @@ class Modules {
   Kernel& kernel(Address function);
   ModuleId module_of(const Kernel& kernel) { return current(kernel.module).id; }
   Array variable(Address symbol);
+  /// The name of the device variable whose host stand-in holds `address`, if there is one.
+  std::optional<std::string> variable_named_by(Address address) const;
   std::uint64_t constant_bytes(const Kernel& kernel) const;
 
   /// Gives variables their first values again, when next they are needed.

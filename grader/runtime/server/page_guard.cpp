@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace workbook::runtime {
 namespace {
@@ -20,25 +21,42 @@ AccessType access_type_of(HostAccess access) {
 
 }  // namespace
 
-void PageGuard::protect(Address start, Address end, int protection) {
-  link_.add({Action::protect, static_cast<std::uint32_t>(protection), page_start(start),
-             page_end(end) - page_start(start)});
+PageGuard::PageGuard(Device& device, ProgramLink& link) : device_(device), link_(link) {
+  link.before_access = [this](Address start, std::uint64_t bytes) { open_for_call(start, bytes); };
+}
+
+void PageGuard::protect(ByteRange pages, ByteRange range, int protection) {
+  const Address start = std::max(page_start(range.start), pages.start);
+  const Address end = std::min(page_end(range.end), pages.end);
+  if (start < end)
+    link_.add({Action::protect, static_cast<std::uint32_t>(protection), start, end - start});
+}
+
+void PageGuard::open_for_call(Address start, std::uint64_t bytes) {
+  for (auto next = guarded_.lower_bound(start + bytes); next != guarded_.begin();) {
+    const auto& [key, guarded] = *--next;
+    if (guarded.pages.end <= start) break;
+    if (guarded.is_registered && opened_for_call_.insert(key).second)
+      protect(guarded.pages, guarded.pages, kOpenPage);
+  }
 }
 
 void PageGuard::close(const ProgramAllocation& allocation, Address start, std::uint64_t bytes,
                       const Clock& clock) {
+  if (allocation.own_pages == ByteRange{}) return;
   Guarded& guarded = guarded_[allocation.start];
-  guarded.end = allocation.end();
+  guarded.pages = allocation.own_pages;
+  guarded.is_registered = allocation.kind == MemoryKind::registered;
   join_clock(guarded.work, clock);
   if (guarded.all_closed) return;
   guarded.all_closed = bytes == allocation.bytes;
-  protect(start, start + bytes, PROT_NONE);
+  protect(guarded.pages, {start, start + bytes}, PROT_NONE);
 }
 
 void PageGuard::open_finished(const Clock& host) {
   for (auto next = guarded_.begin(); next != guarded_.end();) {
     if (clock_covers(host, next->second.work)) {
-      protect(next->first, next->second.end, kOpenPage);
+      protect(next->second.pages, next->second.pages, kOpenPage);
       next = guarded_.erase(next);
     } else {
       ++next;
@@ -50,8 +68,8 @@ std::vector<Finding> PageGuard::races_of(const ProgramAllocation& allocation, Ad
                                          std::uint64_t bytes, HostAccess access,
                                          const StreamOrder& host) {
   if (!guarded_.contains(allocation.start)) return {};
-  device_.host_access(start, std::min(bytes, allocation.end() - start), access_type_of(access),
-                      host);
+  device_.host_access(allocation.on_device(start), std::min(bytes, allocation.end() - start),
+                      access_type_of(access), host);
   return device_.take_transfer_findings();
 }
 
@@ -69,7 +87,7 @@ AfterFault PageGuard::admit(const ProgramAllocation& allocation, Address address
   }
   open(allocation, start, 1);
   if (made == HostAccess::load && !would_race(rest_of_page, HostAccess::load)) {
-    protect(start, start + 1, PROT_READ);
+    protect(allocation.own_pages, {start, start + 1}, PROT_READ);
     return AfterFault::retry;
   }
   return kCanStep && ++steps_ <= kMostSteps ? AfterFault::step : AfterFault::retry;
@@ -81,13 +99,18 @@ void PageGuard::open(const ProgramAllocation& allocation, Address start, std::ui
   if (const auto found = guarded_.find(allocation.start); found != guarded_.end()) {
     found->second.all_closed = false;
   }
-  protect(start, start + std::min(bytes, allocation.end() - start), kOpenPage);
+  protect(allocation.own_pages, {start, start + std::min(bytes, allocation.end() - start)},
+          kOpenPage);
 }
 
-void PageGuard::describe(Reply& reply) const {
+void PageGuard::finish_call(Reply& reply) {
+  for (const Address start : std::exchange(opened_for_call_, {})) {
+    const auto found = guarded_.find(start);
+    if (found != guarded_.end()) protect(found->second.pages, found->second.pages, PROT_NONE);
+  }
   if (guarded_.empty()) return;
   reply.guarded_start = guarded_.begin()->first;
-  reply.guarded_end = guarded_.rbegin()->second.end;
+  reply.guarded_end = guarded_.rbegin()->second.pages.end;
 }
 
 }  // namespace workbook::runtime

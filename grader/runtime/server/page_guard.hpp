@@ -1,4 +1,4 @@
-// Catches the host touching managed or pinned memory that work it has not waited for also touches.
+// Catches the host touching managed, pinned or registered memory that unfinished work also touches.
 //
 // Such memory's pages are closed until the host has waited. At a fault the device judges the byte
 // itself. Pages that the work left alone are opened; on a page that it shares with the host, the
@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "runtime/server/allocations.hpp"
@@ -15,7 +16,9 @@ namespace workbook::runtime {
 
 class PageGuard {
  public:
-  PageGuard(Device& device, ProgramLink& link) : device_(device), link_(link) {}
+  PageGuard(Device& device, ProgramLink& link);
+  PageGuard(const PageGuard&) = delete;
+  PageGuard& operator=(const PageGuard&) = delete;
 
   /// Closes the pages of a range in `allocation` that the work at `clock` touches.
   void close(const ProgramAllocation& allocation, Address start, std::uint64_t bytes,
@@ -34,21 +37,27 @@ class PageGuard {
   /// Opens the pages of a range in `allocation`, until work touches them again.
   void open(const ProgramAllocation& allocation, Address start, std::uint64_t bytes);
 
-  /// Says in `reply` where closed pages may be.
-  void describe(Reply& reply) const;
+  /// Closes the pages that were opened for the call being served, and says in `reply` where closed
+  /// pages may be.
+  void finish_call(Reply& reply);
 
  private:
   struct Guarded {
-    Address end = 0;
+    ByteRange pages;
     Clock work;
     bool all_closed = false;
+    bool is_registered = false;
   };
 
-  void protect(Address start, Address end, int protection);
+  /// Only as far as the range lies in `pages`.
+  void protect(ByteRange pages, ByteRange range, int protection);
+  /// The stand-in is about to copy this range, and must not fault.
+  void open_for_call(Address start, std::uint64_t bytes);
 
   Device& device_;
   ProgramLink& link_;
   std::map<Address, Guarded> guarded_;  ///< By the start of the allocation.
+  std::set<Address> opened_for_call_;
   std::uint64_t steps_ = 0;
 };
 

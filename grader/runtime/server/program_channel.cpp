@@ -1,14 +1,15 @@
 #include "runtime/server/program_channel.hpp"
 
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/socket.h>
 
-#include <fmt/core.h>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <ctime>
 #include <utility>
+
 #include "storage/error.hpp"
 
 namespace workbook::runtime {

@@ -3,8 +3,8 @@
 
 #include <chrono>
 #include <optional>
-
 #include <utility>
+
 #include "process/child.hpp"
 #include "runtime/server/program_link.hpp"
 #include "storage/descriptor.hpp"

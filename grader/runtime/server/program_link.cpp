@@ -34,6 +34,7 @@ std::span<std::byte> ProgramLink::add_with_data(Command command) {
 }
 
 void ProgramLink::fetch(Address from, std::uint64_t bytes, const Sink& sink) {
+  before_access(from, bytes);
   for_each_piece(bytes, [&](std::uint64_t offset, std::uint64_t piece) {
     const auto data = add_with_data({Action::fetch, 0, from + offset, piece});
     awaited_.push_back({sink, offset, data});
@@ -54,6 +55,7 @@ std::string ProgramLink::fetch_text(Address from) {
 }
 
 void ProgramLink::store(Address to, std::uint64_t bytes, const Source& source) {
+  before_access(to, bytes);
   for_each_piece(bytes, [&](std::uint64_t offset, std::uint64_t piece) {
     source(offset, add_with_data({Action::store, 0, to + offset, piece}));
   });
@@ -63,6 +65,12 @@ void ProgramLink::store_from(Address to, std::span<const std::byte> from) {
   store(to, from.size(), [from](std::uint64_t offset, std::span<std::byte> piece) {
     std::memcpy(piece.data(), from.data() + offset, piece.size());
   });
+}
+
+void ProgramLink::move(Address to, Address from, std::uint64_t bytes) {
+  before_access(to, bytes);
+  before_access(from, bytes);
+  add({Action::move, 0, to, bytes, from});
 }
 
 void ProgramLink::print(int descriptor, std::string_view text) {

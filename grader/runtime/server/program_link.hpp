@@ -38,12 +38,16 @@ class ProgramLink {
 
   ProgramLink(Channel& channel, Window& window) : channel_(channel), window_(window) {}
 
+  /// Told of each range of the program's memory, before the command that touches it.
+  std::function<void(Address, std::uint64_t)> before_access = [](Address, std::uint64_t) {};
+
   /// `sink` has had every piece by the end of the next `flush`.
   void fetch(Address from, std::uint64_t bytes, const Sink& sink);
   void fetch_into(std::span<std::byte> to, Address from);
   std::string fetch_text(Address from);
   void store(Address to, std::uint64_t bytes, const Source& source);
   void store_from(Address to, std::span<const std::byte> from);
+  void move(Address to, Address from, std::uint64_t bytes);
   void print(int descriptor, std::string_view text);
   /// For a command that carries no data.
   void add(const Command& command);

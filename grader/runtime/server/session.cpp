@@ -29,6 +29,7 @@ constexpr NamedHandler kHandlers[] = {
 
 /// As the student wrote it.
 std::string_view public_name(std::string_view symbol) {
+  if (symbol == "call_in_host_function") return "the CUDA call";
   if (symbol == "__cudaLaunchKernel" || symbol == "cudaLaunchKernel") return "the launch";
   return symbol.ends_with("_v2") ? symbol.substr(0, symbol.size() - 3) : symbol;
 }
@@ -36,7 +37,10 @@ std::string_view public_name(std::string_view symbol) {
 void serve_call(Session& session, const Request& request) {
   const auto index = static_cast<std::size_t>(request.call);
   if (index >= std::size(kHandlers)) return calls::proceed(session);
-  if (request.call != Call::fault) session.report(std::exchange(session.pending_load, {}).races);
+  if (request.call != Call::fault) {
+    session.report(std::exchange(session.pending_load, {}).races);
+    session.repeated_fault = {};
+  }
   session.current = request;
   session.call = session.sites.number(request.stack);
   session.after_fault = AfterFault::die;
@@ -46,16 +50,20 @@ void serve_call(Session& session, const Request& request) {
   } catch (const CallFailure& failure) {
     reply.error = failure.error;
     if (!failure.message.empty()) {
-      session.report({.kind = failure.kind,
-                      .severity = failure.severity,
-                      .where = session.here(),
-                      .message = fmt::format("{} fails: {}", public_name(kHandlers[index].name),
-                                             failure.message),
-                      .advice = failure.advice});
+      session.report(
+          {.kind = failure.kind,
+           .severity = failure.severity,
+           .where = session.here(),
+           .other = failure.other_call != 0 ? SourceLine{kHostCallFile, failure.other_call}
+                                            : SourceLine{},
+           .message =
+               fmt::format("{} fails: {}", public_name(kHandlers[index].name), failure.message),
+           .advice = failure.advice});
     }
   }
   reply.after_fault = session.after_fault;
-  session.guard.describe(reply);
+  reply.call_again = std::exchange(session.call_again, false) ? 1 : 0;
+  session.guard.finish_call(reply);
   session.link.finish(reply);
 }
 
@@ -108,6 +116,7 @@ void Session::serve() {
 }
 
 void Session::report(Finding finding) {
+  causes.explain(finding);
   const bool first_error = finding.severity == Severity::error && !has_error(outcome.findings);
   const std::size_t before = outcome.findings.size();
   add_finding(outcome.findings, std::move(finding));

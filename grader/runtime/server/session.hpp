@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,8 +11,11 @@
 #include "runtime/server/call_failure.hpp"
 #include "runtime/server/call_sites.hpp"
 #include "runtime/server/host_run.hpp"
+#include "runtime/server/known_causes.hpp"
 #include "runtime/server/modules.hpp"
 #include "runtime/server/page_guard.hpp"
+#include "runtime/server/pitch_check.hpp"
+#include "runtime/server/size_notes.hpp"
 #include "runtime/server/timeline.hpp"
 
 namespace workbook::runtime {
@@ -84,11 +88,24 @@ struct Session {
   LineTable own_line_table;  ///< Used unless the request brings one.
   CallSites sites;
   ContextState context;
+  KnownCauses causes;
+  SizeNotes size_notes;
+  std::map<int, CallText> call_texts;
+  PitchCheck pitch_check;
   HostOutcome outcome;
 
   Request current{};  ///< The call being served,
   int call = 0;       ///< and its number in `sites`.
   AfterFault after_fault = AfterFault::die;
+  bool call_again = false;  ///< For the reply to the call being served.
+  struct RepeatedFault {
+    Address address = 0;
+    int count = 0;  ///< Of retries there since the last call.
+  } repeated_fault;
+  int failed_allocation = 0;    ///< The last call that ran out of memory.
+  Clock queued_host_functions;  ///< The work before those that have not run yet.
+  /// The queries that last answered "not ready", by call and handle.
+  std::set<std::pair<int, Handle>> unready_queries;
   /// A plain load that races only with a kernel's atomics is excused if an atomic update of the
   /// same address comes next: it seeds a compare-and-swap.
   struct PendingLoad {
@@ -102,7 +119,7 @@ struct Session {
   std::map<std::pair<std::size_t, std::string>, std::size_t> kernel_totals;  ///< In `outcome`.
 
   std::vector<PlacedArray> host_arrays;
-  bool entry_began = false, entry_returned = false;
+  bool entry_began = false, entry_repeated = false, entry_returned = false;
   bool ended_with_finding = false;
   int final_call = 0;  ///< Where it called exit in its entry, or was when time ran out.
 };

@@ -184,7 +184,8 @@ void store_undefined(Checks& checks, const Issuer& by, Place place, std::uint32_
       by.block.launch.device.origins[value.origin].stored_at = by.site();
     }
   }
-  if (place.region.shared_with_host) return;
+  // The host may overwrite it unseen.
+  if (place.region.shared_with_host) value = {};
   for (std::uint32_t byte = 0; byte < bytes; ++byte) {
     // A byte with some bits defined holds a bit field, and counts as defined.
     const bool undefined = (value.bits >> 8 * byte & 0xff) == 0xff;

@@ -1,5 +1,7 @@
 #include "sim/memory/global_memory.hpp"
 
+#include <algorithm>
+
 namespace workbook::sim {
 namespace {
 
@@ -27,6 +29,7 @@ Region* GlobalMemory::allocate(Array array, Region::Kind kind) {
 
   free_bytes_ -= array.bytes + kRegionOverhead;
   if (kind == Region::Kind::heap_block) heap_bytes_ += array.bytes;
+  live_bytes_ += array.bytes;
   ++allocations_;
   Reservation& reservation =
       reservations_[end] = {next_, std::make_unique<Region>(std::move(array), kind)};
@@ -37,6 +40,7 @@ Region* GlobalMemory::allocate(Array array, Region::Kind kind) {
 void GlobalMemory::release(Region& region) {
   free_bytes_ += region.array.bytes + kRegionOverhead;
   if (region.kind == Region::Kind::heap_block) heap_bytes_ -= region.array.bytes;
+  live_bytes_ -= region.array.bytes;
   region.freed = true;
   region.storage.reset();
   region.data = nullptr;
@@ -47,6 +51,21 @@ void GlobalMemory::release(Region& region) {
     reservations_.erase(reservations_.upper_bound(freed_.front()));
     freed_.pop_front();
   }
+}
+
+void GlobalMemory::copy_from(const GlobalMemory& other) {
+  for (const auto& [end, reservation] : other.reservations_) {
+    const Region& region = *reservation.region;
+    if (region.freed) continue;
+    auto copy = std::make_unique<Region>(region.array, region.kind);
+    std::copy_n(region.data, region.array.bytes, copy->data);
+    copy->defined.set(0, region.array.bytes, kDefined);
+    reservations_[end] = {reservation.start, std::move(copy)};
+  }
+  next_ = other.next_;
+  allocations_ = other.allocations_;
+  live_bytes_ = other.live_bytes_;
+  heap_bytes_ = other.heap_bytes_;
 }
 
 Region* GlobalMemory::find(DevicePointer address) const {

@@ -20,6 +20,10 @@ class GlobalMemory {
   /// The region, freed or not, that `address` is in or has strayed from; null if there is none.
   Region* find(DevicePointer address) const;
 
+  /// Makes this empty memory a copy of the live regions of `other`, with every byte defined.
+  void copy_from(const GlobalMemory& other);
+
+  std::uint64_t live_bytes() const { return live_bytes_; }
   /// Held by blocks from malloc in device code.
   std::uint64_t heap_bytes() const { return heap_bytes_; }
 
@@ -32,7 +36,7 @@ class GlobalMemory {
   std::map<DevicePointer, Reservation> reservations_;
   std::deque<DevicePointer> freed_;
   DevicePointer next_ = kFirstAddress;
-  std::uint64_t free_bytes_, heap_bytes_ = 0, allocations_ = 0;
+  std::uint64_t free_bytes_, live_bytes_ = 0, heap_bytes_ = 0, allocations_ = 0;
 };
 
 }  // namespace workbook::sim

@@ -7,8 +7,8 @@
 #include "sim/simulator.hpp"
 #include "tests/programs/program_run.hpp"
 #include "tests/support/run_grader.hpp"
-#include "text/strings.hpp"
 #include "tests/support/sandboxes.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::testing {
 namespace {
@@ -39,14 +39,31 @@ TEST_CASE("each host-side bug draws its finding, at its line") {
   }
 }
 
-TEST_CASE("the host may use bytes that unfinished work does not") {
-  for (const std::string name : {"untouched_bytes", "both_read", "files_in_the_other_half",
-                                 "waited_by_event", "pointer_kept_in_managed", "regrown_heap_block", "arrays_filled_exactly", "atomics_on_both_sides"}) {
+TEST_CASE("right host code that looks like a bug draws no finding") {
+  for (const std::string name :
+       {"untouched_bytes", "both_read", "files_in_the_other_half", "waited_by_event",
+        "pointer_kept_in_managed", "regrown_heap_block", "arrays_filled_exactly",
+        "atomics_on_both_sides", "written_in_every_way", "sizes_that_are_meant", "real_waits",
+        "registered_in_halves"}) {
     const ReportedRun run = run_scenario(name);
     INFO(name);
     CHECK(run.process.errors.empty());
     CHECK(run.process.exit_status == 0);
   }
+}
+
+TEST_CASE("consulting the -G build repeats nothing that the program can see") {
+  const ReportedRun run = run_scenario("early_return");
+  CHECK(run.process.output == "started\nonce\n40\n");
+  CHECK(run.findings("note").at(0).at("kind") == "barrier");
+  CHECK(run.report.at("launches").size() == 1);
+  CHECK(run.process.exit_status == 0);
+}
+
+TEST_CASE("--schedule chooses the order") {
+  CHECK(run_scenario("first_block").process.output == "started\n0\n");
+  CHECK(run_program({kScenarios, "--schedule", "1", "--", "first_block"}).process.output ==
+        "started\n3\n");
 }
 
 TEST_CASE("a program is named after its first file") {
@@ -91,12 +108,12 @@ EntryRun run_test_entry(int mode, bool sandboxed) {
 
 void check_entry_results(bool sandboxed) {
   const EntryRun run = run_test_entry(0, sandboxed);
-    CHECK_FALSE(has_error(run.outcome.findings));
-    CHECK(run.device_array == bytes_from(std::array{2, 3, 4, 5}));
-    CHECK(run.outcome.host_arrays == std::vector<Bytes>{bytes_from(std::array{-1, 2, 3, 4})});
-    CHECK(run.outcome.output == "mode 0\ncopied\n");
-    CHECK(run.outcome.leaked_allocations == 1);
-    CHECK(contains(run.outcome.findings.at(0).message, "leak: staged"));
+  CHECK_FALSE(has_error(run.outcome.findings));
+  CHECK(run.device_array == bytes_from(std::array{2, 3, 4, 5}));
+  CHECK(run.outcome.host_arrays == std::vector<Bytes>{bytes_from(std::array{-1, 2, 3, 4})});
+  CHECK(run.outcome.output == "mode 0\ncopied\n");
+  CHECK(run.outcome.leaked_allocations == 1);
+  CHECK(contains(run.outcome.findings.at(0).message, "leak: staged"));
 }
 
 TEST_CASE("an entry gets its arguments, and its results come back") { check_entry_results(false); }

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "process/parallel.hpp"
 #include "storage/files.hpp"
@@ -16,11 +17,14 @@ constexpr std::uint64_t kCompileBytes = std::uint64_t{800} << 20;
 
 using Judge = void (*)(const std::string& file, const ReportedRun& run);
 
-void judge_each_in(const std::string& folder, Judge judge) {
+using Filter = bool (*)(const std::string& file);
+
+void judge_each_in(const std::string& folder, Judge judge, Filter wanted = nullptr) {
   std::vector<std::string> files;
   for (const auto& entry : std::filesystem::directory_iterator(programs_dir() / folder)) {
     if (entry.path().extension() == ".cu") files.push_back(folder / entry.path().filename());
   }
+  if (wanted != nullptr) std::erase_if(files, std::not_fn(wanted));
   REQUIRE_FALSE(files.empty());
   std::sort(files.begin(), files.end());
   std::vector<ReportedRun> runs(files.size());
@@ -60,13 +64,37 @@ bool is_a_consequence(const std::string& file, const nlohmann::json& error) {
   });
 }
 
+std::string expectation_of(const std::string& file) {
+  return marked_lines(file, "// expect: ").at(0).second;
+}
+
+bool expects_clean(const std::string& file) { return expectation_of(file) == "clean"; }
+
+/// Whether it has all the words that the file asks for.
+bool says_enough(const std::string& file, const nlohmann::json& finding) {
+  const std::string text = finding.value("message", "") + " " + finding.value("advice", "");
+  const auto wanted = marked_lines(file, "// says: ");
+  return std::all_of(wanted.begin(), wanted.end(), [&](const auto& words) {
+    return text.find(words.second) != std::string::npos;
+  });
+}
+
+void judge_note(const std::string& file, const ReportedRun& run) {
+  const std::vector<nlohmann::json> notes = run.findings("note");
+  CHECK(std::any_of(notes.begin(), notes.end(), [&](const nlohmann::json& note) {
+    return is_at_a_mark(file, note) && says_enough(file, note);
+  }));
+  CHECK(run.findings("error").empty());
+}
+
 void judge_bug(const std::string& file, const ReportedRun& run) {
-  const std::string kinds = marked_lines(file, "// expect: ").at(0).second;
+  const std::string kinds = expectation_of(file);
+  if (kinds == "note") return judge_note(file, run);
   bool is_named = false;
   for (const nlohmann::json& error : run.findings("error")) {
     const bool is_the_bug = is_one_of(error, kinds) && is_at_a_mark(file, error);
     CHECK_MESSAGE((is_the_bug || is_a_consequence(file, error)), "a false alarm: ", error.dump());
-    is_named = is_named || is_the_bug;
+    is_named = is_named || (is_the_bug && says_enough(file, error));
   }
   CHECK(is_named);
   CHECK(run.process.exit_status == 1);
@@ -106,6 +134,13 @@ void judge_counters(const std::string& file, const ReportedRun& run) {
 
 TEST_CASE("each bug is named, at its line") { judge_each_in("bugs", judge_bug); }
 TEST_CASE("right programs draw no error") { judge_each_in("clean", judge_clean); }
+TEST_CASE("each reported mistake is named, at its line") {
+  judge_each_in("reported", judge_bug,
+                [](const std::string& file) { return !expects_clean(file); });
+}
+TEST_CASE("the right twins of reported mistakes draw no error" * doctest::test_suite("slow")) {
+  judge_each_in("reported", judge_clean, expects_clean);
+}
 TEST_CASE("programs print what a GPU printed") { judge_each_in("conformance", judge_conformance); }
 TEST_CASE("counters are those of Nsight Compute") { judge_each_in("counters", judge_counters); }
 

@@ -1,6 +1,6 @@
-#include "runtime/server/allocation_name.hpp"
-
 #include <doctest/doctest.h>
+
+#include "runtime/server/allocation_name.hpp"
 
 namespace workbook::runtime {
 namespace {

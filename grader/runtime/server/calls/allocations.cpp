@@ -10,17 +10,20 @@ namespace {
 /// No card has this much, so the size is a mistake and not the simulator's limit.
 constexpr Size kAbsurdBytes = Size{1} << 40;
 
-CallFailure out_of_memory(const Session& session, Size bytes) {
-  if (bytes >= kAbsurdBytes) {
-    return {cudaErrorMemoryAllocation, fmt::format("no device has {} bytes", bytes),
-            static_cast<std::int64_t>(bytes) < 0
-                ? "The size is negative, or has overflowed an int on its way."
-                : ""};
+/// Only a note, since a program may go on without the memory. A negative size is a bad argument.
+CallFailure out_of_memory(Session& session, Size bytes) {
+  // SIZE_MAX asks for too much on purpose.
+  if (const Size negated = 0 - bytes; negated > 1 && negated < kAbsurdBytes) {
+    return {cudaErrorMemoryAllocation, fmt::format("the size is -{} bytes", negated),
+            "The size is negative, or has overflowed an int on its way. Compute it as a size_t."};
   }
+  session.failed_allocation = session.call;
+  const bool absurd = bytes >= kAbsurdBytes;
   return {cudaErrorMemoryAllocation,
-          fmt::format("there is no room for {} more bytes in the simulator's {} MiB", bytes,
-                      session.request.device_memory_bytes >> 20),
-          session.request.entry_arguments ? "" : "--memory raises the limit.",
+          absurd ? fmt::format("no device has {} bytes", bytes)
+                 : fmt::format("there is no room for {} more bytes in the simulator's {} MiB",
+                               bytes, session.request.device_memory_bytes >> 20),
+          absurd || session.request.entry_arguments ? "" : "--memory raises the limit.",
           FindingKind::api_misuse, Severity::note};
 }
 
@@ -36,6 +39,11 @@ Address allocate_or_fail(Session& session, MemoryKind kind, Address result, Size
     start = session.memory.allocate(kind, bytes, session.allocation_name(), session.call, flags);
   session.write<Address>(result, start.value_or(0));
   if (!start) throw out_of_memory(session, bytes);
+  if (kind != MemoryKind::device && bytes > 0) {
+    session.causes.unwritten[session.allocation_name()] =
+        fmt::format("New {} memory holds leftovers, not zeros. Write it or cudaMemset it first.",
+                    kind == MemoryKind::managed ? "managed" : "pinned");
+  }
   return *start;
 }
 
@@ -47,6 +55,47 @@ Size saturated_product(Size a, Size b) {
 Size pitch_for(Size width) {
   return width >= kAbsurdBytes ? width
                                : (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
+}
+
+Address allocate_rows(Session& session, Address result, Size width, Size rows) {
+  const Address start = allocate_or_fail(session, MemoryKind::device, result,
+                                         saturated_product(pitch_for(width), rows));
+  if (start != 0 && rows > 1) {
+    ProgramAllocation& allocation = session.memory.starting_at(start);
+    allocation.pitch = pitch_for(width);
+    allocation.row_bytes = width;
+    session.pitch_check.add(allocation);
+  }
+  return start;
+}
+
+/// Until the stream gets this far the memory is not there, so the allocation races as a store does.
+void allocate_in_stream(Session& session, Address result, Size bytes, Handle stream) {
+  const StreamOrder order = session.timeline.submit(session.stream(stream), session.call);
+  const Address start = allocate_or_fail(session, MemoryKind::device, result, bytes);
+  if (start == 0) return;
+  ProgramAllocation& allocation = session.memory.starting_at(start);
+  allocation.pooled = true;
+  session.device.record_access(start, bytes, AccessType::store, order);
+  session.causes.races[session.call] = {
+      fmt::format("{} is allocated in one stream and used in another, with nothing to order them",
+                  allocation.name),
+      "Memory from cudaMallocAsync is ready only in its own stream. Make the other one wait, with "
+      "cudaEventRecord and cudaStreamWaitEvent."};
+}
+
+/// Freeing conflicts with all other use, as a store does.
+void report_unfinished_use(Session& session, const ProgramAllocation& allocation,
+                           const StreamOrder& order, const std::string& message,
+                           const std::string& advice) {
+  session.device.host_access(allocation.start, allocation.bytes, AccessType::store, order);
+  for (Finding& race : session.device.take_transfer_findings()) {
+    // The host may free what a stream has only been asked to allocate.
+    if (order.stream == 0 && race.where == SourceLine{kHostCallFile, allocation.call}) continue;
+    race.message = message;
+    race.advice = advice;
+    session.report(std::move(race));
+  }
 }
 
 CallFailure not_freeable(const Session& session, Address pointer) {
@@ -86,11 +135,21 @@ void require_freeable(const Session& session, Address pointer, bool as_pinned) {
   }
 }
 
-void free_after_all_work(Session& session, Address pointer, bool as_pinned) {
+void free_from_host(Session& session, Address pointer, bool as_pinned) {
   if (pointer == 0) return;
   require_freeable(session, pointer, as_pinned);
-  session.synchronize(session.timeline.all_work());
-  session.check_for_overrun(*session.memory.allocation_at(pointer));
+  const ProgramAllocation& allocation = *session.memory.allocation_at(pointer);
+  if (allocation.pooled) {
+    report_unfinished_use(
+        session, allocation, session.timeline.host_order(session.call),
+        fmt::format("cudaFree frees {} while work may still use it", allocation.name),
+        "cudaFree does not wait for memory from cudaMallocAsync. Use cudaFreeAsync in the stream "
+        "of that work, or wait for the stream first.");
+  } else {
+    session.synchronize(session.timeline.all_work());
+  }
+  session.check_for_overrun(allocation);
+  session.pitch_check.remove(pointer);
   session.memory.release(pointer);
 }
 
@@ -112,16 +171,13 @@ const Handler cudaMalloc = [](Session& session, Address result, Size bytes) {
 const Handler cudaMallocPitch = [](Session& session, Address result, Address pitch, Size width,
                                    Size height) {
   session.write(pitch, pitch_for(width));
-  allocate_or_fail(session, MemoryKind::device, result,
-                   saturated_product(pitch_for(width), height));
+  allocate_rows(session, result, width, height);
 };
 
 const Handler cudaMalloc3D = [](Session& session, Address result, Size width, Size height,
                                 Size depth) {
   const Size pitch = pitch_for(width);
-  const Address start =
-      allocate_or_fail(session, MemoryKind::device, result,
-                       saturated_product(saturated_product(pitch, height), depth));
+  const Address start = allocate_rows(session, result, width, saturated_product(height, depth));
   session.write(result, std::array{start, pitch, width, height});
 };
 
@@ -145,22 +201,20 @@ const Handler cudaHostAlloc = [](Session& session, Address result, Size bytes,
 };
 
 const Handler cudaMallocAsync = [](Session& session, Address result, Size bytes, Handle stream) {
-  session.timeline.submit(session.stream(stream), session.call);
-  allocate_or_fail(session, MemoryKind::device, result, bytes);
+  allocate_in_stream(session, result, bytes, stream);
 };
 
 const Handler cudaMallocFromPoolAsync = [](Session& session, Address result, Size bytes,
                                            Handle /*pool*/, Handle stream) {
-  session.timeline.submit(session.stream(stream), session.call);
-  allocate_or_fail(session, MemoryKind::device, result, bytes);
+  allocate_in_stream(session, result, bytes, stream);
 };
 
 const Handler cudaFree = [](Session& session, Address pointer) {
-  free_after_all_work(session, pointer, false);
+  free_from_host(session, pointer, false);
 };
 
 const Handler cudaFreeHost = [](Session& session, Address pointer) {
-  free_after_all_work(session, pointer, true);
+  free_from_host(session, pointer, true);
 };
 
 const Handler cudaFreeAsync = [](Session& session, Address pointer, Handle stream) {
@@ -171,14 +225,11 @@ const Handler cudaFreeAsync = [](Session& session, Address pointer, Handle strea
   if (allocation.kind == MemoryKind::managed) {
     throw CallFailure{cudaErrorNotSupported, "the memory is managed", "Free it with cudaFree."};
   }
-  // Freeing conflicts with all other use, as a store does.
-  session.device.host_access(pointer, allocation.bytes, AccessType::store, order);
-  for (Finding& race : session.device.take_transfer_findings()) {
-    race.message = fmt::format("cudaFreeAsync frees {} while work in another stream may use it",
-                               allocation.name);
-    race.advice = "Make the freeing stream wait for that work, with cudaStreamWaitEvent.";
-    session.report(std::move(race));
-  }
+  report_unfinished_use(
+      session, allocation, order,
+      fmt::format("cudaFreeAsync frees {} while work in another stream may use it",
+                  allocation.name),
+      "Make the freeing stream wait for that work, with cudaStreamWaitEvent.");
   session.memory.release(pointer);
 };
 
@@ -190,8 +241,8 @@ const Handler cudaHostRegister = [](Session& session, Address start, Size bytes,
       (kind != MemoryKind::pageable && kind != MemoryKind::registered)) {
     throw CallFailure{cudaErrorInvalidValue, "the range is not ordinary host memory"};
   }
-  if (!session.memory.register_range(start, bytes, session.allocation_name(), session.call,
-                                     flags)) {
+  if (!session.memory.register_range(start, bytes, session.allocation_name(), session.call, flags,
+                                     session.current.host_extents[0])) {
     throw CallFailure{cudaErrorHostMemoryAlreadyRegistered, "the range is registered already"};
   }
 };

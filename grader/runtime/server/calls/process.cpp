@@ -31,6 +31,29 @@ Address place_host_array(Session& session, const HostArray& array) {
   return first_page + lead;
 }
 
+void explain_false_wait(const Session& session, Finding& race) {
+  if (!session.queued_host_functions.empty()) {
+    race.advice += " Queuing a host function does not wait: it only runs later, in its stream.";
+  } else if (!session.unready_queries.empty()) {
+    race.advice += " A query does not wait: it returns cudaErrorNotReady while work is unfinished.";
+  }
+}
+
+/// The allocation whose closed page may have caused a fault at `address`.
+const ProgramAllocation* guarded_allocation(Session& session, Address address) {
+  const ProgramAllocation* allocation = session.memory.allocation_at(address);
+  if (allocation == nullptr) allocation = session.memory.allocation_at(page_start(address));
+  if (allocation == nullptr || address < allocation->own_pages.start ||
+      address >= allocation->own_pages.end)
+    return nullptr;
+  if (allocation->kind != MemoryKind::registered) return allocation;
+  // The program may have unmapped registered memory, and then no retry helps.
+  constexpr int kMostRetries = 64;
+  Session::RepeatedFault& repeated = session.repeated_fault;
+  if (address != repeated.address) repeated = {address};
+  return repeated.count < kMostRetries ? allocation : nullptr;
+}
+
 /// A fault on a page of `allocation`, whose last page may reach past its end.
 void check_fault(Session& session, const ProgramAllocation& allocation, Address address,
                  HostAccess access) {
@@ -50,6 +73,7 @@ void check_fault(Session& session, const ProgramAllocation& allocation, Address 
   if (races.empty()) {
     session.after_fault = session.guard.admit(allocation, address, access, host);
   } else {
+    for (Finding& race : races) explain_false_wait(session, race);
     session.report(std::move(races));
     session.guard.open(allocation, allocation.start, allocation.bytes);
   }
@@ -65,29 +89,32 @@ const Handler proceed{
     },
     kEvenAfterKernelDied};
 
-const Handler fault{[](Session& session, int signal, bool by_access, Address address,
-                       HostAccess access, bool can_go_on) {
-                      if (signal == kTimeIsUpSignal) {
-                        session.final_call = session.call;
-                        throw RunEnded{};
-                      }
-                      const ProgramAllocation* allocation = session.memory.allocation_at(address);
-                      if (allocation == nullptr)
-                        allocation = session.memory.allocation_at(page_start(address));
-                      if (can_go_on && allocation != nullptr && allocation->is_mapped()) {
-                        return check_fault(session, *allocation, address, access);
-                      }
-                      add_finding(session.outcome.findings,
-                                  by_access ? bad_host_access(session, address, access)
-                                            : ended_by_signal(signal, session.here()));
-                      session.ended_with_finding = true;
-                    },
-                    kEvenAfterKernelDied};
+const Handler fault{
+    [](Session& session, int signal, bool by_access, Address address, HostAccess access,
+       bool can_go_on, Address being_freed, bool stack_overflow, Size largest_frame) {
+      if (signal == kTimeIsUpSignal) {
+        session.final_call = session.call;
+        throw RunEnded{};
+      }
+      if (const ProgramAllocation* allocation =
+              can_go_on ? guarded_allocation(session, address) : nullptr) {
+        check_fault(session, *allocation, address, access);
+        if (session.after_fault == AfterFault::retry) ++session.repeated_fault.count;
+        return;
+      }
+      std::optional<Finding> finding = bad_host_free(session, being_freed);
+      if (!finding && stack_overflow) finding = overflowed_stack(session, largest_frame);
+      if (!finding && by_access) finding = bad_host_access(session, address, access);
+      add_finding(session.outcome.findings,
+                  finding.value_or(ended_by_signal(signal, session.here())));
+      session.ended_with_finding = true;
+    },
+    kEvenAfterKernelDied};
 
 const Handler system_call_buffer{
     [](Session& session, Address start, Size bytes, HostAccess access) {
       const ProgramAllocation* allocation = session.memory.allocation_at(start);
-      if (allocation == nullptr || !allocation->is_mapped() || bytes == 0) return;
+      if (allocation == nullptr || bytes == 0) return;
       session.report(session.guard.races_of(*allocation, start, bytes, access,
                                             session.timeline.host_order(session.call)));
       session.guard.open(*allocation, start, bytes);
@@ -116,17 +143,24 @@ const Handler begin_entry{
     },
     kEvenAfterKernelDied};
 
-const Handler end_entry{[](Session& session) {
-                          if (!session.entry_began || session.entry_returned)
-                            return proceed(session);
-                          session.entry_returned = true;
-                          for (const PlacedArray& array : session.host_arrays) {
-                            session.outcome.host_arrays.emplace_back(array.bytes.begin(),
-                                                                     array.bytes.end());
-                          }
-                          session.wait_for(session.timeline.all_work());
-                        },
-                        kEvenAfterKernelDied};
+const Handler end_entry{
+    [](Session& session) {
+      if (!session.entry_began || session.entry_returned) return proceed(session);
+      session.wait_for(session.timeline.all_work());
+      const HostRequest& request = session.request;
+      session.call_again = request.between_calls && !std::exchange(session.entry_repeated, true);
+      session.entry_returned = !session.call_again;
+      for (std::size_t i = 0; i < session.host_arrays.size(); ++i) {
+        const std::span<std::byte> bytes = session.host_arrays[i].bytes;
+        if (session.call_again) {
+          std::copy_n(request.host_arrays[i].bytes.begin(), bytes.size(), bytes.begin());
+        } else {
+          session.outcome.host_arrays.emplace_back(bytes.begin(), bytes.end());
+        }
+      }
+      if (session.call_again) request.between_calls();
+    },
+    kEvenAfterKernelDied};
 
 const Handler exit_in_entry{[](Session& session) { session.final_call = session.call; },
                             kEvenAfterKernelDied};

@@ -1,5 +1,6 @@
-// Streams and events. Work is done as it is submitted, so a query always finds it finished.
+// Streams and events.
 #include <algorithm>
+#include <utility>
 
 #include "runtime/server/card.hpp"
 #include "runtime/server/handler.hpp"
@@ -26,6 +27,17 @@ const Event& timed_event(Session& session, Handle handle) {
   return event;
 }
 
+/// Work that the host has not waited for may be unfinished, so a query first says "not ready". A
+/// program that ignores the answer has then waited for nothing, and one that polls asks again.
+void query(Session& session, Handle handle, const Clock& work) {
+  const bool surely_done = clock_covers(session.timeline.host_clock(), work) ||
+                           session.context.unseen_error != cudaSuccess;
+  const bool asked_before = session.unready_queries.erase({session.call, handle}) != 0;
+  if (surely_done || asked_before) return session.synchronize(work);
+  session.unready_queries.insert({session.call, handle});
+  throw CallFailure{cudaErrorNotReady};
+}
+
 }  // namespace
 
 const Handler cudaStreamCreate = [](Session& session, Address result) {
@@ -49,7 +61,10 @@ const Handler cudaStreamDestroy = [](Session& session, Handle stream) {
 const Handler cudaStreamSynchronize = [](Session& session, Handle stream) {
   session.synchronize(session.timeline.end_of(session.stream(stream)));
 };
-const Handler cudaStreamQuery = cudaStreamSynchronize;
+
+const Handler cudaStreamQuery = [](Session& session, Handle stream) {
+  query(session, stream, session.timeline.end_of(session.stream(stream)));
+};
 
 const Handler cudaStreamWaitEvent = [](Session& session, Handle stream, Handle event,
                                        std::uint32_t flags) {
@@ -81,12 +96,26 @@ const Handler cudaStreamSetAttribute = [](Session& session, Handle stream) {
   session.stream(stream);
 };
 
-// The stand-in calls the function once this returns. It may tell any host thread that the stream
-// has got this far, so from here on the host counts as having waited.
+// The stand-in calls the function later: see client/host_functions.hpp.
 const Handler cudaLaunchHostFunc = [](Session& session, Handle stream, Address function) {
   if (function == 0) throw CallFailure{cudaErrorInvalidValue, "the function is null"};
-  session.synchronize(session.timeline.submit(session.stream(stream), session.call).clock);
+  join_clock(session.queued_host_functions,
+             session.timeline.submit(session.stream(stream), session.call).clock);
 };
+
+// The function may tell any host thread that its stream has got this far, so from here on the host
+// counts as having waited. Threads may queue theirs in either order, so this covers all of them.
+const Handler begin_host_function = [](Session& session) {
+  session.synchronize(std::exchange(session.queued_host_functions, {}));
+};
+
+const Handler call_in_host_function{
+    [](Session& /*session*/) {
+      throw CallFailure{cudaErrorNotPermitted, "it is made in a stream's host function or callback",
+                        "Such a function may not call CUDA. Put the work in the stream after it, "
+                        "or do it in the main thread."};
+    },
+    kEvenAfterKernelDied};
 
 const Handler cudaStreamAddCallback = [](Session& session, Handle /*stream*/, Address /*function*/,
                                          std::uint32_t flags) {
@@ -115,7 +144,10 @@ const Handler cudaEventRecordWithFlags = cudaEventRecord;
 const Handler cudaEventSynchronize = [](Session& session, Handle event) {
   session.synchronize(session.timeline.event(event).clock);
 };
-const Handler cudaEventQuery = cudaEventSynchronize;
+
+const Handler cudaEventQuery = [](Session& session, Handle event) {
+  query(session, event, session.timeline.event(event).clock);
+};
 
 const Handler cudaEventElapsedTime = [](Session& session, Address result, Handle first,
                                         Handle second) {

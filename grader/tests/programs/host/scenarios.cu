@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
@@ -55,7 +56,7 @@ static void misuses(const std::string &scenario, int *device) {
   SCENARIO(overlap) cudaMemcpy(device, device + 1, 8, cudaMemcpyDeviceToDevice);  // <- overlap api-misuse "overlap"
   SCENARIO(one_too_many) { cudaMallocManaged(&more, 40); more[10] = 0; cudaFree(more); }  // <- one_too_many out-of-bounds "past the end of more"
   SCENARIO(leak) cudaMalloc(&more, 40);  // <- leak note "more (40 bytes)"
-  SCENARIO(over_the_limit) cudaMalloc(&more, size_t(3) << 30);  // <- over_the_limit note "--memory"
+  SCENARIO(over_the_limit) cudaMalloc(&more, size_t(5) << 30);  // <- over_the_limit note "--memory"
   SCENARIO(lost_print) { greet<<<1, 1>>>(); exit(0); }  // <- lost_print note "lost"
 }
 
@@ -161,6 +162,140 @@ static void right_code(const std::string &scenario, int *device, int *managed, i
   }
 }
 
+__global__ void bump(int *data) { data[threadIdx.x] += 1; }  // <- managed_unwritten uninitialized "New managed memory"
+__global__ void twice(int *data) { data[threadIdx.x] *= 2; }  // <- half_filled uninitialized "never wrote"
+__global__ void negate(int *data) { data[threadIdx.x] = -data[threadIdx.x]; }  // <- pinned_unwritten_uploaded uninitialized "read before"
+__global__ void thrice(char *data) { data[threadIdx.x] *= 3; }
+__global__ void write_then_read(volatile int *data) { data[threadIdx.x] = 1; data[threadIdx.x] += 1; }
+
+static void unwritten(const std::string &scenario, int *device) {
+  int *fresh;
+  SCENARIO(managed_unwritten) { cudaMallocManaged(&fresh, 4); bump<<<1, 1>>>(fresh); }
+  SCENARIO(half_filled) {
+    fresh = new int[64];
+    for (int i = 0; i < 63; i++) fresh[i] = i;
+    cudaMemcpy(device, fresh, 256, cudaMemcpyHostToDevice);
+    twice<<<1, 64>>>(device);
+  }
+  SCENARIO(pinned_unwritten_uploaded) {
+    cudaMallocHost(&fresh, 256);
+    cudaMemcpy(device, fresh, 256, cudaMemcpyHostToDevice);
+    negate<<<1, 64>>>(device);
+  }
+  SCENARIO(written_in_every_way) {
+    cudaMallocManaged(&fresh, 1024);
+    write_then_read<<<1, 32>>>(fresh);
+    cudaMemset(fresh + 32, 0, 128);
+    cudaMemcpy(fresh + 64, device, 128, cudaMemcpyDeviceToDevice);
+    for (int i = 96; i < 128; i++) fresh[i] = i;
+    bump<<<1, 128>>>(fresh);
+    cudaFree(fresh);
+    // Bytes that equal the start of the poison, before bytes that are never written.
+    char *text = (char *)malloc(64);
+    memcpy(text, "abcd\xce\xf1\xad", 7);
+    cudaMemcpy(device, text, 64, cudaMemcpyHostToDevice);
+    thrice<<<1, 7>>>((char *)device);
+    cudaMemcpy(device, calloc(N, 4), BYTES, cudaMemcpyHostToDevice);
+    twice<<<1, 64>>>(device);
+  }
+}
+
+__device__ int table[32];
+__global__ void clear(int *data) { *data = 0; }  // <- failed_allocation_used invalid-pointer "ran out of memory"
+__global__ void by_pitch(int *rows, size_t pitch) { rows[blockIdx.x * pitch] = 0; }  // <- pitch_in_elements out-of-bounds "pitch is in bytes"
+
+static void likely_mistakes(const std::string &scenario, int *device, int *managed) {
+  static int back[N];
+  int *more, count = -4;
+  size_t pitch;
+  SCENARIO(size_of_pointer) cudaMemset(device, 0, sizeof(device));  // <- size_of_pointer note "sizeof(device)"
+  SCENARIO(download_in_elements) cudaMemcpy(back, device, N, cudaMemcpyDeviceToHost);  // <- download_in_elements note "lack a sizeof"
+  SCENARIO(fill_with_one) cudaMemset(device, 1, N * sizeof(int));  // <- fill_with_one note "16843009"
+  SCENARIO(fill_swapped) cudaMemset(device, BYTES, 0);  // <- fill_swapped note "comes before"
+  SCENARIO(pitch_ignored) { cudaMallocPitch(&more, &pitch, 40, 4); cudaMemcpy(more, back, 160, cudaMemcpyHostToDevice); cudaFree(more); }  // <- pitch_ignored note "its pitch is 512"
+  SCENARIO(pitch_in_elements) { cudaMallocPitch(&more, &pitch, 40, 4); by_pitch<<<4, 1>>>(more, pitch); }
+  SCENARIO(symbol_as_pointer) cudaMemcpy(table, back, 128, cudaMemcpyHostToDevice);  // <- symbol_as_pointer api-misuse "cudaMemcpyToSymbol"
+  SCENARIO(managed_deleted) delete[] managed;  // <- managed_deleted invalid-pointer "with cudaFree."
+  SCENARIO(negative_size) cudaMalloc(&more, count * sizeof(int));  // <- negative_size api-misuse "overflowed"
+  SCENARIO(failed_allocation_used) { cudaMalloc(&more, size_t(1) << 42); clear<<<1, 1>>>(more); }
+  SCENARIO(sizes_that_are_meant) {
+    for (int part = 0; part < 4; part++) cudaMemcpy(back + part * N / 4, device + part * N / 4, N, cudaMemcpyDeviceToHost);
+    cudaMemcpy(back, device, sizeof(double), cudaMemcpyDeviceToHost);
+    int pair[2];
+    cudaMemcpy(pair, device, sizeof(pair), cudaMemcpyDeviceToHost);
+    cudaMemset(device, 0x7f, N * sizeof(int)), cudaMemset(device, -1, N * sizeof(int)), cudaMemset(device, 1, N * sizeof(bool));
+  }
+}
+
+static void false_waits(const std::string &scenario, int *device, int *pinned, cudaStream_t a) {
+  static std::atomic<bool> done;
+  volatile int seen;
+  const auto download = [&] { cudaMemcpyAsync(pinned, device, BYTES, cudaMemcpyDeviceToHost, a); };
+  SCENARIO(unchecked_query) { download(); cudaStreamQuery(a); seen = pinned[0]; }  // <- unchecked_query race "A query does not wait"
+  SCENARIO(host_function) { download(); cudaLaunchHostFunc(a, [](void *) {}, nullptr); seen = pinned[0]; }  // <- host_function race "host function"
+  SCENARIO(call_in_callback) { cudaLaunchHostFunc(a, [](void *) { cudaDeviceSynchronize(); }, nullptr); cudaStreamSynchronize(a); }  // <- call_in_callback api-misuse "may not call CUDA"
+  int *pooled;
+  SCENARIO(pooled_freed_early) { cudaMallocAsync(&pooled, BYTES, a); fill<<<1, 32, 0, a>>>(pooled, 1); cudaFree(pooled); }  // <- pooled_freed_early race "does not wait"
+  SCENARIO(real_waits) {
+    download();
+    while (cudaStreamQuery(a) == cudaErrorNotReady) {}
+    assert(cudaGetLastError() == cudaSuccess && pinned[0] == 0);
+    download();
+    if (cudaStreamQuery(a) != cudaSuccess) cudaStreamSynchronize(a);
+    pinned[0] = 1;
+    download();
+    cudaLaunchHostFunc(a, [](void *data) { ++*(int *)data; done = true; }, pinned);
+    while (!done) std::this_thread::yield();
+    assert(pinned[0] == 1);
+    cudaMallocAsync(&pooled, BYTES, a);
+    cudaFree(pooled);
+    // A blocking stream waits for an upload in the default stream.
+    cudaMemcpy(device, std::vector<int>(N).data(), BYTES, cudaMemcpyHostToDevice);
+    twice<<<1, 32, 0, a>>>(device);
+  }
+  (void)seen;
+}
+
+static void registered(const std::string &scenario, int *device, cudaStream_t a) {
+  if (scenario.find("registered") == std::string::npos) return;
+  std::vector<int> host(N - 5);
+  const size_t bytes = host.size() * sizeof(int);
+  volatile int seen;
+  cudaHostRegister(host.data(), bytes, cudaHostRegisterDefault);
+  SCENARIO(registered_read_early) { cudaMemcpyAsync(host.data(), device, bytes, cudaMemcpyDeviceToHost, a); seen = host.back(); }  // <- registered_read_early race "the host reads"
+  SCENARIO(registered_in_kernel) { fill<<<1, 32, 0, a>>>(host.data(), 1); seen = host[0]; }  // <- registered_in_kernel race "the host reads"
+  SCENARIO(registered_in_halves) {
+    cudaMemcpyAsync(device, host.data(), 100, cudaMemcpyHostToDevice, a);
+    seen = host[0];
+    for (size_t i = 25; i < host.size(); i++) host[i] = 2;
+    cudaMemcpyAsync(device + 25, &host[25], bytes - 100, cudaMemcpyHostToDevice, a);
+    bump<<<1, 32, 0, a>>>(device);
+    cudaMemcpyAsync(host.data(), device, bytes, cudaMemcpyDeviceToHost, a);
+    twice<<<1, 32, 0, a>>>(host.data());
+    cudaStreamSynchronize(a);
+    assert(host[0] == 2 && host[31] == 6 && host.back() == 2);
+  }
+  cudaHostUnregister(host.data());
+  (void)seen;
+}
+
+__global__ void sum_in_steps(int *data) {
+  const int t = threadIdx.x;
+  for (int half = 32; half > 0; half /= 2) if (t < half) { data[t] += data[t + half]; __syncthreads(); }  // <- barrier_inside_if barrier "__syncthreads"
+}
+__global__ void count_then_leave(int *data) {
+  if (threadIdx.x >= 40) return;
+  __syncthreads();
+  if (atomicAdd(data, 1) == 0) printf("once\n");
+}
+__global__ void first_to_arrive(int *data) { if (atomicAdd(data, 1) == 0) printf("%d\n", blockIdx.x); }
+
+static void barriers(const std::string &scenario, int *managed) {
+  SCENARIO(barrier_inside_if) sum_in_steps<<<1, 64>>>(managed);
+  SCENARIO(early_return) { count_then_leave<<<1, 64>>>(managed); cudaDeviceSynchronize(); printf("%d\n", *managed); }
+  SCENARIO(first_block) first_to_arrive<<<4, 1>>>(managed);
+}
+
 int main(int, char **argv) {
   int *device, *managed, *pinned;
   cudaStream_t a, b;
@@ -168,12 +303,19 @@ int main(int, char **argv) {
   cudaMallocManaged(&managed, BYTES);
   cudaMallocHost(&pinned, BYTES);
   cudaMemset(device, 0, BYTES);
+  memset(managed, 0, BYTES);
+  memset(pinned, 0, BYTES);
   cudaStreamCreate(&a);
   cudaStreamCreate(&b);
   printf("started\n");
   crashes(argv[1], device, managed);
   misuses(argv[1], device);
   races(argv[1], device, managed, pinned, a, b);
+  unwritten(argv[1], device);
+  likely_mistakes(argv[1], device, managed);
+  false_waits(argv[1], device, pinned, a);
+  registered(argv[1], device, a);
+  barriers(argv[1], managed);
   right_code(argv[1], device, managed, pinned, a, b);
   cudaFree(device);
   cudaFree(managed);

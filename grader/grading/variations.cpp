@@ -1,0 +1,63 @@
+#include "grading/variations.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+#include <vector>
+
+namespace workbook {
+namespace {
+
+/// State shows in a small case as well as in a large one, so large ones are not called twice. Host
+/// code can hide state from the grader, so its smallest cases always are.
+bool needs_second_call(const CaseRun& usual, bool host_entry) {
+  constexpr std::uint64_t kMostWithState = 2'000'000, kMostWithout = 20'000;
+  std::uint64_t instructions = 0;
+  for (const LaunchRecord& launch : usual.result.launches)
+    instructions += launch.counters.value_or(Counters{}).warp_instructions;
+  return usual.may_keep_state ? instructions <= kMostWithState
+                              : host_entry && instructions <= kMostWithout;
+}
+
+std::vector<Variation> variations_of(const CaseRun& usual, bool host_entry) {
+  std::vector<Variation> variations;
+  for (std::uint32_t number = 1; usual.order_dependent && number < kGradedSchedules; ++number)
+    variations.push_back({.schedule = number});
+  if (needs_second_call(usual, host_entry)) variations.push_back({.second_call = true});
+  return variations;
+}
+
+std::string why_it_fails(const Variation& variation) {
+  if (variation.second_call) {
+    return "The first call is right, and a second call with the same arguments is not. Something "
+           "is left over from the first: "
+           "a __device__ or static variable gets its first value only once, when the program "
+           "starts.";
+  }
+  return fmt::format(
+      "It passes in the usual order, and fails when {} (schedule {}). A GPU promises no order "
+      "among threads or blocks.",
+      describe(Schedule{variation.schedule}), variation.schedule);
+}
+
+}  // namespace
+
+CaseRun run_with_variations(Backend& backend, const Workload& workload,
+                            const CompiledSource& compiled, HarnessOptions options, Maps maps) {
+  CaseRun run = run_case(backend, workload, compiled, options, maps);
+  if (run.result.verdict != Verdict::pass || !backend.capabilities().repeatable) return run;
+  for (const Variation& variation : variations_of(run, workload.cell->host_entry)) {
+    options.variation = variation;
+    CaseRun further = run_case(backend, workload, compiled, options, Maps::of_failures);
+    if (further.result.verdict == Verdict::pass) continue;
+    std::string& advice = further.result.findings.front().advice;  // Errors come first.
+    advice = why_it_fails(variation) + (advice.empty() ? "" : " ") + advice;
+    further.result.launches = std::move(run.result.launches);
+    further.result.output = std::move(run.result.output);
+    further.result.remarks = std::move(run.result.remarks);
+    return further;
+  }
+  return run;
+}
+
+}  // namespace workbook
