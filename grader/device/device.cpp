@@ -21,6 +21,13 @@ std::optional<std::string> broken_kernel_limit(const Launch& launch, const Kerne
         "in all",
         launch.dynamic_shared_bytes, kernel.static_shared_bytes, launch.shared_limit);
   }
+  if (!kernel.has_registers_for(launch.block.count())) {
+    return fmt::format(
+        "a block of {} threads with {} registers each needs more than the {} registers that it may "
+        "have; use smaller blocks, or __launch_bounds__({})",
+        launch.block.count(), kernel.registers, kTarget.multiprocessor.registers,
+        launch.block.count());
+  }
   bool arguments_fit = launch.arguments.size() == kernel.parameter_bytes.size();
   for (std::size_t i = 0; arguments_fit && i < launch.arguments.size(); ++i) {
     arguments_fit = launch.arguments[i].size() == kernel.parameter_bytes[i];

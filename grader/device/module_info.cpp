@@ -23,8 +23,7 @@ SourceLine student_line(const ptx::Module& module, const std::map<std::string, s
   return {};
 }
 
-std::vector<KernelInfo> describe_kernels(const ptx::Module& module,
-                                         const std::map<std::string, std::string>& files) {
+std::vector<KernelInfo> describe_kernels(const ptx::Module& module, const ModuleSource& source) {
   std::vector<KernelInfo> kernels;
   for (std::uint32_t index = 0; index < module.functions.size(); ++index) {
     const ptx::Function& function = module.functions[index];
@@ -32,12 +31,16 @@ std::vector<KernelInfo> describe_kernels(const ptx::Module& module,
     const ptx::Reach reach = ptx::reach_of(module, index);
     KernelInfo kernel{.symbol = function.symbol,
                       .name = source_name(function.symbol),
-                      .where = student_line(module, files, function.location),
+                      .where = student_line(module, source.files, function.location),
                       .static_shared_bytes = saturated(reach.static_shared_bytes)};
     for (const std::uint32_t reached : reach.functions) {
       for (const ptx::Instruction& instruction : module.functions[reached].instructions) {
         kernel.has_barrier |= instruction.opcode == "bar" || instruction.opcode == "barrier";
       }
+    }
+    if (const auto counted = source.registers.find(kernel.symbol);
+        counted != source.registers.end()) {
+      kernel.registers = counted->second;
     }
     if (function.max_threads != 0) {
       kernel.max_threads = std::min(function.max_threads, kMaxThreadsPerBlock);

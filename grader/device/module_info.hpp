@@ -16,7 +16,6 @@ namespace workbook {
 SourceLine student_line(const ptx::Module& module, const std::map<std::string, std::string>& files,
                         std::uint32_t location);
 
-std::vector<KernelInfo> describe_kernels(const ptx::Module& module,
-                                         const std::map<std::string, std::string>& files);
+std::vector<KernelInfo> describe_kernels(const ptx::Module& module, const ModuleSource& source);
 
 }  // namespace workbook

@@ -61,6 +61,7 @@ class Probe {
   virtual bool wants(MemorySpace space, AccessType type) const = 0;
   virtual void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) = 0;
   virtual void observe(const WarpAccess& access) = 0;
+  /// Once for a value, though one of several words takes an instruction for each.
   virtual void shuffled(const WarpLanes& /*lanes*/) {}
   virtual void printed(const WarpLanes& /*lanes*/) {}
   virtual void end_block(std::uint64_t /*block*/) {}

@@ -136,7 +136,7 @@ Module HardwareDevice::load(const ModuleSource& source) {
 
   used_heap_ |= std::any_of(parsed.functions.begin(), parsed.functions.end(),
                             [](const ptx::Function& known) { return known.symbol == "malloc"; });
-  modules_.push_back({loaded.values[0], describe_kernels(parsed, source.files)});
+  modules_.push_back({loaded.values[0], describe_kernels(parsed, source)});
   return {.id = static_cast<ModuleId>(modules_.size() - 1),
           .kernels = modules_.back().kernels,
           .variables = find_variables(parsed, loaded.values[0])};

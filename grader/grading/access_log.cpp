@@ -62,9 +62,19 @@ void AccessLog::observe(const WarpAccess& access) {
   }
 }
 
-void AccessLog::shuffled(const WarpLanes& shuffle) {
-  if (next_ != nullptr) next_->shuffled(shuffle);
-  meter_.shuffle({shuffle.block, shuffle.first_thread, shuffle.lanes});
+void AccessLog::shuffled(const WarpLanes& lanes) {
+  if (next_ != nullptr) next_->shuffled(lanes);
+  meter_.shuffle(lanes);
+}
+
+void AccessLog::printed(const WarpLanes& lanes) {
+  if (next_ != nullptr) next_->printed(lanes);
+  meter_.print(lanes);
+}
+
+void AccessLog::end_block(std::uint64_t block) {
+  if (next_ != nullptr) next_->end_block(block);
+  meter_.end_block(block);
 }
 
 StoreId AccessLog::line_bits(const SourceLine& where) {

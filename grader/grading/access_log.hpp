@@ -41,7 +41,11 @@ class AccessLog : public Probe {
   bool wants(MemorySpace space, AccessType type) const override;
   void begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) override;
   void observe(const WarpAccess& access) override;
-  void shuffled(const WarpLanes& shuffle) override;
+  void shuffled(const WarpLanes& lanes) override;
+  void printed(const WarpLanes& lanes) override;
+  void end_block(std::uint64_t block) override;
+  bool wants_steps() const override { return next_ != nullptr && next_->wants_steps(); }
+  void step(const WarpStep& step) override { next_->step(step); }
 
   /// Forgets the writers of a range that a copy or a fill has overwritten.
   void overwritten(DevicePointer start, std::uint64_t bytes);

@@ -20,10 +20,7 @@ std::uint64_t instruction_budget(const Workload& workload, const HarnessOptions&
   const std::uint64_t full =
       stated ? evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact)
              : kLeast + kPerAccess * workload.work;
-  // Threads that poll spin for longer when what they wait for is held back.
-  const std::uint64_t factor = options.variation.schedule != 0 ? 4
-                               : options.variation.second_call ? 2
-                                                               : 1;
+  const std::uint64_t factor = options.variation.second_call ? 2 : 1;
   return factor * (options.tight_budget ? std::min(full, kTightLeast + workload.work / 2) : full);
 }
 
@@ -231,7 +228,6 @@ EntryRun Harness::run_host() {
                .launches = std::move(outcome.launches),
                .printed = std::move(outcome.output),
                .leaked_allocations = outcome.leaked_allocations,
-
                .finished = returned && outcome.exit_status == 0};
   run.ran_out_of_time = !watched_.timed_out && has_error(run.findings, FindingKind::timeout);
   if (std::none_of(run.findings.begin(), run.findings.end(), ends_the_run)) {

@@ -40,7 +40,7 @@ void LaunchMeter::access(const WarpAccess& access) {
   if (wants_atomics_ && access.type == AccessType::atomic) count_atomic(access);
   if (wants_reads_ && access.array.space == MemorySpace::global &&
       access.type != AccessType::store) {
-    const WarpThreads threads{access.block, access.first_thread, access.lanes};
+    const WarpLanes threads{access.block, access.first_thread, access.lanes};
     const std::uint32_t elements = std::max(1U, access.bytes / std::max(1U, access.element_bytes));
     reads_.add(threads, elements, access.where);
     array_reads_[access.array.address].add(threads, elements, access.where);
@@ -63,11 +63,11 @@ void LaunchMeter::count_atomic(const WarpAccess& access) {
   atomics_.shared_atomic_conflicts += passes - 1;
 }
 
-void LaunchMeter::shuffle(const WarpThreads& threads) {
+void LaunchMeter::shuffle(const WarpLanes& threads) {
   if (wants_depth_) depth_.shuffle(threads);
 }
 
-void LaunchMeter::print(const WarpThreads& threads) {
+void LaunchMeter::print(const WarpLanes& threads) {
   if (wants_prints_) prints_.add(threads, 1, {});
 }
 
@@ -92,7 +92,7 @@ Observed LaunchMeter::take() {
   return observed;
 }
 
-void LaunchMeter::ThreadTally::add(const WarpThreads& threads, std::uint64_t amount,
+void LaunchMeter::ThreadTally::add(const WarpLanes& threads, std::uint64_t amount,
                                    const SourceLine& where) {
   std::vector<std::uint64_t>& counts = blocks_[threads.block];
   counts.resize(std::max<std::size_t>(counts.size(), threads.first_thread + kWarpSize));

@@ -18,8 +18,8 @@ class LaunchMeter {
 
   bool wants(MemorySpace space, AccessType type) const;
   void access(const WarpAccess& access);
-  void shuffle(const WarpThreads& threads);
-  void print(const WarpThreads& threads);
+  void shuffle(const WarpLanes& threads);
+  void print(const WarpLanes& threads);
   void end_block(std::uint64_t block);
 
   /// The most elements that one thread has read from the array that starts there.
@@ -31,7 +31,7 @@ class LaunchMeter {
   /// A count for each thread of the running blocks.
   class ThreadTally {
    public:
-    void add(const WarpThreads& threads, std::uint64_t amount, const SourceLine& where);
+    void add(const WarpLanes& threads, std::uint64_t amount, const SourceLine& where);
     void end_block(std::uint64_t block) { blocks_.erase(block); }
     const Peak& peak() const { return peak_; }
 

@@ -44,7 +44,7 @@ void TreeDepth::access(const WarpAccess& access) {
   if (deepest > deepest_.value) deepest_ = {deepest, access.where};
 }
 
-void TreeDepth::shuffle(const WarpThreads& threads) {
+void TreeDepth::shuffle(const WarpLanes& threads) {
   const std::span<Thread> warp = warp_of(blocks_[threads.block], threads.first_thread);
   std::uint32_t depth = 0;
   for (LaneMask lanes = threads.lanes; lanes != 0; lanes &= lanes - 1) {

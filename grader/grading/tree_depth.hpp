@@ -15,20 +15,14 @@
 #include <vector>
 
 #include "course/measures.hpp"
+#include "device/probe.hpp"
 
 namespace workbook {
-
-/// Some lanes of one warp.
-struct WarpThreads {
-  std::uint64_t block = 0;
-  std::uint32_t first_thread = 0;
-  LaneMask lanes = 0;
-};
 
 class TreeDepth {
  public:
   void access(const WarpAccess& access);
-  void shuffle(const WarpThreads& threads);
+  void shuffle(const WarpLanes& threads);
   void end_block(std::uint64_t block) { blocks_.erase(block); }
   const Peak& deepest() const { return deepest_; }
 

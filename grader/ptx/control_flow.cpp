@@ -111,4 +111,18 @@ ControlFlow control_flow_of(const Function& function) {
   return flow;
 }
 
+std::vector<bool> blocks_reached(const ControlFlow& flow, std::vector<std::uint32_t> starts,
+                                 std::uint32_t avoided) {
+  std::vector<bool> reached(flow.blocks.size());
+  while (!starts.empty()) {
+    const std::uint32_t block = starts.back();
+    starts.pop_back();
+    if (block == avoided || reached[block]) continue;
+    reached[block] = true;
+    const std::vector<std::uint32_t>& successors = flow.blocks[block].successors;
+    starts.insert(starts.end(), successors.begin(), successors.end());
+  }
+  return reached;
+}
+
 }  // namespace workbook::ptx

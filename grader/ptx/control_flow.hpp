@@ -24,4 +24,8 @@ struct ControlFlow {
 
 ControlFlow control_flow_of(const Function& function);
 
+/// By block: whether it is one of `starts`, or can be reached from one, without entering `avoided`.
+std::vector<bool> blocks_reached(const ControlFlow& flow, std::vector<std::uint32_t> starts,
+                                 std::uint32_t avoided = kNoBlock);
+
 }  // namespace workbook::ptx

@@ -5,22 +5,6 @@
 namespace workbook::ptx {
 namespace {
 
-bool writes_first_operand(const Instruction& instruction) {
-  const std::string& opcode = instruction.opcode;
-  if (instruction.operands.empty() || instruction.operands[0].kind == Operand::Kind::address) {
-    return false;
-  }
-  if (opcode == "bar" || opcode == "barrier") return instruction.has("red");
-  return opcode != "brx" && opcode != "call" && opcode != "nanosleep" && opcode != "stackrestore";
-}
-
-template <typename Visit>
-void for_each_register(const Operand& operand, const Visit& visit) {
-  for_each_part(operand, [&](const Operand& part) {
-    if (part.kind == Operand::Kind::reg) visit(part.index);
-  });
-}
-
 /// For one register: the blocks that read it before setting it, and those that surely set it.
 struct Occurrences {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> exposed_reads;  // Block and instruction.
@@ -53,12 +37,8 @@ std::vector<Occurrences> scan_occurrences(const Function& function, const Contro
         all[reg].setting_blocks.push_back(block);
       }
     };
-    const bool writes = writes_first_operand(instruction);
-    for (const Operand& guard : instruction.guard) for_each_register(guard, read);
-    for (std::size_t k = writes ? 1 : 0; k < instruction.operands.size(); ++k) {
-      for_each_register(instruction.operands[k], read);
-    }
-    if (writes) for_each_register(instruction.operands[0], write);
+    for_each_register_read(instruction, read);
+    for_each_register_written(instruction, write);
   }
   return all;
 }
@@ -115,7 +95,37 @@ void mark_compare_and_swap_seeds(const Function& function, std::vector<RegisterU
   }
 }
 
+void mark_stores_and_masks(const Function& function, std::vector<RegisterUse>& uses) {
+  for (const Instruction& instruction : function.instructions) {
+    bool is_mask = instruction.opcode == "activemask";
+    if (instruction.opcode == "mov") {
+      for_each_register_read(instruction,
+                             [&](std::uint32_t reg) { is_mask |= uses[reg].holds_active_mask; });
+    }
+    for_each_register_written(instruction,
+                              [&](std::uint32_t reg) { uses[reg].holds_active_mask = is_mask; });
+    if (instruction.opcode != "st" || instruction.operands.size() != 2 ||
+        instruction.modifiers.empty()) {
+      continue;
+    }
+    const std::optional<Type> stored = type_named(instruction.modifiers.back());
+    for_each_register(instruction.operands[1], [&](std::uint32_t reg) {
+      uses[reg].stored_whole |= stored && size_of(*stored) == size_of(function.registers[reg].type);
+    });
+  }
+}
+
 }  // namespace
+
+bool writes_first_operand(const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  if (instruction.operands.empty() || instruction.operands[0].kind == Operand::Kind::address) {
+    return false;
+  }
+  if (opcode == "bar" || opcode == "barrier") return instruction.has("red");
+  return opcode != "brx" && opcode != "call" && opcode != "nanosleep" && opcode != "stackrestore" &&
+         opcode != "cp";
+}
 
 std::vector<RegisterUse> register_use_of(const Function& function, const ControlFlow& flow) {
   std::vector<RegisterUse> uses(function.registers.size());
@@ -129,6 +139,7 @@ std::vector<RegisterUse> register_use_of(const Function& function, const Control
     }
   }
   mark_compare_and_swap_seeds(function, uses);
+  mark_stores_and_masks(function, uses);
   return uses;
 }
 

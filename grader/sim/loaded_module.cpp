@@ -84,14 +84,14 @@ void run_grid(LaunchState& launch, Checks& checks, LaunchResult& result) {
   result.assertion_text = std::move(launch.assertion_text);
   if (!stopped) return;
   result.status = stopped->status;
-  result.findings.push_back(std::move(stopped->finding));
+  if (stopped->finding) result.findings.push_back(std::move(*stopped->finding));
 }
 
 }  // namespace
 
 LoadedModule::LoadedModule(DeviceState& device, Checks& checks, const ModuleSource& source)
     : device_(device), checks_(checks), module_{ptx::parse(source.ptx), source.files} {
-  description_.kernels = describe_kernels(module_.ptx, module_.files);
+  description_.kernels = describe_kernels(module_.ptx, source);
   place_variables();
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/client/connection.hpp"
+#include "runtime/client/host_functions.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -81,7 +82,6 @@ ErrorText text_of(int code) {
   WORKBOOK_CALL(name) WORKBOOK_FORWARD(name##suffix, name, per_thread)
 #define WORKBOOK_MESSAGE(name)
 #include "runtime/calls.def"
-#include "runtime/client/host_functions.hpp"
 
 WORKBOOK_EXPORT int cudaPeekAtLastError() { return thread_state.last_error; }
 

@@ -41,8 +41,11 @@ void point_to_mirrors(Allocations& memory, Bytes& argument) {
   }
 }
 
-CudaError refusal_code(const Session& session, const Launch& launch) {
+CudaError refusal_code(const Session& session, const Launch& launch, const KernelInfo& kernel) {
   const bool bad_shape = kTarget.broken_launch_limit(launch.grid, launch.block).has_value();
+  if (!bad_shape && !kernel.has_registers_for(launch.block.count())) {
+    return cudaErrorLaunchOutOfResources;
+  }
   return bad_shape && session.modules.cuda_version() < 13000 ? cudaErrorInvalidConfiguration
                                                              : cudaErrorInvalidValue;
 }
@@ -50,7 +53,7 @@ CudaError refusal_code(const Session& session, const Launch& launch) {
 void require_legal(Session& session, const Launch& launch, const KernelInfo& kernel) {
   if (auto finding = check_configuration(launch, kernel)) {
     session.report(std::move(*finding));
-    throw CallFailure{refusal_code(session, launch)};
+    throw CallFailure{refusal_code(session, launch, kernel)};
   }
   const std::uint64_t resident =
       kTarget.multiprocessors *
@@ -148,7 +151,9 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
     if (finding.where.line == 0) finding.where = session.here();
   }
   session.report(std::move(result.findings));
-  if (result.status == LaunchStatus::refused) throw CallFailure{refusal_code(session, launch)};
+  if (result.status == LaunchStatus::refused) {
+    throw CallFailure{refusal_code(session, launch, kernel.info)};
+  }
 
   const std::uint64_t instructions = result.record.counters.value_or(Counters{}).warp_instructions;
   session.instructions += instructions;

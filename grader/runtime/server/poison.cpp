@@ -10,8 +10,10 @@ namespace {
 constexpr std::uint64_t kWordBytes = sizeof kPoison;
 
 bool holds_poison(std::span<const std::byte> bytes, std::uint64_t offset) {
-  return offset + kWordBytes <= bytes.size() &&
-         std::memcmp(&bytes[offset], &kPoison, kWordBytes) == 0;
+  if (offset + kWordBytes > bytes.size()) return false;
+  std::uint32_t word = 0;
+  std::memcpy(&word, &bytes[offset], kWordBytes);
+  return word == kPoison;
 }
 
 }  // namespace
@@ -22,6 +24,10 @@ std::vector<ByteRange> poisoned_ranges(std::span<const std::byte> bytes, Address
   const std::uint64_t shortest = bytes.size() <= kLittleData ? kWordBytes : 2 * kWordBytes;
   std::vector<ByteRange> ranges;
   for (std::uint64_t at = -address % kWordBytes; at < bytes.size(); at += kWordBytes) {
+    // memchr passes over most words at once.
+    const void* found = std::memchr(&bytes[at], kPoison & UINT8_MAX, bytes.size() - at);
+    if (found == nullptr) break;
+    at += (static_cast<const std::byte*>(found) - &bytes[at]) / kWordBytes * kWordBytes;
     const std::uint64_t first = at;
     while (holds_poison(bytes, at)) at += kWordBytes;
     // Written bytes may end inside the first word, and happen to match. Its last byte still makes

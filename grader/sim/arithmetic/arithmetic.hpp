@@ -8,13 +8,13 @@
 
 #include "ptx/type.hpp"
 #include "sim/base/fast_paths.hpp"
-#include "sim/base/registers.hpp"
+#include "sim/base/operand_list.hpp"
 
 namespace workbook::sim {
 
 struct Operation {
-  std::vector<Operand> operands;  ///< In PTX's order, with `p|q` as two.
-  std::uint64_t mode = 0;         ///< The handler's own: modifiers not worth a template.
+  OperandList operands;    ///< In PTX's order, with `p|q` as two.
+  std::uint64_t mode = 0;  ///< The handler's own: modifiers not worth a template.
 };
 
 /// Writes the destinations in `lanes` only. A destination may also be a source, and the other

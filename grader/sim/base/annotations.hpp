@@ -2,6 +2,7 @@
 // looks.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -12,14 +13,12 @@ class Annotations {
   /// The one T, which is made from `arguments` when it is first asked for.
   template <typename T, typename... Arguments>
   T& get(const Arguments&... arguments) const {
-    for (const Entry& entry : entries_) {
-      if (entry.type == &kType<T>) [[likely]]
-        return *static_cast<T*>(entry.value.get());
-    }
-    return add<T>(arguments...);
+    if (last_type_ == &kType<T>) [[likely]]
+      return *static_cast<T*>(last_value_);
+    return find_or_add<T>(arguments...);
   }
 
-  void clear() { entries_.clear(); }
+  void clear() { *this = {}; }
 
  private:
   /// Its address tells types apart, at less cost than typeid.
@@ -32,11 +31,20 @@ class Annotations {
   };
 
   template <typename T, typename... Arguments>
-  [[gnu::noinline]] T& add(const Arguments&... arguments) const {
-    entries_.push_back({&kType<T>, std::make_shared<T>(arguments...)});
-    return *static_cast<T*>(entries_.back().value.get());
+  [[gnu::noinline]] T& find_or_add(const Arguments&... arguments) const {
+    auto entry = std::find_if(entries_.begin(), entries_.end(),
+                              [](const Entry& each) { return each.type == &kType<T>; });
+    if (entry == entries_.end()) {
+      entry = entries_.insert(entry, {&kType<T>, std::make_shared<T>(arguments...)});
+    }
+    last_type_ = entry->type;
+    last_value_ = entry->value.get();
+    return *static_cast<T*>(last_value_);
   }
 
+  // Mostly one check asks again and again.
+  mutable const char* last_type_ = nullptr;
+  mutable void* last_value_ = nullptr;
   mutable std::vector<Entry> entries_;
 };
 

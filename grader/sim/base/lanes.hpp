@@ -32,6 +32,18 @@ struct EachLane {
   bool operator==(const EachLane&) const = default;
 };
 
+/// Calls `visit(lane)` for each of `lanes`, in the order of `lane ^ order`.
+template <typename Visit>
+void for_each_lane_in_order(LaneMask lanes, std::uint32_t order, const Visit& visit) {
+  if (order == 0 || std::has_single_bit(lanes)) {
+    for (const std::uint32_t lane : EachLane{lanes}) visit(lane);
+    return;
+  }
+  for (std::uint32_t step = 0; step < kWarpSize; ++step) {
+    if (has_lane(lanes, step ^ order)) visit(step ^ order);
+  }
+}
+
 /// Those of `lanes` that have the same `value(lane)` as the first.
 template <typename Value>
 LaneMask lanes_matching(LaneMask lanes, const Value& value) {

@@ -18,7 +18,7 @@ struct Builds<Function> {
 #endif
 };
 
-/// `Function`, with all that it calls, in AVX2 and FMA where the processor has them. OriginTag its
+/// `Function`, with all that it calls, in AVX2 and FMA where the processor has them. Mark its
 /// rare paths noinline, or each build gets a copy of them.
 template <auto Function>
 decltype(Function) vectorised([[maybe_unused]] FastPaths fast_paths) {

@@ -10,9 +10,21 @@ namespace {
 // Below this, an address is null plus an index.
 constexpr std::uint64_t kNearNull = std::uint64_t{1} << 22;
 
-const char* advice_on_bounds(const Region& region, const ArrayElement& element, bool wide_access) {
+/// An index that is off by a row or a halo first goes wrong in the first block, and not by much.
+bool looks_like_overflow(const ArrayElement& element, const ThreadPosition& at) {
+  constexpr std::int64_t kFar = -4096, kVeryFar = -(1 << 26);
+  const bool in_first_block = (at.block.x | at.block.y | at.block.z) == 0;
+  return element.index < (in_first_block ? kVeryFar : kFar);
+}
+
+const char* advice_on_bounds(const Region& region, const ArrayElement& element,
+                             const ThreadPosition& at, bool wide_access) {
   if (region.kind == Region::Kind::dynamic_shared && element.index >= 0) {
     return "The size of an extern __shared__ array is the third launch argument, in bytes.";
+  }
+  if (looks_like_overflow(element, at)) {
+    return "The index is far below zero. Does a product of ints overflow on the way? Past "
+           "2,147,483,647 it turns negative; convert one factor to long long first.";
   }
   if (element.index < 0) return "The index is negative. What should the first threads do here?";
   if (element.index > INT32_MAX) {
@@ -71,7 +83,8 @@ void describe_out_of_bounds(const MemoryForm& form, const event::BadAccess& faul
   finding.message = fmt::format("out-of-bounds {} of {}; {} has {} element{}", noun_for(form),
                                 format_element(element), element.array, element.length,
                                 element.length == 1 ? "" : "s");
-  finding.advice = advice_on_bounds(*fault.region, element, straddles && form.elements > 1);
+  finding.advice =
+      advice_on_bounds(*fault.region, element, *finding.thread, straddles && form.elements > 1);
   finding.element = element;
   if (finding.advice.empty() && array.space == MemorySpace::global) {
     finding.advice = advice_on_spare_threads(finding);

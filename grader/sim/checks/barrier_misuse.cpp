@@ -16,20 +16,6 @@ void BarrierMisuse::report_different_barriers(Waiter first, Waiter second) {
                 });
 }
 
-void BarrierMisuse::note_early_exit(const BlockState& block, Waiter waiter) {
-  for (const WarpState& warp : block.warps) {
-    if (warp.live == warp.present) continue;
-    findings_.add(
-        {FindingKind::barrier, waiter.split->site(), 0, Severity::note},
-        issuer_of(warp, *waiter.split), warp.present & ~warp.live, [](Finding& finding) {
-          finding.message = "some threads of the block end without reaching this barrier";
-          finding.advice =
-              "That is legal, but whatever those threads would have written for the others is "
-              "missing. It is safer to let every thread reach the barrier.";
-        });
-  }
-}
-
 void BarrierMisuse::on(const event::BarrierReleased& released) {
   if (!released.complete || released.barrier.expected != 0) return;
   Waiter first;
@@ -40,7 +26,6 @@ void BarrierMisuse::on(const event::BarrierReleased& released) {
     if (&instruction != &first.split->waiting_at())
       report_different_barriers(first, {&warp, &split});
   });
-  if (first.warp != nullptr) note_early_exit(released.block, first);
 }
 
 void BarrierMisuse::on(const event::BarriersDeadlocked& deadlocked) {
@@ -50,6 +35,29 @@ void BarrierMisuse::on(const event::BarriersDeadlocked& deadlocked) {
     if (split.barrier != first.split->barrier) second = {&warp, &split};
   });
   if (first.warp != nullptr) report_different_barriers(first, second);
+}
+
+void BarrierMisuse::on(const event::BadShuffleWidth& bad) {
+  findings_.add({FindingKind::barrier, bad.by.site()}, bad.by, bad.lanes, [&](Finding& finding) {
+    finding.message =
+        fmt::format("a shuffle has the width {}, which is not 1, 2, 4, 8, 16 or 32", bad.width);
+    finding.advice =
+        "With any other width its result is undefined. For other groups, work out the source lane "
+        "yourself and leave the width out.";
+  });
+}
+
+void BarrierMisuse::on(const event::Exchanged& exchanged) {
+  const auto& form = exchanged.by.instruction.as<CollectiveForm>();
+  // Picking one lane among those that happen to be here is what __activemask() is for.
+  if (!form.by_active_mask || form.kind >= Collective::shuffle_index) return;
+  findings_.add({FindingKind::barrier, exchanged.by.site(), 0, Severity::note}, exchanged.by,
+                exchanged.lanes, [](Finding& finding) {
+                  finding.message = "the mask of this shuffle comes from __activemask()";
+                  finding.advice =
+                      "That names the lanes that happen to run together, which on a GPU may be "
+                      "fewer than you mean. Use 0xffffffff, or __ballot_sync() before the branch.";
+                });
 }
 
 void BarrierMisuse::on(const event::LeftOutOfMask& left_out) {

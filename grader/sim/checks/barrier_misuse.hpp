@@ -11,6 +11,8 @@ class BarrierMisuse : public Reporter {
 
   void on(const event::BarrierReleased& released);
   void on(const event::BarriersDeadlocked& deadlocked);
+  void on(const event::BadShuffleWidth& bad);
+  void on(const event::Exchanged& exchanged);
   void on(const event::LeftOutOfMask& left_out);
   void on(const event::LanesMissing& absence);
 
@@ -21,7 +23,6 @@ class BarrierMisuse : public Reporter {
   };
 
   void report_different_barriers(Waiter first, Waiter second);
-  void note_early_exit(const BlockState& block, Waiter waiter);
 };
 
 }  // namespace workbook::sim

@@ -7,10 +7,14 @@
 
 #include "sim/checks/bad_accesses.hpp"
 #include "sim/checks/barrier_misuse.hpp"
+#include "sim/checks/copies_in_flight.hpp"
 #include "sim/checks/counting.hpp"
+#include "sim/checks/deadlocks.hpp"
 #include "sim/checks/host_memory_use.hpp"
+#include "sim/checks/order_dependence.hpp"
 #include "sim/checks/probing.hpp"
 #include "sim/checks/races.hpp"
+#include "sim/checks/skipped_barriers.hpp"
 #include "sim/checks/uninitialized.hpp"
 
 namespace workbook::sim {
@@ -55,7 +59,11 @@ using Checks = Listeners<
     BadAccesses,
     Uninitialized,
     BarrierMisuse,
+    SkippedBarriers,
+    CopiesInFlight,
     Races,
+    Deadlocks,
+    OrderDependence,
     HostMemoryUse,
     Probing>;
 // clang-format on

@@ -19,7 +19,8 @@ class Probing {
   }
 
   void on(const event::Exchanged& exchanged) const {
-    if (probe_ != nullptr && exchanged.shuffle) {
+    if (probe_ != nullptr && exchanged.shuffle &&
+        !exchanged.by.instruction.as<CollectiveForm>().continues) {
       probe_->shuffled({exchanged.by.block.flat, exchanged.by.first_thread, exchanged.lanes});
     }
   }

@@ -3,116 +3,187 @@
 #include "sim/race/race_finding.hpp"
 
 namespace workbook::sim {
+namespace {
+
+AccessKind kind_of_strong(const MemoryForm& form, MemorySpace space) {
+  const bool load = form.type == AccessType::load;
+  if (form.is_volatile) {
+    if (!load) return AccessKind::volatile_write;
+    if (form.use.polls || !form.use.stored) return AccessKind::atomic_read;
+    return form.use.decides ? AccessKind::volatile_test : AccessKind::volatile_read;
+  }
+  if (form.scope == Scope::block && space != MemorySpace::shared) {
+    return load ? AccessKind::block_atomic_read : AccessKind::block_atomic_write;
+  }
+  return load ? AccessKind::atomic_read : AccessKind::atomic_write;
+}
+
+/// A warp whose live lanes all come brings its exited ones too.
+LaneMask with_exited(const WarpState& warp, LaneMask lanes) {
+  return lanes != 0 && (warp.live & ~lanes) == 0 ? kAllLanes : lanes;
+}
+
+}  // namespace
 
 void Races::on(const event::LaunchStarted& started) {
   const LaunchState& launch = started.launch;
-  history_.begin(launch.request.order, launch.request.grid, launch.request.block);
-  releases_ = {};
-  barriers_only_ = launch.program.ordering_scope == Scope::thread;
-  fast_paths_ = launch.device.fast_paths;
+  const Launch& request = launch.request;
+  detector_.begin_launch(request.order, request.grid, request.block, launch.program.ordering_scope,
+                         launch.device.fast_paths);
+  threads_per_block_ = request.block.count();
+}
+
+void Races::on(const event::LaunchEnded& ended) {
+  signals_ = {};
+  if (detector_.is_exact) return;
+  Finding& note = ended.result.findings.emplace_back(ended.launch.finding_at(
+      0, {FindingKind::race,
+          "so many threads share data in this launch that a race among three or more may be missed",
+          "At a smaller size the check is exact."}));
+  note.severity = Severity::note;
 }
 
 void Races::on(const event::BlockStarted& started) {
-  order_of(started.block).restart(history_.start_block(started.block.flat));
-  for (const Region& region : started.block.shared) shadow_of(region).deferred_reads.clear();
+  StreamHistory& history = detector_.history;
+  clocks_of(started.block)
+      .restart(history.present().first, history.start_block(started.block.flat));
 }
 
 void Races::on(const event::HostAccessed& accessed) {
   // A copy does not say what its elements are; most are of this size.
   constexpr std::uint32_t kUsualElementBytes = 4;
   constexpr Dim3 kNoThreads{0, 0, 0};
-  history_.begin(accessed.order, kNoThreads, kNoThreads, accessed.by_stream);
-  const ThreadId id = accessed.by_stream ? history_.start_block(0) : history_.present().first;
+  StreamHistory& history = detector_.history;
+  history.begin(accessed.order, kNoThreads, kNoThreads, accessed.by_stream);
+  const ThreadId id = accessed.by_stream ? history.start_block(0) : history.present().first;
   for (const event::HostRange& range : accessed.ranges) {
     const Transfer transfer{id, range.offset, range.bytes,
-                            range.type == AccessType::load    ? AccessClass::read
-                            : range.type == AccessType::store ? AccessClass::write
-                                                              : AccessClass::atomic_write};
-    Shadow& shadow = shadow_of(range.region);
-    if (const auto race = race_of_transfer(shadow, history_, transfer)) {
+                            range.type == AccessType::load    ? AccessKind::read
+                            : range.type == AccessType::store ? AccessKind::write
+                                                              : AccessKind::atomic_write};
+    if (const auto race =
+            detector_.check_transfer(shadow_of(range.region), transfer, accessed.by_stream)) {
       findings_.add_for_host(race_finding(*race, range.region.array, kUsualElementBytes,
-                                          accessed.device.sites, history_));
+                                          accessed.device.sites, history));
     }
-    if (accessed.by_stream) remember_transfer(shadow, transfer);
   }
 }
 
 void Races::on(const event::Fenced& fenced) {
-  for (const std::uint32_t lane : EachLane{fenced.lanes}) {
-    order_of(fenced.warp.block).fence(fenced.warp.first_thread() + lane, fenced.scope);
-  }
+  clocks_of(fenced.warp.block)
+      .fence(fenced.warp.index, fenced.lanes, fenced.form.scope, fenced.form.releases);
 }
 
+// Lanes that wait stay as they are until the release, and are entered then.
 void Races::on(const event::BarrierArrived& arrived) {
-  if (arrived.expected == 0) return;
+  if (arrived.waits) return;
   const WarpState& warp = arrived.warp;
-  for (const std::uint32_t lane : EachLane{arrived.lanes}) {
-    order_of(warp.block).release(warp.first_thread() + lane, arrived.number, Scope::block);
-  }
-  check_footprint(warp.launch);
+  clocks_of(warp.block).arrive(arrived.number, warp.index, with_exited(warp, arrived.lanes));
 }
 
 void Races::on(const event::BarrierReleased& released) {
-  BlockOrder& order = order_of(released.block);
-  if (released.barrier.expected == 0) return order.barrier();
-  for_each_barrier_waiter(released.block, [&](const WarpState& warp, const Split& split) {
-    for (const std::uint32_t lane : EachLane{split.barrier == released.number ? split.lanes : 0}) {
-      order.atomic_read(warp.first_thread() + lane, released.number);
-    }
+  const BlockState& block = released.block;
+  BlockClocks& clocks = clocks_of(block);
+  if (released.barrier.expected == 0) return clocks.block_barrier();
+  PerWarp<LaneMask> waiting{};
+  for_each_barrier_waiter(block, [&](const WarpState& warp, const Split& split) {
+    if (split.barrier == released.number) waiting[warp.index] |= split.lanes;
   });
+  bool everyone = true;
+  for (const WarpState& warp : block.warps) {
+    waiting[warp.index] = with_exited(warp, waiting[warp.index]);
+    everyone &= waiting[warp.index] == kAllLanes;
+  }
+  if (everyone) return clocks.block_barrier();
+  for (const WarpState& warp : block.warps) {
+    if (waiting[warp.index] != 0) clocks.arrive(released.number, warp.index, waiting[warp.index]);
+  }
+  clocks.depart(released.number, waiting);
 }
 
 void Races::on(const event::WarpSynchronised& synchronised) {
-  const WarpState& warp = synchronised.warp;
-  order_of(warp.block)
-      .warp_barrier(warp.index, synchronised.mask, (warp.present & ~synchronised.mask) == 0);
+  clocks_of(synchronised.warp.block).warp_barrier(synchronised.warp.index, synchronised.mask);
 }
 
-void Races::order_through(const Issuer& by, const MemoryForm& form, const Footprint& footprint) {
-  const Array& array = footprint.region->array;
-  if (barriers_only_ || array.space == MemorySpace::constant) return;
-  BlockOrder& order = order_of(by.block);
-  const Scope scope = array.space == MemorySpace::shared ? Scope::block : form.scope;
-  const bool writing = form.type != AccessType::load;
-  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
-    const std::uint32_t thread = by.first_thread + lane;
-    const std::uint64_t address = array.address + footprint.offsets[lane];
-    if (form.observes) order.atomic_read(thread, address);
-    if (writing && form.releases) order.release(thread, address, scope);
-    if (writing && !form.releases) order.atomic_write(thread, address, scope);
+// Other threads must be ordered after the wait, not only after the issue.
+void Races::on(const event::CopyCompleted& completed) {
+  check(completed.by, *completed.by.instruction.memory(), completed.destination, kAllLanes,
+        AccessKind::write);
+}
+
+void Races::check_strong(const Issuer& by, const MemoryForm& form, const Footprint& footprint,
+                         LaneMask unchanged) {
+  const Region& region = *footprint.region;
+  if (form.use.polls || (form.is_volatile && form.use.decides)) {
+    detector_.note_flags(shadow_of(region), clocks_of(by.block), footprint, form.use.polls);
   }
-  check_footprint(by.block.launch);
+  const bool load = form.type == AccessType::load;
+  if (load) signal(by, form, footprint);
+  check(by, form, footprint, form.is_volatile ? unchanged : 0,
+        kind_of_strong(form, region.array.space));
+  if (!load) signal(by, form, footprint);
 }
 
-void Races::check_footprint(const LaunchState& launch) const {
-  if (releases_.footprint() <= kMaxWorkingBytes) return;
-  launch.stop(LaunchStatus::unsupported,
-              {FindingKind::unsupported,
-               "the launch's fences need more than the simulator's limit of 1 GiB to follow",
-               "Try a smaller size."});
+void Races::signal(const Issuer& by, const MemoryForm& form, const Footprint& footprint) {
+  BlockClocks& clocks = clocks_of(by.block);
+  if (!clocks.may_signal() && !form.releases) return;
+  const Array& array = footprint.region->array;
+  const std::uint32_t warp = by.first_thread / kWarpSize;
+  const bool in_shared = array.space == MemorySpace::shared;
+  const auto access_by = [&](std::uint32_t lane) {
+    return BlockClocks::StrongAccess{array.address + footprint.offsets[lane],
+                                     in_shared ? Scope::block : form.scope,
+                                     form.releases,
+                                     form.acquires,
+                                     form.type == AccessType::store,
+                                     in_shared};
+  };
+  if (form.type == AccessType::load) {
+    for (LaneMask rest = form.observes ? footprint.lanes : 0; rest != 0;) {
+      const LaneMask same =
+          lanes_matching(rest, [&](std::uint32_t lane) { return footprint.offsets[lane]; });
+      clocks.acquire(warp, same, access_by(first_lane(same)));
+      rest &= ~same;
+    }
+    return;
+  }
+  for_each_lane_in_order(footprint.lanes, by.block.launch.warp_policy.lane_order,
+                         [&](std::uint32_t lane) {
+                           if (form.observes) clocks.acquire(warp, lane_bit(lane), access_by(lane));
+                           clocks.publish(by.first_thread + lane, access_by(lane));
+                         });
+  if (signals_.bytes() <= kMaxWorkingBytes) return;
+  by.block.launch.stop(
+      LaunchStatus::unsupported,
+      {FindingKind::unsupported,
+       "the launch's fences need more than the simulator's limit of 1 GiB to follow",
+       "Try a smaller size."});
 }
 
-void Races::report(const Issuer& by, const Array& array, std::uint32_t element_bytes,
-                   const Race& race) {
+void Races::report(const Issuer& by, const Array& array, std::uint32_t element_bytes) {
   const LaunchState& launch = by.block.launch;
   const Sites& sites = launch.device.sites;
-  const Site earlier = race.earlier.site & kSiteMask, later = race.later.site & kSiteMask;
-  // Thrust's in-place algorithms rely on more than CUDA promises, and a student cannot mend that.
-  const bool within_library = launch.request.trusts_libraries && sites[earlier].in_library &&
-                              sites[later].in_library &&
-                              race.earlier.thread >= history_.present().first;
-  const Severity severity = race.same_value || within_library ? Severity::note : Severity::error;
-  findings_.add({FindingKind::race, earlier, later, severity}, by,
-                lane_bit(race.later.thread % kWarpSize), [&](Finding& finding) {
-                  finding = race_finding(race, array, element_bytes, sites, history_);
-                  finding.kernel = launch.kernel.name;
-                  finding.severity = severity;
-                  if (!within_library) return;
-                  finding.advice =
-                      "Both accesses are in a library's own kernel, which may do this on purpose. "
-                      "It is a mistake only if the ranges that you passed overlap where they must "
-                      "not.";
-                });
+  const StreamHistory& history = detector_.history;
+  for (const Race& race : detector_.races) {
+    // Thrust's in-place algorithms rely on more than CUDA promises, and a student cannot mend that.
+    const bool within_library =
+        launch.request.trusts_libraries && sites[race.earlier.site].in_library &&
+        sites[race.later.site].in_library && race.earlier.thread >= history.present().first;
+    const Severity severity =
+        race.excuse != Race::Excuse::none || within_library ? Severity::note : Severity::error;
+    findings_.add({FindingKind::race, race.earlier.site, race.later.site, severity}, by,
+                  lane_bit(race.later.thread % kWarpSize), [&](Finding& finding) {
+                    finding = race_finding(race, array, element_bytes, sites, history);
+                    finding.kernel = launch.kernel.name;
+                    finding.severity = severity;
+                    if (!within_library) return;
+                    finding.advice =
+                        "Both accesses are in a library's own kernel, which may do this on "
+                        "purpose. It is a mistake only if the ranges that you passed overlap "
+                        "where they must not.";
+                  });
+  }
+  detector_.races.clear();
 }
 
 }  // namespace workbook::sim

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/checks/finding_log.hpp"
-#include "sim/race/race.hpp"
+#include "sim/race/detector.hpp"
 
 namespace workbook::sim {
 
@@ -11,55 +11,57 @@ class Races : public Reporter {
   using Reporter::Reporter;
 
   void on(const event::LaunchStarted& started);
-  void on(const event::LaunchRepeated& repeated) { history_.prolong(repeated.order); }
+  void on(const event::LaunchEnded& ended);
+  void on(const event::LaunchRepeated& repeated) { detector_.history.prolong(repeated.order); }
   void on(const event::BlockStarted& started);
   void on(const event::HostAccessed& accessed);
   void on(const event::Fenced& fenced);
   void on(const event::BarrierArrived& arrived);
   void on(const event::BarrierReleased& released);
   void on(const event::WarpSynchronised& synchronised);
+  void on(const event::CopyCompleted& completed);
 
   void on(const event::MemoryAccessed& access) {
-    const Region& region = *access.footprint.region;
-    const MemoryForm& form = access.form;
-    const bool shared = access.space == MemorySpace::shared;
-    if (!shared && (access.space == MemorySpace::local || region.kind == Region::Kind::parameters))
+    if (access.space != MemorySpace::shared &&
+        (access.space == MemorySpace::local ||
+         access.footprint.region->kind == Region::Kind::parameters)) {
       return;
-    const bool load = form.type == AccessType::load;
-    if (load && form.observes) order_through(access.by, form, access.footprint);
-    Site site = access.by.site();
-    if (shared && form.is_volatile) site |= kVolatileShared;
-    if (!shared && form.scope == Scope::block) site |= kBlockScoped;
-    const AccessClass type = form.strong
-                                 ? (load ? AccessClass::atomic_read : AccessClass::atomic_write)
-                                 : (load ? AccessClass::read : AccessClass::write);
-    const Footprint& footprint = access.footprint;
-    const Issuer& by = access.by;
-    RaceChecker(history_, barriers_only_, fast_paths_)
-        .check(shadow_of(region), order_of(by.block),
-               {type, shared, site, by.first_thread, footprint.lanes, form.bytes(),
-                footprint.offsets, access.unchanged, footprint.contiguous, region.array.address},
-               [&, this](const Race& race) { report(by, region.array, form.element_bytes, race); });
-    if (!load && form.strong) order_through(by, form, footprint);
+    }
+    const MemoryForm& form = access.form;
+    if (form.strong) return check_strong(access.by, form, access.footprint, access.unchanged);
+    check(access.by, form, access.footprint, access.unchanged,
+          form.type != AccessType::load ? AccessKind::write
+          : form.read_only              ? AccessKind::read_only
+                                        : AccessKind::read);
   }
 
  private:
   static Shadow& shadow_of(const Region& region) {
-    return region.annotations.get<Shadow>(region.array.bytes);
+    return region.annotations.get<Shadow>(region.array.bytes,
+                                          region.array.space == MemorySpace::shared);
   }
-  BlockOrder& order_of(const BlockState& block) {
-    return block.annotations.get<BlockOrder>(&releases_, block.launch.warps_per_block);
+  BlockClocks& clocks_of(const BlockState& block) {
+    return block.annotations.get<BlockClocks>(&signals_, threads_per_block_);
   }
-  [[gnu::noinline]] void order_through(const Issuer& by, const MemoryForm& form,
-                                       const Footprint& footprint);
-  [[gnu::noinline]] void report(const Issuer& by, const Array& array, std::uint32_t element_bytes,
-                                const Race& race);
-  void check_footprint(const LaunchState& launch) const;
 
-  StreamHistory history_;
-  Releases releases_;
-  bool barriers_only_ = true;
-  FastPaths fast_paths_ = FastPaths::on;
+  void check(const Issuer& by, const MemoryForm& form, const Footprint& footprint,
+             LaneMask unchanged, AccessKind kind) {
+    const Region& region = *footprint.region;
+    detector_.check(shadow_of(region), clocks_of(by.block),
+                    {kind, by.site(), by.first_thread, form.bytes(), footprint, unchanged,
+                     region.array.address});
+    if (!detector_.races.empty()) [[unlikely]]
+      report(by, region.array, form.element_bytes);
+  }
+  [[gnu::noinline]] void check_strong(const Issuer& by, const MemoryForm& form,
+                                      const Footprint& footprint, LaneMask unchanged);
+  /// Passes on and takes up happens-before through a strong access.
+  void signal(const Issuer& by, const MemoryForm& form, const Footprint& footprint);
+  [[gnu::noinline]] void report(const Issuer& by, const Array& array, std::uint32_t element_bytes);
+
+  RaceDetector detector_;
+  Signals signals_;
+  std::uint32_t threads_per_block_ = 0;
 };
 
 }  // namespace workbook::sim

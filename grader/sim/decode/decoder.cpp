@@ -56,6 +56,10 @@ Function Decoder::decode() && {
     (i < source_.result_count ? function_.results : function_.parameters)
         .push_back(frame_.span_of(i));
   }
+  const ptx::Module& module = builder_.module().ptx;
+  if (std::ranges::count(module.targets, "debug") != 0) {
+    function_.barrier_places = ptx::barrier_places_of(module, source_, flow_);
+  }
   function_.locals = frame_.locals();
   function_.rows = rows_.rows();
   return std::move(function_);

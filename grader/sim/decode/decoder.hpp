@@ -62,8 +62,10 @@ class Decoder {
   Operand result(const ptx::Operand& written, ptx::Type type);
   Operand result_of_any_width(const ptx::Operand& written, ptx::Type type);
   Operand scratch(ptx::Type type) { return rows_.scratch(type); }
-  bool is_read(const ptx::Operand& destination) const;
-  bool seeds_compare_and_swap(const ptx::Operand& destination) const;
+  /// Whether any register in `written` has this property.
+  bool is_used_so(const ptx::Operand& written, bool ptx::RegisterUse::*property) const;
+  /// What becomes of the value that the instruction in hand loads.
+  ptx::ValueUse use_of_loaded_value();
 
   void emit(Instruction instruction);
   void emit_branch(Instruction instruction, std::span<const ptx::Operand> labels);
@@ -82,6 +84,7 @@ class Decoder {
   const ptx::Function& source_;
   ptx::ControlFlow flow_;
   std::vector<ptx::RegisterUse> uses_;
+  std::optional<ptx::ValueFlow> values_;  // Few functions need it.
   FrameLayout frame_;
   RowAllocator rows_;
   Function function_;

@@ -93,20 +93,15 @@ Operand Decoder::frame_address(const ptx::Operand& written) {
   return address;
 }
 
-bool Decoder::is_read(const ptx::Operand& destination) const {
-  bool read = false;
-  ptx::for_each_part(destination, [&](const ptx::Operand& part) {
-    read |= part.kind == OperandKind::reg && uses_[part.index].read;
-  });
-  return read;
+bool Decoder::is_used_so(const ptx::Operand& written, bool ptx::RegisterUse::*property) const {
+  bool found = false;
+  ptx::for_each_register(written, [&](std::uint32_t reg) { found |= uses_[reg].*property; });
+  return found;
 }
 
-bool Decoder::seeds_compare_and_swap(const ptx::Operand& destination) const {
-  bool seeds = false;
-  ptx::for_each_part(destination, [&](const ptx::Operand& part) {
-    seeds |= part.kind == OperandKind::reg && uses_[part.index].seeds_compare_and_swap;
-  });
-  return seeds;
+ptx::ValueUse Decoder::use_of_loaded_value() {
+  if (!values_) values_.emplace(source_, flow_);
+  return values_->use_of(index_);
 }
 
 }  // namespace workbook::sim

@@ -4,12 +4,13 @@
 #include "sim/execution/memory_access.hpp"
 #include "sim/execution/undefined_flow.hpp"
 #include "sim/execution/warp.hpp"
+#include "sim/memory/gather.hpp"
 
 namespace workbook::sim {
 namespace {
 
-void follow_undefined_update(Checks& checks, UndefinedRegisters& registers, const Issuer& by,
-                             Place place) {
+[[gnu::noinline]] void follow_undefined_update(Checks& checks, UndefinedRegisters& registers,
+                                               const Issuer& by, Place place) {
   const auto& form = by.instruction.as<AtomicForm>();
   const std::uint32_t bytes = form.memory.element_bytes;
   const UndefinedBits old = load_undefined(by, place, bytes);
@@ -26,10 +27,10 @@ void follow_undefined_update(Checks& checks, UndefinedRegisters& registers, cons
 
 }  // namespace
 
-void Warp::update(const Instruction& instruction, LaneMask lanes) {
+template <typename T>
+[[gnu::flatten]] bool Warp::update_as(const Instruction& instruction, LaneMask lanes) {
   const Issuer by = issuer(instruction);
   const auto& form = instruction.as<AtomicForm>();
-  const std::uint32_t bytes = form.memory.element_bytes;
   const Operand result = instruction.operand(0), first = instruction.operand(1),
                 second = instruction.operand(2);
   UndefinedRegisters& undefined = state_.frame().undefined;
@@ -37,30 +38,45 @@ void Warp::update(const Instruction& instruction, LaneMask lanes) {
     Region& region = *footprint.region;
     const AtomicFunction function =
         region.array.space == MemorySpace::shared ? form.in_shared : form.in_global;
-    const std::uint64_t mask = low_bits(8 * bytes);
-    for (const std::uint32_t lane : EachLane{footprint.lanes}) {
-      const std::uint32_t offset = footprint.offsets[lane];
-      if (!region.defined.all_defined() || undefined.any()) {
-        follow_undefined_update(checks_, undefined, by, {region, offset, lane});
-      }
-      std::uint64_t old = 0;
-      std::memcpy(&old, region.data + offset, bytes);
-      const std::uint64_t value =
-          function(old, read(first, lane) & mask, read(second, lane) & mask);
-      std::memcpy(region.data + offset, &value, bytes);
-      set_lane_value(state_.registers, result, lane, old);
-      if (form.memory.observes) state_.polling.saw(old ^ std::uint64_t{offset} << 32);
-    }
+    if (form.memory.observes) note_polls(by, form.memory, footprint);
+    LaneMask unchanged = 0;
+    for_each_lane_in_order(
+        footprint.lanes, launch().warp_policy.lane_order, [&](std::uint32_t lane) {
+          const std::uint32_t offset = footprint.offsets[lane];
+          if (!region.defined.all_defined() || undefined.any()) {
+            follow_undefined_update(checks_, undefined, by, {region, offset, lane});
+          }
+          const T old = read_element<T>(region.data, offset);
+          const auto value = static_cast<T>(
+              function(old, static_cast<T>(read(first, lane)), static_cast<T>(read(second, lane))));
+          std::memcpy(region.data + offset, &value, sizeof value);
+          set_lane_value(state_.registers, result, lane, old);
+          if (value == old) unchanged |= lane_bit(lane);
+        });
+    if (unchanged != footprint.lanes) state_.block.note_change(region);
     if (region.array.space == MemorySpace::global) state_.launch.had_effect = true;
-    return LaneMask{0};
+    return unchanged;
   };
   const LaneMask bad =
-      access_memory(checks_, by, form.memory, addresses_of(state_, instruction), lanes, serve);
+      access_memory(checks_, by, form.memory,
+                    addresses_of(state_, instruction.operand(3), form.memory), lanes, serve);
   // A bad access gives what it expects, so that a compare-and-swap loop ends.
   for (const std::uint32_t lane : EachLane{bad}) {
     set_lane_value(state_.registers, result, lane, form.exchanges ? 0 : read(first, lane));
   }
   undefined.clear(result, bad);
+  return goes_on_after(form.memory);
+}
+
+bool Warp::update(const Instruction& instruction, LaneMask lanes) {
+  switch (instruction.memory()->element_bytes) {
+    case sizeof(std::uint16_t):
+      return update_as<std::uint16_t>(instruction, lanes);
+    case sizeof(std::uint32_t):
+      return update_as<std::uint32_t>(instruction, lanes);
+    default:
+      return update_as<std::uint64_t>(instruction, lanes);
+  }
 }
 
 }  // namespace workbook::sim

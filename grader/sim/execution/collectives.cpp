@@ -27,7 +27,7 @@ class Exchange {
       : warp_(warp),
         checks_(checks),
         groups_(groups),
-        kind_(groups[0].instruction->as<Collective>()) {
+        kind_(groups[0].instruction->as<CollectiveForm>().kind) {
     for (const LaneGroup& group : groups) lanes_ |= group.lanes;
   }
 
@@ -92,10 +92,28 @@ class Exchange {
     return source;
   }
 
+  /// CUDA's functions pass 32 less the width, above the lowest byte of `controls`.
+  void check_width(const LaneGroup& group, const Word* controls) {
+    const auto width_of = [=](std::uint32_t lane) {
+      return static_cast<int>(kWarpSize) - (static_cast<std::int32_t>(controls[lane]) >> 8);
+    };
+    LaneMask bad = 0;
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+      const auto width = static_cast<std::uint32_t>(width_of(lane));
+      bad |= width - 1 < kWarpSize && (width & (width - 1)) == 0 ? 0 : kLaneBits[lane];
+    }
+    bad &= group.lanes;
+    if (bad != 0) {
+      checks_.announce(event::BadShuffleWidth{issuer_of(group), bad, width_of(first_lane(bad))});
+    }
+  }
+
   void shuffle(const LaneGroup& group) {
     const Registers registers = warp_.registers_of(*group.frame);
     UndefinedRegisters& undefined = group.frame->undefined;
     const Operand result = group.instruction->operand(0), in_range = group.instruction->operand(1);
+    if (group.instruction->as<CollectiveForm>().has_width)
+      check_width(group, registers.words(group.input(2)));
     LaneMask valid = 0;
     undefined.clear(result, group.lanes);
     undefined.clear(in_range, group.lanes);
@@ -177,7 +195,8 @@ LaneMask complete_groups(const WarpState& warp, LaneMask lanes) {
 LaneMask lanes_waiting_at(const WarpState& warp, Collective kind) {
   LaneMask lanes = 0;
   for (const Split& split : warp.waiting) {
-    if (split.state == Split::State::at_collective && split.waiting_at().as<Collective>() == kind) {
+    if (split.state == Split::State::at_collective &&
+        split.waiting_at().as<CollectiveForm>().kind == kind) {
       lanes |= split.lanes;
     }
   }
@@ -224,7 +243,7 @@ bool Warp::arrive_at_collective(const Instruction& instruction, LaneMask lanes) 
 bool complete_collectives(WarpState& warp, Checks& checks) {
   for (const Split& split : warp.waiting) {
     if (split.state != Split::State::at_collective) continue;
-    const LaneMask here = lanes_waiting_at(warp, split.waiting_at().as<Collective>());
+    const LaneMask here = lanes_waiting_at(warp, split.waiting_at().as<CollectiveForm>().kind);
     if (const LaneMask complete = complete_groups(warp, here)) {
       run_and_wake(warp, checks, complete);
       return true;
@@ -240,7 +259,7 @@ bool break_stuck_collective(WarpState& warp, Checks& checks) {
     const LaneMask mask = warp.member_masks[first_lane(split.lanes)];
     LaneMask missing = mask & warp.live;
     for (const std::uint32_t lane :
-         EachLane{lanes_waiting_at(warp, split.waiting_at().as<Collective>())}) {
+         EachLane{lanes_waiting_at(warp, split.waiting_at().as<CollectiveForm>().kind)}) {
       if (warp.member_masks[lane] == mask) missing &= ~lane_bit(lane);
     }
     checks.announce(event::LanesMissing{warp, split, missing});

@@ -8,19 +8,9 @@
 
 namespace workbook::sim {
 
-/// Notes what a strong load has read, since the warp may be waiting for it to change.
-[[gnu::noinline]] inline void note_polled(WarpState& warp, Operand loaded,
-                                          const Footprint& footprint) {
-  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
-    warp.polling.saw(lane_value(warp.registers, loaded, lane) ^
-                     std::uint64_t{footprint.offsets[lane]} << 32);
-  }
-}
-
 template <typename T, AddressSpace Space>
-void Warp::load(const Instruction& instruction, LaneMask lanes) {
+bool Warp::load(const Instruction& instruction, const MemoryForm& form, LaneMask lanes) {
   const Issuer by = issuer(instruction);
-  const auto& form = instruction.as<MemoryForm>();
   const auto serve = [this, &by, &form](const Footprint& footprint) {
     UndefinedRegisters& undefined = state_.frame().undefined;
     for (std::uint32_t element = 0; element < form.elements; ++element) {
@@ -31,18 +21,21 @@ void Warp::load(const Instruction& instruction, LaneMask lanes) {
       if (!is_all_defined<T>(footprint, element)) [[unlikely]]
         load_undefined_lanes(undefined, by, footprint, element, sizeof(T));
     }
-    if (form.observes) note_polled(state_, by.instruction.operand(0), footprint);
+    if (form.observes) note_polls(by, form, footprint);
     return LaneMask{0};
   };
-  const LaneMask bad =
-      access_memory<Space>(checks_, by, form, addresses_of(state_, instruction), lanes, serve);
+  const LaneMask bad = access_memory<Space>(
+      checks_, by, form,
+      addresses_of(state_, instruction.operand(form.elements), instruction.as<MemoryForm>()), lanes,
+      serve);
   for (std::uint32_t element = 0; bad != 0 && element < form.elements; ++element) {
     write(instruction.operand(element), bad, [](std::uint32_t) { return 0; });
   }
+  return goes_on_after(form);
 }
 
 template <typename T>
-void Warp::store(const Instruction& instruction, LaneMask lanes) {
+bool Warp::store(const Instruction& instruction, LaneMask lanes) {
   const Issuer by = issuer(instruction);
   const auto& form = instruction.as<MemoryForm>();
   const auto serve = [this, &by, &form](const Footprint& footprint) {
@@ -52,7 +45,8 @@ void Warp::store(const Instruction& instruction, LaneMask lanes) {
     LaneMask unchanged = footprint.lanes;
     for (std::uint32_t element = 0; element < form.elements; ++element) {
       const Operand source = by.instruction.operand(element);
-      unchanged &= ~scatter<T>(state_.registers, source, footprint, element, form.elements);
+      unchanged &= ~scatter<T>(state_.registers, source, footprint, element, form.elements,
+                               form.strong ? launch().warp_policy.lane_order : 0);
       const LaneMask undefined = registers.lanes(source) & footprint.lanes;
       const auto shift = static_cast<std::uint32_t>(element * sizeof(T));
       if (footprint.contiguous && undefined == 0 && form.elements == 1) {
@@ -69,9 +63,15 @@ void Warp::store(const Instruction& instruction, LaneMask lanes) {
         (unchanged != footprint.lanes || !was_defined || !region.defined.all_defined())) {
       state_.launch.had_effect = true;
     }
+    // A call's arguments are in a new frame each time, and end in its registers.
+    if (unchanged != footprint.lanes && form.space != AddressSpace::parameter) {
+      state_.block.note_change(region);
+    }
     return unchanged;
   };
-  access_memory(checks_, by, form, addresses_of(state_, instruction), lanes, serve);
+  access_memory(checks_, by, form, addresses_of(state_, instruction.operand(form.elements), form),
+                lanes, serve);
+  return goes_on_after(form);
 }
 
 }  // namespace workbook::sim

@@ -9,14 +9,15 @@
 
 namespace workbook::sim {
 
-/// One for each lane, such as a register's row. MemoryForm::offset is still to be added.
+/// One for each lane, such as a register's row.
 struct Addresses {
   const void* lanes;
   bool wide;
+  std::uint64_t offset = 0;  ///< Is added to each.
 
   std::uint64_t of(std::uint32_t lane, const MemoryForm& form) const {
-    const std::uint64_t address = form.offset + (wide ? static_cast<const DoubleWord*>(lanes)[lane]
-                                                      : static_cast<const Word*>(lanes)[lane]);
+    const std::uint64_t address = offset + (wide ? static_cast<const DoubleWord*>(lanes)[lane]
+                                                 : static_cast<const Word*>(lanes)[lane]);
     return form.space == AddressSpace::shared ? static_cast<std::uint32_t>(address) : address;
   }
 };
@@ -58,7 +59,7 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
       pointee_of(by.block, by.frame, space, addresses.of(first_lane(footprint.lanes), form));
   if (pointee.region == nullptr || pointee.region->freed) return false;
   const Array& array = pointee.region->array;
-  const std::uint64_t shift = form.offset - pointee.start;
+  const std::uint64_t shift = addresses.offset - pointee.start;
   if (addresses.wide) {
     const auto* lanes = static_cast<const DoubleWord*>(addresses.lanes);
     write_lanes<std::uint32_t>(&footprint.offsets, kAllLanes, [=](std::uint32_t lane) {
@@ -130,10 +131,8 @@ LaneMask access_memory(Checks& checks, const Issuer& by, const MemoryForm& form,
   return 0;
 }
 
-/// The register that holds a memory instruction's addresses.
-inline Addresses addresses_of(const WarpState& warp, const Instruction& instruction) {
-  const Operand address = instruction.operands().back();
-  return {warp.registers.words(address), address.wide};
+inline Addresses addresses_of(const WarpState& warp, Operand address, const MemoryForm& form) {
+  return {warp.registers.words(address), address.wide, form.offset};
 }
 
 }  // namespace workbook::sim

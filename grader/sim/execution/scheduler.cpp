@@ -9,26 +9,108 @@
 
 namespace workbook::sim {
 
-std::unique_ptr<BlockState> Scheduler::start_next_block() {
-  if (spare_.empty()) spare_.push_back(std::make_unique<BlockState>(launch_));
-  std::unique_ptr<BlockState> block = std::move(spare_.back());
-  spare_.pop_back();
-  block->start(started_++);
-  checks_.announce(event::BlockStarted{*block});
-  return block;
+Scheduler::Scheduler(LaunchState& launch, Checks& checks)
+    : launch_(launch),
+      checks_(checks),
+      blocks_(launch.request.grid.count()),
+      capacity_(std::uint64_t{kTarget.multiprocessors} *
+                std::max(1U, launch.kernel.resident_blocks(launch.request.block.count(),
+                                                           launch.request.dynamic_shared_bytes))),
+      policy_(launch.request.schedule, blocks_) {}
+
+void Scheduler::run() {
+  while (admitted_ < blocks_ || !resident_.empty()) {
+    check_budget();
+    while (admitted_ < blocks_ && resident_.size() < capacity_) resident_.push_back({admitted_++});
+    const std::optional<std::size_t> chosen = choose_block();
+    if (!chosen) {
+      wake_sleepers();
+      continue;
+    }
+    next_in_turn_ = *chosen;
+    if (run_turn(resident_[*chosen])) {
+      spare_.push_back(std::move(resident_[*chosen].block));
+      resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(*chosen));
+      turns_since_an_end_ = 0;
+    } else {
+      ++next_in_turn_;
+    }
+  }
 }
 
-bool Scheduler::run_turn(BlockState& block) {
-  // Enough for the lanes of a warp to take a lock in turn.
-  constexpr std::uint32_t kRoundsOfPollingInATurn = 40;
+void Scheduler::check_budget() const {
+  if (blocks_ <= launch_.budget / launch_.warps_per_block && launch_.executed <= launch_.budget) {
+    return;
+  }
+  launch_.stop(LaunchStatus::timed_out,
+               {FindingKind::timeout,
+                fmt::format("{} blocks of {} threads need more than the limit of {} warp "
+                            "instructions",
+                            blocks_, launch_.request.block.count(), launch_.budget),
+                "Is the grid far larger than the work?"});
+}
+
+std::optional<std::size_t> Scheduler::choose_block() {
+  // Blocks that keep waking each other must not starve the one that they both wait for.
+  constexpr std::uint64_t kTurnsBeforeFairness = 1 << 14, kFairTurnEvery = 8;
+  const std::uint64_t turns = ++turns_since_an_end_;
+  const bool fair = turns > kTurnsBeforeFairness && turns % kFairTurnEvery == 0;
+  const std::size_t count = resident_.size();
+  const Walk walk = fair ? Walk{count, turns / kFairTurnEvery % count, false}
+                         : policy_.blocks(count, next_in_turn_);
+  const bool has_room = !spare_.empty() || launch_.working_bytes < kMaxWorkingBytes / 8;
+  std::optional<std::size_t> last_resort;
+  for (std::size_t step = 0; step < count; ++step) {
+    Resident& resident = resident_[walk[step]];
+    if (resident.sleeps && !resident.wait.has_news(*resident.block)) continue;
+    if (fair ||
+        ((resident.block || has_room) && !policy_.holds_back(resident.index, resident.turns))) {
+      return walk[step];
+    }
+    if (!last_resort) last_resort = walk[step];
+  }
+  return last_resort;
+}
+
+void Scheduler::wake_sleepers() {
+  std::vector<const BlockState*> stuck;
+  for (Resident& resident : resident_) {
+    if (resident.wait.is_stuck(*resident.block)) {
+      stuck.push_back(resident.block.get());
+    } else {
+      resident.sleeps = false;
+      resident.wait.wake(false);
+    }
+  }
+  if (stuck.size() < resident_.size()) return;
+  checks_.announce(event::Deadlocked{stuck, blocks_ - admitted_});
+  throw LaunchStopped{LaunchStatus::timed_out};
+}
+
+void Scheduler::start(Resident& resident) {
+  if (spare_.empty()) spare_.push_back(std::make_unique<BlockState>(launch_));
+  resident.block = std::move(spare_.back());
+  spare_.pop_back();
+  resident.block->start(resident.index);
+  checks_.announce(event::BlockStarted{*resident.block});
+}
+
+bool Scheduler::run_turn(Resident& resident) {
+  if (!resident.block) start(resident);
+  if (std::exchange(resident.sleeps, false)) resident.wait.wake(true);
+  ++resident.turns;
+  BlockState& block = *resident.block;
   const auto any_warp = [&](Split::State state) {
     return std::any_of(block.warps.begin(), block.warps.end(),
                        [=](const WarpState& warp) { return warp.has(state); });
   };
-  for (std::uint32_t rounds_of_polling = 0; rounds_of_polling < kRoundsOfPollingInATurn;) {
-    bool live = false;
-    for (WarpState& warp : block.warps) {
-      Warp(warp, checks_).run();
+  while (true) {
+    bool live = false, preempted = false;
+    const Walk walk = policy_.warps(block.warps.size());
+    for (std::size_t step = 0; step < walk.size; ++step) {
+      WarpState& warp = block.warps[walk[step]];
+      launch_.warp_policy = policy_.next_warp_policy();
+      preempted |= !Warp(warp, checks_).run();
       live |= warp.live != 0;
     }
     if (!live) {
@@ -36,42 +118,15 @@ bool Scheduler::run_turn(BlockState& block) {
       return true;
     }
     release_complete_barriers(block, checks_);
-    if (any_warp(Split::State::yielded)) {
-      ++rounds_of_polling;
-      for (WarpState& warp : block.warps) {
-        warp.wake([](const Split& split) { return split.state == Split::State::yielded; });
-      }
-    } else if (!any_warp(Split::State::ready)) {
+    if (preempted) return false;
+    if (any_warp(Split::State::ready)) continue;
+    if (!any_warp(Split::State::yielded)) {
       break_barrier_deadlock(block, checks_);
+      continue;
     }
-  }
-  return false;
-}
-
-// Blocks run one after another. Only when all resident ones wait are more brought in, twice as
-// many each time, so that spin locks and look-back scans make progress.
-void Scheduler::run() {
-  // More than any GPU keeps resident, so a kernel that waits for more would hang there too.
-  constexpr std::size_t kMaxResidentBlocks = 4608;
-  const Launch& request = launch_.request;
-  const std::uint64_t blocks = request.grid.count(), budget = request.instruction_budget;
-  for (std::size_t wanted = 1; started_ < blocks || !resident_.empty();) {
-    if (blocks > budget / launch_.warps_per_block || launch_.executed > budget) {
-      launch_.stop(LaunchStatus::timed_out,
-                   {FindingKind::timeout,
-                    fmt::format("{} blocks of {} threads need more than the limit of {} warp "
-                                "instructions",
-                                blocks, request.block.count(), budget),
-                    "Is the grid far larger than the work?"});
-    }
-    while (resident_.size() < wanted && started_ < blocks) resident_.push_back(start_next_block());
-    for (std::unique_ptr<BlockState>& block : resident_) {
-      if (run_turn(*block)) spare_.push_back(std::move(block));
-    }
-    const bool room = request.cooperative || (launch_.working_bytes < kMaxWorkingBytes / 8 &&
-                                              resident_.size() < kMaxResidentBlocks);
-    const bool all_wait = std::erase(resident_, nullptr) == 0;
-    wanted = std::max<std::size_t>(1, resident_.size() * (all_wait && room ? 2 : 1));
+    resident.sleeps = resident.wait.end_round(block);
+    block.begin_polling_round();
+    if (resident.sleeps) return false;
   }
 }
 

@@ -1,31 +1,53 @@
 // Chooses which block runs, and which of its warps. Nothing else assumes an order.
+//
+// Blocks become resident in index order, up to as many as the GPU holds. The schedule chooses among
+// those. A resident block takes no memory until its first turn.
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "sim/checks/checks.hpp"
-#include "sim/machine/block_state.hpp"
+#include "sim/execution/block_wait.hpp"
+#include "sim/execution/schedule_policy.hpp"
 
 namespace workbook::sim {
 
 class Scheduler {
  public:
-  Scheduler(LaunchState& launch, Checks& checks) : launch_(launch), checks_(checks) {}
+  Scheduler(LaunchState& launch, Checks& checks);
 
   /// Runs every block of the grid. Throws LaunchStopped.
   void run();
 
  private:
-  std::unique_ptr<BlockState> start_next_block();
-  /// Runs a block to its end, or until it seems to wait for another. True once it has ended.
-  bool run_turn(BlockState& block);
+  struct Resident {
+    std::uint64_t index = 0, turns = 0;
+    bool sleeps = false;
+    std::unique_ptr<BlockState> block;
+    BlockWait wait;
+  };
+
+  /// Nothing if every resident block sleeps.
+  std::optional<std::size_t> choose_block();
+  /// When all sleep: wakes those that may yet go on by themselves, or stops at the deadlock.
+  void wake_sleepers();
+  /// Runs a block until it ends, sleeps or is preempted. True once it has ended.
+  bool run_turn(Resident& resident);
+  void start(Resident& resident);
+  void check_budget() const;
 
   LaunchState& launch_;
   Checks& checks_;
-  std::uint64_t started_ = 0;
-  std::vector<std::unique_ptr<BlockState>> resident_, spare_;
+  const std::uint64_t blocks_, capacity_;
+  SchedulePolicy policy_;
+  std::uint64_t admitted_ = 0, turns_since_an_end_ = 0;
+  std::size_t next_in_turn_ = 0;
+  std::deque<Resident> resident_;  // Oldest first.
+  std::vector<std::unique_ptr<BlockState>> spare_;
 };
 
 }  // namespace workbook::sim

@@ -44,9 +44,7 @@ std::optional<std::uint64_t> Warp::load_to_print(const Instruction& call, std::u
     checks_.announce(
         event::UndefinedUsed{by, lane, undefined.origin, event::UndefinedUsed::Use::printed});
   }
-  std::uint64_t value = 0;
-  std::memcpy(&value, place.region.data + place.offset, bytes);
-  return value;
+  return place.region.word_at(place.offset, bytes);
 }
 
 void Warp::print(const Instruction& call, std::uint32_t lane, std::string_view text) {

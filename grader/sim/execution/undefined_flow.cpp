@@ -14,7 +14,7 @@ class BitFlow {
 
   /// For the `lanes` that have an undefined source.
   void follow(LaneMask lanes) {
-    if (instruction_.flow == Flow::move_bits) move_bits(lanes);
+    if (instruction_.flow == Flow::move_bits || instruction_.flow == Flow::shift) move_bits(lanes);
     for (const std::uint32_t lane : EachLane{lanes}) {
       const UndefinedBits steering = gather(lane, true), data = gather(lane, false);
       for (std::uint32_t to = 0; to < instruction_.destinations; ++to) {
@@ -59,11 +59,12 @@ class BitFlow {
     switch (instruction_.flow) {
       case Flow::carry_up:
         return {data.bits | -data.bits, as_computed(data.origin)};
-      case Flow::move_bits: {
+      case Flow::move_bits:
+      case Flow::shift: {
         const Operand moved = stand_in(to);
         return {is_predicate(to) ? stand_ins_.predicate(moved) >> lane & 1
                                  : lane_value(stand_ins_, moved, lane),
-                data.origin};
+                instruction_.flow == Flow::shift ? as_computed(data.origin) : data.origin};
       }
       case Flow::bit_and:
       case Flow::bit_or: {
@@ -87,7 +88,8 @@ class BitFlow {
     static thread_local Operation operation;  // Keeps its storage.
     operation = instruction_.operation;
     for (std::uint32_t index = 0; index < instruction_.operands().size(); ++index) {
-      const Operand operand = operation.operands[index] = stand_in(index);
+      const Operand operand = stand_in(index);
+      operation.operands.set(index, operand);
       if (index < instruction_.destinations) continue;
       for (const std::uint32_t lane : EachLane{lanes}) {
         const std::uint64_t bits = steers(index) ? value(index, lane) : source(index, lane).bits;

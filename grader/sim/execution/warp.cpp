@@ -11,8 +11,9 @@
 
 namespace workbook::sim {
 
-void Warp::run() {
-  while (state_.running.lanes != 0 || choose_split()) interpret();
+bool Warp::run() {
+  while (!preempted_ && (state_.running.lanes != 0 || choose_split())) interpret();
+  return !preempted_;
 }
 
 void Warp::interpret() {
@@ -122,6 +123,26 @@ Split& Warp::split_off(LaneMask lanes, std::uint32_t next) {
   return state_.waiting.back();
 }
 
+void Warp::note_polls(const Issuer& by, const MemoryForm& form, const Footprint& footprint) {
+  // A block that reads more words than this in a round works; it does not wait.
+  constexpr std::size_t kMostPolls = 4096;
+  const Region& region = *footprint.region;
+  std::vector<Poll>& polls = state_.block.new_polls;
+  const bool listed = state_.block.watches_polls && region.array.space != MemorySpace::local &&
+                      region.kind != Region::Kind::heap_block;
+  const std::uint32_t bytes = std::min<std::uint32_t>(form.bytes(), sizeof(std::uint64_t));
+  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
+    const std::uint32_t offset = footprint.offsets[lane];
+    const std::uint64_t value = region.word_at(offset, bytes);
+    state_.polling.saw(value ^ std::uint64_t{offset} << 32);
+    if (!listed || polls.size() == kMostPolls ||
+        (!polls.empty() && polls.back().region == &region && polls.back().offset == offset)) {
+      continue;
+    }
+    polls.push_back({&region, offset, bytes, value, by.first_thread + lane, by.site()});
+  }
+}
+
 bool Warp::should_yield() {
   constexpr std::uint32_t kRoundsBeforeYield = 256;
   WarpState::Polling& polling = state_.polling;
@@ -133,6 +154,8 @@ bool Warp::should_yield() {
 
 bool Warp::jump(const Instruction& instruction, std::uint32_t target) {
   const bool loops = target < state_.running.next;
+  // This is what the compiler leaves of a wait for a variable that is not volatile.
+  if (target + 1 == state_.running.next) state_.polling.saw(0);
   state_.running.next = target;
   if (!loops) return true;
   check_budget(instruction);
@@ -149,7 +172,12 @@ bool Warp::branch(const Instruction& instruction, LaneMask taken) {
   if (!diverges) return jump(instruction, form.targets[0]);
   check_budget(instruction);
   plan_reconvergence(form.reconvergence);
-  split_off(taken, form.targets[0]);
+  Split& running = state_.running;
+  if (launch().warp_policy.taken_first) {
+    split_off(running.lanes & ~taken, std::exchange(running.next, form.targets[0]));
+  } else {
+    split_off(taken, form.targets[0]);
+  }
   return false;
 }
 
@@ -190,7 +218,7 @@ void Warp::stop(LaunchStatus status, const Instruction& instruction,
 }
 
 void Warp::check_budget(const Instruction& instruction) const {
-  const std::uint64_t budget = launch().request.instruction_budget;
+  const std::uint64_t budget = launch().budget;
   if (launch().executed <= budget) [[likely]]
     return;
   stop(LaunchStatus::timed_out, instruction,

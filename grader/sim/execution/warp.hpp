@@ -15,8 +15,9 @@ class Warp {
  public:
   Warp(WarpState& state, Checks& checks) : state_(state), checks_(checks) {}
 
-  /// Runs until every lane has exited, waits for another warp, or has yielded.
-  void run();
+  /// Runs until every lane has exited, waits for another warp, or has yielded. False if it was
+  /// preempted before that.
+  bool run();
 
   const WarpState& state() const { return state_; }
   const BlockState& block() const { return state_.block; }
@@ -39,15 +40,24 @@ class Warp {
     state_.frame().undefined.clear(to, lanes);
   }
 
-  // Memory: load_store.hpp and atomics.cpp. `Space` is generic unless the decoder knows better.
+  // Memory: load_store.hpp and atomics.cpp. They return what a Handler does. `Space` is generic
+  // unless the decoder knows better. `form` is the instruction's, or a constant that differs from
+  // it only in its offset.
   template <typename T, AddressSpace Space>
-  void load(const Instruction& instruction, LaneMask lanes);
+  bool load(const Instruction& instruction, const MemoryForm& form, LaneMask lanes);
   template <typename T>
-  void store(const Instruction& instruction, LaneMask lanes);
-  void update(const Instruction& instruction, LaneMask lanes);
+  bool store(const Instruction& instruction, LaneMask lanes);
+  bool update(const Instruction& instruction, LaneMask lanes);
+
+  // Asynchronous copies: async_copies.cpp.
+  void start_copy(const Instruction& instruction, LaneMask lanes);
+  void commit_copies(LaneMask lanes);
+  void wait_for_copies(LaneMask lanes, std::uint64_t newest_groups_left);
 
   // Synchronisation: barriers.cpp and collectives.cpp. They return what a Handler does.
-  void fence(LaneMask lanes, Scope scope) { checks_.announce(event::Fenced{state_, lanes, scope}); }
+  void fence(LaneMask lanes, FenceForm form) {
+    checks_.announce(event::Fenced{state_, lanes, form});
+  }
   /// `threads` is 0 for the whole block, and `votes` are the lanes whose predicate is true.
   bool arrive_at_barrier(const Instruction& instruction, std::uint32_t number,
                          std::uint32_t threads, LaneMask votes);
@@ -95,6 +105,19 @@ class Warp {
     return {state_.block, state_.first_thread(), &state_.frame(), instruction};
   }
 
+  /// Whether the warp keeps its turn after this access.
+  bool goes_on_after(const MemoryForm& form) {
+    if (!form.strong) return true;
+    preempted_ = launch().warp_policy.preempts;
+    return !preempted_;
+  }
+  /// Notes what a strong read is about to see, since the warp may be waiting for it to change.
+  [[gnu::noinline]] void note_polls(const Issuer& by, const MemoryForm& form,
+                                    const Footprint& footprint);
+
+  template <typename T>
+  bool update_as(const Instruction& instruction, LaneMask lanes);
+
   void interpret();
   bool choose_split();
   void arrive_at_reconvergence();
@@ -110,6 +133,7 @@ class Warp {
 
   WarpState& state_;
   Checks& checks_;
+  bool preempted_ = false;
 };
 
 }  // namespace workbook::sim

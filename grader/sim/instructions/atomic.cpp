@@ -9,8 +9,7 @@ namespace workbook::sim {
 namespace {
 
 bool update(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  warp.update(instruction, lanes);
-  return true;
+  return warp.update(instruction, lanes);
 }
 
 }  // namespace
@@ -30,7 +29,9 @@ void decode_atomic(Decoder& decoder) {
                   find_atomic(*operation, type, false), find_atomic(*operation, type, true),
                   *operation == "exch"};
   if (form.in_global == nullptr) decoder.refuse();
-  form.memory.observes = address == 1 && decoder.is_read(decoder.operand(0));
+  form.memory.observes =
+      address == 1 && decoder.is_used_so(decoder.operand(0), &ptx::RegisterUse::read);
+  if (form.memory.observes) form.memory.use = decoder.use_of_loaded_value();
   Instruction instruction{.handler = update};
   add_destination(instruction,
                   address == 1 ? decoder.result(decoder.operand(0), type) : decoder.scratch(type),

@@ -16,13 +16,41 @@ bool read_active_mask(Warp& warp, const Instruction& instruction, LaneMask lanes
   return true;
 }
 
+bool is_from_cuda_function(Decoder& decoder) {
+  const ptx::Module& module = decoder.builder().module().ptx;
+  const auto file = module.files.find(module.locations[decoder.written().location].file);
+  return file != module.files.end() && file->second.ends_with("sm_30_intrinsics.hpp");
+}
+
+/// Whether a shuffle between the same lanes comes just before, whose result this one does not use.
+bool continues_shuffle(const Decoder& decoder) {
+  constexpr std::size_t kValue = 1, kLane = 2;
+  const ptx::Instruction& shuffle = decoder.written();
+  const ptx::Instruction* before = &shuffle;
+  if (shuffle.opcode != "shfl" || before == decoder.source().instructions.data()) return false;
+  --before;
+  if (before->spelling() != shuffle.spelling() || before->operands.size() <= kLane) return false;
+  const ptx::Operand &lane = shuffle.operands[kLane], &value = shuffle.operands[kValue];
+  bool uses_result = false;
+  ptx::for_each_register_written(*before,
+                                 [&](std::uint32_t reg) { uses_result |= reg == value.index; });
+  const ptx::Operand& other = before->operands[kLane];
+  return !uses_result && lane.kind == other.kind && lane.index == other.index &&
+         lane.value == other.value;
+}
+
 /// `mask` and `predicate` are its results, either of which may be a sink.
 void emit_collective(Decoder& decoder, Collective kind, const ptx::Operand& mask,
                      const ptx::Operand& predicate, std::initializer_list<ptx::Type> inputs) {
   if (!decoder.take("sync")) decoder.refuse();
   const std::size_t first = kind == Collective::warp_barrier ? 0 : 1;
   decoder.expect_operands(first + inputs.size());
-  Instruction instruction{.handler = run_collective, .form = kind};
+  const bool by_active_mask =
+      decoder.is_used_so(decoder.written().operands.back(), &ptx::RegisterUse::holds_active_mask);
+  Instruction instruction{
+      .handler = run_collective,
+      .form = CollectiveForm{kind, by_active_mask, is_from_cuda_function(decoder),
+                             continues_shuffle(decoder)}};
   add_destination(instruction, decoder.result(mask, ptx::Type::b32), ptx::Type::b32);
   add_destination(instruction, decoder.result(predicate, ptx::Type::pred), ptx::Type::pred);
   for (std::size_t i = 0; i < inputs.size(); ++i) {

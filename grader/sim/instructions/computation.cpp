@@ -18,11 +18,11 @@ constexpr FlowRule kFlowRules[] = {
     {"selp", Flow::move_bits, 0b1000, true},
     {"cvt", Flow::move_bits},
     {"brev", Flow::move_bits},
-    {"shl", Flow::move_bits, 0b100},
-    {"shr", Flow::move_bits, 0b100},
-    {"shf", Flow::move_bits, 0b1000},
+    {"shl", Flow::shift, 0b100},
+    {"shr", Flow::shift, 0b100},
+    {"shf", Flow::shift, 0b1000},
     {"prmt", Flow::move_bits, 0b1000},
-    {"bfe", Flow::move_bits, 0b1100},
+    {"bfe", Flow::shift, 0b1100},
     {"bfi", Flow::move_bits, 0b11000},
     {"and", Flow::bit_and},
     {"or", Flow::bit_or},
@@ -42,7 +42,9 @@ void set_flow(Instruction& instruction, const Spelling& spelling, const Arithmet
     if (rule.opcode != spelling.opcode || (floats && !rule.floats_too)) continue;
     instruction.flow = rule.flow;
     for (std::size_t index = 0; index < instruction.operands().size(); ++index) {
-      instruction.operation.operands[index].steers = (rule.steering >> index & 1) != 0;
+      Operand operand = instruction.operand(index);
+      operand.steers = (rule.steering >> index & 1) != 0;
+      instruction.operation.operands.set(index, operand);
     }
   }
 }
@@ -63,6 +65,19 @@ Instruction instruction_for(const Spelling& spelling, const Arithmetic& arithmet
   }
   set_flow(instruction, spelling, arithmetic);
   return instruction;
+}
+
+/// The compiler packs and unpacks structs, padding and all, with shifts by whole bytes.
+bool only_moves_bytes(const Decoder& decoder, const Instruction& shift,
+                      const std::vector<ptx::Operand>& operands) {
+  for (std::size_t index = 0; index < operands.size(); ++index) {
+    const ptx::Operand& amount = operands[index];
+    if (shift.operand(index).steers &&
+        (amount.kind != ptx::Operand::Kind::integer || amount.value % 8 != 0)) {
+      return false;
+    }
+  }
+  return !decoder.is_used_so(operands[0], &ptx::RegisterUse::stored_whole);
 }
 
 }  // namespace
@@ -94,10 +109,15 @@ void decode_arithmetic(Decoder& decoder) {
       operands[2].kind == ptx::Operand::Kind::integer) {
     operands[2].value = decoder.frame().offset_from(operands[1], operands[2].value);
   }
-  decoder.emit(instruction_for(spelling, *arithmetic, [&](std::size_t index, ptx::Type type) {
-    return index < spelling.destinations ? decoder.result(operands[index], type)
-                                         : decoder.value(operands[index], type);
-  }));
+  Instruction instruction =
+      instruction_for(spelling, *arithmetic, [&](std::size_t index, ptx::Type type) {
+        return index < spelling.destinations ? decoder.result(operands[index], type)
+                                             : decoder.value(operands[index], type);
+      });
+  if (instruction.flow == Flow::shift && only_moves_bytes(decoder, instruction, operands)) {
+    instruction.flow = Flow::move_bits;
+  }
+  decoder.emit(std::move(instruction));
 }
 
 }  // namespace workbook::sim

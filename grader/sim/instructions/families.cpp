@@ -17,6 +17,7 @@ constexpr std::pair<std::string_view, void (*)(Decoder&)> kFamilies[] = {
     {"st", decode_store},
     {"atom", decode_atomic},
     {"red", decode_atomic},
+    {"cp", decode_async_copy},
     {"membar", decode_fence},
     {"fence", decode_fence},
     {"bar", decode_barrier},

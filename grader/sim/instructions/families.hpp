@@ -17,6 +17,7 @@ void decode_space_test(Decoder& decoder);
 void decode_load(Decoder& decoder);
 void decode_store(Decoder& decoder);
 void decode_atomic(Decoder& decoder);
+void decode_async_copy(Decoder& decoder);
 void decode_fence(Decoder& decoder);
 void decode_barrier(Decoder& decoder);
 void decode_shuffle(Decoder& decoder);

@@ -9,19 +9,29 @@
 namespace workbook::sim {
 namespace {
 
-template <typename T, AddressSpace Space = AddressSpace::generic>
+template <typename T>
 bool load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  warp.load<T, Space>(instruction, lanes);
-  return true;
+  return warp.load<T, AddressSpace::generic>(instruction, instruction.as<MemoryForm>(), lanes);
+}
+
+template <AddressSpace Space>
+constexpr MemoryForm kPlainWord{.space = Space, .element_bytes = sizeof(Word)};
+
+/// Most loads are of one plain word, by a whole warp. With those as constants, the compiler drops
+/// all that the other cases need, in the checks too.
+template <AddressSpace Space>
+bool load_plain_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  static const Handler in_general = vectorised<load<std::uint32_t>>(FastPaths::on);
+  if (lanes != kAllLanes) return in_general(warp, instruction, lanes);
+  return warp.load<std::uint32_t, Space>(instruction, kPlainWord<Space>, kAllLanes);
 }
 
 template <typename T>
 bool store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  warp.store<T>(instruction, lanes);
-  return true;
+  return warp.store<T>(instruction, lanes);
 }
 
-Handler load_handler(ptx::Type type, AddressSpace space, FastPaths fast_paths) {
+Handler load_handler(ptx::Type type, const MemoryForm& form, FastPaths fast_paths) {
   const bool is_signed = ptx::is_signed(type);
   switch (ptx::size_of(type)) {
     case 1:
@@ -30,9 +40,14 @@ Handler load_handler(ptx::Type type, AddressSpace space, FastPaths fast_paths) {
       return is_signed ? load<std::int16_t> : load<std::uint16_t>;
     case 4:
       if (is_signed) return load<std::int32_t>;
-      // Tiled kernels spend most of their time on words of shared memory.
-      return space == AddressSpace::shared
-                 ? vectorised<load<std::uint32_t, AddressSpace::shared>>(fast_paths)
+      if (form.strong || form.read_only || form.elements != 1 || fast_paths == FastPaths::off) {
+        return vectorised<load<std::uint32_t>>(fast_paths);
+      }
+      if (form.space == AddressSpace::shared) {
+        return vectorised<load_plain_word<AddressSpace::shared>>(fast_paths);
+      }
+      return form.space == AddressSpace::global
+                 ? vectorised<load_plain_word<AddressSpace::global>>(fast_paths)
                  : vectorised<load<std::uint32_t>>(fast_paths);
     default:
       return vectorised<load<std::uint64_t>>(fast_paths);
@@ -99,9 +114,13 @@ void decode_load(Decoder& decoder) {
   MemoryForm form = take_memory_form(decoder, AccessType::load, type);
   form.elements = elements.size();
   // NVIDIA's guide teaches a compare-and-swap loop that starts with a plain load.
-  form.strong |= decoder.seeds_compare_and_swap(decoder.operand(0));
-  Instruction instruction{.handler =
-                              load_handler(type, form.space, decoder.builder().fast_paths())};
+  if (decoder.is_used_so(decoder.operand(0), &ptx::RegisterUse::seeds_compare_and_swap) &&
+      !form.read_only) {
+    form.strong = true;
+    form.is_volatile = false;
+  }
+  if (form.observes) form.use = decoder.use_of_loaded_value();
+  Instruction instruction{.handler = load_handler(type, form, decoder.builder().fast_paths())};
   for (const ptx::Operand& element : elements) {
     add_destination(instruction, decoder.result_of_any_width(element, type), type);
   }

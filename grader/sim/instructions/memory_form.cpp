@@ -14,7 +14,7 @@ AddressSpace take_address_space(Decoder& decoder) {
 }
 
 void skip_cache_hints(Decoder& decoder) {
-  while (decoder.take_one_of({"weak", "nc", "ca", "cg", "cs", "lu", "wb", "wt", "L1::evict_normal",
+  while (decoder.take_one_of({"weak", "ca", "cg", "cs", "lu", "wb", "wt", "L1::evict_normal",
                               "L1::evict_unchanged", "L1::evict_first", "L1::evict_last",
                               "L1::no_allocate", "L2::64B", "L2::128B", "L2::256B"})) {
   }
@@ -27,8 +27,11 @@ MemoryForm take_memory_form(Decoder& decoder, AccessType type, ptx::Type element
   form.element_bytes = ptx::size_of(element);
   skip_cache_hints(decoder);
   form.is_volatile = decoder.take_one_of({"volatile", "cv", "mmio"}).has_value();
-  form.releases = decoder.take_one_of({"release", "acq_rel"}).has_value();
-  const bool ordered = decoder.take_one_of({"relaxed", "acquire"}).has_value() || form.releases;
+  form.read_only = decoder.take("nc");
+  const bool both = decoder.take("acq_rel");
+  form.releases = both || decoder.take("release");
+  form.acquires = both || decoder.take("acquire");
+  const bool ordered = decoder.take("relaxed") || form.releases || form.acquires;
   if (decoder.take_one_of({"cta", "gpu", "sys"}) == 0) form.scope = Scope::block;
   form.strong = form.is_volatile || ordered || type == AccessType::atomic;
   form.observes = form.strong && type == AccessType::load;

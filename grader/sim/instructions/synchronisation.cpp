@@ -23,7 +23,7 @@ bool arrive_at_barrier(Warp& warp, const Instruction& instruction, LaneMask lane
 }
 
 bool fence(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  warp.fence(lanes, instruction.as<FenceForm>().scope);
+  warp.fence(lanes, instruction.as<FenceForm>());
   return true;
 }
 
@@ -74,9 +74,8 @@ void decode_fence(Decoder& decoder) {
   const bool only_acquires = decoder.take("acquire");
   const auto level = decoder.take_one_of({"cta", "gl", "gpu", "sys"});
   if (!level) decoder.refuse();
-  if (only_acquires) return;  // Atomic reads acquire by themselves.
   const Scope scope = *level == 0 ? Scope::block : Scope::device;
-  decoder.emit({.handler = fence, .form = FenceForm{scope}});
+  decoder.emit({.handler = fence, .form = FenceForm{scope, !only_acquires}});
 }
 
 }  // namespace workbook::sim

@@ -25,6 +25,17 @@ void BlockState::start(std::uint64_t flat_index) {
   }
   for (Region& region : shared) region.defined.reset();
   for (WarpState& warp : warps) warp.start();
+  watches_polls = false;
+  polls.clear();
+  new_polls.clear();
+}
+
+void BlockState::begin_polling_round() {
+  polls.swap(new_polls);
+  new_polls.clear();
+  for (WarpState& warp : warps) {
+    warp.wake([](const Split& split) { return split.state == Split::State::yielded; });
+  }
 }
 
 }  // namespace workbook::sim

@@ -19,12 +19,27 @@ struct Barrier {
   std::uint32_t votes = 0, arrivals = 0;
 };
 
+/// A word that a thread has read in a loop, and may be waiting on.
+struct Poll {
+  const Region* region;
+  std::uint32_t offset, bytes;
+  std::uint64_t value;
+  std::uint32_t thread;
+  Site site;
+};
+
 struct BlockState {
   explicit BlockState(LaunchState& launch);
   BlockState(const BlockState&) = delete;
   BlockState& operator=(const BlockState&) = delete;
 
   void start(std::uint64_t flat_index);
+  /// Lets the lanes that have yielded go round their loops again.
+  void begin_polling_round();
+  void note_change(const Region& region) {
+    ++changes;
+    if (region.array.space == MemorySpace::global) ++launch.global_changes;
+  }
 
   ThreadPosition position_of(std::uint32_t thread) const {
     return {position, launch.request.block.position(thread)};
@@ -42,6 +57,10 @@ struct BlockState {
   std::vector<WarpState> warps;
   std::vector<Region> shared;  ///< By slot.
   std::array<Barrier, kBarriersPerBlock> barriers;
+  std::uint64_t changes = 0;  ///< Accesses by which it gave memory a new value.
+  /// Polls are listed only once the block has waited: those of its last round, and of this one.
+  bool watches_polls = false;
+  std::vector<Poll> polls, new_polls;
   Annotations annotations;
 
  private:

@@ -129,7 +129,19 @@ struct Printed {
 struct Fenced {
   const WarpState& warp;
   LaneMask lanes;
-  Scope scope;
+  FenceForm form;
+};
+
+/// An asynchronous copy, whose bytes have been announced as a load and a store.
+struct CopyStarted {
+  Issuer by;
+  const Footprint& destination;
+};
+
+/// The lanes of `destination` have waited for the copy that `by` started.
+struct CopyCompleted {
+  Issuer by;
+  const Footprint& destination;
 };
 
 struct BarrierArrived {
@@ -152,6 +164,12 @@ struct BarriersDeadlocked {
   const BlockState& block;
 };
 
+/// Every resident block repeats a loop that only another could end.
+struct Deadlocked {
+  std::span<const BlockState* const> blocks;
+  std::uint64_t unstarted;
+};
+
 /// `mask` may name lanes that have exited.
 struct WarpSynchronised {
   const WarpState& warp;
@@ -163,6 +181,13 @@ struct Exchanged {
   Issuer by;
   LaneMask lanes;
   bool shuffle;
+};
+
+/// `lanes` shuffle within groups whose width is no power of two up to 32.
+struct BadShuffleWidth {
+  Issuer by;
+  LaneMask lanes;
+  int width;  ///< The first one's.
 };
 
 /// `lanes` run a collective whose mask leaves them out.

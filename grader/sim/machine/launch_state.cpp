@@ -1,6 +1,16 @@
 #include "sim/machine/launch_state.hpp"
 
 namespace workbook::sim {
+namespace {
+
+/// Other schedules make threads retry and poll more, which is no fault of the kernel's.
+std::uint64_t budget_of(const Launch& request) {
+  constexpr std::uint64_t kAllowance = 16;
+  if (request.schedule.kind() == Schedule::Kind::in_order) return request.instruction_budget;
+  return kAllowance * std::min(request.instruction_budget, UINT64_MAX / kAllowance);
+}
+
+}  // namespace
 
 LaunchState::LaunchState(DeviceState& device, Program& program, const KernelInfo& kernel,
                          const Launch& request)
@@ -9,7 +19,8 @@ LaunchState::LaunchState(DeviceState& device, Program& program, const KernelInfo
       kernel(kernel),
       request(request),
       warps_per_block((request.block.count() + kWarpSize - 1) / kWarpSize),
-      thread_indices(warps_per_block) {
+      thread_indices(warps_per_block),
+      budget(budget_of(request)) {
   for (std::uint32_t thread = 0; thread < warps_per_block * kWarpSize; ++thread) {
     const Dim3 position = request.block.position(thread);
     auto& axes = thread_indices[thread / kWarpSize];

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,13 +20,20 @@ constexpr std::uint64_t kMaxWorkingBytes = std::uint64_t{1} << 30;
 /// Thrown to end a launch early.
 struct LaunchStopped {
   LaunchStatus status;
-  Finding finding;
+  std::optional<Finding> finding;  ///< Nothing if a check has reported it.
 };
 
 /// A finding's kind and words, before it has a place.
 struct Complaint {
   FindingKind kind;
   std::string message, advice;
+};
+
+/// What the schedule asks of the warp that runs.
+struct WarpPolicy {
+  std::uint8_t lane_order = 0;  ///< Of a strong access: see for_each_lane_in_order.
+  bool taken_first = false;     ///< Which lanes go first at a branch that diverges.
+  bool preempts = false;        ///< Its turn ends after a strong access.
 };
 
 struct LaunchState {
@@ -54,6 +62,9 @@ struct LaunchState {
   std::vector<std::array<PerLane<std::uint32_t>, 3>> thread_indices;  ///< By warp and axis.
   DevicePointer grid_workspace = 0;  ///< Where a cooperative launch keeps its barrier.
   std::uint64_t executed = 0;        ///< Warp instructions, against the budget.
+  const std::uint64_t budget;
+  WarpPolicy warp_policy;
+  std::uint64_t global_changes = 0;  ///< Accesses that gave global memory a new value.
   std::uint64_t working_bytes = 0;
   /// It changed global memory, or used what differs from launch to launch.
   bool had_effect = false;

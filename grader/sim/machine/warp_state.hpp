@@ -9,7 +9,9 @@
 #include <memory>
 #include <vector>
 
+#include "sim/base/mixed.hpp"
 #include "sim/machine/frame.hpp"
+#include "sim/memory/footprint.hpp"
 
 namespace workbook::sim {
 
@@ -35,6 +37,14 @@ struct Split {
   /// The barrier or collective that it waits at.
   const Instruction& waiting_at() const { return frame->function.code[next - 1]; }
   Site site() const { return frame->site_of(waiting_at()); }
+};
+
+/// An asynchronous copy that some of its lanes have not waited for.
+struct PendingCopy {
+  Footprint destination;
+  PerLane<std::uint32_t> groups;  ///< How many each lane had committed before it.
+  std::shared_ptr<Frame> frame;
+  const Instruction* instruction;
 };
 
 struct WarpState {
@@ -68,14 +78,16 @@ struct WarpState {
   LaneMask live = 0;
   Split running;
   std::vector<Split> waiting;
-  PerLane<LaneMask> member_masks{};  ///< Of the lanes that are at a collective.
+  PerLane<LaneMask> member_masks{};      ///< Of the lanes that are at a collective.
+  PerLane<std::uint32_t> copy_groups{};  ///< How many groups of copies each lane has committed.
+  std::vector<PendingCopy> copies;
 
   /// Tells a loop that waits for another thread from one that works.
   struct Polling {
     std::uint64_t seen = 0, seen_before = 0;  ///< Digests of this round's reads, and the last's.
     std::uint32_t rounds = 0;
 
-    void saw(std::uint64_t value) { seen = (seen + value + 1) * 0x9e3779b97f4a7c15; }
+    void saw(std::uint64_t value) { seen += mixed(value); }
   } polling;
 
  private:

@@ -20,6 +20,7 @@ T read_element(const void* base, std::size_t offset) {
 /// Lanes mostly read runs of neighbours, or all the same word, so eight are tried at once.
 inline void gather_words(Word* to, const std::byte* data, const Footprint& footprint) {
   constexpr std::uint32_t kGroup = 8;
+#pragma GCC unroll 4
   for (std::uint32_t first = 0; first < kWarpSize; first += kGroup) {
     const std::uint32_t* offsets = &footprint.offsets[first];
     const auto step_by = [offsets](std::uint64_t step) {
@@ -33,7 +34,10 @@ inline void gather_words(Word* to, const std::byte* data, const Footprint& footp
     if (step_by(0)) {
       std::fill_n(to + first, kGroup, read_element<std::uint32_t>(data, offsets[0]));
     } else if (step_by(sizeof(Word))) {
-      std::memcpy(to + first, data + offsets[0], kGroup * sizeof(Word));
+      // In one piece: the next instruction would stall on a vector that was stored in halves.
+      using Run [[gnu::vector_size(kGroup * sizeof(Word)), gnu::aligned(1), gnu::may_alias]] =
+          std::uint32_t;
+      *reinterpret_cast<Run*>(to + first) = *reinterpret_cast<const Run*>(data + offsets[0]);
     } else {
       for (std::uint32_t i = 0; i < kGroup; ++i)
         to[first + i] = read_element<std::uint32_t>(data, offsets[i]);
@@ -64,7 +68,7 @@ void gather(const Registers& registers, Operand to, const Footprint& footprint,
 /// Stores one of the `elements` of each lane's vector. Returns the lanes that changed memory.
 template <typename T>
 LaneMask scatter(const Registers& registers, Operand source, const Footprint& footprint,
-                 std::uint32_t element, std::uint32_t elements) {
+                 std::uint32_t element, std::uint32_t elements, std::uint32_t lane_order) {
   std::byte* data = footprint.region->data + element * sizeof(T);
   // On a little-endian machine a lane's value starts with the bytes to store.
   const void* values = registers.words(source);
@@ -80,11 +84,11 @@ LaneMask scatter(const Registers& registers, Operand source, const Footprint& fo
     std::memcpy(data, values, kWarpSize * sizeof(T));
     return changed;
   }
-  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
+  for_each_lane_in_order(footprint.lanes, lane_order, [&](std::uint32_t lane) {
     const T value = read_element<T>(values, lane * stride);
     changed |= LaneMask{read_element<T>(data, footprint.offsets[lane]) != value} << lane;
     std::memcpy(data + footprint.offsets[lane], &value, sizeof value);
-  }
+  });
   return changed;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "device/probe.hpp"
 #include "sim/base/annotations.hpp"
@@ -24,6 +25,15 @@ struct Region {
         storage(make_zeroed<std::byte>(this->array.bytes * copies)),
         data(storage.get()),
         defined(this->array.bytes * copies) {}
+
+  /// The value of up to 8 bytes.
+  std::uint64_t word_at(std::uint64_t offset, std::uint32_t bytes) const {
+    std::uint64_t value = 0;
+    // The usual size is a constant, and so needs no call.
+    bytes == sizeof(Word) ? std::memcpy(&value, data + offset, sizeof(Word))
+                          : std::memcpy(&value, data + offset, bytes);
+    return value;
+  }
 
   Array array;
   Kind kind;

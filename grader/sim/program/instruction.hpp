@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/probe.hpp"
+#include "ptx/value_use.hpp"
 #include "sim/arithmetic/arithmetic.hpp"
 #include "sim/arithmetic/atomic_operation.hpp"
 #include "sim/program/sites.hpp"
@@ -26,6 +27,7 @@ enum class Flow : std::uint8_t {
   compute,    ///< Any undefined bit makes the whole result undefined.
   carry_up,   ///< It makes the bits above it undefined, as in an addition.
   move_bits,  ///< Bits keep their state as they move.
+  shift,      ///< As move_bits, but the result counts as computed.
   bit_and,    ///< A defined 0 gives a defined bit.
   bit_or,     ///< A defined 1 does.
 };
@@ -43,7 +45,9 @@ struct MemoryForm {
   /// PTX's word for an access that other threads may make at the same time: an atomic, or a
   /// volatile, relaxed, acquire or release load or store.
   bool strong = false;
-  bool is_volatile = false, releases = false;
+  bool is_volatile = false, releases = false, acquires = false;
+  bool read_only = false;    ///< ld.global.nc, which is __ldg.
+  ptx::ValueUse use;         ///< Of a strong read.
   bool observes = false;     ///< A strong read whose result is used: it may acquire, and poll.
   std::uint64_t offset = 0;  ///< From the address, which is the instruction's last operand.
 
@@ -54,6 +58,11 @@ struct AtomicForm {
   MemoryForm memory;
   AtomicFunction in_global = nullptr, in_shared = nullptr;
   bool exchanges = false;  ///< What it stores does not depend on what was there.
+};
+
+/// The operands: how many bytes the source has, its address, and that of the destination.
+struct CopyForm {
+  MemoryForm source, destination;
 };
 
 constexpr std::uint32_t kNoReconvergence = UINT32_MAX;
@@ -91,12 +100,20 @@ enum class Collective : std::uint8_t {
 };
 // clang-format on
 
+struct CollectiveForm {
+  Collective kind;
+  bool by_active_mask = false;  ///< Its mask is the result of __activemask().
+  bool has_width = false;  ///< One of CUDA's shuffle functions made it. Inline PTX has no width.
+  bool continues = false;  ///< It shuffles another word of the value that the last one did.
+};
+
 struct FenceForm {
   Scope scope;
+  bool releases = true;  ///< False if it only acquires.
 };
 
 using Form = std::variant<std::monostate, MemoryForm, AtomicForm, BranchForm, CallForm, BarrierForm,
-                          Collective, FenceForm, MemorySpace>;
+                          CopyForm, CollectiveForm, FenceForm, MemorySpace>;
 
 struct Instruction {
   ArithmeticHandler arithmetic = nullptr;  ///< It has either this or `handler`.
@@ -109,7 +126,7 @@ struct Instruction {
   Operation operation;
   Form form;
 
-  std::span<const Operand> operands() const { return operation.operands; }
+  std::span<const Operand> operands() const { return operation.operands.span(); }
   std::span<const Operand> sources() const { return operands().subspan(destinations); }
   Operand operand(std::size_t index) const { return operation.operands[index]; }
 
@@ -119,17 +136,20 @@ struct Instruction {
   }
   /// Null unless it accesses memory.
   const MemoryForm* memory() const {
+    if (const auto* copy = std::get_if<CopyForm>(&form)) return &copy->destination;
     const auto* atomic = std::get_if<AtomicForm>(&form);
     return atomic != nullptr ? &atomic->memory : std::get_if<MemoryForm>(&form);
   }
   /// The threads that it can order by more than a barrier of the whole block.
   Scope ordering_scope() const {
-    if (const auto* fence = std::get_if<FenceForm>(&form)) return fence->scope;
+    if (const auto* fence = std::get_if<FenceForm>(&form)) {
+      return fence->releases ? fence->scope : Scope::thread;
+    }
     if (const auto* barrier = std::get_if<BarrierForm>(&form)) {
       return barrier->counted ? Scope::block : Scope::thread;
     }
-    if (const auto* collective = std::get_if<Collective>(&form)) {
-      return *collective == Collective::warp_barrier ? Scope::warp : Scope::thread;
+    if (const auto* collective = std::get_if<CollectiveForm>(&form)) {
+      return collective->kind == Collective::warp_barrier ? Scope::warp : Scope::thread;
     }
     return memory() != nullptr && memory()->releases ? memory()->scope : Scope::thread;
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "ptx/barrier_places.hpp"
 #include "sim/program/instruction.hpp"
 
 namespace workbook::sim {
@@ -21,7 +22,8 @@ struct Function {
   /// holds the function's parameters and those of its calls.
   std::vector<Array> locals;
   std::vector<ParameterSpan> results, parameters;
-  std::vector<UnsetRegister> unset_registers;  ///< Those that may be read before they are set.
+  std::vector<UnsetRegister> unset_registers;     ///< Those that may be read before they are set.
+  std::vector<ptx::BarrierPlace> barrier_places;  ///< In a -G build only.
 };
 
 /// A constant that each launch fills in from its arguments.

@@ -7,32 +7,50 @@
 namespace workbook::sim {
 namespace {
 
-bool is_launch(const Task& work) { return work.block.count() != 0; }
+bool is_launch(const Task& task) { return task.block.count() != 0; }
 
-std::optional<ThreadPosition> position_of(ThreadId thread, const Task& work) {
-  if (!is_launch(work)) return std::nullopt;
-  return ThreadPosition{work.grid.position((thread - work.first) / kMaxThreadsPerBlock),
-                        work.block.position(thread % kMaxThreadsPerBlock)};
+std::optional<ThreadPosition> position_of(ThreadId thread, const Task& task) {
+  if (!is_launch(task)) return std::nullopt;
+  return ThreadPosition{task.grid.position((thread - task.first) / kMaxThreadsPerBlock),
+                        task.block.position(thread % kMaxThreadsPerBlock)};
 }
 
-const char* verb_of(AccessClass type, Site site) {
-  if (type == AccessClass::atomic_write && (site & kVolatileShared) == 0) {
+const char* verb_of(AccessKind kind) {
+  if (kind == AccessKind::atomic_write || kind == AccessKind::block_atomic_write) {
     return "atomically updates";
   }
-  return writes(type) ? "writes" : "reads";
+  return writes(kind) ? "writes" : "reads";
 }
 
 std::string advice_within_launch(const Race& race, bool same_line) {
-  const Site sites = race.earlier.site | race.later.site;
   const bool same_block = block_of(race.earlier.thread) == block_of(race.later.thread);
-  const bool both_atomic = is_atomic(race.earlier_type) && is_atomic(race.later_type);
-  if (race.same_value) return "This is harmless as long as every thread stores the same value.";
-  if (both_atomic && (sites & kVolatileShared) != 0) {
-    return "The lanes of a warp need not run in step, and volatile does not make them. Put "
-           "__syncwarp() between the two accesses.";
+  const Conflict conflict = conflict_between(race.earlier_kind, race.later_kind);
+  if (race.excuse == Race::Excuse::same_value) {
+    return "This is harmless as long as every thread stores the same value.";
   }
-  if (both_atomic) return "A _block atomic is atomic only within its block. Use the plain one.";
-  if (same_line && race.earlier_type == race.later_type) {
+  if (race.excuse == Race::Excuse::unfenced_reader) {
+    return "The writer has its fence, but this read may still come from a stale cache. Call "
+           "__threadfence() after reading the flag or ticket, or read through a volatile pointer.";
+  }
+  if (conflict == Conflict::within_launch) {
+    return "__ldg, and a const __restrict__ pointer, read through a cache that does not see this "
+           "launch's writes, whatever the barriers. Use a plain load for data that the kernel "
+           "writes.";
+  }
+  if (conflict == Conflict::between_blocks) {
+    return "A _block atomic is atomic only within its block. Use the plain one.";
+  }
+  if (conflict != Conflict::unordered) {
+    if (warp_of(race.earlier.thread) == warp_of(race.later.thread)) {
+      return "The lanes of a warp need not run in step, and volatile does not make them. Put "
+             "__syncwarp() between the two accesses.";
+    }
+    return same_block ? "volatile makes no thread wait, and does not make an update atomic. Use "
+                        "__syncthreads() between the two accesses, or an atomic such as atomicAdd."
+                      : "volatile makes no block wait, and does not make an update atomic. Use an "
+                        "atomic such as atomicAdd, or a second launch.";
+  }
+  if (same_line && race.earlier_kind == race.later_kind) {
     return "Which write lands last is luck. Give each element one thread, or combine the values "
            "with an atomic such as atomicAdd.";
   }
@@ -50,18 +68,36 @@ std::string advice_within_launch(const Race& race, bool same_line) {
 
 std::string describe_accessor(const Race& race, const Task& earlier, const Task& later,
                               bool first) {
-  const Task& work = first ? earlier : later;
-  if (!is_launch(work)) return work.stream == 0 ? "the host" : "a copy or fill";
+  const Task& task = first ? earlier : later;
+  if (!is_launch(task)) return task.stream == 0 ? "the host" : "a copy or fill";
   if (&earlier != &later) return first || !is_launch(earlier) ? "a kernel" : "another launch";
   if (first) return "one thread";
   return block_of(race.earlier.thread) == block_of(race.later.thread) ? "another"
                                                                       : "one of another block";
 }
 
+std::string message_for(const Race& race, const std::string& element, const Task& earlier,
+                        const Task& later) {
+  if (race.excuse == Race::Excuse::same_value) {
+    return fmt::format("several threads store the same value in {}", element);
+  }
+  if (race.excuse == Race::Excuse::unfenced_reader) {
+    return fmt::format("a thread reads {}, which another block wrote, with no fence of its own",
+                       element);
+  }
+  if (&earlier == &later &&
+      conflict_between(race.earlier_kind, race.later_kind) == Conflict::within_launch) {
+    return fmt::format("race on {}: the launch writes it, and also loads it as read-only", element);
+  }
+  return fmt::format("race on {}: {} {} it and {} {} it, with nothing to order them", element,
+                     describe_accessor(race, earlier, later, true), verb_of(race.earlier_kind),
+                     describe_accessor(race, earlier, later, false), verb_of(race.later_kind));
+}
+
 /// For a copy or a toolkit's code, the line of the host's call.
 SourceLine line_of_accessor(const Accessor& accessor, const Sites& sites,
                             const StreamHistory& history) {
-  const SourceLine& line = sites.line_of(accessor.site & kSiteMask);
+  const SourceLine& line = sites.line_of(accessor.site);
   const int call = line.line == 0 ? history.task_of(accessor.thread).call : 0;
   return call != 0 ? SourceLine{kHostCallFile, call} : line;
 }
@@ -73,7 +109,7 @@ Finding race_finding(const Race& race, const Array& array, std::uint32_t access_
   const Task& earlier = history.task_of(race.earlier.thread);
   const Task& later = history.present();
   Finding finding{.kind = FindingKind::race,
-                  .severity = race.same_value ? Severity::note : Severity::error,
+                  .severity = race.excuse == Race::Excuse::none ? Severity::error : Severity::note,
                   .where = line_of_accessor(race.earlier, sites, history),
                   .other = line_of_accessor(race.later, sites, history),
                   .grid = is_launch(earlier) ? earlier.grid : later.grid,
@@ -81,14 +117,7 @@ Finding race_finding(const Race& race, const Array& array, std::uint32_t access_
                   .thread = position_of(race.earlier.thread, earlier),
                   .other_thread = position_of(race.later.thread, later),
                   .element = element_at(array, race.offset, access_bytes)};
-  const std::string element = format_element(*finding.element);
-  finding.message =
-      race.same_value ? fmt::format("several threads store the same value in {}", element)
-                      : fmt::format("race on {}: {} {} it and {} {} it, with nothing to order them",
-                                    element, describe_accessor(race, earlier, later, true),
-                                    verb_of(race.earlier_type, race.earlier.site),
-                                    describe_accessor(race, earlier, later, false),
-                                    verb_of(race.later_type, race.later.site));
+  finding.message = message_for(race, format_element(*finding.element), earlier, later);
   if (&earlier == &later) {
     finding.advice = advice_within_launch(race, finding.where == finding.other);
   } else if (later.stream == 0) {
@@ -97,7 +126,7 @@ Finding race_finding(const Race& race, const Array& array, std::uint32_t access_
         "cudaDeviceSynchronize() or cudaStreamSynchronize() before the host uses the memory.";
   } else {
     finding.advice =
-        "Task in different streams may overlap. Put both in one stream, or order them with "
+        "Work in different streams may overlap. Put both in one stream, or order them with "
         "cudaEventRecord and cudaStreamWaitEvent.";
   }
   return finding;

@@ -3,7 +3,7 @@
 
 #include "device/probe.hpp"
 #include "sim/program/sites.hpp"
-#include "sim/race/race.hpp"
+#include "sim/race/detector.hpp"
 
 namespace workbook::sim {
 

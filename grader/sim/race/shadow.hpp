@@ -1,84 +1,79 @@
-// The earlier accesses to an array that a later one may race with.
+// All that the race detector remembers of one array.
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <memory>
+#include <unordered_map>
 #include <vector>
 
-#include "sim/base/zeroed_buffer.hpp"
-#include "sim/race/accessor.hpp"
+#include "sim/race/accessor_table.hpp"
+#include "sim/race/range_summary.hpp"
+#include "sim/race/read_log.hpp"
 
 namespace workbook::sim {
 
-/// One accessor for each cell of an array. It takes no memory until it is used.
-struct Plane {
-  ZeroedBuffer<std::uint64_t> who;  ///< The serial, above the site.
-  ZeroedBuffer<Epoch> when;         ///< Missing while every time is 0.
-
-  static constexpr std::uint64_t pack(ThreadId thread, Site site) {
-    return thread << kFlaggedSiteBits | site;
-  }
-  ThreadId thread_at(std::uint64_t cell) const { return who[cell] >> kFlaggedSiteBits; }
-  Accessor at(std::uint64_t cell) const {
-    if (!who) return {};
-    return {thread_at(cell), static_cast<Site>(who[cell] % (1 << kFlaggedSiteBits)),
-            when ? when[cell] : 0};
-  }
-};
-
 /// A copy or a fill, which is one accessor for a whole range.
 struct Transfer {
-  ThreadId serial = 0;
+  ThreadId id = 0;
   std::uint64_t offset = 0, bytes = 0;
-  AccessClass type = AccessClass::read;
+  AccessKind kind = AccessKind::read;
 };
 
-/// A read of shared memory that is stamped only if a write follows before the next barrier.
-struct DeferredRead {
-  /// Leaves the offsets to the caller, who sets them all.
-  DeferredRead(ThreadId warp, Site site, LaneMask lanes, std::uint32_t bytes)
-      : warp(warp), site(site), lanes(lanes), bytes(bytes) {}
-
-  ThreadId warp;
-  Site site;
-  LaneMask lanes;
-  std::uint32_t bytes;
-  std::array<std::uint32_t, kWarpSize> offsets;
+/// What a shared array has seen since its block's last barrier. All before that is ordered.
+struct SharedPhase {
+  ThreadId block = 0;
+  Epoch barrier_epoch = 0;
+  RangeSummary writes, logged_reads;
+  /// For each warp in `knows_safe_reads`, a range in which no write is unordered with it.
+  std::uint32_t knows_safe_reads = 0;
+  PerWarp<ByteRange> safe_reads;
 };
 
-class Shadow {
- public:
-  explicit Shadow(std::uint64_t bytes) : bytes_(bytes) {}
+struct Shadow {
+  Shadow(std::uint64_t bytes, bool shared)
+      : bytes(bytes), phase(shared ? std::make_unique<SharedPhase>() : nullptr) {}
 
   /// A cell is as wide as the narrowest access so far.
-  std::uint32_t cell_shift() const { return cell_shift_; }
-  void narrow_cells_to(std::uint32_t bytes) {
-    if (bytes < (1U << cell_shift_)) split_cells(bytes);
+  void narrow_cells_to(std::uint32_t access_bytes) {
+    if (access_bytes >= 1U << cell_shift) return;
+    const std::uint32_t by = cell_shift - std::countr_zero(access_bytes);
+    cell_shift -= by;
+    for (const auto& table : tables) {
+      if (table) table->split_cells(by, cells());
+    }
+  }
+  std::uint64_t cells() const { return (bytes >> cell_shift) + 1; }
+  AccessorTable& table(AccessKind kind) {
+    auto& table = tables[static_cast<int>(kind)];
+    if (!table) table = std::make_unique<AccessorTable>(cells());
+    return *table;
   }
 
-  /// Each class of access keeps two accessors that nothing orders, as far apart as can be. With
-  /// only the last, a thread that adds to a total and then reads it would hide everyone else.
-  const std::array<Plane, 2>& planes(AccessClass type) const {
-    return planes_[static_cast<int>(type)];
-  }
-  /// Made ready to hold an accessor of this time.
-  Plane& plane_for(AccessClass type, int slot, Epoch time);
-
-  /// The latest warp to make each class of access, and its time: enough to pass over most planes.
-  std::array<Accessor, kAccessClasses> latest{};
-  /// The highest serial of each class, which differs from the latest when blocks take turns.
-  std::array<ThreadId, kAccessClasses> highest{};
+  const std::uint64_t bytes;
+  const std::unique_ptr<SharedPhase> phase;  ///< Of a shared array only.
+  ReadLog reads;
+  /// The highest id of any accessor that wrote, and that is in the log.
+  ThreadId highest_writer = 0, highest_logged = 0;
   std::vector<Transfer> transfers;  ///< Oldest first.
-  std::vector<DeferredRead> deferred_reads;
-  Epoch deferred_time = 0;
 
- private:
-  std::uint64_t cells() const { return (bytes_ >> cell_shift_) + 1; }
-  void split_cells(std::uint32_t bytes);
+  std::uint32_t cell_shift = 5;
+  std::array<std::unique_ptr<AccessorTable>, kAccessKinds> tables;
+  /// The highest id in each table, or 0: enough to pass over most of them.
+  std::array<ThreadId, kAccessKinds> highest{};
 
-  std::uint64_t bytes_;
-  std::uint32_t cell_shift_ = 5;
-  std::array<std::array<Plane, 2>, kAccessClasses> planes_;
+  /// The last list of older accessors in which a read met no race, and what that rested on.
+  struct Cleared {
+    const AccessorTable* table = nullptr;
+    std::uint64_t cell = 0, version = 0;
+    ThreadId block = 0;
+    SparseClock far;
+  } cleared;
+
+  /// The words that the launch uses as flags, by offset, and whether a loop polls each.
+  std::unordered_map<std::uint32_t, bool> flags;
+  ThreadId flags_of = 0;  ///< The launch, or for a shared array the block.
 };
 
 }  // namespace workbook::sim

@@ -10,15 +10,15 @@ void StreamHistory::begin(const StreamOrder& order, Dim3 grid, Dim3 block, bool 
     tasks_.clear();
     by_stream_.clear();
   }
-  horizon_ = next_;
+  ThreadId horizon = next_;
   for (const auto& [stream, members] : by_stream_) {
     const auto unordered = std::partition_point(members.begin(), members.end(),
                                                 [&](std::size_t i) { return follows(tasks_[i]); });
-    if (unordered != members.end()) horizon_ = std::min(horizon_, tasks_[*unordered].first);
+    if (unordered != members.end()) horizon = std::min(horizon, tasks_[*unordered].first);
   }
 
   const std::uint32_t tick = order.stream < clock_.size() ? clock_[order.stream] : 0;
-  present_ = {next_, order.stream, tick, order.call, grid, block};
+  present_ = {next_, order.stream, tick, order.call, grid, block, horizon};
   if (!remembered) return;
   if (tick != 0) by_stream_[order.stream].push_back(tasks_.size());
   tasks_.push_back(present_);
@@ -29,10 +29,10 @@ void StreamHistory::prolong(const StreamOrder& order) {
   tasks_.back().tick = present_.tick = clock_[order.stream];
 }
 
-const Task& StreamHistory::task_of(ThreadId serial) const {
-  if (serial >= present_.first) return present_;
+const Task& StreamHistory::task_of(ThreadId thread) const {
+  if (thread >= present_.first) return present_;
   return *std::prev(std::partition_point(tasks_.begin(), tasks_.end(),
-                                         [&](const Task& work) { return work.first <= serial; }));
+                                         [&](const Task& task) { return task.first <= thread; }));
 }
 
 }  // namespace workbook::sim

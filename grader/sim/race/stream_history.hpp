@@ -16,13 +16,14 @@ struct Task {
   std::uint32_t stream = 0, tick = 0;
   int call = 0;
   Dim3 grid, block;
+  ThreadId horizon = 0;  ///< All ids below this are ordered before it.
 };
 
 class StreamHistory {
  public:
-  /// Starts a piece of work. Unless it is `remembered`, nothing later can race with it.
+  /// Starts a task. Unless it is `remembered`, nothing later can race with it.
   void begin(const StreamOrder& order, Dim3 grid, Dim3 block, bool remembered = true);
-  /// Moves the present work to the later place `order` in its stream, so that its accesses stand
+  /// Moves the present task to the later place `order` in its stream, so that its accesses stand
   /// for those of a repeat.
   void prolong(const StreamOrder& order);
   /// The id of the first thread of the present task's block `flat`. Blocks may start in any order.
@@ -33,12 +34,19 @@ class StreamHistory {
   }
 
   const Task& present() const { return present_; }
-  /// All serials below this are ordered before the present work.
-  ThreadId horizon() const { return horizon_; }
-  /// The work that `serial`, not below the horizon, belongs to.
-  const Task& task_of(ThreadId serial) const;
-  /// Whether `serial`, of earlier work, is ordered before the present work.
-  bool ordered(ThreadId serial) const { return serial < horizon_ || follows(task_of(serial)); }
+  ThreadId horizon() const { return present_.horizon; }
+  /// Whether `thread` is of a task that is ordered before all that can still come.
+  bool is_forgotten(ThreadId thread) const {
+    return thread < (tasks_.empty() ? present_ : tasks_.front()).first;
+  }
+  /// The task of a thread that is not forgotten.
+  const Task& task_of(ThreadId thread) const;
+  /// Whether `thread`, of an earlier task, is ordered before the present one.
+  bool ordered(ThreadId thread) const { return thread < horizon() || follows(task_of(thread)); }
+  /// For a thread of a task before `later`: whether `later` can stand for it.
+  bool is_in_same_stream(ThreadId thread, const Task& later) const {
+    return is_forgotten(thread) || task_of(thread).stream == later.stream;
+  }
 
  private:
   bool follows(const Task& earlier) const {
@@ -50,7 +58,7 @@ class StreamHistory {
   std::map<std::uint32_t, std::vector<std::size_t>> by_stream_;
   std::vector<std::uint32_t> clock_;
   Task present_;
-  ThreadId next_ = kMaxThreadsPerBlock, horizon_ = 0;
+  ThreadId next_ = kMaxThreadsPerBlock;
 };
 
 }  // namespace workbook::sim

@@ -42,14 +42,18 @@ cases: [{name: m, mode: {sweep: [0, 1, 2]}}]
 #include "limit.h"
 struct Item { unsigned char tag; double mass; };
 __device__ unsigned long long total;  // No thrust here.
-__device__ int count;
-__global__ void keep(const Item* items, Item* kept, const half* halves, float2 shift, int*, int n, int mode) {
+__device__ unsigned count, finished;
+__device__ void keep_one(const Item* items, Item* kept, const half* halves, float2 shift, int n, int mode) {
   int i = n - 1 - (blockIdx.x * 32 + threadIdx.x);
   if (i < 0 || items[i].tag < kLimit) return;
   int at = atomicAdd(&count, 1);
   kept[at].tag = items[i].tag;
   kept[at].mass = items[i].mass * __half2float(halves[i]) + (mode == 1 && at == 3 ? shift.x : shift.y);
   atomicAdd(&total, base * 1000 + (mode == 2 && at == 3 ? 0 : 1));
+}
+__global__ void keep(const Item* items, Item* kept, const half* halves, float2 shift, int*, int n, int mode) {
+  keep_one(items, kept, halves, shift, n, mode);
+  if (atomicInc(&finished, 63) == 63) atomicExch(&count, 0);
 })";
   const CellResult result = draft.grade("__constant__ long long base;" + kernel);
   check_errors(result, "m, mode=0", "");

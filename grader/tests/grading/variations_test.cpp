@@ -21,7 +21,7 @@ cases:
 )";
 
 const char* const kCountReference = R"(
-void reference(InOut<int> seen, Out<int> count, int n, int) {
+void reference(Out<int> seen, Out<int> count, int n, int) {
   for (int i = 0; i < n; ++i) seen[i] = seen[i] + 1;
   count[0] = n;
 })";

@@ -19,7 +19,8 @@ struct SmallBench {
     const std::filesystem::path stock = testing::source_dir();
     for (const char* name : {"reference.cpp", "lesson.md", "stub.cu", "cell.yaml"}) {
       const std::string text = read_file(stock / "cells/float4-add" / name);
-      write_file(course / "cells/float4-add" / name, replace_all(text, "2^26 + 3", "100000"));
+      write_file(course / "cells/float4-add" / name,
+                 replace_all(replace_all(text, "2^26 + 3", "100000"), "1050003", "50003"));
     }
     write_file(course / "cells/course.yaml", "format: 1\n");
     for (const char* name : {"solutions/float4-add.cu", "exercises/float4-add.cu"}) {

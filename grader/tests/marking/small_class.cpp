@@ -34,6 +34,9 @@ SmallClass::SmallClass() {
                          "  - {{name: week-1, cells: {{{}: 20}}}}\n"
                          "  - {{name: week-2, cells: [{}]}}\n",
                          kAdd, kSaxpy));
+  // The cell as it was first released, so that marks here do not follow the stock cell's cases.
+  copy(source_dir() / "grader/tests/marking/data" / kAdd, course / "cells" / kAdd);
+  write_file(course / "solutions" / (std::string(kAdd) + ".cu"), model_answer(kAdd));
   write_file(course / "cells" / kAdd / "hidden.yaml",
              fmt::format("format: 1\ncases:\n  - {{name: {}, n: {}, block_size: 77, weight: 2}}\n",
                          kHiddenName, kHiddenSize));

@@ -94,7 +94,8 @@ nlohmann::ordered_json outcome_of(const std::string& ptx, FastPaths fast_paths) 
   const DevicePointer arrays[] = {device->allocate(kBufferBytes, "filled", 4).value(),
                                   device->allocate(kBufferBytes, "fresh", 4).value()};
   Bytes bytes(kBufferBytes);
-  for (std::uint32_t i = 0; i < kBufferBytes; ++i) bytes[i] = static_cast<std::byte>(i * 7 + i / 256);
+  for (std::uint32_t i = 0; i < kBufferBytes; ++i)
+    bytes[i] = static_cast<std::byte>(i * 7 + i / 256);
   device->write(arrays[0], bytes, {});
   for (const DevicePointer& array : arrays) {
     const auto pointer = std::as_bytes(std::span(&array, 1));

@@ -1,7 +1,8 @@
-// Runs each kernel of data/kernels.cu, and compares its findings with its first line.
+// Runs each kernel of data/*.cu, and compares its findings with its first line.
 #include <doctest/doctest.h>
 
 #include <sstream>
+#include <tuple>
 
 #include "sim/simulator.hpp"
 #include "storage/files.hpp"
@@ -30,7 +31,8 @@ std::vector<Expectation> expectations_in(const std::string& source) {
   return all;
 }
 
-LaunchResult run_expectation(const ModuleSource& source, const Expectation& expected) {
+LaunchResult run_expectation(const ModuleSource& source, const Expectation& expected,
+                             Schedule schedule) {
   constexpr std::uint64_t kArrayBytes = 4096 * sizeof(int);
   const auto device = make_simulator();
   Launch launch{.module = device->load(source).id,
@@ -38,7 +40,8 @@ LaunchResult run_expectation(const ModuleSource& source, const Expectation& expe
                 .grid = {expected.blocks},
                 .block = {expected.threads},
                 .cooperative = expected.kernel.starts_with("cooperative"),
-                .instruction_budget = 2'000'000};
+                .instruction_budget = 2'000'000,
+                .schedule = schedule};
   for (const std::string name : {"data", "fresh"}) {
     const DevicePointer array = device->allocate(kArrayBytes, name, sizeof(int)).value();
     if (name == "data") device->fill(array, std::byte{0}, kArrayBytes, {});
@@ -48,28 +51,61 @@ LaunchResult run_expectation(const ModuleSource& source, const Expectation& expe
   return device->launch(launch);
 }
 
+/// The kinds of its findings, and their words.
+std::pair<std::string, std::string> summary_of(const LaunchResult& result) {
+  std::string kinds, text;
+  for (const Finding& finding : result.findings) {
+    kinds += finding.severity == Severity::note ? "note" : name_of(finding.kind);
+    text += finding.message + " " + finding.advice;
+    CHECK(finding.where.line > 0);
+  }
+  return {kinds.empty() ? "clean" : kinds, text};
+}
+
+void check_kernel(const ModuleSource& source, const Expectation& expected) {
+  const bool relies_on_order = expected.finding == "order";
+  const LaunchResult usual = run_expectation(source, expected, {});
+  std::string kinds, text;
+  std::tie(kinds, text) = summary_of(usual);
+  INFO(expected.kernel, ": ", text);
+  CHECK(kinds == (relies_on_order ? "clean" : expected.finding));
+  CHECK(text.find(expected.words) != std::string::npos);
+  if (kinds != "clean" && text.find("deadlock") == std::string::npos) return;
+
+  std::string others;
+  for (std::uint32_t number = 1; usual.order_dependent && number < kGradedSchedules; ++number) {
+    const auto other = summary_of(run_expectation(source, expected, {number, 1}));
+    if (other.first != kinds) others += other.first + ": " + other.second + "\n";
+  }
+  CHECK_MESSAGE(others.empty() != relies_on_order, "in other orders: ", others);
+}
+
+void check_kernels_in(const std::string& file, bool unoptimised = false) {
+  const auto path = testing::source_dir() / "grader/tests/sim/data" / file;
+  const std::vector<Expectation> expectations = expectations_in(read_file(path));
+  REQUIRE(expectations.size() > 10);
+  const Entry entry{
+      Entry::Kind::kernel, expectations[0].kernel, {{"int*", "data"}, {"int*", "fresh"}}};
+  const Compiled compiled =
+      compile(find_toolkit(), {.sources = {path}, .entry = entry, .unoptimised = unoptimised});
+  REQUIRE_MESSAGE(compiled.ok(), compiled.diagnostics);
+  for (const Expectation& expected : expectations) check_kernel(compiled.modules.at(0), expected);
+}
+
 }  // namespace
 
-TEST_CASE("each kernel draws its finding, and no other") {
-  const auto path = testing::source_dir() / "grader/tests/sim/data/kernels.cu";
-  const Compiled compiled = compile(
-      find_toolkit(),
-      {.sources = {path},
-       .entry = Entry{Entry::Kind::kernel, "absurd_grid", {{"int*", "data"}, {"int*", "fresh"}}}});
-  REQUIRE_MESSAGE(compiled.ok(), compiled.diagnostics);
-  const std::vector<Expectation> expectations = expectations_in(read_file(path));
-  REQUIRE(expectations.size() > 20);
-  for (const Expectation& expected : expectations) {
-    std::string kinds, text;
-    for (const Finding& finding : run_expectation(compiled.modules.at(0), expected).findings) {
-      kinds += finding.severity == Severity::note ? "note" : name_of(finding.kind);
-      text += finding.message + " " + finding.advice;
-      CHECK(finding.where.line > 0);
-    }
-    INFO(expected.kernel, ": ", text);
-    CHECK((kinds.empty() ? "clean" : kinds) == expected.finding);
-    CHECK(text.find(expected.words) != std::string::npos);
-  }
+TEST_CASE("each kernel draws its finding, and no other") { check_kernels_in("kernels.cu"); }
+
+TEST_CASE("kernels that wait, or rely on an order, are told apart") {
+  check_kernels_in("schedules.cu");
+}
+
+TEST_CASE("volatile, read-only and asynchronous accesses race where they should") {
+  check_kernels_in("accesses.cu");
+}
+
+TEST_CASE("skipping a barrier is an error, and leaving before it a note") {
+  check_kernels_in("skipped_barriers.cu", true);
 }
 
 }  // namespace workbook::sim

@@ -200,8 +200,7 @@ KERNEL(endless_recursion) { fresh[T] = endless(data); }
 
 // 1 32 timeout still running
 KERNEL(endless_loop) {
-  while (static_cast<volatile int*>(data)[0] == 0) {
-  }
+  while (static_cast<volatile int*>(data)[0] == 0) ++data[32 + T];
 }
 
 // 2000000000 1024 timeout blocks

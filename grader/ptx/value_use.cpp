@@ -1,0 +1,99 @@
+#include "ptx/value_use.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "ptx/register_use.hpp"
+
+namespace workbook::ptx {
+namespace {
+
+const Operand* address_in(const Instruction& instruction) {
+  const auto found =
+      std::find_if(instruction.operands.begin(), instruction.operands.end(),
+                   [](const Operand& operand) { return operand.kind == Operand::Kind::address; });
+  return found != instruction.operands.end() && !found->members.empty() ? &*found : nullptr;
+}
+
+bool is_same_address(const Operand& a, const Operand& b) {
+  const Operand &base = a.members[0], &other = b.members[0];
+  return a.value == b.value && base.kind == other.kind && base.index == other.index &&
+         base.value == other.value;
+}
+
+bool reads_memory(const Instruction& instruction) {
+  return instruction.opcode == "ld" || instruction.opcode == "atom";
+}
+
+/// Shared and local memory each count as one more register.
+std::optional<std::uint32_t> memory_register(const Function& function, const Instruction& access) {
+  if (access.has("shared")) return function.registers.size();
+  if (access.has("local")) return function.registers.size() + 1;
+  return std::nullopt;
+}
+
+}  // namespace
+
+ValueFlow::ValueFlow(const Function& function, const ControlFlow& flow)
+    : function_(function), flow_(flow), readers_(function.registers.size() + 2) {
+  for (std::uint32_t i = 0; i < function.instructions.size(); ++i) {
+    const Instruction& instruction = function.instructions[i];
+    for_each_register_read(instruction, [&](std::uint32_t reg) { readers_[reg].push_back(i); });
+    if (const auto memory = memory_register(function, instruction);
+        memory && reads_memory(instruction)) {
+      readers_[*memory].push_back(i);
+    }
+  }
+}
+
+bool ValueFlow::controls_read(std::uint32_t branch, const Instruction& load) {
+  const auto [known, added] = controlled_.try_emplace(branch);
+  std::vector<const Operand*>& addresses = known->second;
+  if (added) {
+    const BasicBlock& from = flow_.blocks[flow_.block_of[branch]];
+    const std::vector<bool> reached = blocks_reached(flow_, from.successors, from.join);
+    for (std::uint32_t i = 0; i < function_.instructions.size(); ++i) {
+      const Instruction& instruction = function_.instructions[i];
+      if (!reached[flow_.block_of[i]] || !reads_memory(instruction)) continue;
+      if (const Operand* address = address_in(instruction)) addresses.push_back(address);
+    }
+  }
+  const Operand* own = address_in(load);
+  return own != nullptr && std::any_of(addresses.begin(), addresses.end(),
+                                       [&](const Operand* a) { return is_same_address(*a, *own); });
+}
+
+ValueUse ValueFlow::use_of(std::uint32_t load) {
+  const Instruction& loading = function_.instructions[load];
+  ValueUse use;
+  std::vector<bool> holds(readers_.size());
+  std::vector<std::uint32_t> pending;
+  const auto reach = [&](std::uint32_t reg) {
+    if (!holds[reg]) pending.push_back(reg);
+    holds[reg] = true;
+  };
+  for_each_register_written(loading, reach);
+  while (!pending.empty() && !use.polls) {
+    const std::uint32_t reg = pending.back();
+    pending.pop_back();
+    for (const std::uint32_t index : readers_[reg]) {
+      const Instruction& reader = function_.instructions[index];
+      if (reader.opcode == "bra" || reader.opcode == "brx") {
+        use.decides = true;
+        use.polls |= controls_read(index, loading);
+      }
+      // Another function may do anything with it.
+      use.polls |= reader.opcode == "st" && reader.has("param");
+      use.stored |= address_in(reader) != nullptr;
+      for_each_register_written(reader, reach);
+      // One thread may fetch a flag for its block. Data that is shared already goes no further.
+      const auto memory = memory_register(function_, reader);
+      if (memory && reader.opcode == "st" && memory != memory_register(function_, loading)) {
+        reach(*memory);
+      }
+    }
+  }
+  return use;
+}
+
+}  // namespace workbook::ptx

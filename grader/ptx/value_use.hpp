@@ -1,0 +1,39 @@
+// What a function does with a value that it loads. This tells a flag that a thread waits on from
+// data that merely happens to be volatile.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "ptx/control_flow.hpp"
+#include "ptx/module.hpp"
+
+namespace workbook::ptx {
+
+struct ValueUse {
+  bool stored = false;   ///< It reaches memory, or is an address.
+  bool decides = false;  ///< It decides a branch.
+  bool polls = false;    ///< It decides whether the same word is read again.
+};
+
+class ValueFlow {
+ public:
+  ValueFlow(const Function& function, const ControlFlow& flow);
+
+  /// For the instruction with this index, a load or an atomic.
+  ValueUse use_of(std::uint32_t load);
+
+ private:
+  /// Whether the branch at `branch` decides if the address of `load` is read.
+  bool controls_read(std::uint32_t branch, const Instruction& load);
+
+  const Function& function_;
+  const ControlFlow& flow_;
+  /// By register, and then for shared and for local memory as a whole.
+  std::vector<std::vector<std::uint32_t>> readers_;
+  /// By branch: the addresses of the loads and atomics that it controls.
+  std::map<std::uint32_t, std::vector<const Operand*>> controlled_;
+};
+
+}  // namespace workbook::ptx

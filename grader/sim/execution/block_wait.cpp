@@ -1,0 +1,62 @@
+#include "sim/execution/block_wait.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+namespace workbook::sim {
+namespace {
+
+/// Of the block's registers, and of where each lane is.
+std::uint64_t digest_of(const BlockState& block) {
+  std::uint64_t digest = 0;
+  for (const WarpState& warp : block.warps) {
+    for (const Split& split : warp.waiting) {
+      std::uint64_t one = mixed(warp.first_thread() + (std::uint64_t{split.lanes} << 32));
+      one = mixed(one + split.next);
+      for (const Frame* frame = split.frame.get(); frame != nullptr; frame = frame->caller.get()) {
+        const std::string_view bytes(reinterpret_cast<const char*>(frame->rows.data()),
+                                     frame->rows.size() * sizeof(Row));
+        one = mixed(one + frame->return_to + std::hash<std::string_view>{}(bytes));
+      }
+      digest += one;
+    }
+  }
+  return digest;
+}
+
+}  // namespace
+
+bool BlockWait::end_round(BlockState& block) {
+  // Enough for the lanes of a warp to take a lock in turn.
+  constexpr std::uint32_t kBusyRoundsPerIdle = 16;
+  constexpr std::size_t kLongestCycle = 16;
+  const bool changed = std::exchange(block_changes_, block.changes) != block.changes;
+  const bool was_watching = std::exchange(block.watches_polls, true);
+  if (changed || !was_watching) idle_rounds_ = 0;
+  if (idle_rounds_ == 0 || global_changes_ != block.launch.global_changes) states_.clear();
+  global_changes_ = block.launch.global_changes;
+  repeats_ = false;
+  if (idle_rounds_++ != 0 && states_.size() < kLongestCycle) {
+    const std::uint64_t state = digest_of(block);
+    repeats_ = std::find(states_.begin(), states_.end(), state) != states_.end();
+    states_.push_back(state);
+  }
+  is_busy_ = ++rounds_ > kBusyRoundsPerIdle * turn_length_;
+  return repeats_ || idle_rounds_ > turn_length_ || is_busy_;
+}
+
+bool BlockWait::has_news(const BlockState& block) const {
+  return !is_busy_ && std::any_of(block.polls.begin(), block.polls.end(), [](const Poll& poll) {
+    return poll.region->array.space == MemorySpace::global &&
+           (poll.region->freed || poll.value != poll.region->word_at(poll.offset, poll.bytes));
+  });
+}
+
+void BlockWait::wake(bool by_news) {
+  turn_length_ = by_news ? kShortTurn : std::min(2 * turn_length_, kLongTurn);
+  rounds_ = idle_rounds_ = 0;
+  repeats_ = false;
+}
+
+}  // namespace workbook::sim

@@ -1,0 +1,36 @@
+// Tells a block that waits for another from one that works, and one that is stuck from one that
+// will give up by itself.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/machine/block_state.hpp"
+
+namespace workbook::sim {
+
+class BlockWait {
+ public:
+  /// Called each time that all of the block that can run has gone once round a polling loop. True
+  /// if the block should now sleep.
+  bool end_round(BlockState& block);
+
+  /// Whether a word that the sleeping block reads has changed.
+  bool has_news(const BlockState& block) const;
+  /// It has come back to the same state, and memory has not changed since.
+  bool is_stuck(const BlockState& block) const {
+    return repeats_ && global_changes_ == block.launch.global_changes;
+  }
+  /// Without news, its next turn is longer: it may be working, or counting down.
+  void wake(bool by_news);
+
+ private:
+  static constexpr std::uint32_t kShortTurn = 4, kLongTurn = 4096;
+
+  std::uint32_t rounds_ = 0, idle_rounds_ = 0, turn_length_ = kShortTurn;
+  std::uint64_t block_changes_ = 0, global_changes_ = 0;
+  std::vector<std::uint64_t> states_;  // Digests, of the first idle rounds.
+  bool repeats_ = false, is_busy_ = false;
+};
+
+}  // namespace workbook::sim

@@ -1,0 +1,42 @@
+#include "sim/race/accessor_table.hpp"
+
+#include <utility>
+
+namespace workbook::sim {
+
+void AccessorTable::push_older(std::uint64_t cell, const Accessor& accessor) {
+  if (!heads_) heads_ = make_zeroed<Place>(cells_);
+  if (free_ == 0) {
+    free_ = nodes_.size();
+    nodes_.emplace_back();
+  }
+  const Place place = std::exchange(free_, nodes_[free_].next);
+  nodes_[place] = {pack(accessor), accessor.epoch, heads_[cell]};
+  heads_[cell] = place;
+  ++older_count_;
+  ++version_;
+}
+
+void AccessorTable::remove_after(std::uint64_t cell, Place place) {
+  Place& link = place == 0 ? heads_[cell] : nodes_[place].next;
+  const Place removed = std::exchange(link, nodes_[link].next);
+  nodes_[removed].next = std::exchange(free_, removed);
+  --older_count_;
+}
+
+void AccessorTable::split_cells(std::uint32_t by, std::uint64_t cells) {
+  AccessorTable finer(cells);
+  std::vector<Accessor> older;
+  for (std::uint64_t cell = 0; cell < cells; ++cell) {
+    if (who_[cell >> by] == 0) continue;
+    finer.set_newest(cell, newest(cell >> by));
+    for (Place place = first_older(cell >> by); place != 0; place = next(place)) {
+      older.push_back(at(place));
+    }
+    for (; !older.empty(); older.pop_back()) finer.push_older(cell, older.back());
+  }
+  finer.version_ += version_ + 1;
+  *this = std::move(finer);
+}
+
+}  // namespace workbook::sim

@@ -1,0 +1,162 @@
+// As kernels.cu. The finding `order` means: clean in index order, and not in some other schedule.
+#include <cooperative_groups.h>
+
+#include <cassert>
+
+#define KERNEL(name) extern "C" __global__ void name(int* data, int* fresh)
+#define T static_cast<int>(threadIdx.x)
+#define B static_cast<int>(blockIdx.x)
+
+__device__ int peek(int* word) { return atomicAdd(word, 0); }
+
+// 1 32 order
+KERNEL(lanes_take_tickets_in_order) { assert(atomicAdd(data, 1) == T); }
+
+// 1 128 order
+KERNEL(warps_take_tickets_in_order) {
+  if (T % 32 == 0) assert(atomicAdd(data, 1) == T / 32);
+}
+
+// 1 2 order
+KERNEL(branches_run_in_order) {
+  if (T == data[9]) {
+    atomicMax(data, 1);
+  } else {
+    atomicSub(data, 5);
+  }
+  __syncwarp();
+  assert(data[0] == 1);
+}
+
+// 2000 32 order
+KERNEL(last_block_ends_last) {
+  if (T != 0) return;
+  const int before = atomicAdd(data, 1);
+  if (B == gridDim.x - 1) assert(before == B);
+}
+
+// 4 64 order
+KERNEL(update_in_two_atomics) {
+  if (T != 0) return;
+  atomicExch(data, peek(data) + 1);
+  __threadfence();
+  if (atomicAdd(data + 1, 1) == 3) assert(peek(data) == 4);
+}
+
+// 1 32 order
+KERNEL(highest_lane_stores_last) {
+  volatile int* word = data;
+  *word = T;
+  __syncwarp();
+  assert(*word == 31);
+}
+
+// 4000 32 clean
+KERNEL(chained_scan) {
+  if (T != 0) return;
+  volatile int* totals = data;
+  int before = 1;
+  while (B > 0 && (before = totals[B - 1]) == 0) {}
+  totals[B] = before + 1;
+  assert(before == B + 1);
+}
+
+// 1500 32 clean
+KERNEL(chained_scan_that_counts_its_rounds) {
+  if (T != 0) return;
+  int rounds = 0;
+  while (B > 0 && peek(data + B - 1) == 0) ++rounds;
+  fresh[B] = rounds;
+  atomicExch(data + B, 1);
+}
+
+// 8 64 clean
+KERNEL(every_thread_takes_a_lock) {
+  while (atomicCAS(data, 0, 1) != 0) {}
+  __threadfence();
+  const int count = ++data[1];
+  __threadfence();
+  atomicExch(data, 0);
+  assert(count <= 512);
+}
+
+// 6 64 clean
+KERNEL(whole_block_waits_for_a_later_one) {
+  __shared__ int go;
+  if (B == 5 && T == 0) atomicExch(data, 1);
+  for (bool waits = true; waits;) {
+    if (T == 0) go = *static_cast<volatile int*>(data);
+    __syncthreads();
+    waits = go == 0;
+    __syncthreads();
+  }
+}
+
+// 3 1 clean
+KERNEL(two_blocks_rally_until_a_third_ends_it) {
+  if (B == 2) atomicExch(data + 1, 1);
+  while (B < 2 && peek(data + 1) == 0) {
+    if (peek(data) == B) atomicExch(data, 1 - B);
+  }
+}
+
+// 2 32 clean
+KERNEL(bounded_poll_gives_up) {
+  for (int round = 0; round < 3000 && peek(data) == 0; ++round) {}
+}
+
+// 2 1 clean
+KERNEL(poll_gives_up_by_the_clock) {
+  const long long start = clock64();
+  while (peek(data) == 0 && clock64() - start < 100000) __nanosleep(100);
+}
+
+// 40 1024 clean
+KERNEL(spin_barrier_that_fits) {
+  if (T == 0) {
+    atomicAdd(data, 1);
+    while (peek(data) < gridDim.x) {}
+  }
+  __syncthreads();
+}
+
+// 41 1024 timeout the other 1 never start
+KERNEL(spin_barrier_that_does_not_fit) {
+  if (T == 0) {
+    atomicAdd(data, 1);
+    while (peek(data) < gridDim.x) {}
+  }
+  __syncthreads();
+}
+
+// 2 1 timeout the value that another thread left there
+KERNEL(lock_never_released) {
+  while (atomicCAS(data, 0, 1) != 0) {}
+}
+
+// 1 64 timeout another thread that could change it waits too
+KERNEL(flag_set_after_the_barrier) {
+  __shared__ volatile int flag;
+  if (T == 0) flag = 0;
+  __syncthreads();
+  while (T == 0 && flag == 0) {}
+  __syncthreads();
+  if (T == 40) flag = 1;
+}
+
+// 2 32 timeout deadlock: a thread waits for data[7] to change from 0
+KERNEL(flag_never_set_with_backoff) {
+  for (unsigned pause = 8; peek(data + 7) == 0; pause = min(2 * pause, 256)) __nanosleep(pause);
+}
+
+// 3 32 timeout 1 of the 3 blocks have ended
+KERNEL(cooperative_block_leaves_early) {
+  if (B != 1) cooperative_groups::this_grid().sync();
+}
+
+// 40 256 clean
+KERNEL(cooperative_total_read_by_all) {
+  atomicAdd(data, 1);
+  cooperative_groups::this_grid().sync();
+  assert(data[0] == 40 * 256);
+}
