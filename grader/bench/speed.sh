@@ -56,7 +56,7 @@ check_edited() {
 beside_nvcc() {
   local label=$1 wanted=$2 round times=() ratios=()
   shift 2
-  for ((round = 0; round < 5; ++round)); do
+  for ((round = 0; round < ${rounds:-5}; ++round)); do
     measure 1 0 "$nvcc" -arch=sm_75 "$scratch/bare.cu" -o "$scratch/bare"
     build=$seconds
     measure 1 "$wanted" "$@"
@@ -73,7 +73,6 @@ beside_last_nvcc() {
 
 bench_check() {
   local solution id
-  { cat "$root/solutions/a-clean-divide.cu" && echo 'int main() {}'; } >"$scratch/bare.cu"
   for solution in "$root"/solutions/[a-i]-*.cu "$root/solutions/tiled-matmul.cu"; do
     id=$(basename -- "$solution" .cu)
     measure 1 0 "$grader" check "$id" --solutions
@@ -100,7 +99,36 @@ bench_growth() {
   row "ten times the $1" "$(median "${ratios[@]}")x the time, $small_memory to $(megabytes) MB"
 }
 
-(($# > 0)) || set -- oclgrind check growth
+bench_barriers() {
+  local names=(__syncthreads "a named barrier" "a named barrier for each half of a block"
+    "__syncwarp too" "__threadfence too") kind round usual ratios
+  measure 1 0 "$grader" run barriers.cu -- 0
+  for kind in 1 2 3 4; do
+    ratios=()
+    for ((round = 0; round < 7; ++round)); do
+      measure 1 0 on_one_core "$grader" run barriers.cu -- 0
+      usual=$seconds
+      measure 1 0 on_one_core "$grader" run barriers.cu -- "$kind"
+      ratios+=("$(calculate "$seconds / $usual")")
+    done
+    row "${names[kind]}" "$(median "${ratios[@]}")x ${names[0]}"
+  done
+}
+
+# The model answer of every cell, and then every right answer among the tests.
+bench_cells() {
+  local answer id samples
+  mapfile -t samples < <(grep -l -r '^// expect: pass' "$root/grader/tests/answers/data" | sort)
+  for answer in "$root"/solutions/*.cu "${samples[@]}"; do
+    id=$(basename -- "$answer" .cu)
+    [[ $answer == "$root"/solutions/* ]] || id=$(basename -- "$(dirname -- "$answer")")
+    measure 1 0 "$grader" check "$id" --solutions
+    rounds=1 beside_nvcc "${answer#"$root"/}" 0 check_edited "$id" "$answer"
+  done
+}
+
+{ cat "$root/solutions/a-clean-divide.cu" && echo 'int main() {}'; } >"$scratch/bare.cu"
+(($# > 0)) || set -- oclgrind check barriers growth
 for part in "$@"; do
   case $part in
     oclgrind | run)
@@ -110,10 +138,12 @@ for part in "$@"; do
       bench_run vecadd "$plain_vecadd" "$part"
       ;;
     check) bench_check ;;
+    cells) bench_cells ;;
+    barriers) bench_barriers ;;
     growth)
       bench_growth threads 4096000 1 40960000 1
       bench_growth launches 1024 2000 1024 20000
       ;;
-    *) echo "usage: speed.sh [oclgrind | run | check | growth]..." >&2 && exit 2 ;;
+    *) echo "usage: speed.sh [oclgrind | run | check | cells | barriers | growth]..." >&2 && exit 2 ;;
   esac
 done
