@@ -11,7 +11,8 @@ std::string describe(Schedule schedule) {
     case Schedule::Kind::interleaved:
       return "warps and blocks take turns at every atomic or volatile access";
     default:
-      return "warps and blocks take turns at random, and one block falls far behind";
+      return "warps and blocks take turns at random, the lanes of a warp drift apart, and one "
+             "block falls far behind";
   }
 }
 

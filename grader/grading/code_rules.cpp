@@ -24,11 +24,13 @@ struct CodeOrigin {
 };
 
 void add_origins(const ptx::Module& module, const ModuleSource& source, std::uint32_t kernel,
-                 std::set<CodeOrigin>& origins) {
+                 const std::set<SourceLine>& ran, std::set<CodeOrigin>& origins) {
   std::set<std::uint32_t> locations;
   for (const std::uint32_t function : ptx::reach_of(module, kernel).functions) {
     for (const ptx::Instruction& instruction : module.functions[function].instructions) {
       std::uint32_t location = instruction.location;
+      const SourceLine line = student_line(module, source.files, location);
+      if (!ran.empty() && line.line != 0 && !ran.contains(line)) continue;
       while (location != 0 && locations.insert(location).second) {
         location = module.locations[location].inlined_at;
       }
@@ -42,17 +44,22 @@ void add_origins(const ptx::Module& module, const ModuleSource& source, std::uin
   }
 }
 
-/// The lines of the launched kernels and of all that they call, inlined or not.
+/// The lines of the launched kernels and of all that they call, inlined or not. Where the device
+/// counts by line, those that never ran are left out.
 std::set<CodeOrigin> origins_of(const Compiled& program, std::span<const MeasuredLaunch> launches) {
   std::set<std::string> launched;
-  for (const MeasuredLaunch& launch : launches) launched.insert(launch.kernel.symbol);
+  std::set<SourceLine> ran;
+  for (const MeasuredLaunch& launch : launches) {
+    launched.insert(launch.kernel.symbol);
+    for (const LineCounters& line : launch.record.lines) ran.insert(line.where);
+  }
   std::set<CodeOrigin> origins;
   if (launched.empty()) return origins;
   for (const ModuleSource& source : program.modules) {
     const ptx::Module module = ptx::parse(source.ptx);
     for (std::uint32_t index = 0; index < module.functions.size(); ++index) {
       if (launched.contains(module.functions[index].symbol))
-        add_origins(module, source, index, origins);
+        add_origins(module, source, index, ran, origins);
     }
   }
   return origins;

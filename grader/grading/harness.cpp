@@ -14,14 +14,16 @@ namespace workbook {
 namespace {
 
 /// The full budget lets one thread do all the work, so such an answer fails a rule, not the budget.
-std::uint64_t instruction_budget(const Workload& workload, const HarnessOptions& options) {
-  constexpr std::uint64_t kLeast = 5'000'000, kPerAccess = 12, kTightLeast = 30'000;
+WatchedDevice::Budget instruction_budget(const Workload& workload, const HarnessOptions& options) {
+  constexpr std::uint64_t kLeast = 5'000'000, kPerAccess = 12, kTightLeast = 30'000,
+                          kGenerousWarps = 100'000;
   const Expression& stated = workload.cell->instructions;
   const std::uint64_t full =
       stated ? evaluate_whole(stated, lookup_in(workload.plan.values), 1, kLargestExact)
              : kLeast + kPerAccess * workload.work;
   const std::uint64_t factor = options.variation.second_call ? 2 : 1;
-  return factor * (options.tight_budget ? std::min(full, kTightLeast + workload.work / 2) : full);
+  if (options.tight_budget) return {factor * std::min(full, kTightLeast + workload.work / 2), 0};
+  return {factor * full, stated ? 0 : factor * kGenerousWarps};
 }
 
 std::set<Observation> observations_of(const Cell& cell) {
@@ -76,6 +78,19 @@ bool ends_the_run(const Finding& finding) {
           kind == FindingKind::compile);
 }
 
+/// For the first of two calls. With the same data, what that call leaves behind may be just what
+/// the second needs. Scalars and host arrays stay, so if those differ too, nothing does.
+std::vector<Bytes> other_inputs(const Workload& workload) {
+  if (workload.reference == nullptr) return workload.inputs;
+  Workload other = with_other_data(workload);
+  for (std::size_t i = 0; i < other.inputs.size(); ++i) {
+    const Parameter& parameter = workload.cell->parameters[i];
+    const bool stays = !parameter.is_array() || parameter.memory == Parameter::Memory::host;
+    if (stays && other.inputs[i] != workload.inputs[i]) return workload.inputs;
+  }
+  return std::move(other.inputs);
+}
+
 }  // namespace
 
 Harness::Harness(Device& device, const Workload& workload, const Compiled& program,
@@ -100,13 +115,14 @@ Harness::Harness(Device& device, const Workload& workload, const Compiled& progr
     }
     array.address = *start;
   }
+  if (options.variation.second_call) first_inputs_ = other_inputs(workload);
   upload();
 }
 
 void Harness::upload() {
   for (std::size_t i = 0; i < workload_.inputs.size(); ++i) {
     if (address(i) != 0 && !workload_.inputs[i].empty())
-      device_.write(address(i), workload_.inputs[i], {});
+      device_.write(address(i), first_input(i), {});
   }
 }
 
@@ -125,7 +141,7 @@ void Harness::bind_symbols(const Module& module) {
       }
       array.address = variable.array.address;
       if (!workload_.inputs[i].empty()) {
-        device_.write(array.address, workload_.inputs[i], {});
+        device_.write(array.address, first_input(i), {});
       } else if (options_.variation.second_call) {
         first_values_[i].resize(array.elements * array.element_bytes);
         device_.read(first_values_[i], array.address, {});

@@ -34,8 +34,8 @@ struct EntryRun {
   bool ran_out_of_time = false;  ///< In host code, by the clock.
   bool ran_out_of_instructions = false;
   bool order_dependent = false;
-  bool may_keep_state =
-      false;  ///< On the device: in a variable of its own, or memory it never freed.
+  /// On the device: in a variable of its own, or in memory that it never freed.
+  bool may_keep_state = false;
 };
 
 /// All that it is given must outlive it. It leaves its allocations on the device.
@@ -65,9 +65,12 @@ class Harness {
 
  private:
   std::vector<Bytes> arguments() const;
+  const Bytes& first_input(std::size_t index) const {
+    return (first_inputs_.empty() ? workload_.inputs : first_inputs_)[index];
+  }
   void bind_symbols(const Module& module);
   std::vector<Finding> missing_symbols() const;
-  /// Puts every array back as it was before the first call.
+  /// Sets every array up for the second call.
   void restore();
   EntryRun run_kernel();
   EntryRun run_host();
@@ -78,6 +81,7 @@ class Harness {
   HarnessOptions options_;
   AccessLog log_;
   WatchedDevice watched_;
+  std::vector<Bytes> first_inputs_;  // Of the first of two calls.
   std::optional<Module> module_;
   std::map<std::size_t, Bytes> first_values_;  ///< Of the symbols that get no input, by parameter.
   bool has_own_variables_ = false;

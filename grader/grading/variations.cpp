@@ -23,16 +23,20 @@ std::vector<Variation> variations_of(const CaseRun& usual, bool host_entry) {
   std::vector<Variation> variations;
   for (std::uint32_t number = 1; usual.order_dependent && number < kGradedSchedules; ++number)
     variations.push_back({.schedule = number});
-  if (needs_second_call(usual, host_entry)) variations.push_back({.second_call = true});
+  if (!needs_second_call(usual, host_entry)) return variations;
+  variations.push_back({.second_call = true});
+  // In index order, a stale flag may always be set afresh before anyone reads it.
+  if (usual.order_dependent && usual.may_keep_state) {
+    variations.push_back({.schedule = kGradedSchedules - 1, .second_call = true});
+  }
   return variations;
 }
 
 std::string why_it_fails(const Variation& variation) {
   if (variation.second_call) {
-    return "The first call is right, and a second call with the same arguments is not. Something "
-           "is left over from the first: "
-           "a __device__ or static variable gets its first value only once, when the program "
-           "starts.";
+    return "One call is right, and a second call in the same program is not. Something is left "
+           "over from the first: a __device__ or static variable gets its first value only once, "
+           "when the program starts.";
   }
   return fmt::format(
       "It passes in the usual order, and fails when {} (schedule {}). A GPU promises no order "

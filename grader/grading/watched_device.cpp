@@ -14,12 +14,17 @@ Module WatchedDevice::load(const ModuleSource& source) {
 LaunchResult WatchedDevice::launch(const Launch& launch) {
   // Idle warps cost instructions too, and a grid much larger than the data is legal.
   constexpr std::uint64_t kInstructionsPerWarp = 32, kMostWarps = 4'000'000;
+  // An unrolled loop costs this much even in a warp that has one element to do.
+  constexpr std::uint64_t kGenerousInstructionsPerWarp = 1024;
   if (!kTarget.broken_launch_limit(launch.grid, launch.block)) {
     const std::uint64_t warps = std::min(launch.grid.count(), kMostWarps) *
                                 ((launch.block.count() + kWarpSize - 1) / kWarpSize);
     const std::uint64_t allowed = std::min(warps, kMostWarps - warps_allowed_for_);
+    const std::uint64_t generously = std::min(warps, generous_warps_left_);
     warps_allowed_for_ += allowed;
-    instructions_left_ += allowed * kInstructionsPerWarp;
+    generous_warps_left_ -= generously;
+    instructions_left_ +=
+        allowed * kInstructionsPerWarp + generously * kGenerousInstructionsPerWarp;
   }
   Launch watched = launch;
   watched.instruction_budget = instructions_left_;

@@ -12,11 +12,16 @@ namespace workbook {
 class WatchedDevice : public ForwardingDevice {
  public:
   using OnLoad = std::function<void(const Module&)>;
-  WatchedDevice(Device& device, AccessLog& log, std::uint64_t instruction_budget, Schedule schedule,
-                OnLoad on_load)
+  struct Budget {
+    std::uint64_t instructions;
+    std::uint64_t generous_warps;  ///< How many of those launched earn a large allowance.
+  };
+
+  WatchedDevice(Device& device, AccessLog& log, Budget budget, Schedule schedule, OnLoad on_load)
       : ForwardingDevice(device),
         log_(log),
-        instructions_left_(instruction_budget),
+        instructions_left_(budget.instructions),
+        generous_warps_left_(budget.generous_warps),
         schedule_(schedule),
         on_load_(std::move(on_load)) {}
 
@@ -35,7 +40,7 @@ class WatchedDevice : public ForwardingDevice {
 
  private:
   AccessLog& log_;
-  std::uint64_t instructions_left_;
+  std::uint64_t instructions_left_, generous_warps_left_;
   std::uint64_t warps_allowed_for_ = 0;
   Schedule schedule_;
   OnLoad on_load_;

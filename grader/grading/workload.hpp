@@ -47,4 +47,7 @@ enum class Coverage { all, sample };
 Workload make_workload(const Cell& cell, const Reference& reference, const Case& source,
                        std::uint64_t seed, Coverage coverage = Coverage::all);
 
+/// The same sizes, with random values drawn afresh.
+Workload with_other_data(const Workload& workload);
+
 }  // namespace workbook

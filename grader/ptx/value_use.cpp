@@ -1,7 +1,6 @@
 #include "ptx/value_use.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "ptx/register_use.hpp"
 
@@ -25,25 +24,44 @@ bool reads_memory(const Instruction& instruction) {
   return instruction.opcode == "ld" || instruction.opcode == "atom";
 }
 
-/// Shared and local memory each count as one more register.
-std::optional<std::uint32_t> memory_register(const Function& function, const Instruction& access) {
-  if (access.has("shared")) return function.registers.size();
-  if (access.has("local")) return function.registers.size() + 1;
-  return std::nullopt;
-}
-
 }  // namespace
 
 ValueFlow::ValueFlow(const Function& function, const ControlFlow& flow)
-    : function_(function), flow_(flow), readers_(function.registers.size() + 2) {
+    : function_(function),
+      flow_(flow),
+      pointees_(function.registers.size()),
+      readers_(function.registers.size() + 1) {
   for (std::uint32_t i = 0; i < function.instructions.size(); ++i) {
     const Instruction& instruction = function.instructions[i];
     for_each_register_read(instruction, [&](std::uint32_t reg) { readers_[reg].push_back(i); });
-    if (const auto memory = memory_register(function, instruction);
-        memory && reads_memory(instruction)) {
-      readers_[*memory].push_back(i);
+    if (address_in(instruction) != nullptr) {
+      const std::uint32_t variable = variable_of(instruction);
+      if (variable != 0 && reads_memory(instruction)) readers_[variable].push_back(i);
+      continue;
+    }
+    for (std::size_t k = 1; k < instruction.operands.size(); ++k) {
+      if (const std::uint32_t variable = pointee_of(instruction.operands[k])) {
+        for_each_register_written(instruction,
+                                  [&](std::uint32_t reg) { pointees_[reg] = variable; });
+      }
     }
   }
+}
+
+std::uint32_t ValueFlow::pointee_of(const Operand& operand) {
+  if (operand.kind == Operand::Kind::reg) return pointees_[operand.index];
+  if (operand.kind != Operand::Kind::variable && operand.kind != Operand::Kind::frame) return 0;
+  const auto [known, added] =
+      variables_.try_emplace({operand.kind, operand.index}, readers_.size());
+  if (added) readers_.emplace_back();
+  return known->second;
+}
+
+std::uint32_t ValueFlow::variable_of(const Instruction& access) {
+  const Operand* address = address_in(access);
+  if (address == nullptr || (!access.has("shared") && !access.has("local"))) return 0;
+  const std::uint32_t variable = pointee_of(address->members[0]);
+  return variable != 0 ? variable : function_.registers.size();
 }
 
 bool ValueFlow::controls_read(std::uint32_t branch, const Instruction& load) {
@@ -86,11 +104,9 @@ ValueUse ValueFlow::use_of(std::uint32_t load) {
       use.polls |= reader.opcode == "st" && reader.has("param");
       use.stored |= address_in(reader) != nullptr;
       for_each_register_written(reader, reach);
-      // One thread may fetch a flag for its block. Data that is shared already goes no further.
-      const auto memory = memory_register(function_, reader);
-      if (memory && reader.opcode == "st" && memory != memory_register(function_, loading)) {
-        reach(*memory);
-      }
+      // One thread may fetch a flag for its block. Within one array, data goes no further.
+      const std::uint32_t variable = reader.opcode == "st" ? variable_of(reader) : 0;
+      if (variable != 0 && variable != variable_of(loading)) reach(variable);
     }
   }
   return use;

@@ -25,12 +25,19 @@ class ValueFlow {
   ValueUse use_of(std::uint32_t load);
 
  private:
+  /// The variable that `operand` points into; 0 if that is not known.
+  std::uint32_t pointee_of(const Operand& operand);
+  /// The variable that a shared or local access touches; 0 for any other instruction.
+  std::uint32_t variable_of(const Instruction& access);
   /// Whether the branch at `branch` decides if the address of `load` is read.
   bool controls_read(std::uint32_t branch, const Instruction& load);
 
   const Function& function_;
   const ControlFlow& flow_;
-  /// By register, and then for shared and for local memory as a whole.
+  /// By register: the variable that it points into, as a further register; or 0.
+  std::vector<std::uint32_t> pointees_;
+  std::map<std::pair<Operand::Kind, std::uint32_t>, std::uint32_t> variables_;
+  /// By register. Each shared or local variable counts as one more, and so do all unknown ones.
   std::vector<std::vector<std::uint32_t>> readers_;
   /// By branch: the addresses of the loads and atomics that it controls.
   std::map<std::uint32_t, std::vector<const Operand*>> controlled_;

@@ -12,7 +12,7 @@ namespace {
 namespace mustache = kainjow::mustache;
 
 mustache::data template_data(const nlohmann::json& value) {
-  if (value.is_null() || value == "") return false;
+  if (value.is_null() || (value.is_string() && value.get<std::string>().empty())) return false;
   if (value.is_boolean()) return value.get<bool>();
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number()) return value.dump();

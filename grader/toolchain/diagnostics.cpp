@@ -122,6 +122,10 @@ std::string advice_on(const std::string& message) {
         "__host__ __device__.",
         effect);
   }
+  if (message.ends_with("_sync\" is undefined") && mentions(message, "\"__reduce_")) {
+    return "That function needs compute capability 8.0, and the workbook compiles for " +
+           kTarget.name() + ". Use shuffles.";
+  }
   if (mentions(message, "uses too much shared data")) {
     return "A block has at most 48 KB of statically declared __shared__ memory.";
   }

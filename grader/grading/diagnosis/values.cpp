@@ -175,6 +175,14 @@ std::string wrapped_around(const Evidence& evidence) {
   return "";
 }
 
+std::string not_a_number(const Evidence& evidence) {
+  const auto is_nan = [&](std::size_t i) { return std::isnan(evidence.output.got[i]); };
+  if (!std::all_of(evidence.wrong.begin(), evidence.wrong.end(), is_nan)) return "";
+  return "NaN spreads from an earlier step that has no answer, such as 0 / 0, the root of a "
+         "negative "
+         "number, or infinity minus or over infinity.";
+}
+
 std::string miscomputed(const Evidence& evidence) {
   const OutputMap& output = evidence.output;
   const auto all_wrong = [&](auto&& holds) {
@@ -230,8 +238,9 @@ std::string from_values(const Evidence& evidence) {
       output.expected.size() != output.states.size()) {
     return "";
   }
-  for (const auto hypothesis : {update_misapplied, shifted, rearranged, first_block_repeated,
-                                rows_read_packed, block_edges_wrong, wrapped_around, miscomputed}) {
+  for (const auto hypothesis :
+       {not_a_number, update_misapplied, shifted, rearranged, first_block_repeated,
+        rows_read_packed, block_edges_wrong, wrapped_around, miscomputed}) {
     if (std::string cause = hypothesis(evidence); !cause.empty()) return cause;
   }
   return "";

@@ -122,10 +122,11 @@ void describe_misaligned(const MemoryForm& form, const event::BadAccess& fault, 
   finding.element = element_at(fault.region->array, fault.offset, form.element_bytes);
   finding.message = fmt::format("misaligned {} of {} bytes, at byte {} of {}", noun_for(form),
                                 bytes, fault.offset, finding.element->array);
+  const bool array_is_aligned = fault.region->array.address % bytes == 0;
   finding.advice = fmt::format(
-      "An access of {0} bytes needs an address that is a multiple of {0}. Look at the pointer "
-      "cast, or declare the array with alignas({0}).",
-      bytes);
+      "An access of {0} bytes needs an address that is a multiple of {0}. {1}", bytes,
+      array_is_aligned ? "The array starts at one, so look at the offset before the pointer cast."
+                       : fmt::format("Declare the array with alignas({}).", bytes));
 }
 
 }  // namespace

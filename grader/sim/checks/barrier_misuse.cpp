@@ -2,10 +2,31 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+#include <utility>
+
 namespace workbook::sim {
+namespace {
+
+/// The innermost barriers or calls by which two splits have come differently; nothing if none.
+std::optional<std::pair<Site, Site>> where_paths_differ(const Split& a, const Split& b) {
+  if (&a.waiting_at() != &b.waiting_at()) return std::pair{a.site(), b.site()};
+  for (const Frame *one = a.frame.get(), *other = b.frame.get(); one->caller && other->caller;
+       one = one->caller.get(), other = other->caller.get()) {
+    if (&one->call_instruction() == &other->call_instruction()) continue;
+    return std::pair{one->caller->site_of(one->call_instruction()),
+                     other->caller->site_of(other->call_instruction())};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 void BarrierMisuse::report_different_barriers(Waiter first, Waiter second) {
-  findings_.add({FindingKind::barrier, first.split->site(), second.split->site()},
+  const std::pair<Site, Site> sites =
+      where_paths_differ(*first.split, *second.split)
+          .value_or(std::pair{first.split->site(), second.split->site()});
+  findings_.add({FindingKind::barrier, sites.first, sites.second},
                 issuer_of(*first.warp, *first.split), first.split->lanes, [&](Finding& finding) {
                   finding.message = "threads of one block wait at different barriers";
                   finding.other_thread = second.warp->block.position_of(
@@ -13,6 +34,9 @@ void BarrierMisuse::report_different_barriers(Waiter first, Waiter second) {
                   finding.advice =
                       "Every thread of a block must reach the same __syncthreads(), the same "
                       "number of times. Move it out of the branch or loop that only some take.";
+                  if (finding.where == finding.other) {
+                    finding.advice += " Calls of one function from two places are two barriers.";
+                  }
                 });
 }
 
@@ -23,8 +47,7 @@ void BarrierMisuse::on(const event::BarrierReleased& released) {
     const Instruction& instruction = split.waiting_at();
     if (split.barrier != released.number || !instruction.as<BarrierForm>().aligned) return;
     if (first.warp == nullptr) first = {&warp, &split};
-    if (&instruction != &first.split->waiting_at())
-      report_different_barriers(first, {&warp, &split});
+    if (where_paths_differ(*first.split, split)) report_different_barriers(first, {&warp, &split});
   });
 }
 

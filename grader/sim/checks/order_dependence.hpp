@@ -1,5 +1,5 @@
-// Notes that a launch may give another result under another schedule. Without a strong access it
-// cannot, unless it has a race.
+// Notes that a launch may give another result under another schedule. Without a strong access or
+// __activemask() it cannot, unless it has a race.
 #pragma once
 
 #include <utility>
@@ -17,8 +17,9 @@ class OrderDependence {
 
   void on(const event::LaunchEnded& ended) {
     const Launch& request = ended.launch.request;
-    ended.result.order_dependent = std::exchange(has_strong_access_, false) &&
-                                   (request.grid.count() > 1 || request.block.count() > 1);
+    ended.result.order_dependent =
+        (std::exchange(has_strong_access_, false) || ended.launch.program.reads_active_mask) &&
+        (request.grid.count() > 1 || request.block.count() > 1);
   }
 
  private:

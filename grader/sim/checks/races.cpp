@@ -1,7 +1,5 @@
 #include "sim/checks/races.hpp"
 
-#include "sim/race/race_finding.hpp"
-
 namespace workbook::sim {
 namespace {
 
@@ -30,6 +28,7 @@ void Races::on(const event::LaunchStarted& started) {
   const Launch& request = launch.request;
   detector_.begin_launch(request.order, request.grid, request.block, launch.program.ordering_scope,
                          launch.device.fast_paths);
+  has_read_flag_ = has_block_fence_ = false;
   threads_per_block_ = request.block.count();
 }
 
@@ -70,6 +69,7 @@ void Races::on(const event::HostAccessed& accessed) {
 }
 
 void Races::on(const event::Fenced& fenced) {
+  has_block_fence_ |= fenced.form.scope == Scope::block;
   clocks_of(fenced.warp.block)
       .fence(fenced.warp.index, fenced.lanes, fenced.form.scope, fenced.form.releases);
 }
@@ -117,6 +117,8 @@ void Races::check_strong(const Issuer& by, const MemoryForm& form, const Footpri
   if (form.use.polls || (form.is_volatile && form.use.decides)) {
     detector_.note_flags(shadow_of(region), clocks_of(by.block), footprint, form.use.polls);
   }
+  has_read_flag_ |= form.observes && region.array.space == MemorySpace::global &&
+                    (form.use.decides || !form.is_volatile);
   const bool load = form.type == AccessType::load;
   if (load) signal(by, form, footprint);
   check(by, form, footprint, form.is_volatile ? unchanged : 0,
@@ -164,6 +166,10 @@ void Races::report(const Issuer& by, const Array& array, std::uint32_t element_b
   const LaunchState& launch = by.block.launch;
   const Sites& sites = launch.device.sites;
   const StreamHistory& history = detector_.history;
+  const bool only_block_fences = has_block_fence_ && launch.program.ordering_scope == Scope::block;
+  const Signalling signalling = !has_read_flag_     ? Signalling::none
+                                : only_block_fences ? Signalling::with_block_fences
+                                                    : Signalling::some;
   for (const Race& race : detector_.races) {
     // Thrust's in-place algorithms rely on more than CUDA promises, and a student cannot mend that.
     const bool within_library =
@@ -173,7 +179,7 @@ void Races::report(const Issuer& by, const Array& array, std::uint32_t element_b
         race.excuse != Race::Excuse::none || within_library ? Severity::note : Severity::error;
     findings_.add({FindingKind::race, race.earlier.site, race.later.site, severity}, by,
                   lane_bit(race.later.thread % kWarpSize), [&](Finding& finding) {
-                    finding = race_finding(race, array, element_bytes, sites, history);
+                    finding = race_finding(race, array, element_bytes, sites, history, signalling);
                     finding.kernel = launch.kernel.name;
                     finding.severity = severity;
                     if (!within_library) return;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/checks/finding_log.hpp"
-#include "sim/race/detector.hpp"
+#include "sim/race/race_finding.hpp"
 
 namespace workbook::sim {
 
@@ -61,6 +61,7 @@ class Races : public Reporter {
 
   RaceDetector detector_;
   Signals signals_;
+  bool has_read_flag_ = false, has_block_fence_ = false;  // For advice.
   std::uint32_t threads_per_block_ = 0;
 };
 

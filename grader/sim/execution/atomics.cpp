@@ -53,6 +53,8 @@ template <typename T>
           set_lane_value(state_.registers, result, lane, old);
           if (value == old) unchanged |= lane_bit(lane);
         });
+    if (form.compares)
+      state_.polling.retries = form.memory.use.polls && unchanged == footprint.lanes;
     if (unchanged != footprint.lanes) state_.block.note_change(region);
     if (region.array.space == MemorySpace::global) state_.launch.had_effect = true;
     return unchanged;
@@ -69,7 +71,9 @@ template <typename T>
 }
 
 bool Warp::update(const Instruction& instruction, LaneMask lanes) {
-  switch (instruction.memory()->element_bytes) {
+  const MemoryForm& form = instruction.as<AtomicForm>().memory;
+  if (parts_before(form)) return false;
+  switch (form.element_bytes) {
     case sizeof(std::uint16_t):
       return update_as<std::uint16_t>(instruction, lanes);
     case sizeof(std::uint32_t):

@@ -10,6 +10,7 @@ namespace workbook::sim {
 
 template <typename T, AddressSpace Space>
 bool Warp::load(const Instruction& instruction, const MemoryForm& form, LaneMask lanes) {
+  if (parts_before(form)) return false;
   const Issuer by = issuer(instruction);
   const auto serve = [this, &by, &form](const Footprint& footprint) {
     UndefinedRegisters& undefined = state_.frame().undefined;

@@ -51,7 +51,10 @@ class SchedulePolicy {
       case Schedule::Kind::interleaved:
         return {.preempts = true};
       default:
-        return {static_cast<std::uint8_t>(pick(kWarpSize)), pick(2) == 0, pick(4) != 0};
+        return {.lane_order = static_cast<std::uint8_t>(pick(kWarpSize)),
+                .taken_first = pick(2) == 0,
+                .preempts = pick(4) != 0,
+                .drifts = true};
     }
   }
 

@@ -59,15 +59,20 @@ std::optional<std::size_t> Scheduler::choose_block() {
   const Walk walk = fair ? Walk{count, turns / kFairTurnEvery % count, false}
                          : policy_.blocks(count, next_in_turn_);
   const bool has_room = !spare_.empty() || launch_.working_bytes < kMaxWorkingBytes / 8;
+  // A sleeper often waits for many changes, as at a grid barrier, so those that are awake go first.
   std::optional<std::size_t> last_resort;
-  for (std::size_t step = 0; step < count; ++step) {
-    Resident& resident = resident_[walk[step]];
-    if (resident.sleeps && !resident.wait.has_news(*resident.block)) continue;
-    if (fair ||
-        ((resident.block || has_room) && !policy_.holds_back(resident.index, resident.turns))) {
-      return walk[step];
+  for (const bool sleepers : {false, true}) {
+    for (std::size_t step = 0; step < count; ++step) {
+      const Resident& resident = resident_[walk[step]];
+      if (resident.sleeps && !((sleepers || fair) && resident.wait.has_news(*resident.block))) {
+        continue;
+      }
+      if (fair ||
+          ((resident.block || has_room) && !policy_.holds_back(resident.index, resident.turns))) {
+        return walk[step];
+      }
+      if (!last_resort) last_resort = walk[step];
     }
-    if (!last_resort) last_resort = walk[step];
   }
   return last_resort;
 }

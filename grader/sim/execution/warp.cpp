@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "sim/execution/collectives.hpp"
@@ -123,6 +124,15 @@ Split& Warp::split_off(LaneMask lanes, std::uint32_t next) {
   return state_.waiting.back();
 }
 
+bool Warp::part_lanes() {
+  Split& running = state_.running;
+  const LaneMask ahead = std::rotl(0x5555'5555U, launch().warp_policy.lane_order) & running.lanes;
+  if (state_.drift.has_parted || ahead == 0 || ahead == running.lanes) return false;
+  state_.drift.has_parted = true;
+  split_off(running.lanes & ~ahead, --running.next);
+  return true;
+}
+
 void Warp::note_polls(const Issuer& by, const MemoryForm& form, const Footprint& footprint) {
   // A block that reads more words than this in a round works; it does not wait.
   constexpr std::size_t kMostPolls = 4096;
@@ -160,6 +170,7 @@ bool Warp::jump(const Instruction& instruction, std::uint32_t target) {
   if (!loops) return true;
   check_budget(instruction);
   if (!should_yield()) return true;
+  state_.polling.retries = false;
   state_.suspend(Split::State::yielded);
   return false;
 }
@@ -171,7 +182,14 @@ bool Warp::branch(const Instruction& instruction, LaneMask taken) {
   const auto& form = instruction.as<BranchForm>();
   if (!diverges) return jump(instruction, form.targets[0]);
   check_budget(instruction);
-  plan_reconvergence(form.reconvergence);
+  // Only __activemask() can tell whether lanes have reconverged.
+  constexpr std::uint8_t kMostMissedReconvergences = 4;
+  if (launch().warp_policy.drifts && launch().program.reads_active_mask &&
+      state_.drift.missed_reconvergences < kMostMissedReconvergences) {
+    ++state_.drift.missed_reconvergences;
+  } else {
+    plan_reconvergence(form.reconvergence);
+  }
   Split& running = state_.running;
   if (launch().warp_policy.taken_first) {
     split_off(running.lanes & ~taken, std::exchange(running.next, form.targets[0]));

@@ -108,9 +108,15 @@ class Warp {
   /// Whether the warp keeps its turn after this access.
   bool goes_on_after(const MemoryForm& form) {
     if (!form.strong) return true;
-    preempted_ = launch().warp_policy.preempts;
+    // Otherwise, of all the warps that retry, only one would succeed in each round.
+    preempted_ = launch().warp_policy.preempts && !state_.polling.retries;
     return !preempted_;
   }
+  /// True if some lanes have been held back, and the others are to start this access again.
+  bool parts_before(const MemoryForm& form) {
+    return form.observes && launch().warp_policy.drifts && part_lanes();
+  }
+  [[gnu::noinline]] bool part_lanes();
   /// Notes what a strong read is about to see, since the warp may be waiting for it to change.
   [[gnu::noinline]] void note_polls(const Issuer& by, const MemoryForm& form,
                                     const Footprint& footprint);

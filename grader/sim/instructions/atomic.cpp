@@ -27,7 +27,7 @@ void decode_atomic(Decoder& decoder) {
 
   AtomicForm form{take_memory_form(decoder, AccessType::atomic, type),
                   find_atomic(*operation, type, false), find_atomic(*operation, type, true),
-                  *operation == "exch"};
+                  *operation == "exch", *operation == "cas"};
   if (form.in_global == nullptr) decoder.refuse();
   form.memory.observes =
       address == 1 && decoder.is_used_so(decoder.operand(0), &ptx::RegisterUse::read);

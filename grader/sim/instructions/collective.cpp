@@ -111,6 +111,7 @@ void decode_warp_barrier(Decoder& decoder) {
 
 void decode_active_mask(Decoder& decoder) {
   const ptx::Type type = decoder.take_type();
+  decoder.builder().program().reads_active_mask = true;
   Instruction instruction{.handler = read_active_mask};
   add_destination(instruction, decoder.result(decoder.operand(0), type), type);
   decoder.emit(std::move(instruction));

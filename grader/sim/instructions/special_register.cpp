@@ -66,7 +66,11 @@ std::uint64_t workspace(const Warp& warp, std::uint32_t /*lane*/) {
 }
 std::uint64_t own_lane(const Warp& /*warp*/, std::uint32_t lane) { return lane; }
 std::uint64_t own_bit(const Warp& /*warp*/, std::uint32_t lane) { return lane_bit(lane); }
-std::uint64_t warp_index(const Warp& warp, std::uint32_t /*lane*/) { return warp.state().index; }
+/// A place on the multiprocessor, which blocks share. It is not the warp's index in its block.
+std::uint64_t warp_slot(const Warp& warp, std::uint32_t /*lane*/) {
+  return (warp.block().flat * warp.launch().warps_per_block + warp.state().index) %
+         (kTarget.multiprocessor.threads / kWarpSize);
+}
 std::uint64_t dynamic_shared(const Warp& warp, std::uint32_t /*lane*/) {
   return warp.launch().request.dynamic_shared_bytes;
 }
@@ -94,7 +98,7 @@ constexpr SpecialRegister kSpecialRegisters[] = {
     {"%nctaid.y", read_special<grid_side<1>>},
     {"%nctaid.z", read_special<grid_side<2>>},
     {"%laneid", read_special<own_lane>},
-    {"%warpid", read_special<warp_index>},
+    {"%warpid", read_special<warp_slot>},
     {"%nwarpid", read_special<always<kMaxThreadsPerBlock / kWarpSize>>},
     {"%smid", read_special<always<0>>},
     {"%nsmid", read_special<always<1>>},

@@ -34,6 +34,8 @@ struct WarpPolicy {
   std::uint8_t lane_order = 0;  ///< Of a strong access: see for_each_lane_in_order.
   bool taken_first = false;     ///< Which lanes go first at a branch that diverges.
   bool preempts = false;        ///< Its turn ends after a strong access.
+  /// Its lanes need not stay together: they part at a strong read, and do not reconverge.
+  bool drifts = false;
 };
 
 struct LaunchState {

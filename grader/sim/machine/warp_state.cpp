@@ -19,6 +19,7 @@ void WarpState::start() {
   kernel_frame_->start(live);
   waiting.push_back({.lanes = live, .frame = kernel_frame_});
   polling = {};
+  drift = {};
   copies.clear();
 }
 

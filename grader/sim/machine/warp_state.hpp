@@ -86,9 +86,16 @@ struct WarpState {
   struct Polling {
     std::uint64_t seen = 0, seen_before = 0;  ///< Digests of this round's reads, and the last's.
     std::uint32_t rounds = 0;
+    bool retries = false;  ///< Its last compare-and-swap failed in every lane.
 
     void saw(std::uint64_t value) { seen += mixed(value); }
   } polling;
+
+  /// Lanes that are apart run one after another, so a warp drifts only a few times.
+  struct Drift {
+    bool has_parted = false;
+    std::uint8_t missed_reconvergences = 0;
+  } drift;
 
  private:
   void merge_ready();

@@ -58,6 +58,7 @@ struct AtomicForm {
   MemoryForm memory;
   AtomicFunction in_global = nullptr, in_shared = nullptr;
   bool exchanges = false;  ///< What it stores does not depend on what was there.
+  bool compares = false;   ///< A compare-and-swap.
 };
 
 /// The operands: how many bytes the source has, its address, and that of the destination.

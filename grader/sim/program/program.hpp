@@ -46,6 +46,7 @@ struct Program {
   std::vector<SharedArray> shared;       ///< By slot.
   Site first_site = 0, end_site = 0;     ///< Its instructions have the sites in between.
   Scope ordering_scope = Scope::thread;  ///< The widest of its instructions'.
+  bool reads_active_mask = false;
 };
 
 /// Writes `value` to every lane of a constant.

@@ -22,7 +22,7 @@ const char* verb_of(AccessKind kind) {
   return writes(kind) ? "writes" : "reads";
 }
 
-std::string advice_within_launch(const Race& race, bool same_line) {
+std::string advice_within_launch(const Race& race, bool same_line, Signalling signalling) {
   const bool same_block = block_of(race.earlier.thread) == block_of(race.later.thread);
   const Conflict conflict = conflict_between(race.earlier_kind, race.later_kind);
   if (race.excuse == Race::Excuse::same_value) {
@@ -40,15 +40,25 @@ std::string advice_within_launch(const Race& race, bool same_line) {
   if (conflict == Conflict::between_blocks) {
     return "A _block atomic is atomic only within its block. Use the plain one.";
   }
+  if (!same_block && signalling == Signalling::with_block_fences) {
+    return "__threadfence_block() reaches only its own block. Between blocks it takes "
+           "__threadfence().";
+  }
+  if (!same_block && signalling != Signalling::none && !same_line) {
+    return "A flag, a lock or a ticket orders other data only if the thread that used the data "
+           "calls __threadfence() before it sets the flag. Otherwise use a second launch.";
+  }
+  const bool same_warp = warp_of(race.earlier.thread) == warp_of(race.later.thread);
   if (conflict != Conflict::unordered) {
-    if (warp_of(race.earlier.thread) == warp_of(race.later.thread)) {
+    if (same_warp) {
       return "The lanes of a warp need not run in step, and volatile does not make them. Put "
              "__syncwarp() between the two accesses.";
     }
-    return same_block ? "volatile makes no thread wait, and does not make an update atomic. Use "
-                        "__syncthreads() between the two accesses, or an atomic such as atomicAdd."
-                      : "volatile makes no block wait, and does not make an update atomic. Use an "
-                        "atomic such as atomicAdd, or a second launch.";
+    return same_block
+               ? "volatile makes no thread wait, and does not make an update atomic. To wait, "
+                 "put __syncthreads() between the two accesses."
+               : "volatile makes no block wait, and does not make an update atomic. Use an "
+                 "atomic such as atomicAdd, or a second launch.";
   }
   if (same_line && race.earlier_kind == race.later_kind) {
     return "Which write lands last is luck. Give each element one thread, or combine the values "
@@ -62,8 +72,10 @@ std::string advice_within_launch(const Race& race, bool same_line) {
     return "One thread reads what another is changing. Read into a variable, call "
            "__syncthreads(), and then write; or use an atomic, or a separate output array.";
   }
-  return "Nothing makes one thread wait for the other. A __syncthreads() between the two accesses "
-         "would; in a loop, that includes the way from one round to the next.";
+  return fmt::format(
+      "Nothing makes one thread wait for the other. A __syncthreads() between the two accesses "
+      "would{}; in a loop, that includes the way from one round to the next.",
+      same_warp ? ", or for lanes of one warp like these a __syncwarp()" : "");
 }
 
 std::string describe_accessor(const Race& race, const Task& earlier, const Task& later,
@@ -105,7 +117,7 @@ SourceLine line_of_accessor(const Accessor& accessor, const Sites& sites,
 }  // namespace
 
 Finding race_finding(const Race& race, const Array& array, std::uint32_t access_bytes,
-                     const Sites& sites, const StreamHistory& history) {
+                     const Sites& sites, const StreamHistory& history, Signalling signalling) {
   const Task& earlier = history.task_of(race.earlier.thread);
   const Task& later = history.present();
   Finding finding{.kind = FindingKind::race,
@@ -119,7 +131,7 @@ Finding race_finding(const Race& race, const Array& array, std::uint32_t access_
                   .element = element_at(array, race.offset, access_bytes)};
   finding.message = message_for(race, format_element(*finding.element), earlier, later);
   if (&earlier == &later) {
-    finding.advice = advice_within_launch(race, finding.where == finding.other);
+    finding.advice = advice_within_launch(race, finding.where == finding.other, signalling);
   } else if (later.stream == 0) {
     finding.advice =
         "A launch or an asynchronous copy returns before its work is done. Call "

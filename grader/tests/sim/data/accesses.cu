@@ -40,6 +40,48 @@ KERNEL(volatile_flag_ends_a_search) {
   if (T == 50) *found = 1;
 }
 
+// 8 32 race calls __threadfence() before it sets the flag
+KERNEL(volatile_totals_with_no_fence) {
+  __shared__ bool last;
+  __shared__ int totals[32];
+  volatile int* parts = data;
+  if (T == 0) {
+    parts[B] = B;
+    last = atomicAdd(data + 100, 1) == 7;
+  }
+  __syncthreads();
+  if (!last) return;
+  totals[T] = parts[T % 8];
+  __syncthreads();
+  fresh[T] = totals[31 - T];
+}
+
+// 2 1 race __threadfence_block() reaches only its own block
+KERNEL(lock_with_block_fences) {
+  while (atomicCAS(data, 0, 1) != 0) {}
+  const int seen = data[1];
+  if (B == 0) data[1] = seen + 1;
+  fresh[B] = seen;
+  __threadfence_block();
+  atomicExch(data, 0);
+}
+
+__device__ __noinline__ void meet(int* word) {
+  __syncthreads();
+  *word = 1;
+}
+
+// 1 64 barrier different barriers
+KERNEL(one_barrier_called_from_two_places) {
+  if (T < 32) {
+    meet(fresh + T);
+    data[T] = 1;
+  } else {
+    data[T] = 2;
+    meet(fresh + T);
+  }
+}
+
 // 1 64 race loads it as read-only
 KERNEL(read_only_load_before_a_write) {
   fresh[T] = __ldg(data + T);

@@ -51,6 +51,37 @@ KERNEL(highest_lane_stores_last) {
   assert(*word == 31);
 }
 
+// 1 32 order
+KERNEL(lanes_read_in_step) {
+  if (T < 2) {
+    const int old = peek(data);
+    atomicCAS(data, old, old + 1);
+  }
+  __syncwarp();
+  assert(data[0] == 1);
+}
+
+// 2 64 order
+KERNEL(lanes_reconverge_by_themselves) {
+  for (int i = data[0]; i < T % 2; ++i) fresh[B * 64 + T] = i;
+  assert(__activemask() == 0xffffffff);
+}
+
+// 8 96 clean
+KERNEL(tickets_for_whichever_lanes_are_here) {
+  if (T % 3 == 0) return;
+  const auto group = cooperative_groups::coalesced_threads();
+  int first = 0;
+  if (group.thread_rank() == 0) first = atomicAdd(data, group.size());
+  fresh[group.shfl(first, 0) + group.thread_rank()] = T;
+}
+
+// 40 64 clean
+KERNEL(compare_and_swap_by_every_thread) {
+  int old = peek(data);
+  while (atomicCAS(data, old, old + 1) != old) old = peek(data);
+}
+
 // 4000 32 clean
 KERNEL(chained_scan) {
   if (T != 0) return;
