@@ -16,7 +16,8 @@ void run_with_checks(Device& device, const Compiled& program, const HostRequest&
                      ProgramResult& result) {
   HostOutcome outcome = run_host_code(device, program, request);
   for (Finding& finding : outcome.findings) {
-    if (finding.kind == FindingKind::timeout && !finding.kernel.empty()) {
+    if (finding.kind == FindingKind::timeout && !finding.kernel.empty() &&
+        !finding.message.starts_with("deadlock")) {
       finding.advice += " If the kernel does end, raise the limit with --instructions.";
     }
   }

@@ -14,9 +14,10 @@ const Operand* address_in(const Instruction& instruction) {
   return found != instruction.operands.end() && !found->members.empty() ? &*found : nullptr;
 }
 
-bool is_same_address(const Operand& a, const Operand& b) {
-  const Operand &base = a.members[0], &other = b.members[0];
-  return a.value == b.value && base.kind == other.kind && base.index == other.index &&
+bool is_same_address(const Operand* a, const Operand* b) {
+  if (a == nullptr || b == nullptr) return false;
+  const Operand &base = a->members[0], &other = b->members[0];
+  return a->value == b->value && base.kind == other.kind && base.index == other.index &&
          base.value == other.value;
 }
 
@@ -66,19 +67,20 @@ std::uint32_t ValueFlow::variable_of(const Instruction& access) {
 
 bool ValueFlow::controls_read(std::uint32_t branch, const Instruction& load) {
   const auto [known, added] = controlled_.try_emplace(branch);
-  std::vector<const Operand*>& addresses = known->second;
+  std::vector<std::uint32_t>& reads = known->second;
+  const BasicBlock& from = flow_.blocks[flow_.block_of[branch]];
   if (added) {
-    const BasicBlock& from = flow_.blocks[flow_.block_of[branch]];
     const std::vector<bool> reached = blocks_reached(flow_, from.successors, from.join);
     for (std::uint32_t i = 0; i < function_.instructions.size(); ++i) {
       const Instruction& instruction = function_.instructions[i];
-      if (!reached[flow_.block_of[i]] || !reads_memory(instruction)) continue;
-      if (const Operand* address = address_in(instruction)) addresses.push_back(address);
+      if (reached[flow_.block_of[i]] && reads_memory(instruction)) reads.push_back(i);
     }
   }
-  const Operand* own = address_in(load);
-  return own != nullptr && std::any_of(addresses.begin(), addresses.end(),
-                                       [&](const Operand* a) { return is_same_address(*a, *own); });
+  return std::any_of(reads.begin(), reads.end(), [&](std::uint32_t read) {
+    const std::uint32_t block = flow_.block_of[read];
+    return is_same_address(address_in(function_.instructions[read]), address_in(load)) &&
+           blocks_reached(flow_, flow_.blocks[block].successors, from.join)[block];
+  });
 }
 
 ValueUse ValueFlow::use_of(std::uint32_t load) {

@@ -14,7 +14,7 @@ namespace workbook::ptx {
 struct ValueUse {
   bool stored = false;   ///< It reaches memory, or is an address.
   bool decides = false;  ///< It decides a branch.
-  bool polls = false;    ///< It decides whether the same word is read again.
+  bool polls = false;    ///< It decides whether a loop reads the same word again.
 };
 
 class ValueFlow {
@@ -29,7 +29,7 @@ class ValueFlow {
   std::uint32_t pointee_of(const Operand& operand);
   /// The variable that a shared or local access touches; 0 for any other instruction.
   std::uint32_t variable_of(const Instruction& access);
-  /// Whether the branch at `branch` decides if the address of `load` is read.
+  /// Whether the branch at `branch` decides if a loop reads the address of `load`.
   bool controls_read(std::uint32_t branch, const Instruction& load);
 
   const Function& function_;
@@ -39,8 +39,8 @@ class ValueFlow {
   std::map<std::pair<Operand::Kind, std::uint32_t>, std::uint32_t> variables_;
   /// By register. Each shared or local variable counts as one more, and so do all unknown ones.
   std::vector<std::vector<std::uint32_t>> readers_;
-  /// By branch: the addresses of the loads and atomics that it controls.
-  std::map<std::uint32_t, std::vector<const Operand*>> controlled_;
+  /// By branch: the loads and atomics that it controls.
+  std::map<std::uint32_t, std::vector<std::uint32_t>> controlled_;
 };
 
 }  // namespace workbook::ptx

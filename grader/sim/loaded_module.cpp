@@ -78,6 +78,7 @@ void run_grid(LaunchState& launch, Checks& checks, LaunchResult& result) {
   } catch (const Unsupported& unsupported) {
     stopped = {LaunchStatus::unsupported, unsupported.finding()};
   }
+  launch.stopped_clock.reset();
   launch.device.clock = launch.clock();
   checks.announce(event::LaunchEnded{launch, result});
   result.printed = std::move(launch.printed);

@@ -82,7 +82,10 @@ std::optional<std::string> receiving_variable(Tokens statement) {
   if (!type.empty() && type.back().text.ends_with('=')) return std::nullopt;
   if (!type.empty() && type.back().text != "::") {
     const std::size_t next = index_of_sign(after, {")", "}"}) + 1;
-    return next < after.size() && after[next].text == "," ? std::nullopt : name;
+    // What follows a function's own head is its body.
+    const bool goes_on =
+        next < after.size() && (after[next].text == "," || after[next].text == "{");
+    return goes_on ? std::nullopt : name;
   }
   const Tokens first = after.first(index_of_sign(after, {",", ")"}));
   return !first.empty() && first[0].text == "&" ? trailing_name(first) : std::nullopt;

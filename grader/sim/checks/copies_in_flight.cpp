@@ -64,8 +64,8 @@ void CopiesInFlight::check(const Issuer& by, const MemoryForm& form, const Footp
                 format_element(*finding.element),
                 form.type == AccessType::load ? "reads" : "writes");
             finding.advice =
-                "The thread that starts a copy must call __pipeline_commit() and then "
-                "__pipeline_wait_prior(). Other threads need a __syncthreads() after that wait.";
+                "The thread that starts a copy must wait for it, as with __pipeline_commit() and "
+                "then __pipeline_wait_prior(). Other threads need a barrier after that wait.";
           });
     }
   }

@@ -29,6 +29,7 @@ void Races::on(const event::LaunchStarted& started) {
   detector_.begin_launch(request.order, request.grid, request.block, launch.program.ordering_scope,
                          launch.device.fast_paths);
   has_read_flag_ = has_block_fence_ = false;
+  grid_arrivals_ = 0;
   threads_per_block_ = request.block.count();
 }
 
@@ -111,6 +112,13 @@ void Races::on(const event::CopyCompleted& completed) {
         AccessKind::write);
 }
 
+// A whole warp that shuffles and then stores to one word acts as one thread. Cooperative groups
+// rely on this in tiles of more than one warp.
+void Races::order_uniform_store(const Issuer& by, const Footprint& footprint) {
+  if (footprint.lanes != kAllLanes || footprint.lowest != footprint.highest) return;
+  clocks_of(by.block).warp_barrier(by.first_thread / kWarpSize, kAllLanes);
+}
+
 void Races::check_strong(const Issuer& by, const MemoryForm& form, const Footprint& footprint,
                          LaneMask unchanged) {
   const Region& region = *footprint.region;
@@ -131,9 +139,18 @@ void Races::signal(const Issuer& by, const MemoryForm& form, const Footprint& fo
   if (!clocks.may_signal() && !form.releases) return;
   const Array& array = footprint.region->array;
   const std::uint32_t warp = by.first_thread / kWarpSize;
+  // Each phase of grid.sync() has its own signal. Otherwise a block that wakes late would be
+  // ordered after those that have come to the next one already.
+  std::uint64_t address = array.address;
+  if (const LaunchState& launch = by.block.launch; address == launch.grid_workspace) {
+    const std::uint64_t phase = grid_arrivals_ / launch.request.grid.count();
+    const bool arrives = form.type != AccessType::load;
+    grid_arrivals_ += arrives ? 1 : 0;
+    address += (phase + (arrives ? 0 : 1)) % 2;
+  }
   const bool in_shared = array.space == MemorySpace::shared;
   const auto access_by = [&](std::uint32_t lane) {
-    return BlockClocks::StrongAccess{array.address + footprint.offsets[lane],
+    return BlockClocks::StrongAccess{address + footprint.offsets[lane],
                                      in_shared ? Scope::block : form.scope,
                                      form.releases,
                                      form.acquires,
@@ -171,6 +188,10 @@ void Races::report(const Issuer& by, const Array& array, std::uint32_t element_b
                                 : only_block_fences ? Signalling::with_block_fences
                                                     : Signalling::some;
   for (const Race& race : detector_.races) {
+    if (race.excuse == Race::Excuse::same_value && by.instruction.memory()->follows_shuffle &&
+        warp_of(race.earlier.thread) == warp_of(race.later.thread)) {
+      continue;
+    }
     // Thrust's in-place algorithms rely on more than CUDA promises, and a student cannot mend that.
     const bool within_library =
         launch.request.trusts_libraries && sites[race.earlier.site].in_library &&

@@ -29,6 +29,7 @@ class Races : public Reporter {
     }
     const MemoryForm& form = access.form;
     if (form.strong) return check_strong(access.by, form, access.footprint, access.unchanged);
+    if (form.follows_shuffle) order_uniform_store(access.by, access.footprint);
     check(access.by, form, access.footprint, access.unchanged,
           form.type != AccessType::load ? AccessKind::write
           : form.read_only              ? AccessKind::read_only
@@ -55,6 +56,7 @@ class Races : public Reporter {
   }
   [[gnu::noinline]] void check_strong(const Issuer& by, const MemoryForm& form,
                                       const Footprint& footprint, LaneMask unchanged);
+  [[gnu::noinline]] void order_uniform_store(const Issuer& by, const Footprint& footprint);
   /// Passes on and takes up happens-before through a strong access.
   void signal(const Issuer& by, const MemoryForm& form, const Footprint& footprint);
   [[gnu::noinline]] void report(const Issuer& by, const Array& array, std::uint32_t element_bytes);
@@ -63,6 +65,7 @@ class Races : public Reporter {
   Signals signals_;
   bool has_read_flag_ = false, has_block_fence_ = false;  // For advice.
   std::uint32_t threads_per_block_ = 0;
+  std::uint64_t grid_arrivals_ = 0;  // At grid.sync(), by blocks.
 };
 
 }  // namespace workbook::sim

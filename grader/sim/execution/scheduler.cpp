@@ -32,6 +32,7 @@ void Scheduler::run() {
       spare_.push_back(std::move(resident_[*chosen].block));
       resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(*chosen));
       turns_since_an_end_ = 0;
+      launch_.stopped_clock.reset();
     } else {
       ++next_in_turn_;
     }
@@ -77,7 +78,23 @@ std::optional<std::size_t> Scheduler::choose_block() {
   return last_resort;
 }
 
+// A wait that looks at the clock never repeats its registers. While nothing else happens, time
+// leaps ever further, which ends those that have a deadline. Then it stops, which shows the rest.
+void Scheduler::pass_idle_time() {
+  constexpr std::uint64_t kLeaps = 10, kFirstLeap = 1001;
+  std::uint64_t progress = launch_.global_changes + admitted_ - resident_.size();
+  for (const Resident& resident : resident_) progress += resident.block->changes;
+  if (std::exchange(progress_, progress) != progress) idle_passes_ = 0;
+  launch_.stopped_clock.reset();
+  if (idle_passes_ == kLeaps) {
+    launch_.stopped_clock = launch_.clock();
+  } else {
+    launch_.device.clock += kFirstLeap << 4 * idle_passes_++;
+  }
+}
+
 void Scheduler::wake_sleepers() {
+  pass_idle_time();
   std::vector<const BlockState*> stuck;
   for (Resident& resident : resident_) {
     if (resident.wait.is_stuck(*resident.block)) {

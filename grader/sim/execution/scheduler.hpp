@@ -35,6 +35,7 @@ class Scheduler {
   std::optional<std::size_t> choose_block();
   /// When all sleep: wakes those that may yet go on by themselves, or stops at the deadlock.
   void wake_sleepers();
+  void pass_idle_time();
   /// Runs a block until it ends, sleeps or is preempted. True once it has ended.
   bool run_turn(Resident& resident);
   void start(Resident& resident);
@@ -45,6 +46,7 @@ class Scheduler {
   const std::uint64_t blocks_, capacity_;
   SchedulePolicy policy_;
   std::uint64_t admitted_ = 0, turns_since_an_end_ = 0;
+  std::uint64_t idle_passes_ = 0, progress_ = 0;
   std::size_t next_in_turn_ = 0;
   std::deque<Resident> resident_;  // Oldest first.
   std::vector<std::unique_ptr<BlockState>> spare_;

@@ -105,6 +105,16 @@ bool decode_argument_load(Decoder& decoder, std::span<const ptx::Operand> elemen
   return true;
 }
 
+bool follows_shuffle(const Decoder& decoder) {
+  const ptx::Instruction* first = decoder.source().instructions.data();
+  for (const ptx::Instruction* next = &decoder.written(); next != first;) {
+    const std::string& opcode = (--next)->opcode;
+    if (opcode == "shfl") return true;
+    if (opcode == "ld" || opcode == "st" || opcode == "bra" || opcode == "call") return false;
+  }
+  return false;
+}
+
 }  // namespace
 
 void decode_load(Decoder& decoder) {
@@ -134,6 +144,7 @@ void decode_store(Decoder& decoder) {
   const auto elements = take_elements(decoder, decoder.operand(1), type);
   MemoryForm form = take_memory_form(decoder, AccessType::store, type);
   form.elements = elements.size();
+  form.follows_shuffle = form.space == AddressSpace::shared && follows_shuffle(decoder);
   Instruction instruction{.handler = store_handler(type, decoder.builder().fast_paths())};
   for (const ptx::Operand& element : elements) {
     add_data(instruction, decoder.value(element, type), type);

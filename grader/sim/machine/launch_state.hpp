@@ -51,7 +51,9 @@ struct LaunchState {
     throw LaunchStopped{status, finding_at(0, complaint)};
   }
 
-  std::uint64_t clock() const { return device.clock + kCyclesPerInstruction * executed; }
+  std::uint64_t clock() const {
+    return stopped_clock.value_or(device.clock + kCyclesPerInstruction * executed);
+  }
   /// Accounts for working memory, adding `bytes` to the holder's own `tally` too.
   void reserve(std::uint64_t& tally, std::uint64_t bytes);
   void unreserve(std::uint64_t& tally, std::uint64_t bytes);
@@ -66,6 +68,8 @@ struct LaunchState {
   std::uint64_t executed = 0;        ///< Warp instructions, against the budget.
   const std::uint64_t budget;
   WarpPolicy warp_policy;
+  std::optional<std::uint64_t>
+      stopped_clock;                 ///< Once all have waited for longer than anyone would.
   std::uint64_t global_changes = 0;  ///< Accesses that gave global memory a new value.
   std::uint64_t working_bytes = 0;
   /// It changed global memory, or used what differs from launch to launch.

@@ -46,10 +46,11 @@ struct MemoryForm {
   /// volatile, relaxed, acquire or release load or store.
   bool strong = false;
   bool is_volatile = false, releases = false, acquires = false;
-  bool read_only = false;    ///< ld.global.nc, which is __ldg.
-  ptx::ValueUse use;         ///< Of a strong read.
-  bool observes = false;     ///< A strong read whose result is used: it may acquire, and poll.
-  std::uint64_t offset = 0;  ///< From the address, which is the instruction's last operand.
+  bool read_only = false;        ///< ld.global.nc, which is __ldg.
+  bool follows_shuffle = false;  ///< A store with only arithmetic between a shuffle and it.
+  ptx::ValueUse use;             ///< Of a strong read.
+  bool observes = false;         ///< A strong read whose result is used: it may acquire, and poll.
+  std::uint64_t offset = 0;      ///< From the address, which is the instruction's last operand.
 
   std::uint32_t bytes() const { return std::uint32_t{element_bytes} * elements; }
 };
@@ -152,7 +153,10 @@ struct Instruction {
     if (const auto* collective = std::get_if<CollectiveForm>(&form)) {
       return collective->kind == Collective::warp_barrier ? Scope::warp : Scope::thread;
     }
-    return memory() != nullptr && memory()->releases ? memory()->scope : Scope::thread;
+    if (memory() == nullptr) return Scope::thread;
+    return memory()->releases          ? memory()->scope
+           : memory()->follows_shuffle ? Scope::warp
+                                       : Scope::thread;
   }
 };
 

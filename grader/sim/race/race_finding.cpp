@@ -38,7 +38,8 @@ std::string advice_within_launch(const Race& race, bool same_line, Signalling si
            "writes.";
   }
   if (conflict == Conflict::between_blocks) {
-    return "A _block atomic is atomic only within its block. Use the plain one.";
+    return "An atomic of block scope, such as atomicAdd_block, is atomic only within its block. "
+           "Use one for the whole device.";
   }
   if (!same_block && signalling == Signalling::with_block_fences) {
     return "__threadfence_block() reaches only its own block. Between blocks it takes "
@@ -46,7 +47,8 @@ std::string advice_within_launch(const Race& race, bool same_line, Signalling si
   }
   if (!same_block && signalling != Signalling::none && !same_line) {
     return "A flag, a lock or a ticket orders other data only if the thread that used the data "
-           "calls __threadfence() before it sets the flag. Otherwise use a second launch.";
+           "calls __threadfence() before it sets the flag, or sets it with a release. Otherwise "
+           "use a second launch.";
   }
   const bool same_warp = warp_of(race.earlier.thread) == warp_of(race.later.thread);
   if (conflict != Conflict::unordered) {

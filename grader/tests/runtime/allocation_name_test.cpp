@@ -28,6 +28,7 @@ TEST_CASE("a line with several allocations names none, rather than the wrong one
   CHECK(name_from({"cudaMalloc(&a, n); cudaMalloc(&b, n);"}) == "?");
   CHECK(name_from({"thrust::device_vector<int> a(n), b(n);"}) == "?");
   CHECK(name_from({"cudaMalloc(&p, n);", "int *a = make(n), *b = make(n);"}) == "p");
+  CHECK(name_from({"cudaMalloc(&p, n);", "int main() { int* a = make(n); }"}) == "p");
   CHECK(name_from({""}) == "?");
 }
 

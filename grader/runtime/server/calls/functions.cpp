@@ -35,6 +35,14 @@ std::uint32_t blocks_that_fit(const Kernel& kernel, int threads, Size dynamic_sh
   return kernel.info.resident_blocks(threads, dynamic_shared_bytes);
 }
 
+std::uint32_t largest_block(const KernelInfo& kernel) {
+  std::uint32_t threads = kernel.max_threads;
+  while (threads > kWarpSize && !kernel.has_registers_for(threads)) {
+    threads = (threads - 1) / kWarpSize * kWarpSize;
+  }
+  return threads;
+}
+
 }  // namespace
 
 const Handler cudaGetKernel = [](Session& session, Address result, Address function) {
@@ -47,7 +55,7 @@ const Handler cudaFuncGetAttributes = [](Session& session, Address result, Addre
   session.write(result, FunctionAttributes{.shared_bytes = kernel.info.static_shared_bytes,
                                            .constant_bytes = session.modules.constant_bytes(kernel),
                                            .local_bytes = kernel.info.local_bytes,
-                                           .max_threads = kernel.info.max_threads,
+                                           .max_threads = largest_block(kernel.info),
                                            .registers = kernel.info.registers,
                                            .max_dynamic_shared_bytes = kernel.most_dynamic_shared(),
                                            .carveout = kernel.carveout});

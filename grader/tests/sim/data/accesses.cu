@@ -17,6 +17,16 @@ KERNEL(lockstep_in_global_memory) {
   }
 }
 
+// 1 32 race need not run in step
+KERNEL(lockstep_maximum) {
+  __shared__ volatile int s[32];
+  s[T] = T;
+  __syncthreads();
+  for (int d = 16; d > 0; d /= 2) {
+    if (T < d && s[T] < s[T + d]) s[T] = s[T + d];
+  }
+}
+
 // 1 32 clean
 KERNEL(volatile_with_warp_barriers) {
   volatile int* v = data;

@@ -1,5 +1,6 @@
 // As kernels.cu. The finding `order` means: clean in index order, and not in some other schedule.
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 
 #include <cassert>
 
@@ -190,4 +191,35 @@ KERNEL(cooperative_total_read_by_all) {
   atomicAdd(data, 1);
   cooperative_groups::this_grid().sync();
   assert(data[0] == 40 * 256);
+}
+
+// 6 64 race
+KERNEL(cooperative_update_in_place) {
+  const auto grid = cooperative_groups::this_grid();
+  grid.sync();
+  const int next = data[(grid.thread_rank() + 64) % grid.size()];
+  __syncthreads();
+  data[grid.thread_rank()] = next + 1;
+  grid.sync();
+}
+
+// 2 1 timeout deadlock
+KERNEL(wait_that_backs_off_by_the_clock) {
+  const long long start = clock64();
+  while (peek(data) == 0) __nanosleep(min((clock64() - start) / 4, 1000000LL));
+}
+
+// 1 1 clean
+KERNEL(poll_with_a_deadline_of_a_minute) {
+  const long long start = clock64();
+  while (peek(data) == 0 && clock64() - start < 100'000'000'000) {}
+}
+
+// 1 128 clean
+KERNEL(two_reductions_in_a_wide_tile) {
+  namespace cg = cooperative_groups;
+  __shared__ cg::block_tile_memory<128> memory;
+  const auto tile = cg::tiled_partition<64>(cg::this_thread_block(memory));
+  fresh[T] = cg::reduce(tile, data[T], cg::plus<int>());
+  fresh[128 + T] = cg::reduce(tile, T, cg::plus<int>());
 }
