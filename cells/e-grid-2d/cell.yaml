@@ -53,6 +53,12 @@ rules:
       There is a thread for every pixel, so no loop is needed. Let each thread write one pixel, or
       swap one pair.
 
+traps:
+  - as_if: {mirrors_padding: 1}
+    advice: >-
+      The padding is mirrored along with the pixels. The pitch only says where a row starts: its
+      last pixel is in column width - 1.
+
 hints:
   - >-
     Find the column from the `.x` variables and the row from the `.y` variables. In how many

@@ -49,6 +49,18 @@ rules:
   - elements_per_thread: 1
     message: There is a thread for every output. Let each thread write only its own.
 
+traps:
+  - finding: uninitialized
+    when: finding.index >= 256 && shared_writes >= n && shared_writes <= min(threads, n + 7)
+    advice: >-
+      The tile gets one input from each thread, and no halo. The last windows of a block reach 7
+      places past its own 256, so some threads must load a second input.
+  - finding: uninitialized
+    when: n < 256 && finding.index >= n && shared_writes == n
+    advice: >-
+      The tile gets {n} of the {n + 7} inputs that the windows need. A thread with no output may
+      still have an input to load, so guard the load with n + 7, and leave only after the barrier.
+
 show:
   - when: n >= 1024
     text: >-

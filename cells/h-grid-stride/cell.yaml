@@ -44,6 +44,16 @@ rules:
       Start each thread at its global index, and step by the number of threads in the grid. Then
       neighbouring threads work on neighbouring elements.
 
+traps:
+  # The count is that of every block going from its own start to the end of the array.
+  - finding: race
+    when: >-
+      y.writes == min(blocks, ceil_div(n, block_size)) *
+      (n - block_size * (min(blocks, ceil_div(n, block_size)) - 1) / 2)
+    advice: >-
+      The threads step by one block, {block_size}, so each block runs on into the elements of the
+      next. Step by the whole grid: gridDim.x * blockDim.x, which is {threads} here.
+
 hints:
   - >-
     After every thread has done one element, which is the first element that is not done? Which

@@ -91,6 +91,12 @@ rules:
   - elements_per_thread: 1
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
 
+traps:
+  - as_if: {z_fastest: 1}
+    advice: >-
+      That flat index lets z change fastest. In memory x changes fastest, then y, then z: skip z
+      slices, then y rows, then x elements.
+
 hints:
   - >-
     Find x, y and z, each from its own built-in variables. How many elements lie in one row? How

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "padding is mirrored"
 __global__ void mirror(const float* in, float* out, int width, int height, int pitch) {
   int column = blockIdx.x * blockDim.x + threadIdx.x;
   int row = blockIdx.y * blockDim.y + threadIdx.y;

@@ -1,4 +1,4 @@
-// Draws: uninitialized
+// Draws: uninitialized "no halo"
 constexpr int kBlockSize = 256;
 constexpr int kWindow = 8;
 constexpr int kHalo = kWindow - 1;

@@ -1,4 +1,4 @@
-// Draws: uninitialized
+// Draws: uninitialized "A thread with no output"
 constexpr int kBlockSize = 256;
 constexpr int kWindow = 8;
 constexpr int kHalo = kWindow - 1;

@@ -1,4 +1,4 @@
-// Draws: wrong-output
+// Draws: wrong-output "z change fastest"
 __global__ void add_biases(const float* in, const float* bias_x, const float* bias_y,
                            const float* bias_z, float* out, int width, int height, int depth) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
