@@ -31,6 +31,7 @@ cases:
   - {name: one over, n: 129}
   - {name: any size, n: {random: [300, 10000]}, block_size: {one_of: [32, 96, 256]}}
   - {name: blocks of one thread, n: 5, block_size: 1}
+  - {name: a grid of one thread, n: 1, block_size: 1}
   - name: large values
     n: 2100
     block_size: 1024
