@@ -18,8 +18,8 @@ params:
   - {name: radius, type: int}
 
 ranges:
-  width: [0, 5000]
-  height: [0, 5000]
+  width: [0, 8201]
+  height: [0, 8201]
   radius: [0, 40]
   in: [0, 255]
 
@@ -39,8 +39,8 @@ cases:
   - {name: wide windows, width: 130, height: 3, radius: 40}
   - {name: tall windows, width: 5, height: 50, radius: 40}
   - {name: any radius, width: 41, height: 23, radius: {random: [4, 11]}}
-  - {name: very wide, width: 5000, height: 14}
-  - {name: very tall, width: 3, height: 5000}
+  - {name: very wide, width: 8201, height: 9}
+  - {name: very tall, width: 3, height: 8201}
 
 rules:
   - when: width >= 32

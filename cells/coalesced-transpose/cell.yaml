@@ -17,6 +17,7 @@ params:
 ranges:
   width: [0, 33001]
   height: [0, 33001]
+  in: [-1e6, 1e6]
 
 cases:
   - {name: one tile, width: 32, height: 32}
@@ -27,7 +28,7 @@ cases:
   - {name: empty, width: 0, height: 5}
   - {name: any whole tiles, width: {one_of: [32, 64]}, height: {one_of: [96, 128]}}
   - {name: any size, width: {random: [33, 150]}, height: {random: [33, 150]}}
-  - {name: nearly whole tiles, width: 63, height: 61}
+  - {name: nearly whole tiles, width: 63, height: 61, in: {random: [-1e6, 1e6]}}
   - {name: no rows, width: 5, height: 0}
   - {name: widest, width: 33001, height: 2}
   - {name: tallest, width: 2, height: 33001}

@@ -20,6 +20,8 @@ ranges:
   m: [1, 400]
   k: [0, 2100]
   n: [1, 400]
+  a: [-1e6, 1e6]
+  b: [-1e6, 1e6]
 
 variables: {whole: "mod(m, 128) == 0 && mod(n, 128) == 0 && mod(k, 64) == 0"}
 cases:
@@ -31,7 +33,7 @@ cases:
   - {name: ragged k, m: 128, k: 37, n: 128}
   - {name: ragged n, m: 128, k: 32, n: 131}
   - {name: any size, m: {random: [2, 270]}, k: {random: [2, 70]}, n: {random: [2, 270]}}
-  - {name: nearly a whole tile, m: 127, k: 63, n: 126}
+  - {name: nearly a whole tile, m: 127, k: 63, n: 126, a: &large {random: [-1e6, 1e6]}, b: *large}
   - {name: most rows and columns, m: 400, k: 3, n: 400}
   - {name: longest sums, m: 2, k: 2100, n: 3, a: {random: [-9, 9], step: 1}, b: {random: [-9, 9], step: 1}}
 

@@ -16,6 +16,9 @@ params:
 ranges:
   n: [0, 263001]
   rise: [-1000, 1000]
+  offset: [-1000, 1000]
+  heights: [-1e6, 1e6]
+  points: [-1e6, 1e6]
 
 cases:
   - {name: empty, n: 0}
@@ -26,6 +29,7 @@ cases:
   - {name: downwards, n: 100, rise: -1000, offset: [-1000, 0, 0.5]}
   - {name: no rise, n: 3, rise: 0, offset: [0, -2, 1000]}
   - {name: many blocks, n: 263001, rise: 1000}
+  - {name: large values, n: 2000, heights: &large {random: [-1e6, 1e6]}, points: *large}
 
 rules:
   - template_instances: 2

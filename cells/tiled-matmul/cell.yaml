@@ -21,6 +21,8 @@ ranges:
   m: [1, 16401]
   k: [0, 5001]
   n: [1, 16401]
+  a: [-1e6, 1e6]
+  b: [-1e6, 1e6]
 
 cases:
   - {name: one element, m: 1, k: 1, n: 1}
