@@ -1,5 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <chrono>
+
+#include "course/course.hpp"
 #include "tests/support/draft_course.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/run_grader.hpp"
@@ -136,6 +140,7 @@ TEST_CASE("a model answer that cannot be compiled twice in one file is mutated a
   CHECK(contains(weak.output, "1 missed"));
 }
 
+// weak-course has their specs, references and model answers as they are at commit dc1b4db.
 TEST_CASE("three cells that were once too weak are found weak" * doctest::test_suite("slow")) {
   const std::pair<const char*, const char*> weaknesses[] = {
       {"row-softmax", "{fmaxf(peak, scores[c]) => scores[c]}"},
@@ -149,6 +154,28 @@ TEST_CASE("three cells that were once too weak are found weak" * doctest::test_s
     const std::string missed = result.output.substr(0, result.output.find("Add each case"));
     CHECK_MESSAGE(contains(missed, "WEAK"), result.output, result.errors);
     CHECK_MESSAGE(contains(missed, mutant), result.output);
+    CHECK_MESSAGE(!lacking_cases(missed).empty(), result.output);
+  }
+}
+
+TEST_CASE("every stock cell is strong, and its survivors are explained" *
+          doctest::test_suite("slow")) {
+  ProcessRequest request =
+      grader_request({.arguments = {"verify", "--mutants", "--course", source_dir()}});
+  request.time_limit = std::chrono::hours(3);
+  const ProcessResult result = run_process(request);
+  INFO(result.output, result.errors);
+  CHECK(result.exit_status == 0);
+  CHECK_FALSE(contains(result.output, "Not explained"));
+  CHECK_FALSE(contains(result.output, "No longer survivors"));
+
+  const std::vector<std::string> lines = split_lines(result.output);
+  for (const CellRef& cell : load_course(source_dir()).cells) {
+    const auto is_strong = [&](const std::string& line) {
+      return line.starts_with(cell.id + " ") && contains(line, " STRONG ") &&
+             !contains(line, " 0 killed");
+    };
+    CHECK_MESSAGE(std::any_of(lines.begin(), lines.end(), is_strong), cell.id);
   }
 }
 
