@@ -29,6 +29,8 @@ cases:
   - {name: one pillar, width: 1, height: 1, depth: 9}
   - {name: whole blocks, width: 32, height: 16, depth: 20}
   - {name: any size, width: {random: [33, 45]}, height: {random: [16, 22]}, depth: {random: [16, 20]}}
+  # The limit on sectors counts whole warps, so it is tight only when the last one is nearly full.
+  - {name: nearly whole blocks, width: 63, height: 7, depth: 3}
   - {name: no rows, width: 3, height: 0, depth: 3}
   - {name: very wide, width: 5000, height: 2, depth: 7, in: {random: [-1e6, 1e6]}}
   - {name: very tall, width: 14, height: 5000, depth: 2}
