@@ -42,7 +42,6 @@ rules:
 
 traps:
   - as_if: {exclusive: 1}
-    when: n > 1
     advice: That is the exclusive scan. Each total must include the thread's own element.
   - as_if: {last_step_missing: 1}
     advice: >-
