@@ -63,6 +63,10 @@ struct Allocation {
   bool variable = false;  ///< Of a module, so it cannot be freed.
 };
 
+/// What the host gets for each aligned word of unwritten memory, where a device keeps track. Zeros
+/// would let a forgotten cudaMemset pass.
+constexpr std::uint32_t kUnwrittenWord = 0x8bad'f1ce;
+
 /// Bytes that hold no written value.
 struct UnwrittenRange {
   std::uint64_t offset = 0, bytes = 0;

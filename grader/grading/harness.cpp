@@ -56,16 +56,28 @@ std::vector<ArrayLog> array_logs(const Workload& workload) {
 /// Host memory has no record of what was written. As floats, these bytes are NaN.
 constexpr std::byte kHostPoison{0xff};
 
-FinalArray host_array_as_left(Bytes bytes, std::uint32_t element_bytes) {
+FinalArray host_array_as_left(Bytes bytes, const Parameter& parameter, const SourceLine& entry) {
+  const std::uint32_t size = parameter.type.bytes;
   FinalArray final{.bytes = std::move(bytes), .guessed = true};
-  const Bytes poison(element_bytes, kHostPoison);
-  for (std::uint64_t at = 0; at < final.bytes.size(); at += element_bytes) {
-    if (std::memcmp(&final.bytes[at], poison.data(), element_bytes) != 0) continue;
-    if (final.unwritten.empty() ||
-        final.unwritten.back().offset + final.unwritten.back().bytes != at) {
-      final.unwritten.push_back({.offset = at});
+  const Bytes poison(size, kHostPoison);
+  for (std::uint64_t at = 0; at < final.bytes.size(); at += size) {
+    const bool copied = size >= sizeof kUnwrittenWord &&
+                        std::memcmp(&final.bytes[at], &kUnwrittenWord, sizeof kUnwrittenWord) == 0;
+    if (!copied && std::memcmp(&final.bytes[at], poison.data(), size) != 0) continue;
+    UnwrittenRange* last = final.unwritten.empty() ? nullptr : &final.unwritten.back();
+    if (last == nullptr || last->offset + last->bytes != at || last->cause.has_value() != copied) {
+      last = &final.unwritten.emplace_back(UnwrittenRange{.offset = at});
     }
-    final.unwritten.back().bytes += element_bytes;
+    if (copied && !last->cause) {
+      last->cause = {.kind = FindingKind::uninitialized,
+                     .where = entry,
+                     .message = fmt::format("{}[{}] is a copy of memory that nothing has written",
+                                            parameter.name, at / size),
+                     .advice =
+                         "New memory holds leftovers, not zeros. Did a kernel or a cudaMemset "
+                         "write all that you copy back?"};
+    }
+    last->bytes += size;
   }
   return final;
 }
@@ -274,7 +286,7 @@ EntryRun Harness::run() {
 FinalArray Harness::final_array(std::size_t index) {
   const Parameter& parameter = workload_.cell->parameters[index];
   if (parameter.memory == Parameter::Memory::host) {
-    return host_array_as_left(host_arrays_.at(index), parameter.type.bytes);
+    return host_array_as_left(host_arrays_.at(index), parameter, program_.entry_line);
   }
   FinalArray final{.guessed = !options_.capabilities.tracks_unwritten};
   if (log_.array(index).elements != 0) {

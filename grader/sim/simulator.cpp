@@ -70,6 +70,7 @@ class Simulator final : public Device {
     const Range range = range_at(from, to.size());
     announce(order, {range.as(AccessType::load)});
     std::copy_n(range.data(), to.size(), to.begin());
+    range.show_unwritten_in(to.data());
   }
 
   void copy(DevicePointer to, DevicePointer from, std::uint64_t bytes,
@@ -77,7 +78,7 @@ class Simulator final : public Device {
     const Range target = range_at(to, bytes), source = range_at(from, bytes);
     announce(order, {source.as(AccessType::load), target.as(AccessType::store)});
     std::memmove(target.data(), source.data(), bytes);
-    if (target.region.shared_with_host) return;
+    if (target.region.shared_with_host) return source.show_unwritten_in(target.data());
     target.region.defined.copy(target.offset, source.region.defined, source.offset, bytes);
   }
 
@@ -160,6 +161,13 @@ class Simulator final : public Device {
     std::uint64_t offset, bytes;
 
     std::byte* data() const { return region.data + offset; }
+    /// `copy` has this range's bytes.
+    void show_unwritten_in(std::byte* copy) const {
+      for (std::uint64_t i = 0; !region.defined.all_defined() && i < bytes; ++i) {
+        if (region.defined.at(offset + i) == kDefined) continue;
+        copy[i] = static_cast<std::byte>(kUnwrittenWord >> 8 * ((offset + i) % sizeof(Word)));
+      }
+    }
     event::HostRange as(AccessType type) const { return {region, offset, bytes, type}; }
   };
 

@@ -8,6 +8,7 @@ namespace workbook::runtime {
 namespace {
 
 constexpr std::uint64_t kWordBytes = sizeof kPoison;
+static_assert(kPoison == kUnwrittenWord, "a download must stay unwritten when it goes back up");
 
 bool holds_poison(std::span<const std::byte> bytes, std::uint64_t offset) {
   if (offset + kWordBytes > bytes.size()) return false;

@@ -20,6 +20,9 @@ class Races : public Reporter {
   void on(const event::BarrierReleased& released);
   void on(const event::WarpSynchronised& synchronised);
   void on(const event::CopyCompleted& completed);
+  void on(const event::Exchanged& exchanged) {
+    clocks_of(exchanged.by.block).exchange(exchanged.by.first_thread / kWarpSize, exchanged.lanes);
+  }
 
   void on(const event::MemoryAccessed& access) {
     if (access.space != MemorySpace::shared &&

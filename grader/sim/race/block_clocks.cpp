@@ -192,6 +192,14 @@ void BlockClocks::warp_barrier(std::uint32_t warp, LaneMask lanes) {
   warps_[warp].push_back(std::move(merged));
 }
 
+void BlockClocks::share_signals(std::uint32_t warp, LaneMask lanes) {
+  SparseClock all;
+  for (const Group& group : warps_[warp]) {
+    if ((group.lanes & lanes) != 0) all.join(group.view.known.far);
+  }
+  change_views(warp, lanes, [&](Group& group) { group.view.known.far = all; });
+}
+
 void BlockClocks::arrive(std::uint32_t barrier, std::uint32_t warp, LaneMask lanes) {
   ++now_;
   View view = pooled(warp, lanes);

@@ -51,6 +51,11 @@ class BlockClocks {
   // What orders threads.
   void block_barrier();
   void warp_barrier(std::uint32_t warp, LaneMask lanes);
+  /// A shuffle or a vote orders none of the lanes' own accesses, but one lane may read a flag for
+  /// all.
+  void exchange(std::uint32_t warp, LaneMask lanes) {
+    if (!only_block_barriers_ && warps_[warp].size() > 1) share_signals(warp, lanes);
+  }
   /// Lanes come to a barrier for part of the block. It orders them before those that `depart`.
   void arrive(std::uint32_t barrier, std::uint32_t warp, LaneMask lanes);
   void depart(std::uint32_t barrier, const PerWarp<LaneMask>& lanes);
@@ -95,6 +100,7 @@ class BlockClocks {
   };
 
   bool is_ordered_by_clock(const Accessor& earlier, std::uint32_t thread) const;
+  void share_signals(std::uint32_t warp, LaneMask lanes);
   const View& view_of(std::uint32_t thread) const;
   /// Calls `change(Group&)` for `lanes` alone.
   template <typename Change>
