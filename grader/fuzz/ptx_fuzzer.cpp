@@ -15,7 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                   .block = {40},
                   .dynamic_shared_bytes = 256,
                   .cooperative = true,
-                  .instruction_budget = 3000};
+                  .instruction_budget = 3000,
+                  .schedule = {static_cast<std::uint32_t>(size % kGradedSchedules)}};
     for (const std::uint32_t bytes : kernel.parameter_bytes) {
       if (bytes > kArrayBytes) return 0;
       Bytes& argument = launch.arguments.emplace_back(bytes);

@@ -1,0 +1,3 @@
+format: 1
+cases:
+  - {name: kept back, n: 777}

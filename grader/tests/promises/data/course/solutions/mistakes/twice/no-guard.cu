@@ -1,0 +1,5 @@
+// Draws: out-of-bounds
+__global__ void add_offset(const float* in, float* out, float offset, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i] + offset;
+}
