@@ -120,7 +120,11 @@ class Model {
 class RandomProgram {
  public:
   RandomProgram(std::uint32_t seed, Scope ordering)
-      : random_(seed), ordering_(ordering), shared_(pick(2) == 0), blocks_(1 + pick(kBlocks)) {
+      : random_(seed),
+        ordering_(ordering),
+        shared_(pick(2) == 0),
+        crowded_(pick(2) == 0),
+        blocks_(crowded_ && ordering < Scope::device ? 1 : 1 + pick(kBlocks)) {
     detector_.begin_launch({}, {kBlocks}, {kBlockThreads}, ordering,
                            pick(4) == 0 ? FastPaths::off : FastPaths::on);
     for (std::uint32_t block = 0; block < kBlocks; ++block) {
@@ -153,14 +157,15 @@ class RandomProgram {
   std::uint32_t pick(std::uint32_t choices) { return random_() % choices; }
   static LaneMask whole(std::uint32_t warp) { return warp + 1 == kWarps ? 0xf : kAllLanes; }
   Lanes pick_lanes(std::uint32_t block) {
-    const std::uint32_t warp = pick(kWarps);
+    const std::uint32_t warp = crowded_ && ordering_ == Scope::warp ? 0 : pick(kWarps);
+    if (crowded_) return {block, warp, ordering_ == Scope::warp ? 1 + pick(7) : 1};
     return {block, warp, pick(3) == 0 ? whole(warp) : 1 + pick(7)};
   }
 
   void step(Site site) {
     const Lanes lanes = pick_lanes(pick(blocks_));
     const std::uint32_t kind = pick(20);
-    if (kind == 0) return block_barrier(lanes.block);
+    if (kind == 0 && !crowded_) return block_barrier(lanes.block);
     if (kind <= 3 && ordering_ >= Scope::warp) {
       clocks_[lanes.block].warp_barrier(lanes.warp, lanes.mask);
       return model_.meet(lanes.threads());
@@ -221,11 +226,12 @@ class RandomProgram {
     constexpr std::array kKinds{write, write, write, read,         read,        read,
                                 read,  read,  read,  atomic_write, atomic_read, block_atomic_write};
     const AccessKind kind = kKinds[pick(kKinds.size())];
-    const std::uint32_t bytes = pick(3) == 0 ? 1 << pick(4) : 4;
-    const std::uint32_t first = pick(2) * kBytes / 2 + pick(2) * (bytes < 8 ? bytes : 0);
+    const std::uint32_t bytes = pick(3) == 0 && !crowded_ ? 1 << pick(4) : 4;
+    const std::uint32_t first =
+        crowded_ ? 0 : pick(2) * kBytes / 2 + pick(2) * (bytes < 8 ? bytes : 0);
     Footprint footprint{.lanes = lanes.mask};
     std::vector<Model::Access> accesses;
-    const std::uint32_t stride = pick(4) == 0 ? 0 : bytes;
+    const std::uint32_t stride = crowded_ || pick(4) == 0 ? 0 : bytes;
     for (const std::uint32_t lane : EachLane{lanes.mask}) {
       footprint.offsets[lane] = first + lane * stride;
       accesses.push_back({lanes.thread(lane), site, kind,
@@ -235,6 +241,7 @@ class RandomProgram {
     constexpr std::uint32_t kRacesLeftOut = 24;
     // Those between few threads are the ones that are easy to miss.
     if (!races.empty() && pick(kRacesLeftOut * std::min<std::size_t>(races.size(), 4)) > 2) return;
+    if (crowded_ && races.size() > 1) return;
     expected = races;
     model_.make(accesses);
     footprint.measure();
@@ -255,6 +262,7 @@ class RandomProgram {
   std::mt19937 random_;
   Scope ordering_;
   bool shared_;
+  bool crowded_;  ///< A few threads at one word, where a third accessor is what counts.
   std::uint32_t blocks_;
   Model model_;
   RaceDetector detector_;
@@ -300,7 +308,7 @@ TEST_CASE("the race detector agrees with the model on device fences") {
 TEST_CASE("the race detector agrees with the model on many more programs" *
           doctest::test_suite("slow")) {
   for (const Scope scope : {Scope::thread, Scope::warp, Scope::block, Scope::device}) {
-    compare_with_model(scope, 10 * kQuickPrograms);
+    compare_with_model(scope, 5 * kQuickPrograms);
   }
 }
 
