@@ -11,5 +11,5 @@ __global__ void roll_call() {
 void launch_roll_call(int block_count, int width, int height) {
   dim3 block(width, height);
   roll_call<<<block_count, block>>>();
-  cudaDeviceSynchronize();  // The lines appear only when the host waits.
+  cudaDeviceSynchronize();  // Optional here, but a program of your own must wait for its lines.
 }

@@ -32,12 +32,42 @@ cases:
     n: block_count * block_size
   - {name: large values, n: 2000, block_size: 100, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
   - {name: very many blocks, n: 132000, block_size: 2}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: three blocks
+    block_size: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 255, 256, 257, 258, 511, 512, 513, 514, 1023]}
+    n: 3 * block_size
+    weight: 0.1
+  - {name: few blocks, n: {sweep: [32, 64, 128, 160]}, block_size: 32, weight: 0.1}
+  - {name: all zeros, n: 192, block_size: 64, a: {value: 0}, b: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 192, block_size: 64, a: {value: 3}, b: {value: 3}, weight: 0.25}
+  - name: zeros and ties
+    n: 192
+    block_size: 64
+    a: {random: [-2, 2], step: 1}
+    b: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - {name: all negative, n: 192, block_size: 64, a: {random: [-9, -1]}, b: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    n: 192
+    block_size: 64
+    a: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    b: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
+    weight: 0.25
+  - {name: a is zero, n: 192, block_size: 64, a: {value: 0}, weight: 0.25}
+  - {name: b is zero, n: 192, block_size: 64, b: {value: 0}, weight: 0.25}
 
 rules:
   - writers_per_element: 1
     message: Give each thread an index that no other thread in the grid has.
   - elements_per_thread: 1
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+traps:
+  - finding: out-of-bounds
+    when: n == 1 && finding.index == 1
+    advice: >-
+      The only thread is thread 0 of block 0, and its index comes out as 1. Blocks, threads and
+      elements all count from 0.
 
 hints:
   - Every thread runs the same code. Which built-in variables tell one thread from another?

@@ -28,6 +28,16 @@ cases:
   - {name: any whole warps, n: {one_of: [544, 800, 1568]}}
   - {name: any size, n: {random: [129, 4000]}}
   - {name: more than 1024 blocks, n: 132001, particles: {random: [-1e6, 1e6]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 4, 6, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 255, 256, 257, 258, 511, 512, 513, 514]}
+    weight: 0.1
+  - {name: all zeros, n: 260, particles: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 260, particles: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 260, particles: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, n: 260, particles: {random: [-9, -1]}, weight: 0.25}
+  - {name: tiny values, n: 260, particles: {random: [-1e-15, 1e-15]}, weight: 0.25}
+  - {name: tiny beside large, n: 2, particles: [1e6, 1e-15, -1e-15, 1e-30, 1e-15, -1e6, 0, 1e6], weight: 0.25}
 
 rules:
   - when: n >= 512

@@ -26,6 +26,15 @@ cases:
   - {name: large negative values, n: 3001, in: {random: [-8000, -7000]}}
   # Its sums pass 2^24, where a float skips whole numbers, and its totals take five rounds.
   - {name: more than 1024 totals, n: 263001, in: {random: [7000, 8000]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [2, 31, 32, 33, 34, 255, 258, 1023, 1024, 1025, 1026]}, weight: 0.1}
+  - {name: all zeros, n: 700, in: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 700, in: {value: 1}, weight: 0.25}
+  - {name: zeros and ties, n: 700, in: {random: [-1, 1]}, weight: 0.25}
+  - name: mostly zeros
+    n: 700
+    in: {value: 0, plant: [{at: 5, value: 8000, every: 300}, {at: 40, value: -8000, every: 300}]}
+    weight: 0.25
 
 rules:
   - when: n >= 1000

@@ -39,6 +39,19 @@ cases:
     pass_mark: 2147483647
     count: [2000000000]
   - {name: many blocks, n: 70000, block_size: 64, pass_mark: 1}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 31, 32, 33, 34, 63, 64, 65, 66, 255, 256, 257, 258, 511, 512, 513, 514]}
+    weight: 0.1
+  - name: any block
+    block_size: {sweep: [2, 31, 32, 33, 34, 63, 64, 65, 66]}
+    n: 3 * block_size + 2
+    weight: 0.1
+  - {name: scores around zero, pass_mark: {sweep: [-1, 0, 1]}, n: 300, scores: {random: [-2, 2]}, weight: 0.1}
+  - {name: all zeros, pass_mark: {sweep: [0, 1]}, n: 300, scores: {value: 0}, count: [0], weight: 0.1}
+  - {name: all on the mark, n: 300, scores: {value: 50}, pass_mark: 50, weight: 0.25}
+  - {name: all negative, n: 300, scores: {random: [-9, -1]}, pass_mark: -4, weight: 0.25}
+  - {name: only the last passes, n: 300, scores: {value: 0, plant: [{at: n - 1, value: 100}]}, weight: 0.25}
 
 rules:
   - measure: scores.thread_reads

@@ -32,6 +32,37 @@ cases:
   - {name: large values, n: 2001, threads_per_block: 100, alpha: 1000, x: {random: [-1e6, 1e6]}, y: {random: [-1e6, 1e6]}}
   - {name: blocks of one, n: 66000, threads_per_block: 1, alpha: -1000}
   - {name: large, n: 300001, threads_per_block: 256, alpha: 0.3}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: around a warp, threads_per_block: {sweep: [31, 33, 34]}, n: 2 * threads_per_block + 1, weight: 0.1}
+  - {name: near an edge, n: {sweep: [31, 34, 258, 1023]}, threads_per_block: 32, weight: 0.1}
+  # With y near 0, even the least alpha shows.
+  - name: special alpha
+    alpha: {sweep: [0, 1, -1, 1e-15]}
+    n: 130
+    threads_per_block: 128
+    x: {random: [-1e6, 1e6]}
+    y: {random: [-1e-15, 1e-15], plant: [{at: 3, value: -2, every: 7}]}
+    weight: 0.1
+  - name: zeros and ties
+    n: 102
+    threads_per_block: 64
+    alpha: 2
+    x: {random: [-2, 2], step: 1}
+    y: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - {name: all zeros, n: 66, threads_per_block: 64, x: {value: 0}, y: {value: 0}, weight: 0.25}
+  - name: all the same and negative
+    n: 67
+    threads_per_block: 64
+    x: {value: -3}
+    y: {value: -3}
+    weight: 0.25
+  - name: tiny beside large
+    n: 103
+    threads_per_block: 64
+    x: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    y: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
+    weight: 0.25
 
 rules:
   - measure: block_threads
@@ -50,6 +81,13 @@ rules:
     message: Give each element to exactly one thread of the kernel.
   - elements_per_thread: 1
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
+
+traps:
+  # Of several idle threads, only the first gets past the guard.
+  - finding: out-of-bounds
+    when: finding.index == n && threads > n + 1 && global_writes == n + 1
+    advice: >-
+      The guard stops every idle thread but thread {n}. The last element is {n - 1}, so test i < n.
 
 hints:
   - >-

@@ -27,6 +27,17 @@ cases:
   - {name: largest values, n: 300, in: {random: [7999000, 8000000]}}
   - {name: lowest values, n: 300, in: {random: [-8000000, -7999000]}}
   - {name: many blocks, n: 263001}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 34, 63, 64, 65, 66, 127, 128, 129, 130, 258, 511, 512, 513, 514]}
+    weight: 0.1
+  - {name: all the same, n: 600, in: {value: 1}, weight: 0.25}
+  - {name: zeros and ties, n: 600, in: {random: [-1, 1]}, weight: 0.25}
+  - name: mostly zeros
+    n: 600
+    in: {value: 0, plant: [{at: 5, value: 8000000, every: 300}, {at: 40, value: -8000000, every: 300}]}
+    weight: 0.25
+  - {name: zeros until the end, n: 600, in: {value: 0, plant: [{at: n - 1, value: 1}]}, weight: 0.25}
 
 rules:
   - measure: in.thread_reads

@@ -41,6 +41,37 @@ cases:
   - {name: any radius, width: 41, height: 23, radius: {random: [4, 11]}}
   - {name: very wide, width: 8201, height: 9}
   - {name: very tall, width: 3, height: 8201}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, width: {sweep: [2, 31, 32, 33, 34, 63, 64, 65, 66]}, height: 19, weight: 0.1}
+  - name: near an edge
+    height: {sweep: [2, 7, 8, 9, 10, 15, 16, 17, 18, 31, 32, 33, 34]}
+    width: 67
+    radius: 2
+    weight: 0.1
+  - name: radius near an edge
+    radius: {sweep: [3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33]}
+    width: 36
+    height: 3
+    weight: 0.1
+  - name: radius near an edge of a column
+    radius: {sweep: [7, 8, 9, 16, 17]}
+    width: 2
+    height: 26
+    weight: 0.1
+  - {name: all black, width: 35, height: 10, in: {value: 0}, weight: 0.25}
+  - {name: nearly black, width: 35, height: 10, in: {random: [0, 1]}, weight: 0.25}
+  - name: bright dots
+    width: 35
+    height: 10
+    in: {value: 0, plant: [{at: 3, value: 255, every: 23}]}
+    weight: 0.25
+  # Each mean is a hair below 100, so anything added before rounding down shows.
+  - name: one darker pixel
+    width: 64
+    height: 36
+    radius: 40
+    in: {value: 100, plant: [{at: 18 * width + 32, value: 99}]}
+    weight: 0.25
 
 rules:
   - when: width >= 32

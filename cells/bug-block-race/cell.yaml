@@ -27,6 +27,16 @@ cases:
   - {name: any size, n: {random: [1100, 20000]}}
   - {name: two elements, n: 2}
   - {name: more than 1024 blocks, n: 263001, data: {random: [-1e6, 1e6]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [3, 31, 32, 33, 34, 255, 1023, 1024, 1025, 1026]}, weight: 0.1}
+  - {name: all zeros, n: 300, data: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 300, data: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 300, data: {random: [-2, 2], step: 1}, weight: 0.25}
+  - name: tiny beside large
+    n: 300
+    data: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    weight: 0.25
+  - {name: all negative, n: 300, data: {random: [-9, -1]}, weight: 0.25}
 
 rules:
   - measure: max.threads
@@ -42,6 +52,14 @@ rules:
   # Two, so that the last thread may also look after the element that stays.
   - elements_per_thread: 2
     message: Keep the work parallel. Every thread computes its own difference.
+
+traps:
+  - finding: race
+    says: [race on scratch, another block]
+    when: launches == 1
+    advice: >-
+      That moves the race from data to scratch: one block still reads what another writes in the
+      same launch. Finish filling scratch first, in a launch or a copy of its own.
 
 hints:
   - >-

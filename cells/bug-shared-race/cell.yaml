@@ -33,6 +33,27 @@ cases:
     rounds: {random: [2, 9]}
   - {name: many rounds, rings: 1, ring_size: 255, rounds: 300}
   - {name: many rings, rings: 1100, ring_size: 61, rounds: 1, in: {random: [-1e6, 1e6]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    ring_size: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130]}
+    rings: 3
+    rounds: 3
+    weight: 0.1
+  - name: rounds near an edge
+    rounds: {sweep: [1, 2, 5, 6, 7, 31, 32, 33, 34]}
+    rings: 1
+    ring_size: 40
+    weight: 0.1
+  - {name: all zeros, rings: 2, ring_size: 70, rounds: 2, in: {value: 0}, weight: 0.25}
+  - {name: all the same, rings: 2, ring_size: 70, rounds: 2, in: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, rings: 2, ring_size: 70, rounds: 2, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, rings: 2, ring_size: 70, rounds: 2, in: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    rings: 2
+    ring_size: 70
+    rounds: 2
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    weight: 0.25
 
 rules:
   - measure: global_reads
@@ -45,6 +66,14 @@ rules:
     message: Keep the work parallel. In each round, every thread updates its own place.
   - elements_per_thread: 1
     message: Keep the work parallel. Every thread writes its own element.
+
+traps:
+  # No barrier is left inside the loop.
+  - finding: race
+    when: rounds >= 2 && ring_size > 32 && barriers <= blocks
+    advice: >-
+      The rounds have no __syncthreads(). A ring of {ring_size} spans several warps, which neither
+      __syncwarp() nor a fence holds together. The block must meet after it reads, and after it writes.
 
 hints:
   - Pick one place of the ring. In one round, which thread writes it, and which threads read it?

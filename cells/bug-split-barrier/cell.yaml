@@ -29,6 +29,21 @@ cases:
   - {name: exact multiple, n: 1024}
   - {name: any size, n: {random: [200, 10000]}}
   - {name: more than 1024 blocks, n: 66001, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 63, 66, 127, 128, 129, 130, 255, 256, 257, 258]}
+    weight: 0.1
+  - {name: all zeros, n: 150, a: {value: 0}, b: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 150, a: {value: 3}, b: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 150, a: {random: [-2, 2], step: 1}, b: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, n: 150, a: {random: [-9, -1]}, b: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    n: 150
+    a: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    b: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
+    weight: 0.25
+  - {name: a is zero, n: 150, a: {value: 0}, weight: 0.25}
+  - {name: b is zero, n: 150, b: {value: 0}, weight: 0.25}
 
 rules:
   - when: n >= 64
@@ -43,6 +58,13 @@ rules:
     message: Give each element to exactly one thread.
   - elements_per_thread: 1
     message: Keep the work parallel. Every thread writes its own element.
+
+traps:
+  - finding: race
+    when: barriers == 0
+    advice: >-
+      No __syncthreads() is left, but each half still reads what the other loads, and the halves are
+      different warps. Keep one barrier, at a place that the whole block reaches.
 
 hints:
   - On which line does thread 0 wait? On which line does thread 64 wait?

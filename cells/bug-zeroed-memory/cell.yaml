@@ -31,6 +31,14 @@ cases:
     candidates: 10000
     votes: {random: [0, 9999], plant: [{at: 0, value: 9999}]}
   - {name: totals past 16 bits, n: 263001, candidates: 3}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 1023, 1024, 1025, 1026]}, candidates: 5, weight: 0.1}
+  - name: candidates near an edge
+    candidates: {sweep: [2, 32, 33, 255, 256, 257, 258, 1025]}
+    n: 300
+    votes: {random: [0, candidates - 1], plant: [{at: 0, value: candidates - 1}]}
+    weight: 0.1
+  - {name: all for one, winner: {sweep: [0, 6]}, n: 300, candidates: 7, votes: {value: winner}, weight: 0.1}
 
 rules:
   - measure: votes.reads
@@ -45,6 +53,14 @@ rules:
   - computed_by: kernels
     when: n <= 20000
     message: Compute the totals on the GPU, with a kernel.
+
+traps:
+  - finding: race
+    says: [writes it, another block, atomically]
+    when: launches == 1
+    advice: >-
+      One block may already be counting while another still clears the totals. Clear them before the
+      launch, with cudaMemset or a kernel of its own.
 
 hints:
   - "`atomicAdd` reads the counter before it writes. Which line gave the counter its first value?"

@@ -28,6 +28,16 @@ cases:
   - {name: large values, n: 2048, factor: 1000, in: {random: [-1e6, 1e6]}}
   - {name: a factor that seems to need no work, n: 300, factor: {sweep: [0, 1]}}
   - {name: more than 1024 blocks of any size, n: 1050001, factor: -1000}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 258, 1023, 1025]}, weight: 0.1}
+  - {name: special factor, factor: {sweep: [-1, 1e-15]}, n: 130, weight: 0.1}
+  - {name: all zeros, n: 102, in: {value: 0}, weight: 0.25}
+  - {name: zeros and ties, n: 102, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - name: tiny beside large
+    n: 102
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    weight: 0.25
+  - {name: all the same and negative, n: 67, in: {value: -3}, weight: 0.25}
 
 rules:
   - computed_by: kernels

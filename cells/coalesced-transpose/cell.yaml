@@ -32,6 +32,25 @@ cases:
   - {name: no rows, width: 5, height: 0}
   - {name: widest, width: 33001, height: 2}
   - {name: tallest, width: 2, height: 33001}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    width: {sweep: [3, 7, 8, 9, 10, 31, 32, 33, 34, 63, 64, 65, 66]}
+    height: 67
+    weight: 0.1
+  - name: near an edge
+    height: {sweep: [3, 7, 8, 9, 10, 31, 32, 33, 34, 63, 64, 65, 66]}
+    width: 67
+    weight: 0.1
+  - {name: whole tiles that share a factor, width: {sweep: [64, 128]}, height: 192 - width, weight: 0.1}
+  - {name: all zeros, width: 36, height: 33, in: {value: 0}, weight: 0.25}
+  - {name: all the same, width: 36, height: 33, in: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, width: 36, height: 33, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, width: 36, height: 33, in: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    width: 36
+    height: 33
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    weight: 0.25
 
 rules:
   - measure: global_read_sectors

@@ -30,6 +30,22 @@ cases:
   - {name: around zero, n: 700, in: {random: [-1, 2]}}
   - {name: any values, n: 2000, in: {random: [-2147483648, 2147483647], plant: [{at: 0, value: -2147483648}, {at: n - 1, value: 2147483647}]}}
   - {name: many blocks, n: 263001, in: {random: [-2000, 1000]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 255, 256, 257, 258, 511, 512, 514]}
+    weight: 0.1
+  - {name: all zeros, n: 600, in: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 600, in: {value: 1}, weight: 0.25}
+  - name: mostly zeros
+    n: 600
+    in: {value: 0, plant: [{at: 5, value: 8000, every: 300}, {at: 40, value: -8000, every: 300}]}
+    weight: 0.25
+  - {name: all negative, n: 300, in: {random: [-9, -1]}, weight: 0.25}
+  - name: one kept
+    place: {sweep: [0, 31, 32, 255, 256, 299]}
+    n: 300
+    in: {value: -1, plant: [{at: place, value: 1}]}
+    weight: 0.1
 
 rules:
   - measure: global_atomics

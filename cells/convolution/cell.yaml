@@ -38,6 +38,43 @@ cases:
     weights: {random: [-100, 100], plant: [{at: 0, value: -100}, {at: 24, value: 100}]}
   - {name: widest, width: 16401, height: 4}
   - {name: tallest, width: 1, height: 16401}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, width: {sweep: [2, 5, 15, 16, 17, 18, 31, 32, 33, 34]}, height: 35, weight: 0.1}
+  - {name: near an edge, height: {sweep: [2, 5, 15, 16, 17, 18, 31, 32, 33, 34]}, width: 35, weight: 0.1}
+  - {name: whole tiles that share a factor, width: {sweep: [32, 64]}, height: 96 - width, weight: 0.1}
+  - {name: all zeros, width: 20, height: 18, in: {value: 0}, weights: {value: 0}, weight: 0.25}
+  - {name: all the same, width: 20, height: 18, in: {value: 3}, weights: {value: 3}, weight: 0.25}
+  - name: zeros and ties
+    width: 20
+    height: 18
+    in: {random: [-2, 2], step: 1}
+    weights: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: all negative
+    width: 20
+    height: 18
+    in: {random: [-9, -1]}
+    weights: {random: [-9, -1]}
+    weight: 0.25
+  - name: tiny values
+    width: 20
+    height: 18
+    in: {random: [-1e-15, 1e-15]}
+    weights: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - {name: in is zero, width: 20, height: 18, in: {value: 0}, weight: 0.25}
+  - {name: weights is zero, width: 20, height: 18, weights: {value: 0}, weight: 0.25}
+  - name: tiny beside large
+    width: 20
+    height: 18
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 97}]}
+    weight: 0.25
+  - name: tiny weights
+    width: 20
+    height: 18
+    weights: {random: [-1e-15, 1e-15]}
+    in: {random: [-1e6, 1e6]}
+    weight: 0.25
 
 rules:
   - measure: global_reads

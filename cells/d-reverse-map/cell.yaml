@@ -52,6 +52,23 @@ cases:
     launch_size: 1
     global_index: {random: [2^30, 2^31 - 1], plant: [{at: 7, value: 2^31 - 1}]}
   - {name: many indices, n: 70001, block_size: 1023, launch_size: 32, global_index: {random: [0, 2^31 - 1]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 127, 128, 129, 130, 255, 256, 257, 258]}
+    block_size: 48
+    weight: 0.1
+  - name: block size near an edge
+    block_size: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 255, 256, 257, 258, 511, 512, 513, 514, 1023]}
+    n: 40
+    global_index: {random: [0, 4 * block_size], plant: [{at: 1, value: block_size}, {at: 2, value: block_size - 1}]}
+    weight: 0.1
+  - {name: launch near a warp, launch_size: {sweep: [31, 32, 33, 34]}, n: 110, block_size: 48, weight: 0.1}
+  - name: all the same
+    index: {sweep: [0, 1, 96]}
+    n: 140
+    block_size: 48
+    global_index: {value: index}
+    weight: 0.1
 
 rules:
   - writers_per_element: 1

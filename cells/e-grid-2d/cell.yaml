@@ -44,6 +44,29 @@ cases:
   - {name: large values, width: 47, height: 48, in: {random: [-1e6, 1e6]}}
   - {name: very wide, width: 66000, height: 2, pitch: 66001, block_width: 32, block_height: 8}
   - {name: very tall, width: 2, height: 66000}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    width: {sweep: [2, 3, 15, 16, 17, 18, 31, 32, 33, 34, 63, 64, 65, 66]}
+    height: 35
+    pitch: width + 3
+    weight: 0.1
+  - name: near an edge
+    height: {sweep: [2, 3, 7, 8, 9, 10, 15, 16, 17, 18, 31, 32, 33, 34]}
+    width: 67
+    block_width: 32
+    block_height: 8
+    weight: 0.1
+  - {name: whole blocks that share a factor, width: {sweep: [32, 64]}, height: 96 - width, weight: 0.1}
+  - {name: all zeros, width: 36, height: 18, pitch: 40, in: {value: 0}, weight: 0.25}
+  - {name: all the same, width: 36, height: 18, pitch: 40, in: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, width: 36, height: 18, pitch: 40, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, width: 36, height: 18, pitch: 40, in: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    width: 36
+    height: 18
+    pitch: 40
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    weight: 0.25
 
 rules:
   - writers_per_element: 1

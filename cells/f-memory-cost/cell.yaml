@@ -32,6 +32,15 @@ cases:
   - {name: any size, n: {random: [3000, 20000]}}
   - {name: large values, n: 2047, in: {random: [-10000, 10000], step: 1}}
   - {name: more than 1024 blocks, n: 263001}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 7, 8, 9, 10, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 248, 249, 250, 255, 257, 258, 511, 512, 513, 514]}
+    weight: 0.1
+  - {name: all zeros, n: 300, in: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 300, in: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 300, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, n: 300, in: {random: [-9, -1], step: 1 / 256}, weight: 0.25}
+  - {name: tiny values, n: 300, in: {random: [-1 * 2^-50, 2^-50], step: 2^-60}, weight: 0.25}
 
 rules:
   - when: n >= 1024

@@ -30,6 +30,21 @@ cases:
   - {name: one element, n: 1}
   - {name: a tail in the last thread of a block, n: 5119, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
   - {name: more than 1024 blocks, n: 1050003}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 5, 6, 7, 31, 32, 33, 34, 127, 128, 129, 130, 255, 256, 257, 258, 1023, 1024, 1025, 1026, 2047, 2048, 2049, 2050]}
+    weight: 0.1
+  - {name: all zeros, n: 303, a: {value: 0}, b: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 303, a: {value: 3}, b: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 303, a: {random: [-2, 2], step: 1}, b: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, n: 303, a: {random: [-9, -1]}, b: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    n: 303
+    a: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    b: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
+    weight: 0.25
+  - {name: a is zero, n: 303, a: {value: 0}, weight: 0.25}
+  - {name: b is zero, n: 303, b: {value: 0}, weight: 0.25}
 
 rules:
   - when: n >= 4096

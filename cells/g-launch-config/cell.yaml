@@ -26,6 +26,15 @@ cases:
   - {name: any size, n: {random: [2, 20000]}}
   - {name: a multiple of odd block sizes, n: 64 * 7 * 9 * 11, in: {random: [-1e6, 1e6]}}
   - {name: more than 1024 blocks of any size, n: 1050001}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 258, 1023]}, weight: 0.1}
+  - {name: all zeros, n: 102, in: {value: 0}, weight: 0.25}
+  - {name: zeros and ties, n: 102, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - name: tiny beside large
+    n: 102
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    weight: 0.25
+  - {name: all the same and negative, n: 67, in: {value: -3}, weight: 0.25}
 
 rules:
   - when: n >= 1
@@ -50,6 +59,20 @@ rules:
     message: Give each element to exactly one thread of a kernel.
   - elements_per_thread: 1
     message: Launch a thread for every element. Then no loop is needed.
+
+traps:
+  - finding: rule
+    says: left over after a block's whole warps
+    when: launches == 1 && block_threads == n
+    advice: >-
+      This block has exactly n threads. Fit the block to the warp, not to the data: keep its size
+      fixed, at 256 for example, and let the guard stop the idle threads.
+  - finding: invalid-launch
+    says: [a block has, the limit is 1024]
+    when: n > 1024
+    advice: >-
+      However large the array, keep the blocks small, at 256 threads for example. Only the number of
+      blocks may grow with n.
 
 show:
   - when: n >= 1 && threads >= n

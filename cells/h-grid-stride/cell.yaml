@@ -35,6 +35,42 @@ cases:
   - {name: one thread, n: 4200, block_count: 1, block_size: 1, x: {random: [-1e6, 1e6]}, y: {random: [-1e6, 1e6]}}
   - {name: largest blocks, n: 263001, block_count: 70, block_size: 1024}
   - {name: very many blocks, n: 66100, block_count: 66000, block_size: 1}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 95, 96, 97, 98, 191, 192, 193, 194, 383, 384, 385, 386]}
+    block_count: 3
+    block_size: 32
+    weight: 0.1
+  - name: block near a warp
+    block_size: {sweep: [31, 32, 33, 34, 63, 64, 65, 66]}
+    block_count: 3
+    n: 500
+    weight: 0.1
+  - {name: all zeros, n: 300, block_count: 2, block_size: 64, x: {value: 0}, y: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 300, block_count: 2, block_size: 64, x: {value: 3}, y: {value: 3}, weight: 0.25}
+  - name: zeros and ties
+    n: 300
+    block_count: 2
+    block_size: 64
+    x: {random: [-2, 2], step: 1}
+    y: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: all negative
+    n: 300
+    block_count: 2
+    block_size: 64
+    x: {random: [-9, -1]}
+    y: {random: [-9, -1]}
+    weight: 0.25
+  - name: tiny beside large
+    n: 300
+    block_count: 2
+    block_size: 64
+    x: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    y: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
+    weight: 0.25
+  - {name: x is zero, n: 300, block_count: 2, block_size: 64, x: {value: 0}, weight: 0.25}
+  - {name: y is zero, n: 300, block_count: 2, block_size: 64, y: {value: 0}, weight: 0.25}
 
 rules:
   - writers_per_element: 1

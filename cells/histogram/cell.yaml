@@ -34,6 +34,17 @@ cases:
   - {name: part of a warp over, n: 4200, block_size: 100}
   - {name: large counts, n: 140001, block_size: 1024, most_blocks: 2, bytes: {value: 255}}
   - {name: many blocks, n: 34000, block_size: 32, most_blocks: 1030}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 255, 256, 257, 258, 1023, 1024, 1025, 1026]}
+    weight: 0.1
+  - name: block near an edge
+    block_size: {sweep: [31, 32, 33, 34, 127, 128, 129, 130, 255, 256, 257, 258]}
+    n: 1100
+    most_blocks: 3
+    weight: 0.1
+  - {name: one value, byte: {sweep: [0, 1, 127, 128]}, n: 1100, bytes: {value: byte}, weight: 0.1}
+  - {name: zeros and ties, n: 1100, bytes: {random: [0, 2]}, weight: 0.25}
 
 rules:
   - measure: global_atomics

@@ -84,6 +84,81 @@ cases:
     block_depth: 16
     in: *large
     bias_z: *large
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    width: {sweep: [2, 7, 8, 9, 10, 15, 16, 17, 18, 31, 32, 33, 34]}
+    height: 17
+    depth: 5
+    block_depth: 2
+    weight: 0.1
+  - name: near an edge
+    height: {sweep: [2, 7, 8, 9, 10, 15, 16, 17, 18, 31, 32, 33, 34]}
+    width: 17
+    depth: 5
+    block_depth: 2
+    weight: 0.1
+  - name: near an edge
+    depth: {sweep: [2, 7, 8, 9, 10, 15, 16, 17, 18, 31, 32, 33, 34]}
+    width: 9
+    height: 5
+    block_width: 4
+    block_height: 2
+    weight: 0.1
+  - {name: whole blocks that share a factor, width: 16, height: 32, depth: 8, block_depth: 4, weight: 0.1}
+  - name: all zeros
+    width: 10
+    height: 9
+    depth: 9
+    in: {value: 0}
+    bias_x: {value: 0}
+    bias_y: {value: 0}
+    bias_z: {value: 0}
+    weight: 0.25
+  - name: all the same
+    width: 10
+    height: 9
+    depth: 9
+    in: {value: 3}
+    bias_x: {value: 3}
+    bias_y: {value: 3}
+    bias_z: {value: 3}
+    weight: 0.25
+  - name: zeros and ties
+    width: 10
+    height: 9
+    depth: 9
+    in: {random: [-2, 2], step: 1}
+    bias_x: {random: [-2, 2], step: 1}
+    bias_y: {random: [-2, 2], step: 1}
+    bias_z: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: all negative
+    width: 10
+    height: 9
+    depth: 9
+    in: {random: [-9, -1]}
+    bias_x: {random: [-9, -1]}
+    bias_y: {random: [-9, -1]}
+    bias_z: {random: [-9, -1]}
+    weight: 0.25
+  - name: tiny beside large
+    width: 10
+    height: 9
+    depth: 9
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    bias_x: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
+    bias_y: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 15}]}
+    bias_z: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 19}]}
+    weight: 0.25
+  - {name: in is zero, width: 10, height: 9, depth: 9, in: {value: 0}, weight: 0.25}
+  - name: no biases
+    width: 10
+    height: 9
+    depth: 9
+    bias_x: {value: 0}
+    bias_y: {value: 0}
+    bias_z: {value: 0}
+    weight: 0.25
 
 rules:
   - writers_per_element: 1

@@ -49,6 +49,49 @@ cases:
     cols: 20001
     in: {plant: [{at: cols - 1, value: 100, every: cols}]}
   - {name: many rows, rows: 1100, cols: 61}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    cols: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 255, 256, 258, 511, 512, 513, 514, 1023, 1024, 1025, 1026]}
+    rows: 2
+    weight: 0.1
+  - {name: all zeros, rows: 3, cols: 300, shift: {value: 0}, in: {value: 0}, weight: 0.25}
+  - name: zeros and ties
+    rows: 3
+    cols: 300
+    scale: {random: [-2, 2], step: 1}
+    shift: {random: [-2, 2], step: 1}
+    in: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: all negative
+    rows: 3
+    cols: 300
+    scale: {random: [-4, -1]}
+    shift: {random: [-4, -1]}
+    in: {random: [-9, -1]}
+    weight: 0.25
+  - name: tiny beside large
+    rows: 3
+    cols: 300
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 10000, every: 97}]}
+    weight: 0.25
+  - {name: no scale, rows: 3, cols: 300, scale: {value: 0}, weight: 0.25}
+  - name: a mean of exactly zero
+    rows: 3
+    cols: 300
+    shift: {value: 0}
+    in: {value: 0, plant: [{at: 1, value: 2, every: 3}, {at: 2, value: -2, every: 3}]}
+    weight: 0.25
+  - name: long rows far from zero
+    rows: 2
+    cols: 2050
+    offset: -250
+    in: {random: [offset - 1, offset + 1]}
+    weight: 0.25
+  - name: a large first value
+    rows: 2
+    cols: 300
+    in: {plant: [{at: 0, value: 6, every: cols}]}
+    weight: 0.25
 
 rules:
   - when: cols >= 1024

@@ -25,6 +25,20 @@ cases:
   - {name: any size, n: {random: [2, 5000]}}
   - {name: coldest, n: 100, celsius: {random: [-273, -200]}, limit_celsius: -273}
   - {name: hottest, n: 263001, celsius: {random: [-273, 100000]}, limit_celsius: 100000}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 256, 258, 1023, 1025]}, weight: 0.1}
+  - name: special limit
+    limit_celsius: {sweep: [0, 1, -1, 1e-15]}
+    n: 70
+    celsius: {random: [-2, 2], step: 1}
+    weight: 0.1
+  - {name: all zeros, n: 66, celsius: {value: 0}, weight: 0.25}
+  - {name: all on the limit, n: 67, celsius: {value: 25}, limit_celsius: 25, weight: 0.25}
+  # The float nearest to -160 / 9 is as close as a result comes to 0.
+  - name: tiny beside large
+    n: 102
+    celsius: {random: [-1e-3, 1e-3], plant: [{at: 3, value: 1e5, every: 7}, {at: 4, value: -160 / 9, every: 7}]}
+    weight: 0.25
 
 rules:
   - host_and_device: to_fahrenheit

@@ -36,6 +36,53 @@ cases:
   - {name: nearly a whole tile, m: 127, k: 63, n: 126, a: &large {random: [-1e6, 1e6]}, b: *large}
   - {name: most rows and columns, m: 400, k: 3, n: 400}
   - {name: longest sums, m: 2, k: 2100, n: 3, a: {random: [-9, 9], step: 1}, b: {random: [-9, 9], step: 1}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: part of a tile, m: {sweep: [32, 33, 34, 63, 64, 65]}, k: 3, n: 12, weight: 0.1}
+  - {name: part of a tile, n: {sweep: [32, 33, 34, 63, 64, 65]}, m: 12, k: 3, weight: 0.1}
+  - {name: near an edge, m: {sweep: [127, 129, 130]}, k: 2, n: 259, weight: 0.1}
+  - {name: near an edge, n: {sweep: [127, 129, 130]}, m: 259, k: 2, weight: 0.1}
+  - {name: near an edge, k: {sweep: [8, 9, 17, 31, 33, 34, 65]}, m: 10, n: 12, weight: 0.1}
+  - {name: whole tiles that share a factor, m: 256, k: 2, n: 400, weight: 0.1}
+  - {name: all zeros, m: 9, k: 20, n: 18, a: {value: 0}, b: {value: 0}, weight: 0.25}
+  - {name: all the same, m: 9, k: 20, n: 18, a: {value: 3}, b: {value: 3}, weight: 0.25}
+  - name: zeros and ties
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-2, 2], step: 1}
+    b: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - {name: all negative, m: 9, k: 20, n: 18, a: {random: [-9, -1]}, b: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny values
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e-15, 1e-15]}
+    b: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - {name: a is zero, m: 9, k: 20, n: 18, a: {value: 0}, weight: 0.25}
+  - {name: b is zero, m: 9, k: 20, n: 18, b: {value: 0}, weight: 0.25}
+  - name: tiny times large
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e-15, 1e-15]}
+    b: {random: [-1e6, 1e6]}
+    weight: 0.25
+  - name: large times tiny
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e6, 1e6]}
+    b: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - name: tiny beside large
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 41}]}
+    b: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 43}]}
+    weight: 0.25
 
 rules:
   - when: k > 0

@@ -30,6 +30,10 @@ cases:
   - {name: widest, block_count: 1, width: 1024, height: 1}
   - {name: highest, block_count: 1, width: 1, height: 1024}
   - {name: many blocks, block_count: 1030, width: 2, height: 1}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near a warp, width: {sweep: [31, 32, 33, 34]}, height: 2, block_count: 1, weight: 0.1}
+  - {name: near a warp, height: {sweep: [32, 33]}, width: 2, block_count: 1, weight: 0.1}
+  - {name: all sides equal, block_count: 3, width: 3, height: 3, weight: 0.1}
 
 rules:
   - measure: launches

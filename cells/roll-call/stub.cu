@@ -13,5 +13,6 @@ __global__ void roll_call() {
 
 // The grader calls this function.
 void launch_roll_call(int block_count, int width, int height) {
-  // TODO: launch block_count blocks of width by height threads, and wait for them.
+  // TODO: launch block_count blocks of width by height threads.
+  // You need not wait for them: the grader does, after this function.
 }

@@ -24,6 +24,17 @@ cases:
   - {name: one over, n: 257}
   - {name: any size, n: {random: [2, 20000]}}
   - {name: many blocks, n: 270001, a: {random: [-1e6, 1e6]}, b: {random: [-1e6, 1e6]}}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [2, 31, 32, 33, 34, 256, 1023, 1024, 1025, 1026]}, weight: 0.1}
+  - {name: all zeros, n: 102, a: {value: 0}, b: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 102, a: {value: 3}, b: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 102, a: {random: [-2, 2], step: 1}, b: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, n: 102, a: {random: [-9, -1]}, b: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    n: 102
+    a: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    b: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
+    weight: 0.25
 
 rules:
   - measure: global_writes

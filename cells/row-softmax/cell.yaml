@@ -48,6 +48,27 @@ cases:
     cols: 20001
     in: {random: [-4, 4], plant: [{at: cols - 1, value: 9}, {at: 2 * cols - 1, value: 1000}]}
   - {name: many rows, rows: 4201, cols: 3}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    cols: {sweep: [2, 4, 31, 32, 34, 63, 64, 65, 66, 127, 128, 129, 130, 255, 256, 257, 258, 1023, 1024, 1025, 1026]}
+    rows: 3
+    weight: 0.1
+  - {name: near an edge, rows: {sweep: [1, 2, 7, 9, 10, 31, 32, 33, 34]}, cols: 35, weight: 0.1}
+  - {name: all zeros, rows: 5, cols: 70, in: {value: 0}, weight: 0.25}
+  - {name: zeros and ties, rows: 5, cols: 70, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, rows: 5, cols: 70, in: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    rows: 5
+    cols: 70
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 100, every: 140}]}
+    weight: 0.25
+  # As far from 0 as the task lets the highest scores of a row lie close together.
+  - name: close scores
+    peak: {sweep: [-490, 500]}
+    rows: 5
+    cols: 70
+    in: {random: [peak - 10, peak]}
+    weight: 0.1
 
 rules:
   - when: cols >= 128

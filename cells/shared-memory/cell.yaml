@@ -30,6 +30,15 @@ cases:
   - {name: lowest scores, n: 50, group_size: 37, scores: {random: [-2147483648, -2147483640]}}
   - {name: highest scores, n: 50, group_size: 37, scores: {random: [2147483640, 2147483647]}}
   - {name: many groups, n: 66000, group_size: 31}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: groups near an edge
+    group_size: {sweep: [2, 31, 32, 33, 34, 65, 128, 129, 256, 257]}
+    n: 2 * group_size + 2
+    weight: 0.1
+  - {name: near an edge, n: {sweep: [31, 32, 33]}, group_size: 32, weight: 0.1}
+  - {name: all zeros, n: 100, group_size: 40, scores: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 100, group_size: 40, scores: {value: -7}, weight: 0.25}
+  - {name: zeros and ties, n: 100, group_size: 40, scores: {random: [-1, 1]}, weight: 0.25}
 
 rules:
   - measure: blocks

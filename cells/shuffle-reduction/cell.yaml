@@ -35,6 +35,21 @@ cases:
   - {name: large values, n: 600, in: {random: [-1048576, 1048576], step: 1024, plant: [{at: 0, value: -1048576}, {at: n - 1, value: 1048576}]}}
   - {name: small values, n: 600, in: {random: [0, 2^-16], step: 2^-26}}
   - {name: many blocks, n: 270001, most_blocks: 1030}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 257, 258, 511, 512, 513, 514]}
+    weight: 0.1
+  - {name: near a round of the grid, n: {sweep: [767, 768, 769, 770]}, most_blocks: 3, weight: 0.1}
+  - {name: all zeros, n: 600, in: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 600, in: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 600, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, n: 600, in: {random: [-9, -1], step: 0.125}, weight: 0.25}
+  - {name: a sum of zero, n: 600, in: {value: 1, plant: [{at: 0, value: 1 - n}]}, weight: 0.25}
+  - {name: tiny values, n: 600, in: {random: [0, 2^-50], step: 2^-60}, weight: 0.25}
+  - name: tiny beside large
+    n: 600
+    in: {value: 2^-10, plant: [{at: 3, value: 4096, every: 300}]}
+    weight: 0.25
 
 rules:
   - when: n >= 32
@@ -50,10 +65,13 @@ rules:
     message: >-
       A shuffle needs no barrier. The block has to meet only once, to collect its warps' sums.
   # With more elements than threads, a warp may rightly shuffle in each round of its loop.
+  # 18 lets the last warp to take a ticket add up the sums. Collecting half a warp in a loop takes 20.
   - when: n <= threads
     measure: tree_depth
-    at_most: 16
-    message: Do not collect the lanes one by one. Halve the distance with each shuffle.
+    at_most: 18
+    message: >-
+      Do not collect the lanes one by one, in a loop or with atomics on one word. Halve the distance
+      with each shuffle.
   - measure: global_atomics
     at_most: blocks
     message: Combine the sums of a block's warps, and make one atomicAdd for the whole block.

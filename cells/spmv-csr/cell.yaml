@@ -49,6 +49,59 @@ cases:
     row_starts: [0, 66000, 66001, 70001]
     values: &small {random: [-1, 1], step: 1}
     x: *small
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: a row near an edge
+    length: {sweep: [2, 3, 15, 16, 17, 18, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130]}
+    rows: 3
+    cols: 50
+    entries: 2 * length + 1
+    row_starts: {value: 0, plant: [{at: 1, value: length}, {at: 2, value: length + 1}, {at: 3, value: entries}]}
+    weight: 0.1
+  - name: near an edge
+    rows: {sweep: [2, 6, 7, 8, 9, 31, 32, 33, 34]}
+    cols: 33
+    entries: 5 * rows
+    weight: 0.1
+  - {name: all zeros, rows: 9, cols: 40, entries: 200, values: {value: 0}, x: {value: 0}, weight: 0.25}
+  - {name: all the same, rows: 9, cols: 40, entries: 200, values: {value: 3}, x: {value: 3}, weight: 0.25}
+  - name: zeros and ties
+    rows: 9
+    cols: 40
+    entries: 200
+    values: {random: [-2, 2], step: 1}
+    x: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: all negative
+    rows: 9
+    cols: 40
+    entries: 200
+    values: {random: [-9, -1]}
+    x: {random: [-9, -1]}
+    weight: 0.25
+  - name: tiny values
+    rows: 9
+    cols: 40
+    entries: 200
+    values: {random: [-1e-15, 1e-15]}
+    x: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - {name: values is zero, rows: 9, cols: 40, entries: 200, values: {value: 0}, weight: 0.25}
+  - {name: x is zero, rows: 9, cols: 40, entries: 200, x: {value: 0}, weight: 0.25}
+  - name: tiny times large
+    rows: 9
+    cols: 40
+    entries: 200
+    values: {random: [-1e-15, 1e-15]}
+    x: {random: [-1000, 1000]}
+    weight: 0.25
+  - name: large times tiny
+    rows: 9
+    cols: 40
+    entries: 200
+    values: {random: [-1000, 1000]}
+    x: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - {name: one column, rows: 9, cols: 40, entries: 200, columns: {value: 0}, weight: 0.25}
 
 rules:
   - when: entries >= 100 * rows && rows > 0

@@ -35,6 +35,37 @@ cases:
   - {name: very wide, width: 5000, height: 2, depth: 7, in: {random: [-1e6, 1e6]}}
   - {name: very tall, width: 14, height: 5000, depth: 2}
   - {name: very deep, width: 3, height: 2, depth: 5000}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    width: {sweep: [2, 31, 32, 33, 34, 63, 64, 65, 66]}
+    height: 10
+    depth: 3
+    weight: 0.1
+  - name: near an edge
+    height: {sweep: [2, 3, 4, 5, 6, 7, 8, 9, 10, 32, 33]}
+    width: 67
+    depth: 3
+    weight: 0.1
+  - name: near an edge
+    depth: {sweep: [2, 4, 5, 6, 7, 8, 9, 10, 15, 16, 17, 18, 31, 32, 33, 34]}
+    width: 5
+    height: 6
+    weight: 0.1
+  - name: whole blocks that share a factor
+    width: {sweep: [64, 128]}
+    height: 1024 / width
+    depth: 2
+    weight: 0.1
+  - {name: all zeros, width: 34, height: 6, depth: 4, in: {value: 0}, weight: 0.25}
+  - {name: all the same, width: 34, height: 6, depth: 4, in: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, width: 34, height: 6, depth: 4, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, width: 34, height: 6, depth: 4, in: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny beside large
+    width: 34
+    height: 6
+    depth: 4
+    in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 97}]}
+    weight: 0.25
 
 rules:
   - when: min(width, min(height, depth)) >= 16

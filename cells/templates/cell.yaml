@@ -30,6 +30,57 @@ cases:
   - {name: no rise, n: 3, rise: 0, offset: [0, -2, 1000]}
   - {name: many blocks, n: 263001, rise: 1000}
   - {name: large values, n: 2000, heights: &large {random: [-1e6, 1e6]}, points: *large}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 255, 258, 1025]}, weight: 0.1}
+  - name: only x
+    n: 70
+    rise: 1
+    offset: [1, 0, 0]
+    heights: {random: [-2, 2], step: 1}
+    points: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: only y
+    n: 70
+    rise: -1
+    offset: [0, -1, 0]
+    heights: {random: [-2, 2], step: 1}
+    points: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: only z
+    n: 70
+    rise: 0
+    offset: [0, 0, 5]
+    heights: {random: [-2, 2], step: 1}
+    points: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: no shift
+    n: 70
+    rise: 0
+    offset: [0, 0, 0]
+    heights: {random: [-2, 2], step: 1}
+    points: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - name: an offset that sums to zero
+    n: 70
+    rise: -3
+    offset: [1, 1, -2]
+    heights: {value: 0}
+    points: {value: 0}
+    weight: 0.25
+  - name: all the same and negative
+    n: 70
+    rise: 3
+    offset: [3, 3, 3]
+    heights: {value: -3}
+    points: {value: -3}
+    weight: 0.25
+  - name: tiny shifts
+    n: 70
+    rise: 1e-15
+    offset: [1e-15, -1e-15, 2e-15]
+    heights: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
+    points: {random: [-1e-15, 1e-15]}
+    weight: 0.25
 
 rules:
   - template_instances: 2

@@ -46,6 +46,55 @@ cases:
   - {name: longest sums, m: 2, k: 5001, n: 3, a: {random: [1, 9], step: 1}, b: {random: [1, 9], step: 1}}
   - {name: most rows, m: 16401, k: 1, n: 1}
   - {name: most columns, m: 4, k: 1, n: 16401}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, m: {sweep: [2, 15, 16, 17, 18, 31, 32, 33, 34]}, k: 5, n: 35, weight: 0.1}
+  - {name: near an edge, n: {sweep: [2, 15, 16, 17, 18, 31, 32, 33, 34]}, m: 35, k: 5, weight: 0.1}
+  - name: near an edge
+    k: {sweep: [2, 3, 4, 7, 8, 9, 10, 15, 16, 17, 18, 31, 32, 33, 34]}
+    m: 18
+    n: 19
+    weight: 0.1
+  - {name: whole tiles that share a factor, m: {sweep: [32, 64]}, k: 16, n: 96 - m, weight: 0.1}
+  - {name: all zeros, m: 9, k: 20, n: 18, a: {value: 0}, b: {value: 0}, weight: 0.25}
+  - {name: all the same, m: 9, k: 20, n: 18, a: {value: 3}, b: {value: 3}, weight: 0.25}
+  - name: zeros and ties
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-2, 2], step: 1}
+    b: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - {name: all negative, m: 9, k: 20, n: 18, a: {random: [-9, -1]}, b: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny values
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e-15, 1e-15]}
+    b: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - {name: a is zero, m: 9, k: 20, n: 18, a: {value: 0}, weight: 0.25}
+  - {name: b is zero, m: 9, k: 20, n: 18, b: {value: 0}, weight: 0.25}
+  - name: tiny times large
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e-15, 1e-15]}
+    b: {random: [-1e6, 1e6]}
+    weight: 0.25
+  - name: large times tiny
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e6, 1e6]}
+    b: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - name: tiny beside large
+    m: 9
+    k: 20
+    n: 18
+    a: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 41}]}
+    b: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 43}]}
+    weight: 0.25
 
 rules:
   - measure: global_reads

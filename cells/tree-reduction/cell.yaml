@@ -34,6 +34,21 @@ cases:
   - {name: large values, n: 600, in: {random: [-1048576, 1048576], step: 1024, plant: [{at: 0, value: -1048576}, {at: n - 1, value: 1048576}]}}
   - {name: small values, n: 600, in: {random: [0, 2^-16], step: 2^-26}}
   - {name: many blocks, n: 270001, most_blocks: 1030}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 257, 258, 511, 512, 513, 514]}
+    weight: 0.1
+  - {name: near a round of the grid, n: {sweep: [767, 768, 769, 770]}, most_blocks: 3, weight: 0.1}
+  - {name: all zeros, n: 600, in: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 600, in: {value: 3}, weight: 0.25}
+  - {name: zeros and ties, n: 600, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: all negative, n: 600, in: {random: [-9, -1], step: 0.125}, weight: 0.25}
+  - {name: a sum of zero, n: 600, in: {value: 1, plant: [{at: 0, value: 1 - n}]}, weight: 0.25}
+  - {name: tiny values, n: 600, in: {random: [0, 2^-50], step: 2^-60}, weight: 0.25}
+  - name: tiny beside large
+    n: 600
+    in: {value: 2^-10, plant: [{at: 3, value: 4096, every: 300}]}
+    weight: 0.25
 
 rules:
   - measure: global_atomics + shared_atomics

@@ -27,6 +27,15 @@ cases:
   - {name: largest blocks, n: 2500, block_size: 1024}
   - {name: any size, n: {random: [1100, 5000]}, block_size: {random: [2, 1024]}}
   - {name: a warp for each thread, n: 66001, block_size: 1}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - name: blocks near an edge
+    block_size: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130, 255, 256, 257, 258, 511, 512, 513, 514, 1023]}
+    n: 2 * block_size + 2
+    weight: 0.1
+  - name: near an edge
+    n: {sweep: [2, 3, 31, 32, 33, 34, 63, 64, 65, 66, 127, 128, 129, 130]}
+    block_size: 64
+    weight: 0.1
 
 rules:
   - writer: i

@@ -39,6 +39,32 @@ cases:
     coefficients: [1000, -1000, 7, -0.001]
     runs: [2000000000]
   - {name: many blocks, n: 66001, block_size: 64}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [2, 3, 31, 32, 33, 34, 127, 128, 130, 255, 256, 257, 258]}, weight: 0.1}
+  - {name: block near a warp, block_size: {sweep: [2, 31, 32, 33, 34]}, n: 110, weight: 0.1}
+  - {name: all zeros, n: 150, x: {value: 0}, coefficients: {value: 0}, weight: 0.25}
+  - {name: all the same, n: 150, x: {value: 3}, coefficients: {value: 3}, weight: 0.25}
+  - name: zeros and ties
+    n: 150
+    x: {random: [-2, 2], step: 1}
+    coefficients: {random: [-2, 2], step: 1}
+    weight: 0.25
+  - {name: all negative, n: 150, x: {random: [-9, -1]}, coefficients: {random: [-9, -1]}, weight: 0.25}
+  - name: tiny values
+    n: 150
+    x: {random: [-1e-15, 1e-15]}
+    coefficients: {random: [-1e-15, 1e-15]}
+    weight: 0.25
+  - {name: x is zero, n: 150, x: {value: 0}, weight: 0.25}
+  - {name: coefficients is zero, n: 150, coefficients: {value: 0}, weight: 0.25}
+  - name: tiny beside large
+    n: 150
+    x: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1000, every: 7}]}
+    coefficients: [0, 1000, 1, 1e-15]
+    weight: 0.25
+  - {name: roots, n: 150, x: {random: [-2, 2], step: 1}, coefficients: [0, -1, 0, 1], weight: 0.25}
+  - {name: only the cube, n: 150, coefficients: [0, 0, 0, 1e-15], weight: 0.25}
+  - {name: only the constant, n: 150, coefficients: [1, 0, 0, 0], weight: 0.25}
 
 rules:
   - writers_per_element: 1

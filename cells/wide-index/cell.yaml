@@ -41,6 +41,30 @@ cases:
   - {name: largest slices, width: 2^31 - 1, height: 2^31 - 1, depth: 2}
   - {name: most slices, width: 60001, height: 59999, depth: 2^31 - 1}
   - {name: more than 1024 blocks, n: 132001}
+  # Edge sizes and special values. They are many, so each weighs little.
+  - {name: near an edge, n: {sweep: [2, 31, 32, 33, 34, 127, 128, 129, 130, 255, 256, 257, 258]}, weight: 0.1}
+  - {name: the origin, x: {value: 0}, y: {value: 0}, z: {value: 0}, weight: 0.25}
+  - {name: the last point, x: {value: width - 1}, y: {value: height - 1}, z: {value: depth - 1}, weight: 0.25}
+  - {name: zeros and ties, x: {random: [0, 1]}, y: {random: [0, 1]}, z: {random: [0, 1]}, weight: 0.25}
+  # The row starts below the edge, and adding x carries it over.
+  - name: a row across an edge
+    edge: {sweep: [2^24, 2^31, 2^32, 2^53]}
+    width: {sweep: [3001, 100003]}
+    height: width
+    depth: 2^31 - 1
+    x: {random: [0, width - 1], plant: [{at: 0, value: "mod(edge, width)"}, {at: 1, value: "mod(edge, width) - 1"}, {at: 2, value: width - 1}]}
+    y: {value: "mod(div(edge, width), height)"}
+    z: {value: "div(edge, width * height)"}
+    weight: 0.1
+  # The same for the number of the row, and y.
+  - name: a slice across an edge
+    edge: {sweep: [2^31, 2^32]}
+    width: {sweep: [1, 3]}
+    height: 100003
+    depth: 100000
+    y: {random: [0, height - 1], plant: [{at: 0, value: "mod(edge, height)"}, {at: 1, value: height - 1}]}
+    z: {value: "div(edge, height)"}
+    weight: 0.1
 
 rules:
   - writers_per_element: 1

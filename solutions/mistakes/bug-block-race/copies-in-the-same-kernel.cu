@@ -1,4 +1,4 @@
-// Draws: race "scratch"
+// Draws: race "moves the race from data to scratch"
 constexpr int kBlockSize = 256;
 
 __global__ void differences(float* before, float* data, int n) {

@@ -1,4 +1,4 @@
-// Draws: race "from_"
+// Draws: race "from_" "Keep one barrier"
 constexpr int kHalf = 64;
 
 __global__ void sums_and_gaps(const float* a, const float* b, float* sums, float* gaps, int n) {

@@ -1,4 +1,4 @@
-// Draws: race
+// Draws: race "still clears the totals"
 constexpr int kBlockSize = 256;
 
 __global__ void tally(const int* votes, int* totals, int n, int candidates) {

@@ -1,4 +1,4 @@
-// Draws: rule "whole warps"
+// Draws: rule "Fit the block to the warp"
 constexpr int kBlockSize = 256;
 
 __global__ void square(const float* in, float* out, int n) {
