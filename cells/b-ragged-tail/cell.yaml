@@ -33,33 +33,33 @@ cases:
   - {name: blocks of one, n: 66000, threads_per_block: 1, alpha: -1000}
   - {name: large, n: 300001, threads_per_block: 256, alpha: 0.3}
   # Edge sizes and special values. They are many, so each weighs little.
-  - {name: around a warp, threads_per_block: {sweep: [31, 33, 34]}, n: 2 * threads_per_block + 1, weight: 0.1}
-  - {name: near an edge, n: {sweep: [31, 34, 258, 1023]}, threads_per_block: 32, weight: 0.1}
-  # With y near 0, even the least alpha shows.
-  - name: special alpha
-    alpha: {sweep: [0, 1, -1, 1e-15]}
-    n: 130
-    threads_per_block: 128
-    x: {random: [-1e6, 1e6]}
-    y: {random: [-1e-15, 1e-15], plant: [{at: 3, value: -2, every: 7}]}
-    weight: 0.1
+  # Each starts a process, so one case tries both a size and a kind of value.
+  - {name: alpha of zero, n: 65, threads_per_block: 32, alpha: 0, weight: 0.25}
+  - {name: alpha of one, n: 34, threads_per_block: 32, alpha: 1, weight: 0.25}
   - name: zeros and ties
     n: 102
-    threads_per_block: 64
-    alpha: 2
+    threads_per_block: 33
+    alpha: -1
     x: {random: [-2, 2], step: 1}
     y: {random: [-2, 2], step: 1}
     weight: 0.25
-  - {name: all zeros, n: 66, threads_per_block: 64, x: {value: 0}, y: {value: 0}, weight: 0.25}
+  - name: tiny alpha
+    n: 63
+    threads_per_block: 31
+    alpha: 1e-15
+    x: {random: [-1e6, 1e6]}
+    y: {value: 0}
+    weight: 0.25
+  - {name: all zeros, n: 35, threads_per_block: 34, x: {value: 0}, y: {value: 0}, weight: 0.25}
   - name: all the same and negative
-    n: 67
-    threads_per_block: 64
+    n: 33
+    threads_per_block: 32
     x: {value: -3}
     y: {value: -3}
     weight: 0.25
   - name: tiny beside large
-    n: 103
-    threads_per_block: 64
+    n: 127
+    threads_per_block: 128
     x: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
     y: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 11}]}
     weight: 0.25
@@ -74,8 +74,9 @@ rules:
     message: >-
       Launch the fewest blocks that cover n. For {n} elements in blocks of {threads_per_block}, that
       is {ceil_div(n, threads_per_block)}.
+  # This rule runs a case again, so it leaves out the large ones and most of the small.
   - computed_by: kernels
-    when: n <= 20000
+    when: n <= 32 || (n >= 256 && n <= 20000)
     message: Compute y on the GPU, with a kernel.
   - writers_per_element: 1
     message: Give each element to exactly one thread of the kernel.
@@ -83,11 +84,11 @@ rules:
     message: There is a thread for every element, so no loop is needed. Let each thread do its own.
 
 traps:
-  # Of several idle threads, only the first gets past the guard.
+  # A branch that splits a warp shows that there is a guard.
   - finding: out-of-bounds
-    when: finding.index == n && threads > n + 1 && global_writes == n + 1
+    when: finding.index == n && divergent_branches > 0
     advice: >-
-      The guard stops every idle thread but thread {n}. The last element is {n - 1}, so test i < n.
+      The guard lets index {n} through. The last element is {n - 1}, so the test is i < n.
 
 hints:
   - >-

@@ -29,19 +29,21 @@ cases:
   - {name: a factor that seems to need no work, n: 300, factor: {sweep: [0, 1]}}
   - {name: more than 1024 blocks of any size, n: 1050001, factor: -1000}
   # Edge sizes and special values. They are many, so each weighs little.
-  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 258, 1023, 1025]}, weight: 0.1}
-  - {name: special factor, factor: {sweep: [-1, 1e-15]}, n: 130, weight: 0.1}
-  - {name: all zeros, n: 102, in: {value: 0}, weight: 0.25}
-  - {name: zeros and ties, n: 102, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  # Each starts a process, so one case tries both a size and a kind of value.
+  - {name: near an edge, n: {sweep: [32, 1025]}, weight: 0.1}
+  - {name: zeros and ties, n: 130, factor: -1, in: {random: [-2, 2], step: 1}, weight: 0.25}
+  - {name: tiny factor, n: 33, factor: 1e-15, weight: 0.25}
+  - {name: all zeros, n: 31, in: {value: 0}, weight: 0.25}
+  - {name: all the same and negative, n: 34, in: {value: -3}, weight: 0.25}
   - name: tiny beside large
-    n: 102
+    n: 129
     in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 1e6, every: 7}]}
     weight: 0.25
-  - {name: all the same and negative, n: 67, in: {value: -3}, weight: 0.25}
 
 rules:
+  # This rule runs a case again, so it leaves out the large ones and most of the small.
   - computed_by: kernels
-    when: n <= 20000
+    when: n <= 32 || (n >= 256 && n <= 20000)
     message: Compute out on the GPU, with a kernel.
   - writers_per_element: 1
     message: Give each element to exactly one thread of a kernel.

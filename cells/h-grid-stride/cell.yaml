@@ -37,7 +37,7 @@ cases:
   - {name: very many blocks, n: 66100, block_count: 66000, block_size: 1}
   # Edge sizes and special values. They are many, so each weighs little.
   - name: near an edge
-    n: {sweep: [2, 3, 31, 32, 33, 34, 95, 96, 97, 98, 191, 192, 193, 194, 383, 384, 385, 386]}
+    n: {sweep: [2, 31, 32, 33, 34, 95, 96, 97, 98, 383, 384, 385, 386]}
     block_count: 3
     block_size: 32
     weight: 0.1

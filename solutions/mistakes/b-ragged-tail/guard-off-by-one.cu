@@ -1,4 +1,4 @@
-// Draws: out-of-bounds "stops every idle thread but"
+// Draws: out-of-bounds "the test is i < n"
 __global__ void saxpy(float alpha, const float* x, float* y, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i <= n) y[i] = alpha * x[i] + y[i];
