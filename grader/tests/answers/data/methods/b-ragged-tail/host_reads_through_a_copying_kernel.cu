@@ -1,5 +1,4 @@
 // expect: rule
-// says: the host computes y
 // Kernels move the data both ways, and the CPU computes.
 __global__ void copy(const float* from, float* to, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
