@@ -67,10 +67,10 @@ cases:
     weight: 0.25
   # Each mean is a hair below 100, so anything added before rounding down shows.
   - name: one darker pixel
-    width: 64
-    height: 36
+    width: 81
+    height: 81
     radius: 40
-    in: {value: 100, plant: [{at: 18 * width + 32, value: 99}]}
+    in: {value: 100, plant: [{at: 40 * width + 40, value: 99}]}
     weight: 0.25
 
 rules:

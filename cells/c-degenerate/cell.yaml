@@ -30,7 +30,7 @@ cases:
   - {name: more than 1024 blocks of any size, n: 1050001, factor: -1000}
   # Edge sizes and special values. They are many, so each weighs little.
   # Each starts a process, so one case tries both a size and a kind of value.
-  - {name: near an edge, n: {sweep: [32, 1025]}, weight: 0.1}
+  - {name: near an edge, n: {sweep: [32, 1024, 1025]}, weight: 0.1}
   - {name: zeros and ties, n: 130, factor: -1, in: {random: [-2, 2], step: 1}, weight: 0.25}
   - {name: tiny factor, n: 33, factor: 1e-15, weight: 0.25}
   - {name: all zeros, n: 31, in: {value: 0}, weight: 0.25}

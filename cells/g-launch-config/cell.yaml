@@ -28,7 +28,7 @@ cases:
   - {name: more than 1024 blocks of any size, n: 1050001}
   # Edge sizes and special values. They are many, so each weighs little.
   # Each starts a process, so one case tries both a size and a kind of value.
-  - {name: near an edge, n: {sweep: [32, 255]}, weight: 0.1}
+  - {name: near an edge, n: {sweep: [32, 255, 1024, 1025]}, weight: 0.1}
   - {name: zeros and ties, n: 130, in: {random: [-2, 2], step: 1}, weight: 0.25}
   - {name: all zeros, n: 31, in: {value: 0}, weight: 0.25}
   - {name: all the same and negative, n: 34, in: {value: -3}, weight: 0.25}

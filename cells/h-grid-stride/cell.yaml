@@ -16,7 +16,7 @@ params:
 ranges:
   n: [0, 263001]
   block_count: [1, 66000]
-  block_size: [1, 1024]
+  block_size: [1, "min(1024, div(1000000, block_count))"]
   x: [-1e6, 1e6]
   y: [-1e6, 1e6]
 

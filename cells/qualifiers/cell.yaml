@@ -26,7 +26,7 @@ cases:
   - {name: coldest, n: 100, celsius: {random: [-273, -200]}, limit_celsius: -273}
   - {name: hottest, n: 263001, celsius: {random: [-273, 100000]}, limit_celsius: 100000}
   # Edge sizes and special values. They are many, so each weighs little.
-  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 256, 258, 1023, 1025]}, weight: 0.1}
+  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 256, 258, 1023, 1024, 1025]}, weight: 0.1}
   - name: special limit
     limit_celsius: {sweep: [0, 1, -1, 1e-15]}
     n: 70

@@ -62,6 +62,13 @@ cases:
     cols: 70
     in: {random: [-1e-15, 1e-15], plant: [{at: 3, value: 100, every: 140}]}
     weight: 0.25
+  # Each of the low scores is negligible, and together they are not.
+  - name: one peak over a long tail
+    tail: {sweep: [-10, -14, -17]}
+    rows: 1
+    cols: 20001
+    in: {value: tail, plant: [{at: 777, value: 0}]}
+    weight: 0.1
   # As far from 0 as the task lets the highest scores of a row lie close together.
   - name: close scores
     peak: {sweep: [-490, 500]}

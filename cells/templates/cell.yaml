@@ -31,7 +31,7 @@ cases:
   - {name: many blocks, n: 263001, rise: 1000}
   - {name: large values, n: 2000, heights: &large {random: [-1e6, 1e6]}, points: *large}
   # Edge sizes and special values. They are many, so each weighs little.
-  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 255, 258, 1025]}, weight: 0.1}
+  - {name: near an edge, n: {sweep: [31, 32, 33, 34, 255, 258, 1024, 1025]}, weight: 0.1}
   - name: only x
     n: 70
     rise: 1
@@ -84,7 +84,7 @@ cases:
 
 rules:
   - template_instances: 2
-    when: n > 0
+    when: n > 0 && launches > 0
     message: Write the kernel once, as a template, and launch it for each type.
   - measure: launch_bounds
     at_most: 256

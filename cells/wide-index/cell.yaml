@@ -39,6 +39,7 @@ cases:
   - {name: any size, n: {random: [129, 2000]}, width: {random: [2000, 9000]}, height: {random: [2000, 9000]}}
   - {name: a volume of one point, n: 3, width: 1, height: 1, depth: 1}
   - {name: largest slices, width: 2^31 - 1, height: 2^31 - 1, depth: 2}
+  - {name: most rows, width: {sweep: [1, 2]}, height: 2^31 - 1, depth: 2^31 - 1, weight: 0.5}
   - {name: most slices, width: 60001, height: 59999, depth: 2^31 - 1}
   - {name: more than 1024 blocks, n: 132001}
   # Edge sizes and special values. They are many, so each weighs little.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -44,12 +45,36 @@ std::string why_it_fails(const Variation& variation) {
       describe(Schedule{variation.schedule}), variation.schedule);
 }
 
+/// Wrong values that no other finding explains may come from the order.
+void note_if_another_order_passes(Backend& backend, const Workload& workload,
+                                  const CompiledSource& compiled, HarnessOptions options,
+                                  std::vector<Finding>& findings) {
+  const auto is_other_error = [](const Finding& finding) {
+    return finding.severity == Severity::error && finding.kind != FindingKind::wrong_output;
+  };
+  if (std::any_of(findings.begin(), findings.end(), is_other_error)) return;
+  for (std::uint32_t number = 1; number < kGradedSchedules; ++number) {
+    options.variation = {.schedule = number};
+    const CaseRun other = run_case(backend, workload, compiled, options, Maps::of_failures);
+    if (other.result.verdict != Verdict::pass) continue;
+    findings.front().advice = fmt::format(
+        "The result depends on the order of threads: it is right when {}, and wrong in the usual "
+        "order. A GPU promises neither.",
+        describe(Schedule{number}));
+    return;
+  }
+}
+
 }  // namespace
 
 CaseRun run_with_variations(Backend& backend, const Workload& workload,
                             const CompiledSource& compiled, HarnessOptions options, Maps maps) {
   CaseRun run = run_case(backend, workload, compiled, options, maps);
-  if (run.result.verdict != Verdict::pass || !backend.capabilities().repeatable) return run;
+  if (!backend.capabilities().repeatable) return run;
+  if (run.result.verdict == Verdict::fail && run.order_dependent) {
+    note_if_another_order_passes(backend, workload, compiled, options, run.result.findings);
+  }
+  if (run.result.verdict != Verdict::pass) return run;
   for (const Variation& variation : variations_of(run, workload.cell->host_entry)) {
     options.variation = variation;
     CaseRun further = run_case(backend, workload, compiled, options, Maps::of_failures);

@@ -23,8 +23,8 @@ const char* advice_on_bounds(const Region& region, const ArrayElement& element,
     return "The size of an extern __shared__ array is the third launch argument, in bytes.";
   }
   if (looks_like_overflow(element, at)) {
-    return "The index is far below zero. Does a product of ints overflow on the way? Past "
-           "2,147,483,647 it turns negative; convert one factor to long long first.";
+    return "The index is far below zero. Does a step on the way overflow? An int turns negative "
+           "past 2,147,483,647, and a short past 32,767. Convert to a wider type before that step.";
   }
   if (element.index < 0) return "The index is negative. What should the first threads do here?";
   if (element.index > INT32_MAX) {

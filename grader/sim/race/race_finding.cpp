@@ -56,11 +56,11 @@ std::string advice_within_launch(const Race& race, bool same_line, Signalling si
       return "The lanes of a warp need not run in step, and volatile does not make them. Put "
              "__syncwarp() between the two accesses.";
     }
-    return same_block
-               ? "volatile makes no thread wait, and does not make an update atomic. To wait, "
-                 "put __syncthreads() between the two accesses."
-               : "volatile makes no block wait, and does not make an update atomic. Use an "
-                 "atomic such as atomicAdd, or a second launch.";
+    return same_block ? "volatile makes no thread wait, and does not make an update atomic. Put "
+                        "__syncthreads() between the two accesses, or, if a flag or a ticket "
+                        "orders them, __threadfence_block() before it is set."
+                      : "volatile makes no block wait, and does not make an update atomic. Use an "
+                        "atomic such as atomicAdd, or a second launch.";
   }
   if (same_line && race.earlier_kind == race.later_kind) {
     return "Which write lands last is luck. Give each element one thread, or combine the values "
@@ -71,13 +71,14 @@ std::string advice_within_launch(const Race& race, bool same_line, Signalling si
            "a second launch, a separate output array, or atomics for both accesses.";
   }
   if (same_line) {
-    return "One thread reads what another is changing. Read into a variable, call "
-           "__syncthreads(), and then write; or use an atomic, or a separate output array.";
+    return "One thread reads what another is changing. Read into a variable, call __syncthreads(), "
+           "write, and call it again before the next read; or use an atomic, or a separate output "
+           "array.";
   }
   return fmt::format(
       "Nothing makes one thread wait for the other. A __syncthreads() between the two accesses "
       "would{}; in a loop, that includes the way from one round to the next.",
-      same_warp ? ", or for lanes of one warp like these a __syncwarp()" : "");
+      same_warp ? " (so would __syncwarp(), if only one warp shares the array)" : "");
 }
 
 std::string describe_accessor(const Race& race, const Task& earlier, const Task& later,

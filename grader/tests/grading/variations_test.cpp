@@ -17,7 +17,7 @@ variables: {n: 128}
 rules:
   - {require: launches == 1, message: Launch once.}
 cases:
-  - {name: m, mode: {sweep: [0, 1, 2, 3, 4, 5]}}
+  - {name: m, mode: {sweep: [0, 1, 2, 3, 4, 5, 6]}}
 )";
 
 const char* const kCountReference = R"(
@@ -36,7 +36,7 @@ __global__ void tally(int* seen, int* count, int n, int mode) {
   if (mode == 4) __syncthreads();
   if (i == 0) printf("called\n");
   int ticket = atomicAdd(&tickets, 1);
-  if (mode == 1 ? i == n - 1 : ticket == n - 1) {
+  if (mode == 1 ? i == n - 1 : mode == 6 ? i == 0 : ticket == n - 1) {
     *count = ticket + 1;
     if (mode != 2) atomicExch(&tickets, 0);
   }
@@ -61,6 +61,7 @@ TEST_CASE("a kernel must be right in every order, twice, and with no barrier ski
 
   check_errors(result, "m, mode=3", "barrier:6:");
   check_errors(result, "m, mode=4", "");
+  check_errors(result, "m, mode=6", "it is right when " + describe(Schedule{1}));
 
   // The page's run of the failed case shows the same wrong value.
   const GradeOptions options{.file = draft.course.root() / "answer.cu",
