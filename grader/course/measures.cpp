@@ -204,6 +204,24 @@ std::vector<std::string> measure_names(const std::vector<std::string>& arrays) {
   return names;
 }
 
+bool is_measure(std::string_view name, const std::vector<std::string>& arrays) {
+  const auto is_of_launch = [&](std::string_view bare) {
+    const std::size_t dot = bare.find('.');
+    if (dot != std::string_view::npos) {
+      return std::count(arrays.begin(), arrays.end(), bare.substr(0, dot)) != 0 &&
+             find_row(kTrafficMeasures, bare.substr(dot + 1)) != nullptr;
+    }
+    return find_row(kShapeMeasures, bare) != nullptr || find_row(kCounterFields, bare) != nullptr ||
+           find_row(kSumMeasures, bare) != nullptr || find_row(kPeakMeasures, bare) != nullptr;
+  };
+  const std::size_t dot = name.find('.');
+  const bool has_prefix =
+      dot != std::string_view::npos &&
+      std::count(std::begin(kLaunchPrefixes), std::end(kLaunchPrefixes), name.substr(0, dot)) != 0;
+  return is_of_launch(name) || (has_prefix && is_of_launch(name.substr(dot + 1))) ||
+         find_row(kHostMeasures, name) != nullptr;
+}
+
 bool is_reserved_measure(const std::string& name) {
   return name == "leaked_allocations" || find_row(kShapeMeasures, name) != nullptr ||
          find_row(kCounterFields, name) != nullptr;

@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "device/device.hpp"
@@ -53,6 +54,8 @@ struct Measured {
 
 /// Every measure's name, with and without a prefix, for a cell that has these arrays.
 std::vector<std::string> measure_names(const std::vector<std::string>& arrays);
+/// Whether it is among those, without listing them.
+bool is_measure(std::string_view name, const std::vector<std::string>& arrays);
 
 /// Whether a spec may not give this name to a variable that a rule uses. Measures that are newer
 /// than format 1 give way to a variable instead, so that adding one breaks no spec.

@@ -78,13 +78,16 @@ void check_judging_names(const std::vector<Expression>& expressions, const Case&
   for (const Parameter& parameter : cell.parameters) {
     if (parameter.is_array()) arrays.push_back(parameter.name);
   }
-  const std::vector<std::string> measures = measure_names(arrays);
-  std::vector<std::string> known = names_of(source.variables);
-  known.insert(known.end(), measures.begin(), measures.end());
+  const std::vector<std::string> variables = names_of(source.variables);
   for (const Expression& expression : expressions) {
-    require_known_names(expression, known, context);
     for (const std::string& name : expression.names) {
-      if (std::count(known.begin(), known.end(), name) == 1 || !is_reserved_measure(name)) continue;
+      const bool is_variable = std::count(variables.begin(), variables.end(), name) != 0;
+      if (!is_variable && !is_measure(name, arrays)) {
+        std::vector<std::string> known = measure_names(arrays);
+        known.insert(known.begin(), variables.begin(), variables.end());
+        require_known_names(expression, known, context);
+      }
+      if (!is_variable || !is_reserved_measure(name)) continue;
       throw Error(
           fmt::format("{0}: \"{1}\" is both a variable and a measure. Rename the variable, "
                       "or give it a second name under `variables` and call the measure total.{1}",

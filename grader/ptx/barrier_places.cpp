@@ -31,7 +31,38 @@ bool only_leaves(const Instruction& instruction) {
          (opcode == "bra" && instruction.guard.empty());
 }
 
+bool may_write_shared(const Function& function, const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  if (opcode == "ret") return !function.kernel;
+  if (opcode == "call" || opcode == "cp") return true;
+  const bool has_address =
+      std::ranges::count(instruction.operands, Operand::Kind::address, &Operand::kind) != 0;
+  return has_address && opcode != "ld" && !instruction.has("global") && !instruction.has("local");
+}
+
 }  // namespace
+
+bool may_write_shared_after(const Function& function, const ControlFlow& flow, std::uint32_t at) {
+  const std::vector<Instruction>& code = function.instructions;
+  std::vector<bool> seen(code.size());
+  for (std::vector<std::uint32_t> pending{at}; !pending.empty();) {
+    const std::uint32_t from = pending.back();
+    pending.pop_back();
+    const BasicBlock& block = flow.blocks[flow.block_of[from]];
+    std::vector<std::uint32_t> nexts{from + 1};
+    if (from + 1 == block.end) {
+      nexts = block.successors;
+      for (std::uint32_t& next : nexts) next = flow.blocks[next].begin;
+    }
+    for (const std::uint32_t next : nexts) {
+      if (seen[next]) continue;
+      seen[next] = true;
+      if (may_write_shared(function, code[next])) return true;
+      if (!is_block_barrier(code[next]) || !code[next].guard.empty()) pending.push_back(next);
+    }
+  }
+  return false;
+}
 
 std::vector<BarrierPlace> barrier_places_of(const Module& module, const Function& function,
                                             const ControlFlow& flow) {

@@ -1,4 +1,4 @@
-// The barriers of an unoptimised function, and the code that follows each.
+// The barriers of a function, and the code that follows each.
 #pragma once
 
 #include <cstdint>
@@ -18,5 +18,9 @@ struct BarrierPlace {
 /// It relies on a -G build, which keeps code in the order of the source.
 std::vector<BarrierPlace> barrier_places_of(const Module& module, const Function& function,
                                             const ControlFlow& flow);
+
+/// Whether a thread that leaves the barrier at `at` may write shared memory before it comes to the
+/// next barrier of the whole block.
+bool may_write_shared_after(const Function& function, const ControlFlow& flow, std::uint32_t at);
 
 }  // namespace workbook::ptx

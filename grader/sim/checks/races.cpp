@@ -85,17 +85,20 @@ void Races::on(const event::BarrierArrived& arrived) {
 void Races::on(const event::BarrierReleased& released) {
   const BlockState& block = released.block;
   BlockClocks& clocks = clocks_of(block);
-  if (released.barrier.expected == 0) return clocks.block_barrier();
   PerWarp<LaneMask> waiting{};
+  bool only_reads = true;
   for_each_barrier_waiter(block, [&](const WarpState& warp, const Split& split) {
-    if (split.barrier == released.number) waiting[warp.index] |= split.lanes;
+    if (split.barrier != released.number) return;
+    waiting[warp.index] |= split.lanes;
+    only_reads &= split.waiting_at().as<BarrierForm>().only_reads_follow;
   });
   bool everyone = true;
   for (const WarpState& warp : block.warps) {
     waiting[warp.index] = with_exited(warp, waiting[warp.index]);
     everyone &= waiting[warp.index] == kAllLanes;
+    only_reads &= (warp.live & ~waiting[warp.index]) == 0;
   }
-  if (everyone) return clocks.block_barrier();
+  if (everyone || released.barrier.expected == 0) return clocks.block_barrier(only_reads);
   for (const WarpState& warp : block.warps) {
     if (waiting[warp.index] != 0) clocks.arrive(released.number, warp.index, waiting[warp.index]);
   }

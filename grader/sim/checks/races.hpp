@@ -32,6 +32,7 @@ class Races : public Reporter {
     }
     const MemoryForm& form = access.form;
     if (form.strong) return check_strong(access.by, form, access.footprint, access.unchanged);
+    if (access.space == MemorySpace::shared && clocks_of(access.by.block).only_reads()) return;
     if (form.follows_shuffle) order_uniform_store(access.by, access.footprint);
     check(access.by, form, access.footprint, access.unchanged,
           form.type != AccessType::load ? AccessKind::write

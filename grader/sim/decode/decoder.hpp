@@ -66,6 +66,7 @@ class Decoder {
   bool is_used_so(const ptx::Operand& written, bool ptx::RegisterUse::*property) const;
   /// What becomes of the value that the instruction in hand loads.
   ptx::ValueUse use_of_loaded_value();
+  bool may_write_shared_next() const { return ptx::may_write_shared_after(source_, flow_, index_); }
 
   void emit(Instruction instruction);
   void emit_branch(Instruction instruction, std::span<const ptx::Operand> labels);

@@ -14,16 +14,17 @@ bool load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   return warp.load<T, AddressSpace::generic>(instruction, instruction.as<MemoryForm>(), lanes);
 }
 
-template <AddressSpace Space>
-constexpr MemoryForm kPlainWord{.space = Space, .element_bytes = sizeof(Word)};
+template <AddressSpace Space, bool ReadOnly>
+constexpr MemoryForm kPlainWord{
+    .space = Space, .element_bytes = sizeof(Word), .read_only = ReadOnly};
 
 /// Most loads are of one plain word, by a whole warp. With those as constants, the compiler drops
 /// all that the other cases need, in the checks too.
-template <AddressSpace Space>
+template <AddressSpace Space, bool ReadOnly = false>
 bool load_plain_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   static const Handler in_general = vectorised<load<std::uint32_t>>(FastPaths::on);
   if (lanes != kAllLanes) return in_general(warp, instruction, lanes);
-  return warp.load<std::uint32_t, Space>(instruction, kPlainWord<Space>, kAllLanes);
+  return warp.load<std::uint32_t, Space>(instruction, kPlainWord<Space, ReadOnly>, kAllLanes);
 }
 
 template <typename T>
@@ -40,15 +41,16 @@ Handler load_handler(ptx::Type type, const MemoryForm& form, FastPaths fast_path
       return is_signed ? load<std::int16_t> : load<std::uint16_t>;
     case 4:
       if (is_signed) return load<std::int32_t>;
-      if (form.strong || form.read_only || form.elements != 1 || fast_paths == FastPaths::off) {
-        return vectorised<load<std::uint32_t>>(fast_paths);
+      if (!form.strong && form.elements == 1 && fast_paths == FastPaths::on) {
+        using enum AddressSpace;
+        if (form.space == shared && !form.read_only)
+          return vectorised<load_plain_word<shared>>(fast_paths);
+        if (form.space == global) {
+          return form.read_only ? vectorised<load_plain_word<global, true>>(fast_paths)
+                                : vectorised<load_plain_word<global>>(fast_paths);
+        }
       }
-      if (form.space == AddressSpace::shared) {
-        return vectorised<load_plain_word<AddressSpace::shared>>(fast_paths);
-      }
-      return form.space == AddressSpace::global
-                 ? vectorised<load_plain_word<AddressSpace::global>>(fast_paths)
-                 : vectorised<load<std::uint32_t>>(fast_paths);
+      return vectorised<load<std::uint32_t>>(fast_paths);
     default:
       return vectorised<load<std::uint64_t>>(fast_paths);
   }

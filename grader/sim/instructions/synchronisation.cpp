@@ -50,8 +50,10 @@ void decode_barrier(Decoder& decoder) {
   const bool counted = decoder.written().operands.size() > least;
   decoder.expect_operands(least + (counted ? 1 : 0));
 
+  const bool only_reads_follow =
+      decoder.builder().fast_paths() == FastPaths::on && !decoder.may_write_shared_next();
   Instruction instruction{.handler = arrive_at_barrier,
-                          .form = BarrierForm{kind, aligned, counted}};
+                          .form = BarrierForm{kind, aligned, counted, only_reads_follow}};
   const auto add = [&](const ptx::Operand& written, ptx::Type type) {
     add_source(instruction, decoder.value(written, type), type);
   };

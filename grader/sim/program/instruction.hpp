@@ -90,6 +90,7 @@ struct BarrierForm {
   Kind kind = Kind::sync;
   bool aligned = false;  ///< Every thread must come by this instruction, as with __syncthreads().
   bool counted = false;  ///< It names a number of threads, and so may be for part of the block.
+  bool only_reads_follow = false;  ///< Of shared memory, up to the next barrier of the block.
 };
 
 /// The operands: a word and a predicate for results, then the value, a shuffle's lane and clamp,

@@ -19,7 +19,7 @@ void BlockClocks::restart(ThreadId launch, ThreadId first) {
   first_ = first;
   now_ = barrier_epoch_ = 0;
   only_block_barriers_ = true;
-  has_fenced_ = has_news_ = false;
+  has_fenced_ = has_news_ = only_reads_ = false;
   arrivals_.clear();
 }
 
@@ -153,7 +153,8 @@ void BlockClocks::detach(View& view, std::uint32_t warp) const {
   for (Fenced& fenced : view.fenced) detach(fenced.clock, warp);
 }
 
-void BlockClocks::block_barrier() {
+void BlockClocks::block_barrier(bool only_reads_follow) {
+  only_reads_ = only_reads_follow;
   barrier_epoch_ = ++now_;
   if (!std::exchange(has_news_, false)) return;
   View all;

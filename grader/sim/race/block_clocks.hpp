@@ -24,6 +24,8 @@ class BlockClocks {
   /// With the ids of the first thread of the launch, and of this block.
   void restart(ThreadId launch, ThreadId first);
   ThreadId first() const { return first_; }
+  /// No thread can write shared memory before the next barrier of the block, so reads are safe.
+  bool only_reads() const { return only_reads_; }
   Epoch now() const { return now_; }
   Epoch barrier_epoch() const { return barrier_epoch_; }
 
@@ -49,7 +51,7 @@ class BlockClocks {
   PerWarp<Epoch> settled_epochs() const;
 
   // What orders threads.
-  void block_barrier();
+  void block_barrier(bool only_reads_follow = false);
   void warp_barrier(std::uint32_t warp, LaneMask lanes);
   /// A shuffle or a vote orders none of the lanes' own accesses, but one lane may read a flag for
   /// all.
@@ -118,7 +120,7 @@ class BlockClocks {
   const std::uint32_t threads_;
   ThreadId launch_ = 0, first_ = 0;
   Epoch now_ = 0, barrier_epoch_ = 0;
-  bool only_block_barriers_ = true, has_fenced_ = false;
+  bool only_block_barriers_ = true, has_fenced_ = false, only_reads_ = false;
   bool has_news_ = false;  // Some thread has fenced or acquired since the last block barrier.
   std::vector<std::vector<Group>> warps_;
   std::map<std::uint32_t, View> arrivals_;  // By barrier.
