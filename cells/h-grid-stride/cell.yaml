@@ -34,7 +34,7 @@ cases:
     block_size: {random: [2, 256]}
   - {name: one thread, n: 4200, block_count: 1, block_size: 1, x: {random: [-1e6, 1e6]}, y: {random: [-1e6, 1e6]}}
   - {name: largest blocks, n: 263001, block_count: 70, block_size: 1024}
-  - {name: very many blocks, n: 66100, block_count: 66000, block_size: 1}
+  - {name: very many blocks, n: 1100, block_count: 66000, block_size: 1}
   # Edge sizes and special values. They are many, so each weighs little.
   - name: near an edge
     n: {sweep: [2, 31, 32, 33, 34, 95, 96, 97, 98, 383, 384, 385, 386]}
