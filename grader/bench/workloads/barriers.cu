@@ -41,8 +41,8 @@ int main(int, char** arguments) {
     cudaMalloc(matrix, bytes);
     cudaMemset(*matrix, 0, bytes);
   }
-  constexpr decltype(&matmul<kBlock>) kKernels[] = {
-      matmul<kBlock>, matmul<kNamed>, matmul<kHalves>, matmul<kWarpToo>, matmul<kFenceToo>};
+  constexpr decltype(&matmul<kBlock>) kKernels[] = {matmul<kBlock>, matmul<kNamed>, matmul<kHalves>,
+                                                    matmul<kWarpToo>, matmul<kFenceToo>};
   const dim3 grid(kSide / kTile, kSide / kTile / layers), block(kTile, kTile, layers);
   kKernels[kind]<<<grid, block>>>(a, b, c);
   for (float* matrix : {a, b, c}) cudaFree(matrix);
