@@ -1,6 +1,7 @@
 #include "sim/race/block_clocks.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace workbook::sim {
 

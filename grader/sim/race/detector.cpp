@@ -1,6 +1,7 @@
 #include "sim/race/detector.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace workbook::sim {
 namespace {
