@@ -170,7 +170,9 @@ std::string other_rules_text(const CellResult& cell, const CaseResult* told, con
   const auto is_new = [told](const Finding& finding) {
     return finding.kind == FindingKind::rule &&
            std::none_of(told->findings.begin(), told->findings.end(), [&](const Finding& said) {
-             return without_numbers(said.advice) == without_numbers(finding.advice);
+             // A trap changes a rule's advice, and a case may change its wording.
+             return without_numbers(said.advice) == without_numbers(finding.advice) ||
+                    without_numbers(said.message) == without_numbers(finding.message);
            });
   };
   for (const CaseResult& result : cell.cases) {

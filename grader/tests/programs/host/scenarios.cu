@@ -23,7 +23,8 @@ __global__ void fill(int *data, int value) { data[blockIdx.x * blockDim.x + thre
 __global__ void total(const int *data, int *sum) { atomicAdd(sum, data[threadIdx.x]); }
 __global__ void raise_flag() { flags[0] = 1; }
 __global__ void greet() { printf("from the device\n"); }
-__global__ void spin(volatile int *flag) { while (*flag == 0) {} }  // <- endless_kernel timeout "--instructions"
+__global__ void spin(volatile int *flag) { while (*flag == 0) {} }  // <- waiting_kernel timeout "deadlock"
+__global__ void count_up(volatile unsigned *count) { while (*count % 2 == 0) *count += 2; }  // <- endless_kernel timeout "--instructions"
 
 static int deeper(int depth) { volatile char frame[512] = {}; return depth < 0 ? 0 : deeper(depth + 1) + frame[0]; }  // <- stack_overflow crash "recursion"
 
@@ -40,7 +41,8 @@ static void crashes(const std::string &scenario, int *device, int *managed) {
   SCENARIO(past_managed) managed[16 * N] = 1;  // <- past_managed out-of-bounds "of managed, which has 16384 bytes"
   SCENARIO(freed_managed) { cudaFree(managed); zero = managed[0]; }  // <- freed_managed invalid-pointer "freed"
   SCENARIO(wild_source) cudaMemcpy(device, (void *)4096, 4, cudaMemcpyHostToDevice);  // <- wild_source crash "reads"
-  SCENARIO(endless_kernel) { cudaMemset(device, 0, 4); spin<<<1, 1>>>(device); }
+  SCENARIO(waiting_kernel) { cudaMemset(device, 0, 4); spin<<<1, 1>>>(device); }
+  SCENARIO(endless_kernel) { cudaMemset(device, 0, 4); count_up<<<1, 1>>>((unsigned *)device); }
 }
 
 static void misuses(const std::string &scenario, int *device) {
