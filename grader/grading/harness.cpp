@@ -163,8 +163,8 @@ void Harness::bind_symbols(const Module& module) {
   for (const VariableInfo& variable : module.variables) {
     const Parameter* declared = workload_.cell->find_parameter(source_name(variable.symbol));
     // The compiler names string literals with a dollar.
-    has_own_variables_ |=
-        !variable.symbol.starts_with('$') && (declared == nullptr || !declared->is_symbol());
+    has_own_variables_ |= variable.used && !variable.symbol.starts_with('$') &&
+                          (declared == nullptr || !declared->is_symbol());
   }
 }
 

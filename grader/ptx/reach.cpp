@@ -39,6 +39,22 @@ void lay_out_shared(const Module& module, Reach& reach) {
 
 }  // namespace
 
+std::vector<bool> used_variables(const Module& module) {
+  std::vector<bool> used(module.variables.size());
+  const auto note = [&](const Operand& part) {
+    if (part.kind == Operand::Kind::variable) used[part.index] = true;
+  };
+  for (const Variable& variable : module.variables) {
+    for (const Relocation& relocation : variable.relocations) note(relocation.target);
+  }
+  for (const Function& function : module.functions) {
+    for (const Instruction& instruction : function.instructions) {
+      for (const Operand& operand : instruction.operands) for_each_part(operand, note);
+    }
+  }
+  return used;
+}
+
 const Operand* callee_of(const Instruction& call) {
   const auto callee = std::find_if(call.operands.begin(), call.operands.end(),
                                    [](const Operand& o) { return o.kind != Operand::Kind::list; });

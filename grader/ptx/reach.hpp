@@ -19,6 +19,9 @@ struct Reach {
 
 Reach reach_of(const Module& module, std::uint32_t kernel);
 
+/// For each of the module's variables, whether an instruction or an initialiser names it.
+std::vector<bool> used_variables(const Module& module);
+
 /// What a `call` calls: a function, or a register that points to one. Null if it is malformed.
 const Operand* callee_of(const Instruction& call);
 

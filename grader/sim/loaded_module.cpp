@@ -7,6 +7,7 @@
 
 #include "device/module_info.hpp"
 #include "ptx/parser.hpp"
+#include "ptx/reach.hpp"
 #include "sim/decode/frame_layout.hpp"
 #include "sim/execution/scheduler.hpp"
 #include "sim/instructions/families.hpp"
@@ -99,6 +100,7 @@ LoadedModule::LoadedModule(DeviceState& device, Checks& checks, const ModuleSour
 void LoadedModule::place_variables() {
   const std::vector<ptx::Variable>& variables = module_.ptx.variables;
   module_.addresses.resize(variables.size());
+  const std::vector<bool> used = ptx::used_variables(module_.ptx);
   for (std::uint32_t index = 0; index < variables.size(); ++index) {
     const ptx::Variable& variable = variables[index];
     if (variable.space == ptx::Space::shared || variable.external) continue;
@@ -108,7 +110,8 @@ void LoadedModule::place_variables() {
         variable.bytes, variable.type == ptx::Type::b8 ? 0 : ptx::size_of(variable.type)};
     const Region& region = place_written(device_.memory, array, Region::Kind::variable);
     module_.addresses[index] = region.array.address;
-    description_.variables.push_back({variable.symbol, region.array, variable.managed});
+    description_.variables.push_back(
+        {variable.symbol, region.array, variable.managed, used[index]});
   }
   for (std::uint32_t index = 0; index < variables.size(); ++index) {
     if (module_.addresses[index] != 0) fill_variable(index);
