@@ -46,7 +46,7 @@ struct VariableInfo {
   std::string symbol;
   Array array;  ///< `__device__` and `__constant__` variables are copied to like any allocation.
   bool managed = false;
-  bool used = true;  ///< False if no kernel can reach it.
+  bool used = true;  ///< False if no device code names it.
 };
 
 struct Module {

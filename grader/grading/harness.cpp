@@ -162,8 +162,10 @@ void Harness::bind_symbols(const Module& module) {
   }
   for (const VariableInfo& variable : module.variables) {
     const Parameter* declared = workload_.cell->find_parameter(source_name(variable.symbol));
+    // Host code can hand a kernel the address of any variable.
+    const bool reachable = variable.used || workload_.cell->host_entry;
     // The compiler names string literals with a dollar.
-    has_own_variables_ |= variable.used && !variable.symbol.starts_with('$') &&
+    has_own_variables_ |= reachable && !variable.symbol.starts_with('$') &&
                           (declared == nullptr || !declared->is_symbol());
   }
 }
