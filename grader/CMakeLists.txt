@@ -50,7 +50,7 @@ workbook_component(runtime FOLDER runtime/server OPTIMISE 1 USES toolchain)
 add_subdirectory(runtime/client)
 
 workbook_component(course OPTIMISE 1 USES text device PkgConfig::yaml PkgConfig::muparser
-                   nlohmann_json::nlohmann_json)
+                   PkgConfig::png PkgConfig::md4c nlohmann_json::nlohmann_json)
 
 workbook_component(grading OPTIMISE 2 USES course toolchain runtime ${CMAKE_DL_LIBS})
 

@@ -73,6 +73,16 @@ struct Provenance {
   std::string compiler_version, grader_version, source_hash, spec_hash;
 };
 
+/// A share of a cell's points that the spec names: an entry, a rule or a mark for speed.
+struct Part {
+  enum class Kind { entry, rule, time };
+  Kind kind = Kind::rule;
+  std::string name;
+  std::optional<double> points;  ///< Nothing while it waits for a GPU.
+  double max_points = 0;
+  std::string detail;
+};
+
 struct CellResult {
   std::string id, title;
   std::string file;  ///< The graded source, as findings name it.
@@ -86,6 +96,7 @@ struct CellResult {
   bool has_hidden_cases = false;  ///< Whether or not they were run.
   std::string notice;  ///< A sentence from marking: a missing file, an override, a mark to come.
   Provenance provenance;
+  std::vector<Part> parts;
 };
 
 /// A whole program, run under the checks.
