@@ -6,6 +6,7 @@
 
 #include "classroom/bundles/course_copy.hpp"
 #include "classroom/bundles/grader_copy.hpp"
+#include "course/answer_files.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -43,6 +44,7 @@ void add_grader(const Course& course, Bundle& bundle) {
 void add_answers(const Cell& cell, Bundle& bundle) {
   const CellRef to = cell_at("", cell.id);
   bundle.copy(to.solution, cell.solution);
+  bundle.copy(answer_folder(to.solution), answer_folder(cell.solution));
   bundle.copy(to.mistakes, cell.mistakes);
   bundle.copy(to.variants, cell.variants);
   bundle.copy(to.survivors, cell.survivors);
@@ -71,6 +73,9 @@ HandoutSummary write_handout(const Course& course, const std::vector<CellRef>& c
   for (const Cell& cell : handed) {
     // Not the course's own exercise, which the instructor may have solved.
     bundle.give(cell_at("", cell.id).exercise, read_file(cell.stub));
+    for (const std::string& name : cell.files)
+      bundle.give(answer_folder(cell_at("", cell.id).exercise) / name,
+                  read_file(answer_folder(cell.stub) / name));
     if (options.keep_solutions) add_answers(cell, bundle);
   }
   const BundleChanges changes = bundle.write_to(folder, kHandoutLedger);
@@ -84,7 +89,7 @@ HandoutSummary write_handout(const Course& course, const std::vector<CellRef>& c
                any_in_folder(changes.removed, home)) {
       summary.changed_cells.push_back(cell.id);
     }
-    if (any_in_folder(changes.replaced, home + "stub.cu")) summary.changed_stubs.push_back(cell.id);
+    if (any_in_folder(changes.replaced, home + "stub")) summary.changed_stubs.push_back(cell.id);
   }
   return summary;
 }

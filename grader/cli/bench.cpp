@@ -18,7 +18,7 @@ namespace {
 [[noreturn]] void refuse_untimed_cell(const Course& course, const Cell& cell) {
   std::vector<std::string> timed;
   for (const CellRef& other : course.cells) {
-    if (load_cell(other).bench) timed.push_back(other.id);
+    if (load_cell(other).timed_entry() != nullptr) timed.push_back(other.id);
   }
   throw Error(fmt::format("{} has no `bench` in its spec, so there is nothing to time{}", cell.id,
                           timed.empty() ? "" : ". These cells have one: " + join(timed, ", ")));
@@ -39,7 +39,7 @@ GradeOptions file_to_bench(const Arguments& arguments, const Course& course, con
 int run_bench(const Arguments& arguments) {
   const Course course = open_course(arguments);
   const Cell cell = load_cell(find_cell(course, arguments.text("CELL").value()));
-  if (!cell.bench) refuse_untimed_cell(course, cell);
+  if (cell.timed_entry() == nullptr) refuse_untimed_cell(course, cell);
   GradeOptions options = file_to_bench(arguments, course, cell);
   const auto gpu = std::make_shared<GpuBackend>();
   options.backends.extra = gpu;

@@ -7,8 +7,10 @@
 
 #include "cli/invocation.hpp"
 #include "cli/study_text.hpp"
+#include "course/answer_files.hpp"
 #include "report/terminal/layout.hpp"
 #include "storage/files.hpp"
+#include "timing/time_marks.hpp"
 
 namespace workbook::cli {
 
@@ -42,7 +44,12 @@ void CheckSession::check(const std::vector<Cell>& cells) {
     hashes.push_back(plan_.counts_as_progress() ? exercise_hash(cell) : "");
     options.push_back(options_for(cell));
   }
-  grade_cells(toolkit_, cells, std::move(options), [&](std::size_t index, CellResult result) {
+  const Backends& backends = plan_.options.backends;
+  auto* gpu =
+      dynamic_cast<GpuBackend*>((backends.extra ? backends.extra : backends.deciding).get());
+  grade_cells(toolkit_, cells, options, [&](std::size_t index, CellResult result) {
+    if (gpu != nullptr && !gpu->problem(toolkit_.version))
+      timing::TimeMarker(*gpu, toolkit_).settle(cells[index], options[index], result);
     conceal_hidden(result);
     announce(cells[index], result, id_width);
     if (plan_.counts_as_progress()) study_.record(cells[index], result, hashes[index]);
@@ -78,6 +85,8 @@ std::string CheckSession::starting_steps(const Cell& cell, const std::string& le
   Suggestions steps = {{"Read the lesson", study_.command("lesson", cell)}};
   if (!exists(cell.exercise)) steps.emplace_back("Make the file", study_.command("reset", cell));
   steps.emplace_back("Edit", shown_path(cell.exercise));
+  for (const std::string& name : cell.files)
+    steps.emplace_back("And", shown_path(answer_folder(cell.exercise) / name));
   steps.emplace_back("Check it", study_.command("check", cell));
   steps.emplace_back("Or on every save", study_.command("watch", cell));
   return introduction_text(cell, lead, printer_.style) + "\n" +

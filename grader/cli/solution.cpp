@@ -5,6 +5,7 @@
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study.hpp"
+#include "course/answer_files.hpp"
 #include "report/terminal/highlight.hpp"
 #include "report/terminal/layout.hpp"
 #include "storage/error.hpp"
@@ -31,8 +32,12 @@ int run_solution(const Arguments& arguments) {
   const bool earned = study.progress.of(cell.id).passed;
   if (!earned && !arguments.has("--yes") && !agrees_to_spoil(study, cell)) return kExitFailed;
   const Style style = style_of(stdout);
-  const std::string source = read_text(cell.solution);
-  show(style.colour ? highlighted(source, style) : terminal_safe(source));
+  for (const std::filesystem::path& file : answer_files(cell, cell.solution, cell.stub)) {
+    const std::string heading =
+        cell.files.empty() ? "" : fmt::format("// ---- {}\n", file.filename().string());
+    const std::string source = heading + read_text(file);
+    show(style.colour ? highlighted(source, style) : terminal_safe(source));
+  }
   return kExitPassed;
 }
 

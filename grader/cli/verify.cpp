@@ -29,8 +29,9 @@ struct VerifiedCell {
   std::size_t checks_left = 0;
 
   bool sound() const {
-    return error.empty() &&
-           std::all_of(flaws.begin(), flaws.end(), [](const auto& found) { return found.empty(); });
+    return error.empty() && std::all_of(flaws.begin(), flaws.end(), [](const auto& found) {
+             return std::ranges::all_of(found, &Flaw::is_warning);
+           });
   }
   std::size_t count(SoundnessCheck::Subject subject) const {
     return std::count_if(checks.begin(), checks.end(),
@@ -55,17 +56,18 @@ std::string verdict_text(const VerifiedCell& verified, std::size_t id_width,
   using Subject = SoundnessCheck::Subject;
   const Style& style = printer.style;
   const std::string id = padded(verified.id, id_width + 2);
+  std::string text = id + style.paint(Colour::bad, "UNSOUND") + "\n";
   if (verified.sound()) {
-    return fmt::format("{}{}  {}, {}, {}\n", id, style.paint(Colour::good, "SOUND"),
+    text = fmt::format("{}{}  {}, {}, {}\n", id, style.paint(Colour::good, "SOUND"),
                        counted(verified.cell.cases.size(), "case"),
                        counted(verified.count(Subject::variant), "variant"),
                        counted(verified.count(Subject::mistake), "mistake"));
   }
-  std::string text = id + style.paint(Colour::bad, "UNSOUND") + "\n";
   if (!verified.error.empty()) return text + "  " + terminal_safe(verified.error) + "\n\n";
   for (const std::vector<Flaw>& flaws : verified.flaws) {
     for (const Flaw& flaw : flaws) {
-      text += "  " + terminal_safe_line(shown_path(flaw.file) + ": " + flaw.problem) + "\n";
+      text += (flaw.is_warning ? "  " + style.paint(Colour::warning, "warning: ") : "  ") +
+              terminal_safe_line(shown_path(flaw.file) + ": " + flaw.problem) + "\n";
       if (flaw.result) text += "\n" + printer.cell(*flaw.result) + "\n";
     }
   }
@@ -140,6 +142,10 @@ bool verify_mutants(const Toolkit& toolkit, const std::vector<VerifiedCell>& cel
   show("\n");
   for (const VerifiedCell& verified : cells) {
     if (!verified.sound()) continue;
+    if (const std::string why = mutation::why_no_mutants(verified.cell); !why.empty()) {
+      show(fmt::format("{}not mutated: {}\n", padded(verified.id, id_width + 2), why));
+      continue;
+    }
     const mutation::Analysis analysis = mutation::analyse(toolkit, verified.cell, grading);
     show(mutants_text(verified.cell, analysis, id_width, style_of(stdout)));
     ++sound;

@@ -1,6 +1,7 @@
 #include "course/case_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +27,15 @@ Dim3 evaluate_sides(const std::vector<Expression>& expressions, const Lookup& lo
 void plan_array(CasePlan& plan, const Parameter& parameter) {
   const Lookup lookup = lookup_in(plan.values);
   ArrayShape& shape = plan.shapes.emplace_back();
-  shape.sides = evaluate_sides(parameter.size, lookup);
+  double sides[] = {1, 1, 1};
+  for (const Expression& size : parameter.size) {
+    const auto extent = static_cast<std::uint32_t>(evaluate_whole(size, lookup, 0, kLongestSide));
+    double& side = sides[std::min<std::size_t>(shape.extents.size(), 2)];
+    side = std::min(side * extent, 2 * kLongestSide);  // The limit on bytes refuses that.
+    shape.extents.push_back(extent);
+  }
+  shape.sides = {static_cast<std::uint32_t>(sides[0]), static_cast<std::uint32_t>(sides[1]),
+                 static_cast<std::uint32_t>(sides[2])};
   shape.width = shape.sides.x;
   if (parameter.pitch) {
     shape.sides.x = evaluate_whole(parameter.pitch, lookup, shape.width, kLongestSide);
@@ -53,8 +62,15 @@ void require_fit(double value, Scalar scalar, const Parameter& parameter,
   }
 }
 
-void check_fill(const CasePlan& plan, const Parameter& parameter, std::uint64_t elements) {
+void check_fill(const CasePlan& plan, const Parameter& parameter, const ArrayShape& shape) {
   const Fill& fill = plan.fill_of(parameter);
+  const std::uint64_t elements = shape.elements();
+  if (fill.extents.size() == shape.extents.size() && !fill.extents.empty() &&
+      fill.extents != shape.extents) {
+    throw Error(fmt::format("{}: the size of {} is [{}], and that of {} is [{}], fastest first",
+                            fill.origin, parameter.name, fmt::join(shape.extents, ", "),
+                            fill.file.filename().string(), fmt::join(fill.extents, ", ")));
+  }
   const std::vector<Field>& fields = parameter.type.fields;
   for (const PlantedValue& planted : plan.planted_in(parameter, elements))
     require_fit(planted.value, fields[0].scalar, parameter, fill.origin);
@@ -102,9 +118,10 @@ void work_out_plan(CasePlan& plan, const Cell& cell, Draw draw) {
       require_fit(plan.values.at(parameter.name), parameter.type.fields[0].scalar, parameter,
                   variable.expressions[0].origin);
     } else if (parameter.is_filled()) {
-      check_fill(plan, parameter, plan.shapes[i].elements());
+      check_fill(plan, parameter, plan.shapes[i]);
     }
   }
+  for (const auto& input : plan.source->invocation.inputs) plan.bytes += file_size(input.second);
   if (!cell.host_entry) plan_launch(plan, cell);
 }
 

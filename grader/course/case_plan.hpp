@@ -11,6 +11,8 @@ namespace workbook {
 struct ArrayShape {
   Dim3 sides;  ///< x is the length of a row, padding included. A value is an array of one.
   std::uint32_t width = 1;
+  std::vector<std::uint32_t>
+      extents;  ///< As the spec gives them. `sides.z` is all but the first two.
 
   std::uint64_t elements() const { return sides.count(); }
   bool is_padding(std::uint64_t index) const {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,7 @@ struct Fill {
   Pattern pattern = Pattern::any;
   std::optional<std::vector<double>> values;  ///< Fixed ones, field by field.
   std::filesystem::path file;                 ///< The file that `values` came from, if any.
+  std::vector<std::uint32_t> extents;         ///< Of that file, if it has a shape; x first.
   std::vector<Plant> plants;
   std::string origin;
 };
@@ -61,8 +63,9 @@ struct Tolerance {
 
 struct Parameter {
   enum class Role { value, in, out, inout, scratch };
-  /// The last two are variables of the student's file, and no parameters of the entry.
-  enum class Memory { device, host, constant_symbol, device_symbol };
+  /// Only the reference sees a program's parameters, which lie `nowhere`. The last two are
+  /// variables of the student's file, and no parameters of the entry.
+  enum class Memory { device, host, pinned, nowhere, constant_symbol, device_symbol };
   std::string name;
   ElementType type;
   Role role = Role::value;
@@ -72,7 +75,11 @@ struct Parameter {
   Fill fill;
   bool any_order = false;
   std::optional<Tolerance> tolerance;  ///< Replaces the reference's own bound.
+  double mismatches = 0;               ///< The share of its elements that may be wrong.
+  bool by_checker = false;             ///< The cell's checker judges it.
+  bool returned = false;               ///< The entry's return value, as a host array of one.
 
+  bool is_on_host() const { return memory == Memory::host || memory == Memory::pinned; }
   bool is_array() const { return role != Role::value; }
   /// A scalar, whose value is the case's variable of its name.
   bool is_variable() const { return !is_array() && type.is_scalar(); }
@@ -83,6 +90,27 @@ struct Parameter {
   bool is_symbol() const { return memory >= Memory::constant_symbol; }
 };
 
+/// How a whole program is run. Files are by the program's name for them, or kStdin or kStdout.
+struct Invocation {
+  std::vector<TextTemplate> arguments;
+  std::map<std::string, std::filesystem::path> inputs, expected;
+};
+
+constexpr const char* kStdin = "stdin";
+constexpr const char* kStdout = "stdout";
+
+/// Whether a program's file of this name holds bare bytes, and no text.
+bool is_raw_file(const std::filesystem::path& name);
+
+/// A cell whose answer has its own main.
+struct ProgramSpec {
+  Invocation usual;  ///< What each case starts from.
+  Tolerance tolerance;
+  double mismatches = 0;
+  std::vector<std::string> ignored_lines;  ///< Shell patterns.
+  std::optional<Scalar> binary;            ///< The numbers in a .bin file.
+};
+
 struct Case {
   std::string name;
   std::string origin;
@@ -90,7 +118,18 @@ struct Case {
   bool hidden = false, gpu_only = false;
   std::vector<Variable> variables;    ///< The case's own, then the spec's other defaults.
   std::map<std::string, Fill> fills;  ///< By parameter, replacing the parameter's own.
+  Invocation invocation;
 };
+
+/// Points for running the bench's case in time.
+struct TimeMark {
+  std::string name;
+  double points = 0;
+  Expression milliseconds;  ///< At most. May use kModelTime and kCeilingTime.
+};
+
+constexpr const char* kModelTime = "model";
+constexpr const char* kCeilingTime = "ceiling";
 
 struct Bench {
   enum class Ceiling { copy, matmul };
@@ -98,6 +137,13 @@ struct Bench {
   Expression bytes, flops;  ///< Of one run; at least one is given.
   Ceiling ceiling = Ceiling::copy;
   std::vector<Expression> matmul;  ///< m, k and n, for Ceiling::matmul.
+  std::vector<TimeMark> marks;
+};
+
+/// What the grader defines for reference.cpp. One file serves all of a cell's entries.
+struct ReferenceNeeds {
+  std::map<std::string, ElementType> structs;
+  bool checkers = false, programs = false;
 };
 
 struct Cell : CellRef {
@@ -105,8 +151,18 @@ struct Cell : CellRef {
 
   std::string title, summary;
   double max_points = 10;
+  /// Of a cell with `entries`, each as a cell of its own, with its share of the points. The outer
+  /// cell then has no entry, and its cases are theirs.
+  std::vector<Cell> entries;
+  std::string entry_label;  ///< Of one of those. Its cases' names start with it.
   std::string entry;
-  bool host_entry = false;
+  bool host_entry = false;  ///< Also for a program.
+  std::optional<ProgramSpec> program;
+  std::vector<std::string> files;            ///< The answer's further files: see answer_files.hpp.
+  std::vector<std::filesystem::path> links;  ///< The instructor's sources, built with the answer.
+  std::string reference_function = "reference", checker;
+  ReferenceNeeds reference_needs;
+  double host_seconds = 2;
   bool relaxed_constexpr = true;
   std::vector<Expression> grid, block;  ///< Of a kernel entry, x first.
   Expression shared_bytes;
@@ -126,6 +182,16 @@ struct Cell : CellRef {
   /// Hashes of the spec, reference, stub, headers and data files. `spec_hash` covers the hidden
   /// cases too; `public_hash` does not, so a handout has the same one.
   std::string spec_hash, public_hash;
+
+  /// Those that have an entry: its `entries`, or else itself.
+  std::span<const Cell> gradable() const;
+  /// The one of those that has this case.
+  const Cell& owner_of(const std::string& case_name) const;
+  /// The first of those that has a bench, if any.
+  const Cell* timed_entry() const;
+  double time_points() const;
+  /// What the cases share: all but the points of rules and for time.
+  double case_points() const;
 
   const Parameter* find_parameter(const std::string& name) const;
   const Case* find_case(const std::string& name) const;

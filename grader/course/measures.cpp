@@ -62,6 +62,14 @@ constexpr HostMeasure kHostMeasures[] = {
   {"leaked_allocations", "allocations that are never freed", [](const Measured& m) { return m.leaked_allocations; }},
   {"uploaded_bytes",     "bytes copied to the device",       [](const Measured& m) { return m.copies.uploaded_bytes; }},
   {"downloaded_bytes",   "bytes copied from the device",     [](const Measured& m) { return m.copies.downloaded_bytes; }},
+  {"streams",            "streams that are given work",      [](const Measured& m) { return m.streams.streams; }},
+  {"pinned_bytes",       "bytes copied between the device and pinned memory",   [](const Measured& m) { return m.streams.pinned_bytes; }},
+  {"pageable_bytes",     "bytes copied between the device and pageable memory", [](const Measured& m) { return m.streams.pageable_bytes; }},
+  {"overlapped_bytes",          "bytes that can be copied while a kernel runs",     [](const Measured& m) { return m.streams.overlapped_upload_bytes + m.streams.overlapped_download_bytes; }},
+  {"overlapped_upload_bytes",   "bytes that can be uploaded while a kernel runs",   [](const Measured& m) { return m.streams.overlapped_upload_bytes; }},
+  {"overlapped_download_bytes", "bytes that can be downloaded while a kernel runs", [](const Measured& m) { return m.streams.overlapped_download_bytes; }},
+  {"overlapped_launches",       "kernels that can run during a copy",               [](const Measured& m) { return m.streams.overlapped_launches; }},
+  {"concurrent_launches",       "kernels that can run beside another",              [](const Measured& m) { return m.streams.concurrent_launches; }},
 };
 
 constexpr ShapeMeasure kShapeMeasures[] = {

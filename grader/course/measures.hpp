@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "device/stream_use.hpp"
 
 namespace workbook {
 
@@ -50,6 +51,7 @@ struct Measured {
   std::span<const MeasuredLaunch> launches;
   std::uint64_t leaked_allocations = 0;
   HostCopies copies;
+  StreamUse streams;
 };
 
 /// Every measure's name, with and without a prefix, for a cell that has these arrays.

@@ -67,6 +67,7 @@ std::vector<Expression> planning_expressions(const Case& source, const Cell& cel
       append_fill(all, parameter.fill);
   }
   for (const auto& own : source.fills) append_fill(all, own.second);
+  for (const TextTemplate& word : source.invocation.arguments) append(expressions_in(word));
   append(cell.grid);
   append(cell.block);
   return all;
@@ -156,8 +157,10 @@ std::vector<Case> read_case(const Node& node, const Cell& cell,
   if (node.entries().size() > kMostKeys)
     node.fail(fmt::format("a case has at most {} keys", kMostKeys));
   Case base{.origin = node.origin()};
+  if (cell.program) base.invocation = cell.program->usual;
   std::vector<const Node*> sweeps;
   for (const Node& entry : node.entries()) {
+    if (cell.program && read_invocation_key(entry, folder, base.invocation)) continue;
     const Parameter* parameter = cell.find_parameter(entry.key);
     if (entry.key == "name") {
       base.name = entry.text();
@@ -177,7 +180,11 @@ std::vector<Case> read_case(const Node& node, const Cell& cell,
   }
   std::vector<Case> cases = {base};
   for (const Node* sweep : sweeps) cases = swept(cases, *sweep);
-  for (Case& each : cases) add_missing(each.variables, defaults);
+  for (Case& each : cases) {
+    for (const Parameter& parameter : cell.parameters)
+      add_missing(each.variables, sizes_from_file(parameter, CasePlan{&each}.fill_of(parameter)));
+    add_missing(each.variables, defaults);
+  }
   return cases;
 }
 

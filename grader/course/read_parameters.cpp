@@ -7,13 +7,12 @@
 #include "course/spec_sections.hpp"
 #include "course/spec_words.hpp"
 #include "course/suggestion.hpp"
-#include "storage/error.hpp"
-#include "storage/files.hpp"
-#include "text/decode.hpp"
 #include "text/strings.hpp"
 
 namespace workbook::spec {
 namespace {
+
+constexpr std::size_t kMostDimensions = 8;
 
 using Structs = std::map<std::string, ElementType>;
 
@@ -60,41 +59,6 @@ std::vector<double> read_inline_values(const Node& node) {
   return values;
 }
 
-std::vector<double> read_value_file(const std::filesystem::path& path) {
-  Node item{.kind = Node::Kind::scalar, .file = std::make_shared<std::string>(shown_path(path))};
-  std::vector<double> values;
-  for (const std::string& line : split_lines(read_text(path))) {
-    for (const std::string& word : split_words(replace_all(line, ",", " "))) {
-      item.scalar = replace_all(word, "\"", "");
-      values.push_back(item.number(-DBL_MAX, DBL_MAX));
-    }
-    ++item.line;
-  }
-  return values;
-}
-
-std::filesystem::path find_value_file(const Node& node, const std::filesystem::path& folder) {
-  const std::filesystem::path name = std::filesystem::path(node.text()).lexically_normal();
-  if (name.is_absolute() || *name.begin() == ".." ||
-      !std::filesystem::is_regular_file(folder / name)) {
-    node.fail(fmt::format("there is no file \"{}\" in {}", node.text(), shown_path(folder)));
-  }
-  return folder / name;
-}
-
-Tolerance read_tolerance(const Node& node) {
-  if (node.kind != Node::Kind::map) {
-    node.choice(Words{"exact"});
-    return {};
-  }
-  node.allow_only(kToleranceKeys);
-  const auto part = [&](std::string_view key) {
-    const Node* given = node.find(key);
-    return given == nullptr ? 0 : given->number(0, DBL_MAX);
-  };
-  return {part("absolute"), part("relative")};
-}
-
 void refuse_keys(const Node& node, std::span<const std::string_view> keys, const std::string& why) {
   for (const std::string_view key : keys) {
     if (const Node* given = node.find(key)) given->fail(why);
@@ -102,18 +66,26 @@ void refuse_keys(const Node& node, std::span<const std::string_view> keys, const
 }
 
 void read_array_keys(const Node& node, const Cell& cell, Parameter& parameter) {
-  parameter.size = node.at("size").expressions(1, 3);
+  parameter.size = node.at("size").expressions(1, kMostDimensions);
   parameter.pitch = node.expression_of("pitch");
   parameter.role = static_cast<Parameter::Role>(1 + node.at("role").choice(kRoles));
   if (const Node* memory = node.find("memory")) {
     if (parameter.is_symbol()) {
       if (memory->choice(Words{"constant", "device"}) == 1)
         parameter.memory = Parameter::Memory::device_symbol;
-    } else if (memory->choice(Words{"device", "host"}) == 1) {
-      if (!cell.host_entry) memory->fail("a kernel cannot take host memory");
-      parameter.memory = Parameter::Memory::host;
+    } else {
+      parameter.memory =
+          static_cast<Parameter::Memory>(memory->choice(Words{"device", "host", "pinned"}));
+      if (parameter.is_on_host() && !cell.host_entry)
+        memory->fail("a kernel cannot take host memory");
     }
   }
+  if (cell.program) {
+    if (parameter.role != Parameter::Role::in || parameter.is_symbol())
+      node.fail("a program's arrays are inputs, from which the reference makes its files");
+    parameter.memory = Parameter::Memory::nowhere;
+  }
+  if (const Node* share = node.find("mismatches")) parameter.mismatches = read_share(*share);
   if (parameter.memory == Parameter::Memory::constant_symbol &&
       parameter.role != Parameter::Role::in) {
     node.at("role").fail("kernels cannot write constant memory; add `memory: device`");
@@ -136,7 +108,8 @@ Parameter read_parameter(const Node& node, const Cell& cell, const Structs& stru
     refuse_keys(node, Words{"role", "pitch", "memory"},
                 "this is for arrays, and there is no `size`");
   }
-  if (!parameter.is_output()) refuse_keys(node, Words{"order", "tolerance"}, "this is for outputs");
+  if (!parameter.is_output())
+    refuse_keys(node, Words{"order", "tolerance", "mismatches"}, "this is for outputs");
   if (!parameter.is_filled())
     refuse_keys(node, kFillKeys, "this array starts unwritten; to fill it, give it `role: inout`");
   if (parameter.is_variable()) {
@@ -147,7 +120,48 @@ Parameter read_parameter(const Node& node, const Cell& cell, const Structs& stru
   return parameter;
 }
 
+Parameter read_returned(const Node& node, const Cell& cell, const Structs& structs) {
+  if (!cell.host_entry || cell.program) node.fail("only a `host` entry returns a value");
+  const bool is_map = node.kind == Node::Kind::map;
+  Parameter returned{.name = "the return value",
+                     .type = read_type(is_map ? node.at("type") : node, structs),
+                     .role = Parameter::Role::out,
+                     .memory = Parameter::Memory::host,
+                     .size = {parse_expression("1", node.origin())},
+                     .returned = true};
+  if (!is_map) return returned;
+  node.allow_only(kReturnKeys);
+  if (const Node* tolerance = node.find("tolerance"))
+    returned.tolerance = read_tolerance(*tolerance);
+  if (const Node* checked = node.find("checked");
+      checked != nullptr && checked->choice(Words{"false", "true"}) == 0) {
+    returned.role = Parameter::Role::scratch;
+  }
+  return returned;
+}
+
 }  // namespace
+
+Tolerance read_tolerance(const Node& node) {
+  if (node.kind != Node::Kind::map) {
+    node.choice(Words{"exact"});
+    return {};
+  }
+  node.allow_only(kToleranceKeys);
+  const auto part = [&](std::string_view key) {
+    const Node* given = node.find(key);
+    return given == nullptr ? 0 : given->number(0, DBL_MAX);
+  };
+  return {part("absolute"), part("relative")};
+}
+
+double read_share(const Node& node) {
+  Node number = node;
+  number.scalar = node.text();
+  if (!number.scalar.ends_with('%')) return number.number(0, 1);
+  number.scalar.pop_back();
+  return number.number(0, 100) / 100;
+}
 
 Fill read_fill(const Node& node, const Parameter& parameter, const std::filesystem::path& folder) {
   Fill fill{.origin = node.origin()};
@@ -158,7 +172,7 @@ Fill read_fill(const Node& node, const Parameter& parameter, const std::filesyst
   for (const std::string_view whole : {"value", "values", "file"}) {
     if (node.find(whole) == nullptr) continue;
     for (const std::string_view& other : kFillKeys) {
-      if (other != whole && other != "plant")
+      if (other != whole && other != "plant" && other != "scale")
         refuse_keys(node, {&other, 1}, fmt::format("this cannot go with `{}`", whole));
     }
   }
@@ -175,8 +189,10 @@ Fill read_fill(const Node& node, const Parameter& parameter, const std::filesyst
   }
   if (const Node* values = node.find("values")) fill.values = read_inline_values(*values);
   if (const Node* file = node.find("file")) {
-    fill.file = find_value_file(*file, folder);
-    fill.values = read_value_file(fill.file);
+    fill.file = find_cell_file(*file, folder);
+    read_fill_file(node, parameter, fill);
+  } else if (const Node* scale = node.find("scale")) {
+    scale->fail("this goes with `file` only");
   }
   for (const Node& plant : node.items_of("plant")) {
     if (!parameter.type.is_scalar()) plant.fail("a planted value needs a scalar type");
@@ -201,6 +217,8 @@ std::vector<Parameter> read_parameters(const Node& root, const Cell& cell) {
     parameters.push_back(std::move(parameter));
   };
   for (const Node& node : root.items_of("params")) add(node, Parameter::Memory::device);
+  if (const Node* returns = root.find("returns"))
+    parameters.push_back(read_returned(*returns, cell, structs));
   for (const Node& node : root.items_of("symbols")) add(node, Parameter::Memory::constant_symbol);
   return parameters;
 }

@@ -54,8 +54,7 @@ namespace {
 std::vector<std::string> read_rule_outputs(const Node& node, const Cell& cell) {
   std::vector<std::string> outputs;
   for (const Parameter& parameter : cell.parameters) {
-    if (parameter.is_output() && parameter.memory != Parameter::Memory::host)
-      outputs.push_back(parameter.name);
+    if (parameter.is_output() && !parameter.is_on_host()) outputs.push_back(parameter.name);
   }
   if (outputs.empty()) node.fail("this rule needs an output in device memory");
   const Node* of = node.find("of");
@@ -108,6 +107,10 @@ void read_subject(const Node& subject, const Cell& cell, Rule& rule) {
       return;
     case Rule::Kind::computed_by:
       require_host_entry(subject, cell);
+      if (cell.program)
+        subject.fail(
+            "a program's inputs cannot be followed: ask for `launches` and `global_writes` "
+            "instead");
       subject.choice(Words{"kernels"});
       return;
     case Rule::Kind::writers_per_element:
@@ -155,6 +158,12 @@ Rule read_rule(const Node& node, const Cell& cell) {
     rule.outputs = read_rule_outputs(node, cell);
   } else if (const Node* of = node.find("of")) {
     of->fail("this goes with the rules on who writes only");
+  }
+  rule.name = node.text_of("name");
+  if (const Node* points = node.find("points")) {
+    rule.points = points->number(0, kMostPoints);
+    if (rule.name.empty()) rule.name = rule.counts;
+    if (rule.name.empty()) node.fail("a rule with points needs a `name`, which the report lists");
   }
   return rule;
 }

@@ -34,6 +34,9 @@ struct Rule {
   std::vector<std::string> outputs;  ///< The outputs that a rule on writers applies to.
   std::vector<std::string> words;    ///< Names in the source, libraries, or one function's name.
   TextTemplate message;
+  /// With points, breaking it costs those and fails no case. They are scaled as the cell's are.
+  std::optional<double> points;
+  std::string name;  ///< Of a rule with points.
 
   bool is_on_writers() const { return kind >= Kind::writers_per_element && kind <= Kind::writer; }
   /// Every expression of the rule, including those in its message.

@@ -8,20 +8,30 @@ namespace workbook::spec {
 using Words = const std::string_view[];
 
 inline constexpr Words kCellKeys = {
-    "format", "title",     "summary",      "points",       "kernel",  "host",
-    "grid",   "block",     "shared_bytes", "params",       "symbols", "structs",
-    "ranges", "variables", "cases",        "rules",        "show",    "prints",
-    "bug",    "hints",     "quiz",         "instructions", "bench",   "relaxed_constexpr",
-    "traps"};
-inline constexpr Words kParameterKeys = {"name",    "type",  "size",      "pitch",  "role",
-                                         "memory",  "order", "tolerance", "random", "step",
-                                         "pattern", "value", "values",    "file",   "plant"};
+    "format",    "title",     "summary",      "points",       "kernel",  "host",
+    "grid",      "block",     "shared_bytes", "params",       "symbols", "structs",
+    "ranges",    "variables", "cases",        "rules",        "show",    "prints",
+    "bug",       "hints",     "quiz",         "instructions", "bench",   "relaxed_constexpr",
+    "traps",     "program",   "returns",      "entries",      "files",   "links",
+    "reference", "checker",   "host_seconds"};
+/// Those that only the whole cell has. An item of `entries` takes the others, and `name`.
+inline constexpr Words kWholeCellKeys = {"format", "title",   "summary", "hints",
+                                         "quiz",   "entries", "files",   "links"};
+inline constexpr Words kParameterKeys = {
+    "name", "type",    "size",  "pitch",  "role", "memory", "order", "tolerance", "random",
+    "step", "pattern", "value", "values", "file", "plant",  "scale", "mismatches"};
+inline constexpr Words kReturnKeys = {"type", "tolerance", "checked"};
+inline constexpr Words kCheckerKeys = {"function", "of"};
+inline constexpr Words kProgramKeys = {"arguments",  "inputs", "expected", "tolerance",
+                                       "mismatches", "ignore", "binary"};
 inline constexpr Words kFillKeys = {"random", "step", "pattern", "value",
-                                    "values", "file", "plant"};
+                                    "values", "file", "plant",   "scale"};
 inline constexpr Words kPlantKeys = {"at", "value", "every"};
 inline constexpr Words kRangeKeys = {"from", "to", "step"};
 inline constexpr Words kToleranceKeys = {"absolute", "relative"};
 inline constexpr Words kCaseKeys = {"name", "weight", "device"};
+/// Keys of a case only in a program's cell; elsewhere they are free for variables.
+inline constexpr Words kInvocationKeys = {"arguments", "inputs", "expected"};
 inline constexpr Words kDrawKeys = {"random", "one_of", "sweep"};
 inline constexpr Words kRuleKeys = {"require",
                                     "measure",
@@ -41,12 +51,15 @@ inline constexpr Words kRuleKeys = {"require",
                                     "when",
                                     "per",
                                     "of",
-                                    "message"};
+                                    "message",
+                                    "points",
+                                    "name"};
 inline constexpr Words kTrapKeys = {"as_if", "finding", "says", "when", "advice"};
 inline constexpr Words kRemarkKeys = {"text", "when"};
 inline constexpr Words kQuestionKeys = {"text", "given", "steps", "examples"};
 inline constexpr Words kStepKeys = {"name", "ask", "answer", "working", "within"};
-inline constexpr Words kBenchKeys = {"case", "bytes", "flops", "ceiling"};
+inline constexpr Words kBenchKeys = {"case", "bytes", "flops", "ceiling", "marks"};
+inline constexpr Words kTimeMarkKeys = {"name", "points", "milliseconds"};
 
 // Each in the order of its enum in cell.hpp or rule.hpp, less any first member that has no word.
 inline constexpr Words kRuleKinds = {

@@ -5,9 +5,14 @@
 #include "grading/diagnosis.hpp"
 #include "grading/host_work.hpp"
 #include "grading/output_findings.hpp"
+#include "grading/program_files.hpp"
+#include "grading/reference.hpp"
 #include "grading/rules.hpp"
+#include "grading/source_tokens.hpp"
 #include "grading/traps.hpp"
+#include "process/paths.hpp"
 #include "text/unicode.hpp"
+#include "toolchain/entry.hpp"
 
 namespace workbook {
 namespace {
@@ -19,13 +24,23 @@ bool doing_nothing_passes(const Workload& workload) {
   for (std::size_t i = 0; i < workload.inputs.size(); ++i) {
     const Parameter& parameter = workload.cell->parameters[i];
     if (!parameter.is_output()) continue;
+    if (parameter.by_checker && workload.plan.shapes[i].elements() != 0) return false;
     const std::vector<reference_abi::Mark>& marks = workload.expected[i].marks;
     const auto end = marks.begin() + static_cast<std::ptrdiff_t>(workload.expected[i].checked);
     if (std::find(marks.begin(), end, reference_abi::computed) == end) continue;
     if (!parameter.is_input() || !Comparison(workload, i, {.bytes = workload.inputs[i]}).passed())
       return false;
   }
-  return workload.printed.empty();
+  const bool checks_a_program = workload.cell->program && !workload.cell->checker.empty();
+  return workload.printed.empty() && !checks_a_program &&
+         file_findings(workload, {{kStdout, ""}}).empty();
+}
+
+SourceLine main_line(const Compiled& program) {
+  SourceSet sources;
+  for (const auto& [shown, text] : program.texts)
+    sources.files.push_back({.shown = shown, .text = text});
+  return find_entry_line({.name = "main"}, sources);
 }
 
 std::string capped_output(const std::string& printed) {
@@ -39,8 +54,8 @@ std::vector<ArrayEvidence> evidence_of(const std::map<std::size_t, Comparison>& 
   std::vector<ArrayEvidence> arrays;
   arrays.reserve(comparisons.size());
   for (const auto& [index, comparison] : comparisons) {
-    arrays.push_back({comparison, log.array(index), log,
-                      counted && comparison.parameter.memory != Parameter::Memory::host});
+    arrays.push_back(
+        {comparison, log.array(index), log, counted && !comparison.parameter.is_on_host()});
   }
   return arrays;
 }
@@ -56,7 +71,8 @@ void add_output_findings(const std::vector<ArrayEvidence>& arrays, std::vector<F
 
 void judge_finished_run(Device& device, Harness& harness, const EntryRun& run,
                         const Workload& workload, const CompiledSource& compiled,
-                        const HarnessOptions& options, Maps maps, CaseResult& result) {
+                        const HarnessOptions& options, Maps maps, CaseResult& result,
+                        std::vector<RuleOutcome>& rules) {
   const bool counted = options.capabilities.observes_accesses;
   const std::map<std::size_t, Comparison> comparisons = harness.compare();
   const RunEvidence evidence{.workload = workload,
@@ -71,15 +87,21 @@ void judge_finished_run(Device& device, Harness& harness, const EntryRun& run,
                                                                 options, harness);
                              }};
   add_output_findings(evidence.arrays, result.findings);
-  // Two calls print twice.
-  if (auto finding = printed_finding(workload, run.printed);
-      finding && !options.variation.second_call) {
+  if (auto finding = workload.reference->check(workload, comparisons, run.files))
     result.findings.push_back(std::move(*finding));
+  if (workload.cell->program) {
+    for (Finding& finding : file_findings(workload, run.files))
+      result.findings.push_back(std::move(finding));
+  } else if (!options.variation.second_call) {  // Two calls print twice.
+    if (auto finding = printed_finding(workload, run.printed))
+      result.findings.push_back(std::move(*finding));
   }
-  if (options.variation.is_usual()) apply_rules(evidence, result);
+  if (options.variation.is_usual()) apply_rules(evidence, result, rules);
   if (maps == Maps::of_failures && !has_error(result.findings)) return;
   for (const ArrayEvidence& array : evidence.arrays) {
-    if (array.comparison.parameter.is_output()) result.outputs.push_back(output_map(array));
+    const Parameter& parameter = array.comparison.parameter;
+    if (parameter.is_output() && !parameter.by_checker && !parameter.returned)
+      result.outputs.push_back(output_map(array));
   }
   if (options.variation.is_usual()) add_diagnoses(*workload.cell, counted, result);
 }
@@ -97,8 +119,9 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
                     .launches = std::move(run.launches),
                     .output = capped_output(run.printed),
                     .not_checked = options.capabilities.not_checked};
+  std::vector<RuleOutcome> rules = rules_that_apply(workload, harness.measured(run));
   if (run.finished)
-    judge_finished_run(device, harness, run, workload, compiled, options, maps, result);
+    judge_finished_run(device, harness, run, workload, compiled, options, maps, result, rules);
   TrapEvidence traps;
   if (options.variation.is_usual()) {
     traps = gather_trap_evidence(workload, harness, run, options.capabilities.observes_accesses,
@@ -123,10 +146,26 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
           .ran_out_of_instructions = run.ran_out_of_instructions,
           .order_dependent = run.order_dependent,
           .may_keep_state = run.may_keep_state,
-          .traps = std::move(traps)};
+          .traps = std::move(traps),
+          .rules = std::move(rules)};
 }
 
 }  // namespace
+
+CompiledSource::CompiledSource(const Toolkit& toolkit, const Cell& cell,
+                               const CompileRequest& request)
+    : program(compile(toolkit, request)),
+      line_table(program, request.sandboxed),
+      debug_build(toolkit, request) {
+  for (const auto& file : program.texts) {
+    const bool is_the_courses = std::ranges::any_of(cell.include_dirs, [&](const auto& folder) {
+      return lies_within(file.first, folder);
+    });
+    if (is_the_courses) continue;
+    for (std::string& token : source_tokens(file.second)) tokens.push_back(std::move(token));
+  }
+  if (cell.program && program.ok()) program.entry_line = main_line(program);
+}
 
 std::vector<std::pair<std::string, double>> shown_variables(const Workload& workload) {
   std::vector<std::pair<std::string, double>> shown;
@@ -160,6 +199,9 @@ std::vector<Finding> check_arrays(Harness& harness) {
   const std::map<std::size_t, Comparison> comparisons = harness.compare();
   std::vector<Finding> findings;
   add_output_findings(evidence_of(comparisons, harness.log(), false), findings);
+  const Workload& workload = harness.workload();
+  if (auto finding = workload.reference->check(workload, comparisons, {}))
+    findings.push_back(std::move(*finding));
   return findings;
 }
 

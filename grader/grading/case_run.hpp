@@ -8,6 +8,7 @@
 
 #include "grading/harness.hpp"
 #include "grading/result.hpp"
+#include "grading/rules.hpp"
 #include "grading/skipped_barriers.hpp"
 #include "grading/traps.hpp"
 
@@ -15,19 +16,14 @@ namespace workbook {
 
 /// A student's file, compiled. The runs of all its cases share it.
 struct CompiledSource {
-  CompiledSource(const Toolkit& toolkit, const CompileRequest& request,
-                 std::vector<std::string> tokens)
-      : program(compile(toolkit, request)),
-        tokens(std::move(tokens)),
-        line_table(program, request.sandboxed),
-        debug_build(toolkit, request) {}
+  CompiledSource(const Toolkit& toolkit, const Cell& cell, const CompileRequest& request);
   /// Of a program that was not compiled from a file of its own, such as a mutant. Findings in
   /// its host code get no lines: looking them up would take longer than running it.
   CompiledSource(Compiled built, std::vector<std::string> tokens)
       : program(std::move(built)), tokens(std::move(tokens)), line_table(kNoLines, false) {}
 
   Compiled program;
-  std::vector<std::string> tokens;
+  std::vector<std::string> tokens;  ///< Of the student's files, headers too.
   mutable runtime::LineTable line_table;
   mutable DebugBuild debug_build;
 
@@ -43,6 +39,7 @@ struct CaseRun {
   bool order_dependent = false;  ///< Another schedule may give another result.
   bool may_keep_state = false;   ///< A second call may give another result.
   TrapEvidence traps;
+  std::vector<RuleOutcome> rules;  ///< By rule.
 };
 
 enum class Maps { of_failures, always };

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "grading/scalars.hpp"
+#include "grading/text_comparison.hpp"
 
 namespace workbook {
 namespace {
@@ -37,12 +38,39 @@ Comparison::Comparison(const Workload& workload, std::size_t index, FinalArray f
     return;
   states_.resize(shape.elements(), ElementState::right);
   mark_unwritten();
+  if (parameter.is_output() && !workload.cell->checker.empty()) {
+    for (std::uint64_t i = 0; i < states_.size(); ++i) {
+      surely_unwritten_.push_back(states_[i] == ElementState::never_written &&
+                                          (!final_.guessed || unwritten_cause(i) != nullptr)
+                                      ? 1
+                                      : 0);
+    }
+  }
   if (parameter.any_order) pair_in_any_order();
   for (std::uint64_t i = judge_floats_while_right(0); i < states_.size();
        i = judge_floats_while_right(i + 1)) {
     states_[i] = judge(i);
     if (states_[i] != ElementState::right && states_[i] != ElementState::padding) ++failures_;
   }
+  if (parameter.mismatches > 0) allow_mismatches();
+}
+
+/// Only wrong values are excused: no element may be left out, or be no number.
+void Comparison::allow_mismatches() {
+  std::uint64_t computed = 0, wrong = 0;
+  for (std::uint64_t i = 0; i < states_.size(); ++i) {
+    if (!is_computed(i)) continue;
+    ++computed;
+    if (states_[i] == ElementState::wrong && std::isfinite(got(i, telling_field(i)))) ++wrong;
+  }
+  allowed_wrong_ = allowed_mismatches(parameter.mismatches, computed);
+  if (wrong > allowed_wrong_) return;
+  for (std::uint64_t i = 0; i < states_.size(); ++i) {
+    if (is_computed(i) && states_[i] == ElementState::wrong &&
+        std::isfinite(got(i, telling_field(i))))
+      states_[i] = ElementState::right;
+  }
+  failures_ -= wrong;
 }
 
 /// Gaps between a struct's fields may stay unwritten.
@@ -128,6 +156,7 @@ std::uint64_t Comparison::judge_floats_while_right(std::uint64_t index) {
 
 ElementState Comparison::judge(std::uint64_t index) const {
   const bool unwritten = states_[index] == ElementState::never_written;
+  if (parameter.by_checker && !shape.is_padding(index)) return ElementState::right;
   if (parameter.is_output() && index >= expected_.checked) return ElementState::padding;
   if (!parameter.is_output() || expected_.marks[index] == reference_abi::untouched) {
     const bool intact = before_.empty() ? unwritten && unwritten_cause(index) == nullptr

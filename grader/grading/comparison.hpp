@@ -30,6 +30,12 @@ class Comparison {
   const std::vector<ElementState>& states() const { return states_; }
   bool passed() const { return failures_ == 0; }
 
+  /// How many elements the spec lets be wrong.
+  std::uint64_t allowed_wrong() const { return allowed_wrong_; }
+  /// For a checker: the array, and of an output, 1 for each element that is known to be unwritten.
+  const Bytes& final_bytes() const { return final_.bytes; }
+  const std::vector<unsigned char>& surely_unwritten() const { return surely_unwritten_; }
+
   /// Whether the element had a value before, and still has it.
   bool is_unchanged(std::uint64_t index) const;
   /// Whether it is an element that the reference has given a value.
@@ -59,6 +65,7 @@ class Comparison {
   bool field_matches(std::uint64_t index, std::size_t field) const;
   bool matches(std::uint64_t index) const;
   void mark_unwritten();
+  void allow_mismatches();
   void pair_in_any_order();
   std::uint64_t judge_floats_while_right(std::uint64_t index);
   ElementState judge(std::uint64_t index) const;
@@ -68,7 +75,8 @@ class Comparison {
   FinalArray final_;
   std::vector<ElementState> states_;
   std::vector<std::uint64_t> partners_;
-  std::uint64_t failures_ = 0;
+  std::vector<unsigned char> surely_unwritten_;
+  std::uint64_t failures_ = 0, allowed_wrong_ = 0;
 };
 
 }  // namespace workbook

@@ -66,10 +66,10 @@ void add_diagnoses(const Cell& cell, bool counted, CaseResult& result) {
       return each.kind == FindingKind::wrong_output && each.element &&
              each.element->array == map.name;
     });
+    if (finding == result.findings.end()) continue;
     const Parameter& parameter = *cell.find_parameter(map.name);
-    if (finding == result.findings.end() || parameter.any_order) continue;
-    const bool copied =
-        parameter.memory == Parameter::Memory::host || (counted && has_copied_elements(map));
+    if (parameter.any_order || parameter.returned) continue;
+    const bool copied = parameter.is_on_host() || (counted && has_copied_elements(map));
     finding->advice =
         diagnose(map, result.launches, cell.host_entry ? LaunchedBy::student : LaunchedBy::grader,
                  copied ? FilledBy::copy : FilledBy::kernels);

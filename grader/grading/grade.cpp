@@ -8,7 +8,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "course/answer_files.hpp"
 #include "grading/case_queue.hpp"
+#include "grading/parts.hpp"
 #include "grading/score.hpp"
 #include "grading/source_tokens.hpp"
 #include "process/parallel.hpp"
@@ -67,7 +69,7 @@ void add_unoptimised_findings(const Toolkit& toolkit, const GradingJob& job, Cas
   const Case& source = *job.cell.find_case(result.name);
   CompileRequest request = compile_request(job.cell, job.options);
   request.unoptimised = true;
-  const CompiledSource compiled(toolkit, request, job.compiled.tokens);
+  const CompiledSource compiled(toolkit, job.cell, request);
   if (!compiled.program.ok() || source.gpu_only) return;
   std::vector<Finding> found = simulate(job.cell, job.reference, compiled, job.options, source, {},
                                         nullptr, Maps::of_failures)
@@ -118,7 +120,9 @@ void run_and_score(const Toolkit& toolkit, const GradingJob& job,
   for (CaseRun& run : runs) contradicted.merge(run.traps.contradicted);
   for (CaseRun& run : runs) explain_traps(run.traps, contradicted, run.result.findings);
   result.verdict = verdict_of(runs);
-  result.points = points_of(job.cell, runs, backends.front()->kind());
+  Score score = score_of(job.cell, runs, backends.front()->kind());
+  result.points = score.points;
+  result.parts = std::move(score.parts);
   result.reported_case = case_to_report(runs, options.only_case.has_value());
   for (CaseRun& run : runs) result.cases.push_back(std::move(run.result));
 
@@ -133,13 +137,34 @@ void run_and_score(const Toolkit& toolkit, const GradingJob& job,
   }
 }
 
+CellResult grade_entry(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
+                       const std::vector<Backend*>& backends) {
+  // Not with one thread: that is how marking keeps within its cores and memory.
+  auto building = std::async(options.threads == 1 ? std::launch::deferred : std::launch::async,
+                             [&] { return Reference(cell); });
+  const CompiledSource compiled(toolkit, cell, compile_request(cell, options));
+  const Reference reference = building.get();
+  CellResult result{.findings = compiled.program.findings,
+                    .diagnostics = compiled.program.diagnostics};
+  if (!compiled.program.ok()) {
+    result.verdict = has_error(result.findings, FindingKind::compile) ||
+                             !has_error(result.findings, FindingKind::unsupported)
+                         ? Verdict::compile_error
+                         : Verdict::unsupported;
+    return result;
+  }
+  run_and_score(toolkit, {cell, reference, compiled, options}, backends, result);
+  return result;
+}
+
 }  // namespace
 
 Entry entry_of(const Cell& cell) {
   Entry entry{.kind = cell.host_entry ? Entry::Kind::host : Entry::Kind::kernel,
               .name = cell.entry};
   for (const Parameter& parameter : cell.parameters) {
-    if (parameter.is_symbol()) continue;
+    if (parameter.returned) entry.returns = parameter.type.name;
+    if (parameter.is_symbol() || parameter.returned) continue;
     const char* qualifier = parameter.role == Parameter::Role::in ? "const " : "";
     entry.parameters.push_back(
         {qualifier + parameter.type.name + (parameter.is_array() ? "*" : ""), parameter.name});
@@ -149,25 +174,41 @@ Entry entry_of(const Cell& cell) {
 
 CompileRequest compile_request(const Cell& cell, const GradeOptions& options) {
   const fs::path file = graded_file(cell, options);
-  return {.sources = {file},
-          .shown_as = options.shown_as.empty() ? shown_path(file) : options.shown_as,
-          .include_dirs = cell.include_dirs,
-          .entry = entry_of(cell),
-          .relaxed_constexpr = cell.relaxed_constexpr,
-          .sandboxed = options.sandboxed};
+  CompileRequest request{
+      .sources = answer_files(cell, file, options.base.empty() ? cell.stub : options.base),
+      .shown_as = options.shown_as.empty() ? shown_path(file) : options.shown_as,
+      .relaxed_constexpr = cell.relaxed_constexpr,
+      .sandboxed = options.sandboxed,
+      .root = options.root,
+      .copies_only = true};
+  if (!cell.program) request.entry = entry_of(cell);
+  // A header is found in the same places, and the same order, as the further files.
+  std::vector<fs::path> folders = {answer_folder(file)};
+  if (!cell.files.empty())
+    folders.insert(folders.end(), {absolute(file).parent_path(),
+                                   answer_folder(options.base.empty() ? cell.stub : options.base)});
+  std::ranges::copy_if(folders, std::back_inserter(request.include_dirs),
+                       [](const fs::path& folder) { return fs::is_directory(folder); });
+  request.include_dirs.insert(request.include_dirs.end(), cell.include_dirs.begin(),
+                              cell.include_dirs.end());
+  std::erase_if(request.sources,
+                [&](const fs::path& each) { return each != file && !is_source_file(each); });
+  request.sources.insert(request.sources.end(), cell.links.begin(), cell.links.end());
+  return request;
 }
 
 bool is_untouched(const Cell& cell, const fs::path& source) {
-  const std::vector<std::string> tokens = tokens_of(source);
-  return !tokens.empty() && tokens == tokens_of(cell.stub);
+  const std::vector<fs::path> answer = answer_files(cell, source, cell.stub),
+                              stub = answer_files(cell, cell.stub, cell.stub);
+  return std::ranges::equal(answer, stub, {}, tokens_of, tokens_of) &&
+         (!cell.files.empty() || !tokens_of(source).empty());
 }
 
 CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options) {
   const fs::path file = graded_file(cell, options);
-  const CompileRequest request = compile_request(cell, options);
   CellResult result{.id = cell.id,
                     .title = cell.title,
-                    .file = request.shown_as,
+                    .file = options.shown_as.empty() ? shown_path(file) : options.shown_as,
                     .max_points = cell.max_points,
                     .has_hidden_cases = cell.has_hidden_cases,
                     .provenance = {.compiler_version = toolkit.version,
@@ -182,23 +223,16 @@ CellResult grade_cell(const Toolkit& toolkit, const Cell& cell, const GradeOptio
   const bool untouched = !options.run_stub && is_untouched(cell, file);
   if (untouched && !cell.bug) return result;
 
-  // Not with one thread: that is how marking keeps within its cores and memory.
-  auto building = std::async(options.threads == 1 ? std::launch::deferred : std::launch::async,
-                             [&] { return Reference(cell); });
-  const CompiledSource compiled(toolkit, request, tokens_of(file));
-  const Reference reference = building.get();
-  result.findings.insert(result.findings.begin(), compiled.program.findings.begin(),
-                         compiled.program.findings.end());
-  result.diagnostics = compiled.program.diagnostics;
-  if (!compiled.program.ok()) {
-    result.verdict = has_error(result.findings, FindingKind::compile) ||
-                             !has_error(result.findings, FindingKind::unsupported)
-                         ? Verdict::compile_error
-                         : Verdict::unsupported;
-    return result;
+  std::vector<GradedEntry> graded;
+  for (const Cell& entry : cell.gradable()) {
+    if (options.only_case && entry.find_case(*options.only_case) == nullptr) continue;
+    graded.push_back({&entry, grade_entry(toolkit, entry, options, backends)});
+    if (options.stop_when && std::ranges::any_of(graded.back().result.cases, options.stop_when))
+      break;
   }
-  run_and_score(toolkit, {cell, reference, compiled, options}, backends, result);
+  join_entries(std::move(graded), options.only_case.has_value(), result);
   if (untouched) {
+    result.parts.clear();
     result.verdict = Verdict::not_started;
     result.points = 0;
   }
@@ -223,14 +257,15 @@ void grade_cells(const Toolkit& toolkit, const std::vector<Cell>& cells,
   });
 }
 
-CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
+CaseResult observe_case(const Toolkit& toolkit, const Cell& whole, const GradeOptions& options,
                         const std::string& case_name, Variation variation, Probe* observer) {
   GradeOptions one = options;
   one.only_case = case_name;
+  const Cell& cell = whole.owner_of(case_name);
   const std::vector<const Case*> cases = chosen_cases(cell, one, *options.backends.checking);
   if (cases.empty()) throw Error(fmt::format("only a GPU can run case \"{}\"", case_name));
   const CompileRequest request = compile_request(cell, options);
-  const CompiledSource compiled(toolkit, request, tokens_of(request.sources.front()));
+  const CompiledSource compiled(toolkit, cell, request);
   if (!compiled.program.ok()) throw Error(request.shown_as + " does not compile");
   return simulate(cell, Reference(cell), compiled, options, *cases.front(), variation, observer,
                   Maps::always)

@@ -18,6 +18,9 @@ namespace workbook {
 struct GradeOptions {
   std::filesystem::path file;  ///< Empty: the cell's exercise, which is not started if missing.
   std::string shown_as;        ///< The file's name in findings. Empty: its path from here.
+  /// The answer whose further files stand in for those that this one lacks. Empty: the stub.
+  std::filesystem::path base;
+  std::filesystem::path root;  ///< As in CompileRequest.
   Backends backends;           ///< Needed to run anything: see backends/backends.hpp.
   std::uint64_t seed = 1;
   std::optional<std::string> only_case;  ///< Throws Error, naming the nearest, if there is none.
@@ -47,13 +50,14 @@ void grade_cells(const Toolkit& toolkit, const std::vector<Cell>& cells,
 CaseResult observe_case(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
                         const std::string& case_name, Variation variation, Probe* observer);
 
-/// Whether `source` differs from the cell's stub in comments and spacing alone. Needs no compiler.
+/// Whether the answer `source` differs from the cell's stub in comments and spacing alone. Needs no
+/// compiler.
 bool is_untouched(const Cell& cell, const std::filesystem::path& source);
 
 /// The function that the cell grades, which can print its signature.
 Entry entry_of(const Cell& cell);
 
-/// How `grade_cell` compiles the file.
+/// How `grade_cell` compiles the answer for one of `Cell::gradable`.
 CompileRequest compile_request(const Cell& cell, const GradeOptions& options);
 
 }  // namespace workbook

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "course/random.hpp"
+#include "grading/program_files.hpp"
 #include "runtime/server/host_run.hpp"
 #include "storage/error.hpp"
 
@@ -97,7 +98,7 @@ std::vector<Bytes> other_inputs(const Workload& workload) {
   Workload other = with_other_data(workload);
   for (std::size_t i = 0; i < other.inputs.size(); ++i) {
     const Parameter& parameter = workload.cell->parameters[i];
-    const bool stays = !parameter.is_array() || parameter.memory == Parameter::Memory::host;
+    const bool stays = !parameter.is_array() || parameter.is_on_host();
     if (stays && other.inputs[i] != workload.inputs[i]) return workload.inputs;
   }
   return std::move(other.inputs);
@@ -232,23 +233,34 @@ EntryRun Harness::run_kernel() {
           .finished = true};
 }
 
-EntryRun Harness::run_host() {
-  HostRequest request{.entry_arguments = arguments(),
+HostRequest Harness::host_request() {
+  const Cell& cell = *workload_.cell;
+  const double patience =
+      cell.host_seconds / Cell{}.host_seconds * (options_.variation.second_call ? 2 : 1);
+  HostRequest request{.measures_streams = !cell.judging_expressions().empty(),
                       .sandboxed = options_.sandboxed,
-                      .time_limit = options_.host_time_limit,
+                      .time_limit = std::chrono::round<std::chrono::milliseconds>(
+                          patience * options_.host_time_limit),
                       .instruction_budget = UINT64_MAX,
                       .line_table = options_.line_table};
-  for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
-    const Parameter& parameter = workload_.cell->parameters[i];
-    if (parameter.memory != Parameter::Memory::host) continue;
+  if (cell.program) {
+    invoke_program(workload_, request);
+    return request;
+  }
+  request.entry_arguments = arguments();
+  for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
+    const Parameter& parameter = cell.parameters[i];
+    if (!parameter.is_on_host()) continue;
     const Bytes unwritten(log_.array(i).elements * parameter.type.bytes, kHostPoison);
-    request.host_arrays.push_back(
-        {i, parameter.is_filled() ? workload_.inputs[i] : unwritten, parameter.name});
+    request.host_arrays.push_back({i, parameter.is_filled() ? workload_.inputs[i] : unwritten,
+                                   parameter.name, parameter.memory == Parameter::Memory::pinned});
   }
-  if (options_.variation.second_call) {
-    request.time_limit = 2 * options_.host_time_limit;
-    request.between_calls = [this] { restore(); };
-  }
+  if (options_.variation.second_call) request.between_calls = [this] { restore(); };
+  return request;
+}
+
+EntryRun Harness::run_host() {
+  const HostRequest request = host_request();
   HostOutcome outcome = run_host_code(watched_, program_, request);
   const bool returned = outcome.host_arrays.size() == request.host_arrays.size();
   for (std::size_t i = 0; returned && i < request.host_arrays.size(); ++i) {
@@ -256,9 +268,19 @@ EntryRun Harness::run_host() {
   }
   EntryRun run{.findings = std::move(outcome.findings),
                .launches = std::move(outcome.launches),
-               .printed = std::move(outcome.output),
+               .printed = outcome.output + outcome.errors,
+               .files = std::move(outcome.files),
+               .streams = outcome.streams,
                .leaked_allocations = outcome.leaked_allocations,
                .finished = returned && outcome.exit_status == 0};
+  if (workload_.cell->program) run.files[kStdout] = std::move(outcome.output);
+  if (workload_.cell->program && outcome.exit_status != 0 && !has_error(run.findings)) {
+    run.findings.push_back(
+        {.kind = FindingKind::crash,
+         .where = program_.entry_line,
+         .message = fmt::format("the program exits with status {}, and must exit with 0",
+                                outcome.exit_status)});
+  }
   run.ran_out_of_time = !watched_.timed_out && has_error(run.findings, FindingKind::timeout);
   if (std::none_of(run.findings.begin(), run.findings.end(), ends_the_run)) {
     for (Finding& missing : missing_symbols()) run.findings.push_back(std::move(missing));
@@ -287,7 +309,7 @@ EntryRun Harness::run() {
 
 FinalArray Harness::final_array(std::size_t index) {
   const Parameter& parameter = workload_.cell->parameters[index];
-  if (parameter.memory == Parameter::Memory::host) {
+  if (parameter.is_on_host()) {
     return host_array_as_left(host_arrays_.at(index), parameter, program_.entry_line);
   }
   FinalArray final{.guessed = !options_.capabilities.tracks_unwritten};
@@ -303,7 +325,7 @@ std::map<std::size_t, Comparison> Harness::compare() {
   std::map<std::size_t, Comparison> comparisons;
   for (std::size_t i = 0; i < workload_.cell->parameters.size(); ++i) {
     const Parameter& parameter = workload_.cell->parameters[i];
-    if (!parameter.is_input() && !parameter.is_output()) continue;
+    if (workload_.cell->program || (!parameter.is_input() && !parameter.is_output())) continue;
     comparisons.try_emplace(i, workload_, i, final_array(i));
   }
   return comparisons;

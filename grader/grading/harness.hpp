@@ -28,6 +28,8 @@ struct EntryRun {
   std::vector<Finding> findings;
   std::vector<LaunchRecord> launches;
   std::string printed;
+  FileSet files;  ///< That a program wrote, with kStdout.
+  StreamUse streams;
   std::uint64_t leaked_allocations = 0;
   /// Whether it got to its end with every launch run, so that outputs and rules mean something.
   bool finished = false;
@@ -56,11 +58,12 @@ class Harness {
   /// Of every array but the scratch ones, by parameter.
   std::map<std::size_t, Comparison> compare();
 
+  const Workload& workload() const { return workload_; }
   DevicePointer address(std::size_t parameter) const { return log_.array(parameter).address; }
   const AccessLog& log() const { return log_; }
   const std::vector<MeasuredLaunch>& launches() const { return watched_.launches; }
   Measured measured(const EntryRun& run) const {
-    return {watched_.launches, run.leaked_allocations, watched_.copies};
+    return {watched_.launches, run.leaked_allocations, watched_.copies, run.streams};
   }
 
  private:
@@ -73,6 +76,7 @@ class Harness {
   /// Sets every array up for the second call.
   void restore();
   EntryRun run_kernel();
+  HostRequest host_request();
   EntryRun run_host();
 
   Device& device_;

@@ -10,6 +10,7 @@
 #include "grading/forwarding_device.hpp"
 #include "grading/input_tokens.hpp"
 #include "grading/output_findings.hpp"
+#include "grading/reference.hpp"
 #include "text/strings.hpp"
 
 namespace workbook {
@@ -134,13 +135,16 @@ std::vector<Bytes> starts_of_outputs(const Workload& workload, Harness& harness)
 /// Names the first output that has gone wrong, if any has.
 std::string wrong_result(const Workload& workload, Harness& harness, const InputTokens& tokens,
                          const std::string& printed) {
+  std::map<std::size_t, Comparison> outputs;
   for (std::size_t i = 0; i < workload.inputs.size(); ++i) {
     const Parameter& parameter = workload.cell->parameters[i];
     if (!parameter.is_output()) continue;
     FinalArray final = harness.final_array(i);
     tokens.reveal(final.bytes);
-    if (!Comparison(workload, i, std::move(final)).passed()) return parameter.name;
+    if (!outputs.try_emplace(i, workload, i, std::move(final)).first->second.passed())
+      return parameter.name;
   }
+  if (workload.reference->check(workload, outputs, {})) return "the result";
   return printed_finding(workload, printed) ? "what is printed" : "";
 }
 

@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 
 #include "course/random.hpp"
 #include "grading/crash_notice.hpp"
-#include "storage/assets.hpp"
+#include "grading/program_files.hpp"
+#include "grading/reference_glue.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "text/strings.hpp"
@@ -19,49 +19,6 @@
 
 namespace workbook {
 namespace {
-
-std::string model_type(Scalar scalar) {
-  constexpr const char* kIntegers[] = {"bool",    "int8_t",   "uint8_t", "int16_t", "uint16_t",
-                                       "int32_t", "uint32_t", "int64_t", "uint64_t"};
-  return is_real(scalar) ? "Real" : kIntegers[static_cast<int>(scalar)];
-}
-
-std::string reference_preamble(const Cell& cell) {
-  std::string text;
-  for (const char* part : {"abi", "real", "arrays"}) {
-    text += asset(fmt::format("grading/assets/reference_{}.hpp", part));
-  }
-  std::set<std::string> defined;
-  for (const Parameter& parameter : cell.parameters) {
-    const ElementType& type = parameter.type;
-    if (type.is_scalar() || !defined.insert(type.name).second) continue;
-    text += fmt::format("struct {} {{", type.name);
-    for (const Field& field : type.fields)
-      text += fmt::format(" {} {};", model_type(field.scalar), field.name);
-    text += " };\n";
-  }
-  return text;
-}
-
-std::string view_type(const Parameter& parameter) {
-  return fmt::format("{}<{}>", parameter.is_output() ? "Out" : "In", parameter.type.name);
-}
-
-std::string reference_trailer(const Cell& cell) {
-  std::vector<std::string> arguments;
-  for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
-    const Parameter& parameter = cell.parameters[i];
-    if (parameter.role == Parameter::Role::scratch) continue;
-    arguments.push_back(fmt::format("{}(call->arguments[{}]){}", view_type(parameter), i,
-                                    parameter.is_array() ? "" : "[0]"));
-  }
-  return fmt::format(R"(
-extern "C" [[gnu::visibility("default")]] void workbook_compute(workbook::reference_abi::Call* call) {{
-  workbook::reference_abi::run_guarded(call, [&] {{ reference({}); }});
-}}
-)",
-                     join(arguments, ", "));
-}
 
 /// The layout of the struct that `reference_preamble` defines.
 Expectation model_layout(const ElementType& type) {
@@ -86,6 +43,26 @@ void prefer_huge_pages(void* start, std::size_t bytes) {
     madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
 
+/// The reference does not write to an input, nor a checker to anything.
+reference_abi::Argument argument_for(const Workload& workload, std::size_t index) {
+  const Parameter& parameter = workload.cell->parameters[index];
+  const auto size = static_cast<std::int64_t>(workload.plan.shapes[index].elements());
+  const Expectation& expected = workload.expected[index];
+  const Bytes& input = workload.inputs[index];
+  return {.name = parameter.name.c_str(),
+          .input = input.empty()
+                       ? nullptr
+                       : reinterpret_cast<unsigned char*>(const_cast<std::byte*>(input.data())),
+          .size = size,
+          .element_bytes = parameter.type.bytes,
+          .slot_count = static_cast<std::uint32_t>(expected.slots.size()),
+          .slots = expected.slots.data(),
+          .model = expected.model.get(),
+          .marks = const_cast<reference_abi::Mark*>(expected.marks.data()),
+          .checked = size,
+          .sample_seed = workload.plan.seed};
+}
+
 reference_abi::Argument bind_argument(Workload& workload, std::size_t index, Coverage coverage) {
   constexpr std::uint64_t kSampleSize = 8192;
   const Parameter& parameter = workload.cell->parameters[index];
@@ -97,65 +74,57 @@ reference_abi::Argument bind_argument(Workload& workload, std::size_t index, Cov
       prefer_huge_pages(expected.model.get(), size * expected.model_bytes);
     expected.marks.resize(size);
   }
-  Bytes& input = workload.inputs[index];
-  const bool sampled = coverage == Coverage::sample && size > kSampleSize;
-  return {.name = parameter.name.c_str(),
-          .input = input.empty() ? nullptr : reinterpret_cast<unsigned char*>(input.data()),
-          .size = static_cast<std::int64_t>(size),
-          .element_bytes = parameter.type.bytes,
-          .slot_count = static_cast<std::uint32_t>(expected.slots.size()),
-          .slots = expected.slots.data(),
-          .model = expected.model.get(),
-          .marks = expected.marks.data(),
-          .checked = static_cast<std::int64_t>(size),
-          .sample_mask = sampled ? std::bit_floor(size / kSampleSize) - 1 : 0,
-          .sample_seed = workload.plan.seed,
-          .accesses = 0};
+  reference_abi::Argument argument = argument_for(workload, index);
+  // A checker may ask what is expected of any element.
+  if (coverage == Coverage::sample && size > kSampleSize && workload.cell->checker.empty())
+    argument.sample_mask = std::bit_floor(size / kSampleSize) - 1;
+  return argument;
 }
 
 /// The grader's side of a call.
 struct ReferenceHost {
-  Workload& workload;
+  const Workload& workload;
   Random random;
-  std::string problem;
+  const FileSet* outputs = nullptr;
+  std::string problem, printed;
+  FileSet given, expected;
 
   static ReferenceHost& of(void* host) { return *static_cast<ReferenceHost*>(host); }
 
   reference_abi::Call call(std::vector<reference_abi::Argument>& arguments) {
-    return {.arguments = arguments.data(),
-            .argument_count = arguments.size(),
-            .grader = this,
-            .variable =
-                [](void* host, const char* name, double* value) {
-                  const Values& values = of(host).workload.plan.values;
-                  const auto found = values.find(name);
-                  if (found != values.end()) *value = found->second;
-                  return found != values.end();
-                },
-            .print = [](void* host, const char* text) { of(host).workload.printed += text; },
-            .fail = [](void* host, const char* why) { of(host).problem = why; },
-            .whole = [](void* host, std::int64_t low,
-                        std::int64_t high) { return of(host).random.whole(low, high); },
-            .real = [](void* host, double low,
-                       double high) { return of(host).random.real(low, high); }};
+    return {
+        .arguments = arguments.data(),
+        .argument_count = arguments.size(),
+        .grader = this,
+        .variable =
+            [](void* host, const char* name, double* value) {
+              const Values& values = of(host).workload.plan.values;
+              const auto found = values.find(name);
+              if (found != values.end()) *value = found->second;
+              return found != values.end();
+            },
+        .print = [](void* host, const char* text) { of(host).printed += text; },
+        .fail = [](void* host, const char* why) { of(host).problem = why; },
+        .whole = [](void* host, std::int64_t low,
+                    std::int64_t high) { return of(host).random.whole(low, high); },
+        .real = [](void* host, double low, double high) { return of(host).random.real(low, high); },
+        .append =
+            [](void* host, bool is_expected, const char* name, const char* data, std::size_t size) {
+              (is_expected ? of(host).expected : of(host).given)[name].append(data, size);
+            },
+        .read = [](void* host, bool output, const char* name, std::size_t* size) -> const char* {
+          const FileSet* files = output ? of(host).outputs : &of(host).workload.given_files;
+          if (files == nullptr || !files->contains(name)) return nullptr;
+          *size = files->at(name).size();
+          return files->at(name).data();
+        }};
   }
 };
 
 }  // namespace
 
-std::string reference_signature(const Cell& cell) {
-  std::vector<std::string> parameters;
-  for (const Parameter& parameter : cell.parameters) {
-    if (parameter.role == Parameter::Role::scratch) continue;
-    const bool real = parameter.is_variable() && is_real(parameter.type.fields[0].scalar);
-    const std::string value_type = real ? "Real" : parameter.type.name;
-    parameters.push_back((parameter.is_array() ? view_type(parameter) : value_type) + " " +
-                         parameter.name);
-  }
-  return fmt::format("void reference({})", join(parameters, ", "));
-}
-
 Reference::Reference(const Cell& cell) {
+  if (cell.program && cell.checker.empty() && !exists(cell.reference)) return;
   std::filesystem::path built;
   try {
     built = compile_host_library(cell.reference, cell.include_dirs, reference_preamble(cell),
@@ -170,6 +139,7 @@ Reference::Reference(const Cell& cell) {
   library_.reset(library, dlclose);
   prepare_ = reinterpret_cast<Function>(dlsym(library, "workbook_prepare"));
   compute_ = reinterpret_cast<Function>(dlsym(library, "workbook_compute"));
+  check_ = reinterpret_cast<Function>(dlsym(library, "workbook_check"));
 }
 
 void Reference::complete(Workload& workload, Coverage coverage) const {
@@ -179,6 +149,7 @@ void Reference::complete(Workload& workload, Coverage coverage) const {
   arguments.reserve(count);
   for (std::size_t i = 0; i < count; ++i) arguments.push_back(bind_argument(workload, i, coverage));
 
+  if (workload.cell->program) read_program_files(workload);
   ReferenceHost host{workload, Random(derive_seed(workload.plan.seed, "prepare"))};
   reference_abi::Call call = host.call(arguments);
   const std::string failure =
@@ -187,13 +158,42 @@ void Reference::complete(Workload& workload, Coverage coverage) const {
   const CrashNotice notice(
       "grader: " + terminal_safe(failure) +
       "it crashes, as on a division by zero, a bad pointer or a failed assert\n");
-  prepare_(&call);
-  if (host.problem.empty()) compute_(&call);
+  if (library_) prepare_(&call);
+  if (library_ && host.problem.empty()) compute_(&call);
   if (!host.problem.empty()) throw Error(failure + host.problem);
   for (std::size_t i = 0; i < count; ++i) {
     workload.expected[i].checked = arguments[i].checked;
     workload.work += arguments[i].accesses;
   }
+  workload.printed = std::move(host.printed);
+  if (workload.cell->program)
+    add_program_files(workload, std::move(host.given), std::move(host.expected));
+}
+
+std::optional<Finding> Reference::check(const Workload& workload,
+                                        const std::map<std::size_t, Comparison>& arrays,
+                                        const FileSet& files) const {
+  if (check_ == nullptr) return std::nullopt;
+  std::vector<reference_abi::Argument> arguments;
+  arguments.reserve(workload.inputs.size());
+  for (std::size_t i = 0; i < workload.inputs.size(); ++i)
+    arguments.push_back(argument_for(workload, i));
+  for (const auto& [index, array] : arrays) {
+    arguments[index].got = reinterpret_cast<const unsigned char*>(array.final_bytes().data());
+    arguments[index].unwritten = array.surely_unwritten().data();
+  }
+  ReferenceHost host{workload, Random(workload.plan.seed), &files};
+  reference_abi::Call call = host.call(arguments);
+  const CrashNotice notice("grader: " + terminal_safe(shown_path(workload.cell->reference)) +
+                           ": its checker crashes\n");
+  check_(&call);
+  if (host.problem.empty()) return std::nullopt;
+  // An index that is out of range most likely came from the answer.
+  const bool by_index = host.problem.starts_with("it uses ");
+  return Finding{
+      .kind = FindingKind::wrong_output,
+      .message = valid_utf8((by_index ? "the result leads the checker outside an array: " : "") +
+                            host.problem)};
 }
 
 }  // namespace workbook

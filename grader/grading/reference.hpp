@@ -1,9 +1,11 @@
 // A cell's reference.cpp, compiled and loaded. docs/cell-spec.md gives its contract.
 #pragma once
 
+#include <map>
 #include <memory>
-#include <string>
+#include <optional>
 
+#include "grading/comparison.hpp"
 #include "grading/workload.hpp"
 
 namespace workbook {
@@ -17,13 +19,16 @@ class Reference {
   /// Lets `prepare` change the inputs, then fills in what is expected. Safe on many threads.
   void complete(Workload& workload, Coverage coverage) const;
 
+  /// What the cell's checker, if it has one, holds against the results: the outputs, or the files
+  /// that a program wrote. Safe on many threads.
+  std::optional<Finding> check(const Workload& workload,
+                               const std::map<std::size_t, Comparison>& arrays,
+                               const FileSet& files) const;
+
  private:
   using Function = void (*)(reference_abi::Call*);
   std::shared_ptr<void> library_;
-  Function prepare_ = nullptr, compute_ = nullptr;
+  Function prepare_ = nullptr, compute_ = nullptr, check_ = nullptr;
 };
-
-/// As in "void reference(In<float> x, Out<float> y, int n)".
-std::string reference_signature(const Cell& cell);
 
 }  // namespace workbook

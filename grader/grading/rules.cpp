@@ -104,7 +104,21 @@ std::string beyond_a_gpu(const Rule& rule, const RuleScope& scope) {
 
 }  // namespace
 
-void apply_rules(const RunEvidence& run, CaseResult& result) {
+std::vector<RuleOutcome> rules_that_apply(const Workload& workload, const Measured& measured) {
+  std::vector<RuleOutcome> outcomes;
+  for (const Rule& rule : workload.cell->rules) {
+    RuleScope scope{workload.plan.values, measured};
+    bool applies = scope.holds(rule.when);
+    for (std::size_t i = 0; rule.per_launch && !applies && i < measured.launches.size(); ++i) {
+      scope.measured.launches = measured.launches.subspan(i, 1);
+      applies = scope.holds(rule.when);
+    }
+    outcomes.push_back({applies});
+  }
+  return outcomes;
+}
+
+void apply_rules(const RunEvidence& run, CaseResult& result, std::vector<RuleOutcome>& outcomes) {
   const RuleScope scope{run.workload.plan.values, run.measured};
   // An access that faults is not counted, so after a fault a rule on counters would mislead.
   const bool faulted = has_error(result.findings, FindingKind::out_of_bounds) ||
@@ -120,6 +134,8 @@ void apply_rules(const RunEvidence& run, CaseResult& result) {
         result.not_checked.push_back(name);
       }
     } else if (auto finding = check_rule(rule, run)) {
+      outcomes[&rule - run.workload.cell->rules.data()].breach = finding->message;
+      if (rule.points) finding->severity = Severity::note;
       result.findings.push_back(std::move(*finding));
     }
   }

@@ -25,7 +25,16 @@ struct RunEvidence {
   std::function<std::optional<Finding>()> check_computed_by_kernels;
 };
 
-/// Adds to the case's findings, remarks and `not_checked`.
-void apply_rules(const RunEvidence& run, CaseResult& result);
+/// What became of one of the cell's rules in one case.
+struct RuleOutcome {
+  bool applies = false;
+  std::string breach;  ///< Empty unless it was broken.
+};
+
+/// For each of the cell's rules, with no breach yet. Also of a run that did not finish.
+std::vector<RuleOutcome> rules_that_apply(const Workload& workload, const Measured& measured);
+
+/// Adds to the case's findings, remarks and `not_checked`, and fills in the breaches.
+void apply_rules(const RunEvidence& run, CaseResult& result, std::vector<RuleOutcome>& outcomes);
 
 }  // namespace workbook

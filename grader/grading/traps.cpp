@@ -6,6 +6,7 @@
 
 #include "grading/inputs.hpp"
 #include "grading/output_findings.hpp"
+#include "grading/program_files.hpp"
 #include "grading/reference.hpp"
 #include "grading/rule_scope.hpp"
 #include "storage/error.hpp"
@@ -35,13 +36,15 @@ std::optional<Workload> mistaken_workload(const Workload& right, const Trap& tra
   return std::nullopt;
 }
 
-bool results_match(const Workload& workload, Harness& harness, const std::string& printed) {
+bool results_match(const Workload& workload, Harness& harness, const EntryRun& run) {
+  if (!workload.cell->checker.empty()) return false;
+  if (workload.cell->program) return file_findings(workload, run.files).empty();
   for (std::size_t i = 0; i < workload.inputs.size(); ++i) {
     if (workload.cell->parameters[i].is_output() &&
         !Comparison(workload, i, harness.final_array(i)).passed())
       return false;
   }
-  return !printed_finding(workload, printed);
+  return !printed_finding(workload, run.printed);
 }
 
 /// After any other error, the values that came out are no evidence.
@@ -78,7 +81,7 @@ TrapEvidence gather_trap_evidence(const Workload& workload, Harness& harness, co
       if (!run.finished || !only_results_are_wrong(findings)) continue;
       const std::optional<Workload> mistaken = mistaken_workload(workload, trap, scope);
       if (!mistaken) continue;
-      if (!results_match(*mistaken, harness, run.printed)) {
+      if (!results_match(*mistaken, harness, run)) {
         evidence.contradicted.insert(&trap);
         continue;
       }

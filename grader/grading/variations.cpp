@@ -20,11 +20,11 @@ bool needs_second_call(const CaseRun& usual, bool host_entry) {
                               : host_entry && instructions <= kMostWithout;
 }
 
-std::vector<Variation> variations_of(const CaseRun& usual, bool host_entry) {
+std::vector<Variation> variations_of(const CaseRun& usual, const Cell& cell) {
   std::vector<Variation> variations;
   for (std::uint32_t number = 1; usual.order_dependent && number < kGradedSchedules; ++number)
     variations.push_back({.schedule = number});
-  if (!needs_second_call(usual, host_entry)) return variations;
+  if (cell.program || !needs_second_call(usual, cell.host_entry)) return variations;
   variations.push_back({.second_call = true});
   // In index order, a stale flag may always be set afresh before anyone reads it.
   if (usual.order_dependent && usual.may_keep_state) {
@@ -75,12 +75,13 @@ CaseRun run_with_variations(Backend& backend, const Workload& workload,
     note_if_another_order_passes(backend, workload, compiled, options, run.result.findings);
   }
   if (run.result.verdict != Verdict::pass) return run;
-  for (const Variation& variation : variations_of(run, workload.cell->host_entry)) {
+  for (const Variation& variation : variations_of(run, *workload.cell)) {
     options.variation = variation;
     CaseRun further = run_case(backend, workload, compiled, options, Maps::of_failures);
     if (further.result.verdict == Verdict::pass) continue;
     std::string& advice = further.result.findings.front().advice;  // Errors come first.
     advice = why_it_fails(variation) + (advice.empty() ? "" : " ") + advice;
+    further.rules = std::move(run.rules);
     further.result.launches = std::move(run.result.launches);
     further.result.output = std::move(run.result.output);
     further.result.remarks = std::move(run.result.remarks);

@@ -8,6 +8,7 @@
 
 #include "course/suggestion.hpp"
 #include "grading/comparison.hpp"
+#include "grading/incentives.hpp"
 #include "grading/range_check.hpp"
 #include "grading/reference.hpp"
 #include "text/decode.hpp"
@@ -46,12 +47,9 @@ void check_quiz(const Cell& cell, std::vector<Flaw>& flaws) {
 }
 
 /// Whether zeros would pass for the output, which has something to compute.
-std::optional<bool> zeros_pass(const Workload& workload, std::size_t index) {
-  const std::uint64_t size = workload.plan.shapes[index].elements(),
-                      bytes = workload.cell->parameters[index].type.bytes;
-  const Comparison zeros(workload, index, {.bytes = Bytes(size * bytes)});
+std::optional<bool> zeros_pass(const Comparison& zeros) {
   std::optional<bool> pass;
-  for (std::uint64_t i = 0; i < size; ++i) {
+  for (std::uint64_t i = 0; i < zeros.shape.elements(); ++i) {
     if (!zeros.is_computed(i)) continue;
     if (zeros.states()[i] != ElementState::right) return false;
     pass = true;
@@ -65,11 +63,17 @@ void check_zeros_fail(const Cell& cell, std::uint64_t seed, std::vector<Flaw>& f
   for (const Case& each : cell.cases) {
     if (each.gpu_only) continue;
     const Workload workload = make_workload(cell, reference, each, seed);
+    std::map<std::size_t, Comparison> zeros;
     for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
       if (!cell.parameters[i].is_output()) continue;
-      const std::optional<bool> pass = zeros_pass(workload, i);
-      balance[cell.parameters[i].name] += !pass ? 0 : *pass ? -1 : 1;
+      const Bytes bytes(workload.plan.shapes[i].elements() * cell.parameters[i].type.bytes);
+      const std::optional<bool> pass =
+          zeros_pass(zeros.try_emplace(i, workload, i, FinalArray{bytes}).first->second);
+      if (!cell.parameters[i].by_checker)
+        balance[cell.parameters[i].name] += !pass ? 0 : *pass ? -1 : 1;
     }
+    if (!cell.checker.empty())
+      balance[""] += reference.check(workload, zeros, {{kStdout, ""}}) ? 1 : -1;
   }
   const auto telling = [](const auto& output) { return output.second > 0; };
   if (!balance.empty() && std::none_of(balance.begin(), balance.end(), telling)) {
@@ -84,9 +88,11 @@ std::vector<Flaw> check_spec(const Cell& cell, const VerifyOptions& options) {
   std::vector<Flaw> flaws;
   if (!fs::exists(cell.lesson)) flaws.push_back({cell.lesson, "the file is missing"});
   check_quiz(cell, flaws);
-  check_zeros_fail(cell, options.seeds.front(), flaws);
-  for (std::string& problem : range_problems(cell, options.seeds.front()))
-    flaws.push_back({cell.spec, std::move(problem)});
+  for (const Cell& entry : cell.gradable()) {
+    check_zeros_fail(entry, options.seeds.front(), flaws);
+    for (std::string& problem : range_problems(entry, options.seeds.front()))
+      flaws.push_back({cell.spec, std::move(problem)});
+  }
   return flaws;
 }
 
@@ -98,7 +104,8 @@ struct Drawn {
   bool among(const std::vector<Finding>& findings) const {
     return std::any_of(findings.begin(), findings.end(), [&](const Finding& finding) {
       const std::string text = finding.message + "\n" + finding.advice;
-      return finding.kind == kind && finding.severity == Severity::error &&
+      return finding.kind == kind &&
+             (finding.severity == Severity::error || kind == FindingKind::rule) &&
              std::all_of(words.begin(), words.end(), [&](const std::string& word) {
                return text.find(word) != std::string::npos;
              });
@@ -153,6 +160,8 @@ std::vector<Flaw> check_stub(const Toolkit& toolkit, const Cell& cell,
     problem = "the stub must compile and run";
   } else if (cell.bug && !Drawn{*cell.bug}.by(result)) {
     problem = fmt::format("the stub must draw {}, the spec's `bug`", name_of(*cell.bug));
+  } else if (has_error(result.findings)) {
+    problem = "the stub must have every entry";
   } else if (result.points != 0 || result.verdict == Verdict::pass) {
     problem = "the stub must earn nothing";
   }
@@ -174,6 +183,19 @@ std::vector<Flaw> check_right_answer(const Toolkit& toolkit, const Cell& cell, G
   return {};
 }
 
+std::vector<Flaw> check_incentives(const Toolkit& toolkit, const Cell& cell,
+                                   const GradeOptions& grading) {
+  std::vector<Mistake> mistakes;
+  for (const fs::path& file : cuda_files_in(cell.mistakes))
+    mistakes.push_back({file, read_text(file).starts_with("// Draws: rule")});
+  std::vector<Flaw> flaws;
+  for (const Cell& entry : cell.gradable()) {
+    for (std::string& warning : bad_incentives(toolkit, entry, grading, mistakes))
+      flaws.push_back({.file = cell.spec, .problem = std::move(warning), .is_warning = true});
+  }
+  return flaws;
+}
+
 }  // namespace
 
 std::vector<SoundnessCheck> soundness_checks(const Cell& cell) {
@@ -184,6 +206,7 @@ std::vector<SoundnessCheck> soundness_checks(const Cell& cell) {
     checks.push_back({Subject::variant, file});
   for (const fs::path& file : cuda_files_in(cell.mistakes))
     checks.push_back({Subject::mistake, file});
+  checks.push_back({Subject::incentives, cell.spec});
   return checks;
 }
 
@@ -194,11 +217,14 @@ std::vector<Flaw> run_check(const Toolkit& toolkit, const Cell& cell, const Soun
   grading.file = check.file;
   grading.backends = grading.backends.checking_only();
   grading.seed = options.seeds.front();
+  if (check.subject != SoundnessCheck::Subject::stub) grading.base = cell.solution;
   grading.run_stub = true;
   grading.output_maps = false;
   switch (check.subject) {
     case SoundnessCheck::Subject::spec:
       return check_spec(cell, options);
+    case SoundnessCheck::Subject::incentives:
+      return check_incentives(toolkit, cell, grading);
     case SoundnessCheck::Subject::stub:
       return check_stub(toolkit, cell, grading);
     case SoundnessCheck::Subject::mistake:

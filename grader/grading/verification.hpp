@@ -18,10 +18,11 @@ struct Flaw {
   std::filesystem::path file;
   std::string problem;
   std::optional<CellResult> result;  ///< That shows it.
+  bool is_warning = false;           ///< The cell is sound all the same.
 };
 
 struct SoundnessCheck {
-  enum class Subject { spec, stub, solution, variant, mistake };
+  enum class Subject { spec, stub, solution, variant, mistake, incentives };
   Subject subject;
   std::filesystem::path file;
 };

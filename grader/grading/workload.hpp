@@ -10,6 +10,7 @@
 #include "course/case_plan.hpp"
 #include "device/launch.hpp"
 #include "grading/assets/reference_abi.hpp"
+#include "runtime/server/host_run.hpp"
 
 namespace workbook {
 
@@ -36,7 +37,8 @@ struct Workload {
   std::vector<Bytes> inputs;          ///< By parameter; empty where it starts unwritten.
   std::vector<Expectation> expected;  ///< By parameter; empty unless it is an output.
   std::string printed;
-  std::uint64_t work = 0;  ///< Array elements that the reference read or wrote.
+  FileSet given_files, expected_files;  ///< Of a program, with kStdin and kStdout.
+  std::uint64_t work = 0;               ///< Array elements that the reference read or wrote.
   const Reference* reference = nullptr;
 };
 

@@ -192,6 +192,12 @@ std::size_t Analysis::count(Fate fate) const {
                        [&](const MutantResult& mutant) { return mutant.fate == fate; });
 }
 
+std::string why_no_mutants(const Cell& cell) {
+  if (!cell.entries.empty()) return "it has several entries";
+  if (!cell.files.empty() || !cell.links.empty()) return "it has several files";
+  return cell.program ? "it is a whole program" : "";
+}
+
 Analysis analyse(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options) {
   const std::vector<RecordedSurvivor> record = read_survivors(cell.survivors);
   Analysis analysis{Analyser(toolkit, cell, options).run()};

@@ -38,4 +38,7 @@ struct Analysis {
 /// Error for a bad record of survivors, and as grading does.
 Analysis analyse(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options);
 
+/// Empty if `analyse` takes the cell.
+std::string why_no_mutants(const Cell& cell);
+
 }  // namespace workbook::mutation

@@ -113,7 +113,7 @@ class BatchSource {
 {} {{
   void* workbook_entries[] = {{{}}};
   int workbook_copy = ::atoi(::strrchr((const char*)::getauxval(AT_EXECFN), '/') + 1);
-  ((decltype(&workbook_dispatch))workbook_entries[workbook_copy])({});
+  return ((decltype(&workbook_dispatch))workbook_entries[workbook_copy])({});
 }}
 )",
                         entry.signature(), join(entries, ", "), join(arguments, ", "));

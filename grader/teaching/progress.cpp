@@ -8,6 +8,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "course/answer_files.hpp"
 #include "grading/grade.hpp"
 #include "storage/descriptor.hpp"
 #include "storage/error.hpp"
@@ -58,7 +59,10 @@ std::string_view name_of(Standing standing) {
 
 std::string exercise_hash(const CellRef& cell) {
   try {
-    return sha256(read_text(cell.exercise));
+    std::string all = read_text(cell.exercise);
+    for (const std::filesystem::path& file : files_below(answer_folder(cell.exercise)))
+      all += sha256(read_file(file));
+    return sha256(all);
   } catch (const Error&) {
     return "";
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "course/answer_files.hpp"
 #include "process/parallel.hpp"
 #include "storage/files.hpp"
 
@@ -57,17 +58,26 @@ void Syllabus::record(const Cell& cell, const CellResult& result, const std::str
 }
 
 Restart Syllabus::restart(const Cell& cell) {
-  const std::string stub = read_file(cell.stub);
   Restart done{.existed = exists(cell.exercise)};
-  if (!done.existed) {
-    write_file(cell.exercise, stub);
-  } else if (const std::string work = read_file(cell.exercise); work != stub) {
-    for (int number = 1; done.backup.empty() || exists(done.backup); ++number) {
-      done.backup = progress.folder() / "backups" / fmt::format("{}.{}.cu", cell.id, number);
-    }
-    write_file(done.backup, work);
-    write_file(canonical(cell.exercise), stub);
+  std::filesystem::path backup;
+  for (int number = 1; backup.empty() || exists(backup) || exists(answer_folder(backup));
+       ++number) {
+    backup = progress.folder() / "backups" / fmt::format("{}.{}.cu", cell.id, number);
   }
+  const auto renew = [&](const std::filesystem::path& from, const std::filesystem::path& file,
+                         const std::filesystem::path& kept) {
+    const std::string stub = read_file(from);
+    if (!exists(file)) return write_file(file, stub);
+    const std::string work = read_file(file);
+    if (work == stub) return;
+    write_file(kept, work);
+    write_file(canonical(file), stub);
+    if (done.backup.empty()) done.backup = kept == backup ? backup : answer_folder(backup);
+  };
+  renew(cell.stub, cell.exercise, backup);
+  for (const std::string& name : cell.files)
+    renew(answer_folder(cell.stub) / name, answer_folder(cell.exercise) / name,
+          answer_folder(backup) / name);
   progress.update(cell.id, [](CellProgress& record) { record = {}; });
   return done;
 }

@@ -1,151 +1,28 @@
 #include "timing/bench.hpp"
 
-#include <array>
-#include <climits>
-#include <future>
-
-#include "course/random.hpp"
 #include "grading/case_run.hpp"
-#include "grading/reference.hpp"
-#include "timing/ceiling.hpp"
-#include "timing/measurement.hpp"
+#include "timing/timer.hpp"
 
 namespace workbook::timing {
 namespace {
 
-constexpr std::chrono::seconds kBenchPatience(60);
-
-/// Runs take turns on them, so that none has the inputs of the one before.
-using InputSets = std::array<Workload, 2>;
-
-struct FailedRun {
-  std::vector<Finding> findings;
-};
-
-/// One set of inputs on the GPU. Every run starts from the same arrays, with its outputs unwritten.
-class TimedRun {
- public:
-  TimedRun(gpu::GpuDevice& device, const Workload& workload, const Compiled& program)
-      : device_(device),
-        workload_(workload),
-        harness_(device, workload, program,
-                 {.capabilities = GpuBackend().capabilities(), .host_time_limit = kBenchPatience}) {
-    for (std::size_t i = 0; i < workload.cell->parameters.size(); ++i) {
-      const Parameter& parameter = workload.cell->parameters[i];
-      if (harness_.address(i) == 0 || parameter.role == Parameter::Role::in) continue;
-      const std::uint64_t bytes = workload.plan.shapes[i].elements() * parameter.type.bytes;
-      saved_.push_back({harness_.address(i), allocate_for_timing(device, bytes), bytes});
-      device.copy(saved_.back().copy, saved_.back().array, bytes, {});
-    }
-  }
-
-  /// In seconds. Throws FailedRun.
-  double run() {
-    restore();
-    device_.start_timing();
-    EntryRun run = harness_.run();
-    const double seconds = device_.stop_timing();
-    if (has_error(run.findings)) throw FailedRun{std::move(run.findings)};
-    return seconds;
-  }
-
-  /// Of the last run. Throws FailedRun.
-  void check_outputs() {
-    std::vector<Finding> findings = check_arrays(harness_);
-    if (has_error(findings)) throw FailedRun{std::move(findings)};
-  }
-
- private:
-  struct Saved {
-    DevicePointer array, copy;
-    std::uint64_t bytes;
-  };
-
-  void restore() {
-    for (const Saved& saved : saved_) device_.copy(saved.array, saved.copy, saved.bytes, {});
-    for (std::size_t i = 0; i < workload_.inputs.size(); ++i) {
-      if (workload_.cell->parameters[i].is_symbol() && harness_.address(i) != 0) {
-        device_.write(harness_.address(i), workload_.inputs[i], {});
-      }
-    }
-  }
-
-  gpu::GpuDevice& device_;
-  const Workload& workload_;
-  Harness harness_;
-  std::vector<Saved> saved_;
-};
-
-Timing time_program(const gpu::Gpu& gpu, const InputSets& inputs, const Compiled& program,
-                    Timing::Role role) {
-  if (!program.ok()) return {.role = role, .findings = program.findings};
-  const auto device = gpu.make_device(kBenchPatience);
-  TimedRun harnesses[] = {{*device, inputs[0], program}, {*device, inputs[1], program}};
-  try {
-    std::size_t runs = 0;
-    const Measurement time = measure([&] { return harnesses[runs++ % inputs.size()].run(); });
-    for (TimedRun& harness : harnesses) harness.check_outputs();
-    return {role, time};
-  } catch (FailedRun& failed) {
-    for (Finding& finding : failed.findings) {
-      if (finding.where.line == 0) finding.where = program.entry_line;
-    }
-    return {.role = role, .findings = std::move(failed.findings)};
-  }
-}
-
-Timing time_ceiling(const gpu::Gpu& gpu, const Toolkit& toolkit, const Bench& bench,
-                    const CasePlan& plan, double bytes) {
-  const auto device = gpu.make_device(kBenchPatience);
-  if (bench.ceiling == Bench::Ceiling::copy) {
-    return {Timing::Role::copy, time_copy(*device, bytes > 0 ? bytes : plan.bytes)};
-  }
-  const auto side = [&](int i) {
-    return static_cast<int>(evaluate_whole(bench.matmul[i], lookup_in(plan.values), 1, INT_MAX));
-  };
-  const std::filesystem::path folder = toolkit.nvcc.parent_path().parent_path();
-  return {Timing::Role::cublas, time_cublas(*device, folder, side(0), side(1), side(2))};
-}
-
-InputSets make_input_sets(const Cell& cell, std::uint64_t seed) {
-  const Reference reference(cell);
-  const auto make = [&](const Case& sizes, std::uint64_t own_seed) {
-    return make_workload(cell, reference, sizes, own_seed, Coverage::sample);
-  };
-  const Case& sizes = cell.bench->sizes;
-  auto second =
-      std::async(std::launch::async, [&] { return make(sizes, derive_seed(seed, "bench")); });
-  InputSets inputs{make(sizes, seed), second.get()};
-  if (inputs[0].plan.bytes != inputs[1].plan.bytes) {
-    throw Error(cell.spec.string() + ": bench: the sizes of its case must not be random");
-  }
-  return inputs;
-}
-
-BenchResult time_cell(const gpu::Gpu& gpu, const Toolkit& toolkit, const Cell& cell,
+BenchResult time_cell(const GpuBackend& gpu, const Toolkit& toolkit, const Cell& cell,
                       const GradeOptions& options) {
   const Bench& bench = cell.bench.value();
-  const InputSets inputs = make_input_sets(cell, options.seed);
-  const CasePlan& plan = inputs[0].plan;
-  const auto amount = [&](const Expression& work) {
-    return work ? evaluate(work, lookup_in(plan.values)) : 0.0;
-  };
+  Timer timer(gpu, toolkit, cell, options.seed);
   BenchResult result{cell.id,
-                     gpu.card().describe(),
+                     gpu.gpu().card().describe(),
                      toolkit.version,
-                     shown_variables(inputs[0]),
-                     amount(bench.bytes),
-                     amount(bench.flops)};
-
-  std::vector<std::pair<Timing::Role, GradeOptions>> files;
-  if (options.file != cell.solution) files.emplace_back(Timing::Role::answer, options);
-  if (exists(cell.solution)) files.emplace_back(Timing::Role::model, GradeOptions{cell.solution});
-  for (const auto& [role, file] : files) {
-    const Compiled program = compile(toolkit, compile_request(cell, file));
-    result.timings.push_back(time_program(gpu, inputs, program, role));
-    if (result.failed()) return result;
-  }
-  result.timings.push_back(time_ceiling(gpu, toolkit, bench, plan, result.bytes));
+                     shown_variables(timer.workload()),
+                     timer.amount(bench.bytes),
+                     timer.amount(bench.flops)};
+  const auto add = [&](const Timing& timing) {
+    result.timings.push_back(timing);
+    return !result.failed();
+  };
+  if (options.file != cell.solution && !add(timer.answer(options))) return result;
+  if (exists(cell.solution) && !add(timer.model())) return result;
+  add(timer.ceiling());
   return result;
 }
 
@@ -158,7 +35,7 @@ Report bench_cell(const GpuBackend& gpu, const Toolkit& toolkit, const Cell& cel
   conceal_hidden(report);
   on_checked(report.cells.front());
   if (report.cells.front().verdict == Verdict::pass)
-    report.bench = time_cell(gpu.gpu(), toolkit, cell, options);
+    report.bench = time_cell(gpu, toolkit, *cell.timed_entry(), options);
   return report;
 }
 

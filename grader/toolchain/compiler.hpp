@@ -22,6 +22,8 @@ struct Entry {
   Kind kind = Kind::kernel;
   std::string name;
   std::vector<Parameter> parameters;
+  /// Unless it is void, the value goes where one more argument points.
+  std::string returns = "void";
 
   std::string signature() const;
 };
@@ -36,9 +38,13 @@ struct CompileRequest {
   bool real_runtime = false;   ///< Link NVIDIA's runtime instead of the stand-in.
   /// nvcc --expt-relaxed-constexpr, which lets device code call constexpr host functions.
   bool relaxed_constexpr = true;
-  /// Confines the compiler, and lets a source include only headers, and only from its own folder
-  /// and `include_dirs`.
+  /// Confines the compiler, and lets a source include only files of its own folder, of `root` and
+  /// of `include_dirs`.
   bool sandboxed = false;
+  /// Holds all of one student's files, if given. A path that climbs out of it stops there.
+  std::filesystem::path root;
+  /// The compiler sees only the copies that the grader makes, as it would in a sandbox.
+  bool copies_only = false;
 };
 
 struct Compiled {

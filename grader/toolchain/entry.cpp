@@ -70,7 +70,7 @@ std::optional<Definition> definition_with(std::span<const CppToken> heading,
 
 /// Found from the tokens alone, so good only for messages: the compiler decides what binds.
 std::vector<Definition> definitions_in(const SourceSet& sources) {
-  constexpr std::size_t kMostDefinitions = 500;
+  constexpr std::size_t kMostDefinitions = 5000;
   std::vector<Definition> definitions;
   for (const SourceCopy& file : sources.files) {
     const std::vector<CppToken> tokens = code_tokens(file.text);
@@ -125,7 +125,7 @@ std::string Entry::signature() const {
   std::vector<std::string> declared;
   declared.reserve(parameters.size());
   for (const Parameter& p : parameters) declared.push_back(p.type + " " + p.name);
-  return fmt::format("{}void {}({})", kind == Kind::kernel ? "__global__ " : "", name,
+  return fmt::format("{}{} {}({})", kind == Kind::kernel ? "__global__ " : "", returns, name,
                      join(declared, ", "));
 }
 
@@ -133,20 +133,26 @@ std::string entry_trailer(const Entry& entry) {
   const std::vector<std::vector<std::string>> lists = allowed_parameter_types(entry);
   std::string allowed;
   for (const std::vector<std::string>& types : lists) {
-    allowed +=
-        fmt::format("auto workbook_allowed(void (*)({0})) -> void (*)({0});\n", join(types, ", "));
+    allowed += fmt::format("auto workbook_allowed({1} (*)({0})) -> {1} (*)({0});\n",
+                           join(types, ", "), entry.returns);
   }
   std::vector<std::string> arguments;  // Of the last list, which converts to any of them.
   for (const std::string& type : lists.back()) {
     arguments.push_back(
         fmt::format("*static_cast<{}*>(workbook_arguments[{}])", type, arguments.size()));
   }
+  const std::string store =
+      entry.returns == "void"
+          ? ""
+          : fmt::format("**static_cast<{}**>(workbook_arguments[{}]) = ", entry.returns,
+                        arguments.size());
   const char* binding = entry.kind == Entry::Kind::kernel ? "toolchain/assets/bind_kernel.cu.in"
                                                           : "toolchain/assets/bind_host.cu.in";
   const std::string trailer =
       std::string(asset("toolchain/assets/trailer.cu.in")).append(asset(binding));
   return fill_template(trailer, {{"label", std::string(kTrailerLabel)},
                                  {"allowed", allowed},
+                                 {"store", store},
                                  {"name", entry.name},
                                  {"arguments", join(arguments, ", ")}});
 }
@@ -165,6 +171,12 @@ std::optional<std::string> take_kernel_symbol(std::string& ptx) {
   ptx = edited(ptx, {{variable->text, ""}});
   if (!defined) return std::nullopt;
   return symbol;
+}
+
+bool defines_function(const std::string& text, const std::string& name) {
+  const std::string plain = name.substr(0, name.find('<'));
+  const std::size_t scope = plain.rfind(':');
+  return definition_named(definitions_in({{{.text = text}}}), plain.substr(scope + 1)) != nullptr;
 }
 
 SourceLine find_entry_line(const Entry& entry, const SourceSet& sources) {

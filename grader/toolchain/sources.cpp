@@ -8,34 +8,15 @@
 
 #include "process/paths.hpp"
 #include "text/decode.hpp"
+#include "text/edit.hpp"
 #include "text/strings.hpp"
+#include "toolchain/entry.hpp"
+#include "toolchain/includes.hpp"
 
 namespace workbook {
 namespace {
 
 constexpr std::size_t kMostSourceBytes = std::size_t{16} << 20, kMostSourceFiles = 1000;
-
-/// What follows `#include` on the line, if it is such a directive.
-std::optional<std::string_view> include_operand(std::string_view line) {
-  line = trim(line);
-  if (!line.starts_with('#')) return std::nullopt;
-  line = trim(line.substr(1));
-  if (!line.starts_with("include")) return std::nullopt;
-  return trim(line.substr(std::string_view("include").size()));
-}
-
-/// Empty unless the operand starts with "name" or <name>.
-std::string_view included_name(std::string_view operand) {
-  if (!operand.starts_with('"') && !operand.starts_with('<')) return {};
-  const std::size_t end = operand.find(operand[0] == '<' ? '>' : '"', 1);
-  return end == std::string_view::npos ? std::string_view() : operand.substr(1, end - 1);
-}
-
-bool is_header(const std::filesystem::path& path) {
-  constexpr std::string_view kEndings[] = {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"};
-  return std::count(std::begin(kEndings), std::end(kEndings),
-                    lower_case(path.extension().native()));
-}
 
 /// nvcc tells the language by the ending.
 std::string unit_ending(const std::filesystem::path& path) {
@@ -49,10 +30,10 @@ class SourceCollector {
   explicit SourceCollector(const CompileRequest& request) : request_(request) {}
 
   SourceSet gather() {
-    for (const std::filesystem::path& source : request_.sources) {
-      const bool first = set_.files.empty();
-      add(source, first && !request_.shown_as.empty() ? request_.shown_as : source.string(),
-          first && request_.entry ? ".cu" : unit_ending(source));
+    for (const std::filesystem::path& source : entry_first()) {
+      const bool holds_entry = set_.files.empty() && request_.entry;
+      const bool is_answer = source == request_.sources.front() && request_.copies_only;
+      add(source, shown_name(source), holds_entry || is_answer ? ".cu" : unit_ending(source));
     }
     set_.unit_count = set_.files.size();
     for (std::size_t i = 0; i < set_.files.size() && set_.findings.empty(); ++i) copy(i);
@@ -60,6 +41,29 @@ class SourceCollector {
   }
 
  private:
+  /// The entry is bound at the end of the first source.
+  std::vector<std::filesystem::path> entry_first() const {
+    std::vector<std::filesystem::path> sources = request_.sources;
+    if (!request_.entry || sources.size() == 1) return sources;
+    const auto holder = std::ranges::find_if(sources, [&](const std::filesystem::path& source) {
+      return file_size(source) <= kMostSourceBytes &&
+             defines_function(read_text(source), request_.entry->name);
+    });
+    if (holder != sources.end()) std::rotate(sources.begin(), holder, holder + 1);
+    return sources;
+  }
+
+  /// A file that lies beside or below the first source is named as that is.
+  std::string shown_name(const std::filesystem::path& file) const {
+    const std::filesystem::path& first = request_.sources.front();
+    if (request_.shown_as.empty()) return file.lexically_normal();
+    if (file == first) return request_.shown_as;
+    const std::filesystem::path below =
+        absolute(file).lexically_relative(absolute(first).parent_path());
+    if (*below.begin() == "..") return file.lexically_normal();
+    return std::filesystem::path(request_.shown_as).parent_path() / below;
+  }
+
   std::size_t add(const std::filesystem::path& path, const std::string& shown,
                   const std::string& ending) {
     const std::size_t index = set_.files.size();
@@ -94,31 +98,28 @@ class SourceCollector {
       return refuse(index, "this is not a plain text file",
                     "Save the source as plain text, not as a document, an archive or a program.");
     }
-    std::string text;
-    for (const std::string& line : split_lines(original)) text += redirected(index, line) + '\n';
+    std::string text = redirected(index, original);
+    if (!text.empty() && !text.ends_with('\n')) text += '\n';
     set_.files[index].text = std::move(text);
   }
 
-  /// The line, but if it includes a local file, including that file's copy.
-  std::string redirected(std::size_t includer, const std::string& line) {
-    const std::optional<std::string_view> operand = include_operand(line);
-    const std::string_view name = included_name(operand.value_or(""));
-    if ((operand && name.empty()) || line.find("__has_include") != std::string::npos) {
-      fall_back_on_originals(includer);
+  /// The text, but where it includes a local file, including that file's copy.
+  std::string redirected(std::size_t includer, const std::string& text) {
+    const Includes includes = includes_in(text);
+    if (includes.computes_some) fall_back_on_originals(includer);
+    std::vector<Edit> edits;
+    for (const Include& include : includes.named) {
+      if (const auto header = find_header(includer, include.name, include.quoted)) {
+        edits.push_back({include.spelling, fmt::format("\"{}\"", set_.files[*header].name)});
+      } else if (include.is_directive) {
+        set_.system_headers.insert(include.name);
+      }
     }
-    if (name.empty()) return line;
-    const std::optional<std::size_t> header =
-        find_header(includer, replace_all(name, "\\", "/"), operand->starts_with('"'));
-    if (!header) {
-      set_.system_headers.emplace(name);
-      return line;
-    }
-    return fmt::format("#include \"{}\"{}", set_.files[*header].name,
-                       operand->substr(name.size() + 2));
+    return edited(text, edits);
   }
 
   void fall_back_on_originals(std::size_t includer) {
-    if (request_.sandboxed) return;
+    if (request_.sandboxed || request_.copies_only) return;
     std::vector<std::filesystem::path>& folders = set_.fallback_dirs;
     if (folders.empty()) folders = request_.include_dirs;
     const std::filesystem::path own = absolute(origins_[includer]).parent_path();
@@ -131,12 +132,14 @@ class SourceCollector {
     if (quoted) folders.insert(folders.begin(), origins_[includer].parent_path());
     for (std::size_t i = 0; i < folders.size(); ++i) {
       std::error_code missing;
-      const std::filesystem::path path = folders[i] / name, real = canonical(path, missing);
+      const std::filesystem::path path =
+          quoted && i == 0 ? within_root(request_.root, folders[i], name) : folders[i] / name;
+      const std::filesystem::path real = canonical(path, missing);
       if (missing || !is_regular_file(real, missing) || !may_include(real)) continue;
       if (const auto known = index_of_.find(real); known != index_of_.end()) return known->second;
       const std::filesystem::path shown =
           quoted && i == 0 ? std::filesystem::path(set_.files[includer].shown).parent_path() / name
-                           : path;
+                           : std::filesystem::path(shown_name(path));
       return add(path, shown.lexically_normal(), ".h");
     }
     return std::nullopt;
@@ -147,9 +150,9 @@ class SourceCollector {
     if (!request_.sandboxed) return true;
     std::vector<std::filesystem::path> roots = request_.include_dirs;
     for (const auto& source : request_.sources) roots.push_back(absolute(source).parent_path());
-    return is_header(real) && std::any_of(roots.begin(), roots.end(), [&](const auto& root) {
-             return lies_within(real, root);
-           });
+    if (!request_.root.empty()) roots.push_back(request_.root);
+    return std::any_of(roots.begin(), roots.end(),
+                       [&](const auto& root) { return lies_within(real, root); });
   }
 
   const CompileRequest& request_;
@@ -165,6 +168,14 @@ std::map<std::string, std::string> SourceSet::shown_by_label() const {
   std::map<std::string, std::string> shown;
   for (const SourceCopy& file : files) shown[file.label()] = file.shown;
   return shown;
+}
+
+std::filesystem::path within_root(const std::filesystem::path& root,
+                                  const std::filesystem::path& folder,
+                                  const std::filesystem::path& name) {
+  const std::filesystem::path below = folder.lexically_relative(root);
+  if (root.empty() || below.empty() || *below.begin() == "..") return folder / name;
+  return root / ("/" / below / name).lexically_normal().relative_path();
 }
 
 SourceSet gather_sources(const CompileRequest& request) {

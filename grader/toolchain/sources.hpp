@@ -39,6 +39,11 @@ struct SourceSet {
 /// Throws Error if a source cannot be read.
 SourceSet gather_sources(const CompileRequest& request);
 
+/// `folder / name`; but where `folder` lies in `root`, as if that were the file system's root.
+std::filesystem::path within_root(const std::filesystem::path& root,
+                                  const std::filesystem::path& folder,
+                                  const std::filesystem::path& name);
+
 /// With an underscore for each character that a shell or nvcc might interpret.
 std::string plain_name(std::string_view name);
 

@@ -7,8 +7,10 @@ namespace {
 
 bool is_watched_source(const std::filesystem::path& path) {
   const std::string extension = path.extension();
-  return !path.filename().string().starts_with('.') &&
-         (extension == ".cu" || extension == ".cuh" || extension == ".h" || extension == ".hpp");
+  const bool is_editors_copy = extension.ends_with('~') || extension.ends_with('#');
+  return !path.filename().string().starts_with('.') && !is_editors_copy &&
+         (extension.starts_with(".c") || extension.starts_with(".h") ||
+          extension.starts_with(".in"));
 }
 
 std::int64_t nanoseconds_of(const timespec& time) {
@@ -24,8 +26,8 @@ SaveWatcher::SaveWatcher(std::filesystem::path folder)
 SaveWatcher::Stamps SaveWatcher::look() const {
   Stamps stamps;
   std::error_code problem;
-  for (std::filesystem::directory_iterator entry(folder_, problem), end; !problem && entry != end;
-       entry.increment(problem)) {
+  for (std::filesystem::recursive_directory_iterator entry(folder_, problem), end;
+       !problem && entry != end; entry.increment(problem)) {
     struct stat status {};
     if (!is_watched_source(entry->path()) || ::stat(entry->path().c_str(), &status) != 0) continue;
     stamps[entry->path()] = {nanoseconds_of(status.st_mtim), nanoseconds_of(status.st_ctim),

@@ -112,8 +112,9 @@ void WatchLoop::follow_saves() {
     return std::find(saved.begin(), saved.end(), cell.exercise) != saved.end();
   };
   const auto other = std::find_if(study_.cells.begin(), study_.cells.end(), was_saved);
-  const bool header = std::any_of(saved.begin(), saved.end(),
-                                  [](const auto& path) { return path.extension() != ".cu"; });
+  const bool header = std::any_of(saved.begin(), saved.end(), [&](const auto& path) {
+    return path.extension() != ".cu" || path.parent_path() != cell_.exercise.parent_path();
+  });
   if (!was_saved(cell_) && other != study_.cells.end()) {
     turn_to(load_cell(*other));
   } else if (!was_saved(cell_) && !header) {

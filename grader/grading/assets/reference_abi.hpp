@@ -62,6 +62,8 @@ struct Argument {
   std::int64_t checked;  ///< How many elements count.
   std::uint64_t sample_mask, sample_seed;
   std::uint64_t accesses;
+  /// For a checker: an output as the answer left it, and for each element whether nothing wrote it.
+  const unsigned char *got, *unwritten;
 };
 
 struct Call {
@@ -73,6 +75,10 @@ struct Call {
   void (*fail)(void* grader, const char* why);
   std::int64_t (*whole)(void* grader, std::int64_t low, std::int64_t high);
   double (*real)(void* grader, double low, double high);
+  /// Adds to one of a program's inputs, or to a file that is expected of it.
+  void (*append)(void* grader, bool expected, const char* name, const char* data, std::size_t size);
+  /// For a checker: one of a program's inputs or outputs. Null if there is none of that name.
+  const char* (*read)(void* grader, bool output, const char* name, std::size_t* size);
 };
 
 }  // namespace workbook::reference_abi

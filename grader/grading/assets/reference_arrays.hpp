@@ -28,6 +28,15 @@ struct Stopped {};
   throw Stopped{};
 }
 
+[[maybe_unused]] std::vector<char> formatted(const char* format, std::va_list values) {
+  std::va_list again;
+  va_copy(again, values);
+  std::vector<char> text(std::vsnprintf(nullptr, 0, format, values) + 1);
+  std::vsnprintf(text.data(), text.size(), format, again);
+  va_end(again);
+  return text;
+}
+
 void run_guarded(Call* call, auto body) {
   current_call = call;
   try {
@@ -57,8 +66,10 @@ class Array {
     }
   }
 
-  Model<T> input(std::int64_t i) const {
-    const unsigned char* element = array_->input + i * array_->element_bytes;
+  Model<T> input(std::int64_t i) const { return element_of(array_->input, i); }
+
+  Model<T> element_of(const unsigned char* start, std::int64_t i) const {
+    const unsigned char* element = start + i * array_->element_bytes;
     if constexpr (std::is_same_v<Model<T>, Real>) {
       return {load_real(element, sizeof(T)), 0};
     } else if constexpr (std::is_same_v<T, char>) {
@@ -138,19 +149,21 @@ inline double variable(const char* name) {
 
 [[gnu::format(printf, 1, 2)]] inline void print(const char* format, ...) {
   using namespace workbook::reference_abi;
-  std::va_list values, again;
+  std::va_list values;
   va_start(values, format);
-  va_copy(again, values);
-  std::vector<char> text(std::vsnprintf(nullptr, 0, format, values) + 1);
-  std::vsnprintf(text.data(), text.size(), format, again);
-  va_end(again);
+  current_call->print(current_call->grader, formatted(format, values).data());
   va_end(values);
-  current_call->print(current_call->grader, text.data());
 }
 
 struct Inputs {
   workbook::reference_abi::Call* call;
 
+  bool has(const char* name) const {
+    for (auto& argument : std::span(call->arguments, call->argument_count)) {
+      if (std::strcmp(argument.name, name) == 0) return true;
+    }
+    return false;
+  }
   template <class T>
   std::span<T> array(const char* name) const {
     for (auto& argument : std::span(call->arguments, call->argument_count)) {

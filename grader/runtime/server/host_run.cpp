@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -16,14 +17,45 @@ namespace {
 
 constexpr std::uint64_t kSandboxedAddressSpace = std::uint64_t{2} << 30;
 constexpr std::uint64_t kSandboxedSharedBytes = std::uint64_t{512} << 20;
-constexpr std::size_t kOutputLimit = 1 << 20;
+constexpr std::size_t kMostWrittenBytes = std::size_t{256} << 20, kMostWrittenFiles = 1000;
 /// A busy machine may keep a program waiting this many times as long as it runs.
 constexpr int kWaitingFactor = 4;
 
+std::filesystem::path working_folder(const TemporaryFolder& scratch) {
+  return scratch.path() / "work";
+}
+
+void set_up_input(const ProgramInput& input, const TemporaryFolder& scratch,
+                  ProcessRequest& process) {
+  process.directory = working_folder(scratch);
+  create_directory(process.directory);
+  for (const auto& [name, content] : input.files) write_file(process.directory / name, content);
+  for (const std::string& folder : input.folders) create_directories(process.directory / folder);
+  process.input = input.standard_input;
+  process.merge_streams = false;
+}
+
+/// They are read outside the sandbox, so no link is followed.
+FileSet files_left_in(const std::filesystem::path& folder) {
+  FileSet files;
+  std::size_t room = kMostWrittenBytes;
+  std::error_code problem;
+  if (!is_directory(symlink_status(folder, problem))) return files;
+  const auto leniently = std::filesystem::directory_options::skip_permission_denied;
+  for (std::filesystem::recursive_directory_iterator next(folder, leniently, problem), end;
+       !problem && next != end && files.size() < kMostWrittenFiles; next.increment(problem)) {
+    if (!is_regular_file(next->symlink_status()) || next->file_size() > room ||
+        ::access(next->path().c_str(), R_OK) != 0)
+      continue;
+    room -= (files[next->path().lexically_relative(folder)] = read_file(next->path(), room)).size();
+  }
+  return files;
+}
+
 ProcessRequest process_for(const Compiled& program, const HostRequest& request,
                            const std::optional<TemporaryFolder>& scratch) {
-  ProcessRequest process =
-      program_request(program, scratch ? std::optional(scratch->path()) : std::nullopt);
+  ProcessRequest process = program_request(
+      program, request.sandboxed && scratch ? std::optional(scratch->path()) : std::nullopt);
   process.arguments.insert(process.arguments.end(), request.program_arguments.begin(),
                            request.program_arguments.end());
   if (!program.files.empty()) {
@@ -32,7 +64,8 @@ ProcessRequest process_for(const Compiled& program, const HostRequest& request,
   }
   process.inherit_streams = request.inherit_streams;
   process.merge_streams = !request.inherit_streams;
-  process.output_limit = kOutputLimit;
+  process.output_limit = request.output_limit;
+  if (request.program_input && scratch) set_up_input(*request.program_input, *scratch, process);
   if (request.sandboxed) process.memory_limit = kSandboxedAddressSpace;
   return process;
 }
@@ -49,7 +82,7 @@ Finding out_of_time(const HostRequest& request, const SourceLine& where) {
       .message = fmt::format(
           "the host code is still running after {:g} s, and was stopped here",
           static_cast<double>(request.time_limit.value_or(std::chrono::seconds(0)).count()) / 1e3),
-      .advice = request.entry_arguments
+      .advice = request.entry_arguments || request.program_input
                     ? "Look for a loop that never ends."
                     : "Look for a loop that never ends, or raise the limit with --time-limit."};
 }
@@ -62,8 +95,8 @@ std::optional<Finding> bad_ending(const Session& session, const ProcessResult& e
     return Finding{
         .kind = FindingKind::timeout,
         .where = where,
-        .message =
-            fmt::format("a flood of output: it printed more than {} MiB", kOutputLimit >> 20),
+        .message = fmt::format("a flood of output: it printed more than {} MiB",
+                               session.request.output_limit >> 20),
         .advice = "Print from one thread or for a few elements, and see that every loop ends."};
   }
   if (session.ended_with_finding) return std::nullopt;
@@ -100,14 +133,17 @@ void conclude(Session& session, const ProcessResult& ending, bool timed_out) {
   HostOutcome& outcome = session.outcome;
   outcome.exit_status = ending.exit_status;
   outcome.output = ending.output;
+  outcome.errors = ending.errors;
+  outcome.streams = session.stream_log.use();
   const std::optional<Finding> finding = bad_ending(session, ending, timed_out);
   if (finding) add_finding(outcome.findings, *finding);
   const bool ran_to_its_end = !finding && !session.ended_with_finding && ending.exit_status == 0;
   session.report(session.size_notes.take_short_downloads());
   note_leaks(session, ran_to_its_end && session.context.unseen_error == cudaSuccess);
 
-  if (!session.request.inherit_streams) {
-    outcome.output += (session.unprinted + session.unprinted_errors).substr(0, kOutputLimit);
+  if (!session.request.inherit_streams && !session.request.program_input) {
+    outcome.output +=
+        (session.unprinted + session.unprinted_errors).substr(0, session.request.output_limit);
   } else if (ran_to_its_end && !session.unprinted.empty()) {
     session.report({.kind = FindingKind::api_misuse,
                     .severity = Severity::note,
@@ -126,7 +162,7 @@ namespace workbook {
 HostOutcome run_host_code(Device& device, const Compiled& program, const HostRequest& request) {
   using namespace runtime;
   std::optional<TemporaryFolder> scratch;
-  if (request.sandboxed) scratch.emplace();
+  if (request.sandboxed || request.program_input) scratch.emplace();
   SharedFile file(request.sandboxed ? kSandboxedSharedBytes : request.device_memory_bytes);
   auto [our_end, its_end] = connected_sockets(SOCK_SEQPACKET);
   ProcessRequest process = process_for(program, request, scratch);
@@ -139,6 +175,8 @@ HostOutcome run_host_code(Device& device, const Compiled& program, const HostReq
   session.serve();
   if (!child.ended(std::chrono::seconds(1))) child.kill();
   conclude(session, child.wait(), channel.ran_out_of_time());
+  if (request.program_input && scratch)
+    session.outcome.files = files_left_in(working_folder(*scratch));
 
   session.outcome.findings =
       session.sites.with_source_lines(std::move(session.outcome.findings), program.entry_line);

@@ -3,11 +3,13 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "device/device.hpp"
+#include "device/stream_use.hpp"
 #include "runtime/server/kernel_totals.hpp"
 #include "runtime/server/line_table.hpp"
 #include "toolchain/compiler.hpp"
@@ -19,6 +21,17 @@ struct HostArray {
   std::size_t argument = 0;  ///< Its address replaces this one of the entry's arguments.
   Bytes bytes;
   std::string name;
+  bool pinned = false;  ///< Then it is as from cudaMallocHost instead.
+};
+
+/// Contents, by relative path.
+using FileSet = std::map<std::string, std::string>;
+
+/// What a program that is graded reads. It runs in an empty folder that holds these files.
+struct ProgramInput {
+  std::string standard_input;
+  FileSet files;
+  std::vector<std::string> folders;  ///< For its outputs.
 };
 
 struct HostRequest {
@@ -26,6 +39,9 @@ struct HostRequest {
   std::optional<std::vector<Bytes>> entry_arguments;
   std::vector<HostArray> host_arrays;
   std::vector<std::string> program_arguments;
+  std::optional<ProgramInput> program_input;  ///< Its errors are then kept apart from its output.
+  std::size_t output_limit = 1 << 20;
+  bool measures_streams = false;
   bool inherit_streams = false;  ///< Else the output is captured, and a flood of it is an error.
   bool sandboxed = false;
   /// Processor time for the host code and its copies: time in kernels does not count. Unless it
@@ -49,7 +65,9 @@ struct HostOutcome {
   std::vector<Finding> findings;       ///< With source lines, and grouped.
   std::vector<LaunchRecord> launches;  ///< Only the first few hundred keep their `lines`.
   std::vector<KernelTotals> kernels;
-  std::string output;
+  std::string output, errors;
+  FileSet files;  ///< That its folder holds at the end, given `program_input`.
+  StreamUse streams;
   std::uint64_t leaked_allocations = 0;  ///< Of the program's own.
   std::vector<Bytes> host_arrays;        ///< As the entry left them; empty if it did not return.
   std::vector<std::string> remarks;      ///< Such as that event times are not GPU times.

@@ -202,6 +202,7 @@ void launch_kernel(Session& session, const LaunchCall& call) {
   launch.heap_bytes = session.context.limits[kHeapLimit];
   require_legal(session, launch, kernel.info);
   launch.order = session.timeline.submit(stream, session.call);
+  if (request.measures_streams) session.stream_log.add_kernel(stream, launch.order);
   if (session.context.unseen_error != cudaSuccess) return;  // A dead context runs nothing.
 
   for (Bytes& argument : launch.arguments) point_to_mirrors(session.memory, argument);

@@ -16,6 +16,7 @@
 #include "runtime/server/page_guard.hpp"
 #include "runtime/server/pitch_check.hpp"
 #include "runtime/server/size_notes.hpp"
+#include "runtime/server/stream_log.hpp"
 #include "runtime/server/timeline.hpp"
 
 namespace workbook::runtime {
@@ -33,6 +34,7 @@ struct PlacedArray {
   std::string name;
   Address start = 0;
   std::span<std::byte> bytes;
+  bool pinned = false;
 };
 
 struct Session {
@@ -85,6 +87,7 @@ struct Session {
   Allocations memory;
   PageGuard guard;
   Timeline timeline;
+  StreamLog stream_log;      ///< Kept only if the request asks.
   LineTable own_line_table;  ///< Used unless the request brings one.
   CallSites sites;
   ContextState context;

@@ -110,6 +110,11 @@ void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, 
   check_copy(session, to, from, extent, direction);
 
   const StreamOrder order = session.timeline.submit(stream, session.call);
+  if (session.request.measures_streams && to.is_on_host() != from.is_on_host()) {
+    const bool pinned = to.kind != MemoryKind::pageable && from.kind != MemoryKind::pageable;
+    session.stream_log.add_copy(stream, order, extent.width * extent.height * extent.depth,
+                                from.is_on_host(), pinned);
+  }
   const bool only_staged =
       !mode.asynchronous && from.kind == MemoryKind::pageable && to.kind == MemoryKind::device;
   // An asynchronous copy waits too if it ends in pageable memory, or never reaches the device.

@@ -17,7 +17,35 @@ namespace {
 constexpr Address kFirstHostArray = 0x1000'0000'0000;
 constexpr Size kHostArrayAlignment = 16;
 
+Address place_pinned_array(Session& session, const HostArray& array) {
+  const auto start = session.memory.allocate(MemoryKind::pinned, array.bytes.size(), array.name, 0);
+  if (!start) throw Error(fmt::format("the pinned array {} is too large", array.name));
+  const std::span<std::byte> bytes = session.memory.starting_at(*start).storage;
+  std::copy(array.bytes.begin(), array.bytes.end(), bytes.begin());
+  session.host_arrays.push_back({array.name, *start, bytes, true});
+  return *start;
+}
+
+/// The caller reads its pinned arrays as soon as the entry returns.
+void report_unfinished_results(Session& session) {
+  for (const PlacedArray& array : session.host_arrays) {
+    if (!array.pinned) continue;
+    for (const Finding& race : session.guard.races_of(
+             session.memory.starting_at(array.start), array.start, array.bytes.size(),
+             HostAccess::load, session.timeline.host_order(session.call))) {
+      session.report(
+          {.kind = FindingKind::race,
+           .where = race.other,
+           .message =
+               fmt::format("the function returns while this may still be writing {}", array.name),
+           .advice =
+               "Its caller reads the results at once. Wait for every stream before you return."});
+    }
+  }
+}
+
 Address place_host_array(Session& session, const HostArray& array) {
+  if (array.pinned && !array.bytes.empty()) return place_pinned_array(session, array);
   const Size padded = (std::max<Size>(array.bytes.size(), 1) + kHostArrayAlignment - 1) /
                       kHostArrayAlignment * kHostArrayAlignment;
   const auto pages = session.file.take(padded);
@@ -146,6 +174,7 @@ const Handler begin_entry{
 const Handler end_entry{
     [](Session& session) {
       if (!session.entry_began || session.entry_returned) return proceed(session);
+      report_unfinished_results(session);
       session.wait_for(session.timeline.all_work());
       const HostRequest& request = session.request;
       session.call_again = request.between_calls && !std::exchange(session.entry_repeated, true);
