@@ -1,0 +1,3 @@
+__global__ void find_maximum(const int* x, int* where, int rows, int cols) {
+  // TODO
+}

@@ -1,0 +1,4 @@
+__global__ void bright(const uchar3* image, const float* weights, unsigned char* mask, int width,
+                       int height) {
+  // TODO
+}

@@ -1,0 +1,3 @@
+void squares(const float* x, float* y, int n) {
+  // TODO
+}

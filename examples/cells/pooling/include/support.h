@@ -1,0 +1,3 @@
+#pragma once
+
+int blocks_for(int n, int block_size);

@@ -1,0 +1,3 @@
+#pragma once
+
+// What both of your files need goes here.
