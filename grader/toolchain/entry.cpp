@@ -173,10 +173,14 @@ std::optional<std::string> take_kernel_symbol(std::string& ptx) {
   return symbol;
 }
 
-bool defines_function(const std::string& text, const std::string& name) {
+std::string unqualified_name(const std::string& name) {
   const std::string plain = name.substr(0, name.find('<'));
-  const std::size_t scope = plain.rfind(':');
-  return definition_named(definitions_in({{{.text = text}}}), plain.substr(scope + 1)) != nullptr;
+  return plain.substr(plain.rfind(':') + 1);
+}
+
+bool defines_function(const std::string& text, const std::string& name) {
+  const std::string plain = unqualified_name(name);
+  return text.find(plain) != std::string::npos && definition_named(definitions_in({{{.text = text}}}), plain) != nullptr;
 }
 
 SourceLine find_entry_line(const Entry& entry, const SourceSet& sources) {

@@ -26,6 +26,9 @@ SourceLine find_entry_line(const Entry& entry, const SourceSet& sources);
 /// Why the entry could not be bound, in source that otherwise compiles.
 Finding unbound_entry(const Entry& entry, const SourceSet& sources);
 
+/// "scale" of "lab::scale<float>".
+std::string unqualified_name(const std::string& name);
+
 /// Judged from the tokens alone, so a macro can fool it.
 bool defines_function(const std::string& text, const std::string& name);
 

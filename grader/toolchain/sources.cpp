@@ -137,6 +137,9 @@ class SourceCollector {
       const std::filesystem::path real = canonical(path, missing);
       if (missing || !is_regular_file(real, missing) || !may_include(real)) continue;
       if (const auto known = index_of_.find(real); known != index_of_.end()) return known->second;
+      // A page shows the source by this name, which must not lead out of the root either.
+      if (!request_.root.empty() && lies_within(real, request_.root))
+        return add(path, real.lexically_relative(canonical(request_.root)), ".h");
       const std::filesystem::path shown =
           quoted && i == 0 ? std::filesystem::path(set_.files[includer].shown).parent_path() / name
                            : std::filesystem::path(shown_name(path));

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
+#include "classroom/submissions/answer_choice.hpp"
+#include "classroom/submissions/answer_layout.hpp"
 #include "classroom/submissions/archive.hpp"
 #include "classroom/submissions/naming.hpp"
+#include "course/answer_files.hpp"
 #include "storage/error.hpp"
-#include "storage/files.hpp"
-#include "storage/hash.hpp"
 #include "text/decode.hpp"
 #include "text/strings.hpp"
-#include "text/unicode.hpp"
 
 namespace workbook::classroom {
 namespace {
@@ -22,31 +22,17 @@ constexpr std::uint64_t kMostUnpacked = std::uint64_t{256} << 20;
 /// Each name in an archive counts as this many bytes, which bounds the number of names.
 constexpr std::uint64_t kEntryCost = 4096;
 constexpr int kDeepestArchive = 3;
-constexpr std::size_t kMostCandidates = 16, kMostNamed = 4;
+constexpr std::size_t kMostSources = 5000, kMostNamed = 4;
+/// A header may have any suffix, so small text files of other kinds are kept too.
+constexpr std::size_t kLargestOther = std::size_t{256} << 10;
+constexpr std::uint64_t kMostOtherBytes = std::uint64_t{32} << 20;
 
-/// Not an Error, which would be blamed on the submission.
-struct CannotKeep : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-std::string shown_path(const TreePath& path) {
-  return terminal_safe_line(utf8_prefix(join(path, "/"), 300));
-}
-
-/// The same file under exercises/, when `path` is a workbook's solutions/<file>.
-TreePath exercise_beside(TreePath path) {
-  if (path.size() < 2 || path[path.size() - 2] != "solutions") return {};
-  path[path.size() - 2] = "exercises";
-  return path;
+bool has_source_suffix(const std::string& name) {
+  const std::string ending = lower_case(std::filesystem::path(name).extension().native());
+  return lower_case(name).find(".cu") != std::string::npos || is_source_file(name) || ending == ".h" || ending == ".hpp";
 }
 
 }  // namespace
-
-std::filesystem::path kept_source(const std::filesystem::path& sources, const std::string& hash) {
-  return sources / (hash + ".cu");
-}
-
-std::string text_hash_of(std::string_view bytes) { return sha256(trim(decode_text(bytes))); }
 
 void AnswerFinder::add(const TreeEntry& entry, const TreePath& path, int depth) {
   if (entry.kind == TreeEntry::Kind::folder || is_junk(path)) return;
@@ -55,38 +41,40 @@ void AnswerFinder::add(const TreeEntry& entry, const TreePath& path, int depth) 
     return;
   }
   if (path.empty()) return;
-  const std::vector<std::string>& wanted = search_->wanted;
-  if (const auto cell = cell_of_file(path.back(), search_->all_cells)) {
-    if (std::count(wanted.begin(), wanted.end(), *cell) > 0) add_candidate(entry, path, *cell);
-  } else if (entry.kind == TreeEntry::Kind::file && archive_suffix_length(path.back()) > 0) {
+  if (entry.kind == TreeEntry::Kind::file && archive_suffix_length(path.back()) > 0) {
     add_archive(entry, path, depth);
-  } else if (lower_case(path.back()).find(".cu") != std::string::npos &&
-             other_sources_.size() < kMostNamed) {
-    other_sources_.push_back(shown_path(path));
+  } else if (has_source_suffix(path.back())) {
+    add_source(entry, path);
+  } else if (entry.kind == TreeEntry::Kind::file) {
+    add_if_text(entry, path);
   }
 }
 
-void AnswerFinder::add_candidate(const TreeEntry& entry, const TreePath& path,
-                                 const std::string& cell) {
-  std::vector<Candidate>& known = candidates_[cell];
-  if (known.size() == kMostCandidates) known.back().problem = "there are too many of that name";
-  if (known.size() >= kMostCandidates) return;
-  Candidate& candidate = known.emplace_back(Candidate{.path = path});
-  std::string content;
-  try {
-    if (entry.kind != TreeEntry::Kind::file) throw Error("it is a link or a device, not a file");
-    content = entry.read(kLargestAnswer);
-    spend(content.size());
-  } catch (const Error& error) {
-    candidate.problem = error.what();
+void AnswerFinder::add_source(const TreeEntry& entry, const TreePath& path) {
+  if (handed_.files.size() >= kMostSources) {
+    unreadable_part_ = fmt::format("The submission has more than the limit of {} files", kMostSources);
     return;
   }
-  candidate.hash = sha256(content);
-  candidate.text_hash = text_hash_of(content);
+  HandedFile& file = handed_.files.emplace_back(HandedFile{path});
   try {
-    update_file(kept_source(search_->sources, candidate.hash), content, 0600);
+    if (entry.kind != TreeEntry::Kind::file) throw Error("it is a link or a device, not a file");
+    spend(kLargestAnswer);
+    const std::string content = entry.read(kLargestAnswer);
+    unpacked_ -= kLargestAnswer - content.size();
+    file.hash = handed_.keep(content);
   } catch (const Error& error) {
-    throw CannotKeep(error.what());
+    file.problem = error.what();
+  }
+}
+
+void AnswerFinder::add_if_text(const TreeEntry& entry, const TreePath& path) {
+  if (other_bytes_ >= kMostOtherBytes || handed_.files.size() >= kMostSources / 2) return;
+  other_bytes_ += kLargestOther;
+  try {
+    const std::string content = entry.read(kLargestOther);
+    other_bytes_ -= kLargestOther - std::max<std::size_t>(content.size(), kEntryCost);
+    if (decode_text(content).find('\0') == std::string::npos) handed_.files.push_back({path, handed_.keep(content)});
+  } catch (const Error&) {  // Too large, or damaged. If it is a header, the compiler will miss it.
   }
 }
 
@@ -119,57 +107,27 @@ void AnswerFinder::spend(std::uint64_t bytes) {
   }
 }
 
-std::vector<AnswerFinder::Candidate> AnswerFinder::candidates(const std::string& cell) const {
-  const auto found = candidates_.find(cell);
-  if (found == candidates_.end()) return {};
-  const std::vector<Candidate>& all = found->second;
-  std::vector<Candidate> answers;
-  // A whole workbook holds the model answers too, but the student's is the one in exercises/.
-  std::copy_if(all.begin(), all.end(), std::back_inserter(answers), [&](const Candidate& one) {
-    const TreePath exercise = exercise_beside(one.path);
-    return std::none_of(all.begin(), all.end(),
-                        [&](const Candidate& other) { return other.path == exercise; });
-  });
-  std::stable_sort(answers.begin(), answers.end(),
-                   [](const Candidate& a, const Candidate& b) { return a.path < b.path; });
-  return answers;
+AnswerFile AnswerFinder::why_missing(const HandedFiles& handed, const std::string& cell) const {
+  if (!unreadable_part_.empty()) return {.state = AnswerFile::State::unreadable, .problem = unreadable_part_ + "."};
+  std::vector<std::string> others;
+  for (const HandedFile& file : handed.files) {
+    if (lower_case(file.path.back()).find(".cu") == std::string::npos || cell_of_file(file.path.back(), search_->all_cells) || handed.is_the_workbooks(file)) continue;
+    if (!file.problem.empty()) return unreadable(file);
+    if (others.size() < kMostNamed) others.push_back(file.shown());
+  }
+  const std::string words = fmt::format("The submission has no file named {}.cu.", cell);
+  return {.problem = others.empty() ? words : fmt::format("{} It has {}.", words, join(others, ", "))};
 }
 
-std::string AnswerFinder::missing_words(const std::string& cell) const {
-  std::string words = fmt::format("The submission has no file named {}.cu.", cell);
-  if (other_sources_.empty()) return words;
-  return fmt::format("{} It has {}.", words, join(other_sources_, ", "));
-}
-
-std::vector<AnswerFile> AnswerFinder::answers() const {
+std::vector<AnswerFile> AnswerFinder::answers(const NamedFiles& named) const {
+  HandedFiles handed = handed_;
+  std::ranges::stable_sort(handed.files, {}, &HandedFile::path);
   std::vector<AnswerFile> all;
-  for (const std::string& cell : search_->wanted) all.push_back(answer(cell));
+  for (const Cell& cell : search_->wanted) {
+    const AnswerFile answer = choose_answer(handed, cell, search_->all_cells, named.contains(cell.id) ? named.at(cell.id) : "");
+    all.push_back(answer.state == AnswerFile::State::missing ? why_missing(handed, cell.id) : answer);
+  }
   return all;
-}
-
-AnswerFile AnswerFinder::answer(const std::string& cell) const {
-  const std::vector<Candidate> all = candidates(cell);
-  if (all.empty() && unreadable_part_.empty()) return {.problem = missing_words(cell)};
-  if (all.empty())
-    return {.state = AnswerFile::State::unreadable, .problem = unreadable_part_ + "."};
-
-  std::vector<std::string> names;
-  bool differ = false;
-  for (const Candidate& candidate : all) {
-    names.push_back(shown_path(candidate.path));
-    differ = differ || candidate.text_hash != all.front().text_hash;
-    if (candidate.problem.empty()) continue;
-    return {.state = AnswerFile::State::unreadable,
-            .problem = fmt::format("{} cannot be read: {}.", names.back(), candidate.problem)};
-  }
-  if (differ) {
-    return {.state = AnswerFile::State::ambiguous,
-            .problem = fmt::format("Different files answer this cell: {}.", join(names, ", "))};
-  }
-  return {.state = AnswerFile::State::found,
-          .file = names.front(),
-          .source_hash = all.front().hash,
-          .text_hash = all.front().text_hash};
 }
 
 }  // namespace workbook::classroom

@@ -1,6 +1,8 @@
 #include "classroom/submissions/naming.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <filesystem>
 
 #include "text/decode.hpp"
 #include "text/strings.hpp"
@@ -31,8 +33,33 @@ std::optional<std::string> canvas_file_after(const std::vector<std::string>& wor
   return joined_words(words, id + 2, words.size());
 }
 
-/// Takes one "-1" or " (1)" off the end.
+std::optional<DownloadName> parse_quiz_name(const std::vector<std::string>& words) {
+  for (std::size_t at = 1; at + 3 < words.size(); ++at) {
+    // Canvas lets no number stand between underscores in a student's name.
+    if (is_digits(words[at]) && words[at + 1] != "question") break;
+    if (words[at] != "question" || !is_digits(words[at + 1]) || !is_digits(words[at + 2])) continue;
+    const std::string whose = joined_words(words, 0, at);
+    const std::size_t id = whose.find_last_not_of(kDigits) + 1;
+    if (id == whose.size()) break;
+    Student student{.name = whose.substr(0, id), .origin = Student::Origin::canvas, .platform_id = whose.substr(id)};
+    student.id = student.name + "_" + student.platform_id;
+    return DownloadName{student, joined_words(words, at + 3, words.size())};
+  }
+  return std::nullopt;
+}
+
+bool drop_uuid(std::string& stem) {
+  constexpr std::string_view kForm = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+  if (stem.size() <= kForm.size() || !std::equal(kForm.rbegin(), kForm.rend(), stem.rbegin(), [](char form, unsigned char is) {
+        return form == 'x' ? std::isxdigit(is) != 0 : is == '-';
+      })) return false;
+  stem.resize(stem.size() - kForm.size());
+  return true;
+}
+
+/// Takes one "-1", " (1)" or UUID off the end.
 bool drop_repeat_mark(std::string& stem) {
+  if (drop_uuid(stem)) return true;
   const bool bracketed = stem.ends_with(')');
   const std::size_t mark = stem.rfind(bracketed ? '(' : '-');
   if (mark == std::string::npos) return false;
@@ -46,6 +73,7 @@ bool drop_repeat_mark(std::string& stem) {
 
 std::optional<DownloadName> parse_canvas_name(std::string_view name) {
   const std::vector<std::string> words = split(name, '_');
+  if (auto quiz = parse_quiz_name(words)) return quiz;
   for (std::size_t id = 1; id + 1 < words.size(); ++id) {
     const bool anonymous = words[id - 1] == "anon" && (id == 1 || (id == 2 && words[0] == "LATE"));
     const auto file = canvas_file_after(words, id);
@@ -79,6 +107,19 @@ std::string safe_student_id(std::string_view raw) {
   std::replace_if(
       id.begin(), id.end(), [](char letter) { return letter == '\\' || letter == '\t'; }, '_');
   return id;
+}
+
+bool is_upload_of(std::string_view name, const std::string& wanted) {
+  const std::filesystem::path has = lower_case(name), wants = lower_case(wanted);
+  std::string stem = has.stem();
+  while (stem != wants.stem() && drop_repeat_mark(stem)) continue;
+  return stem == wants.stem() && has.extension() == wants.extension();
+}
+
+bool may_be_source(std::string_view name) {
+  constexpr std::string_view kEndings[] = {"", ".txt", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"};
+  const std::filesystem::path lower = lower_case(name);
+  return lower.native().find(".cu") != std::string::npos || std::ranges::count(kEndings, lower.extension().native()) != 0;
 }
 
 std::optional<std::string> cell_of_file(std::string_view name,

@@ -24,7 +24,8 @@ struct DownloadName {
   std::string file;  ///< As the student named it; empty when it names a folder or no file.
 };
 
-/// `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`.
+/// `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`, or from
+/// a quiz `<name><user>_question_<question>_<attachment>_<file>`.
 std::optional<DownloadName> parse_canvas_name(std::string_view name);
 
 /// `<Full Name>_<participant>_assignsubmission_<plugin>[_[<file>]]`.
@@ -33,8 +34,14 @@ std::optional<DownloadName> parse_moodle_name(std::string_view name);
 /// Printable UTF-8 of a length that any file system takes.
 std::string safe_student_id(std::string_view raw);
 
-/// Which of `ids` a file answers: `<id>.cu` in any letter case, also with the `-1` or ` (1)` of a
+/// Whether `name` is `wanted` in any letter case, also with the `-1`, ` (1)` or `-<UUID>` of a
 /// repeated upload.
+bool is_upload_of(std::string_view name, const std::string& wanted);
+
+/// Whether a source may hide under this name, as in `lab2.cu.txt`.
+bool may_be_source(std::string_view name);
+
+/// Which of `ids` a file answers: the one whose `<id>.cu` it is an upload of.
 std::optional<std::string> cell_of_file(std::string_view name, const std::vector<std::string>& ids);
 
 }  // namespace workbook::classroom

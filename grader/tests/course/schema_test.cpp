@@ -67,12 +67,16 @@ bool conforms(const Node& node, const Json& schema) {
 }
 
 TEST_CASE("the schema has just the keys and words that the loader takes") {
-  const std::pair<const char*, WordSet> sections[] = {{"plant", word_set(spec::kPlantKeys)},
+  WordSet case_keys = word_set(spec::kCaseKeys), entry_keys = word_set(spec::kCellKeys);
+  case_keys.merge(word_set(spec::kInvocationKeys));
+  for (const std::string& key : word_set(spec::kWholeCellKeys)) entry_keys.erase(key);
+  entry_keys.insert("name");
+  const std::pair<const char*, WordSet> sections[] = {{"entry", entry_keys}, {"program", word_set(spec::kProgramKeys)}, {"returns", word_set(spec::kReturnKeys)}, {"checker", word_set(spec::kCheckerKeys)}, {"time_mark", word_set(spec::kTimeMarkKeys)},{"plant", word_set(spec::kPlantKeys)},
                                                       {"range", word_set(spec::kRangeKeys)},
                                                       {"parameter", word_set(spec::kParameterKeys)},
                                                       {"fill", word_set(spec::kFillKeys)},
                                                       {"tolerance", word_set(spec::kToleranceKeys)},
-                                                      {"case", word_set(spec::kCaseKeys)},
+                                                      {"case", case_keys},
                                                       {"draw", word_set(spec::kDrawKeys)},
                                                       {"rule", word_set(spec::kRuleKeys)},
                                                       {"remark", word_set(spec::kRemarkKeys)},
@@ -94,8 +98,9 @@ TEST_CASE("the schema has just the keys and words that the loader takes") {
 }
 
 TEST_CASE("the schema takes every spec of the course, and refuses a misspelt key") {
-  for (const CellRef& cell : load_course(source_dir()).cells) {
-    CHECK_MESSAGE(conforms(read_versioned_document(cell.spec), cell_schema()), cell.id);
+  for (const auto& root : {source_dir(), source_dir() / "examples"}) {
+    for (const CellRef& cell : load_course(root).cells)
+      CHECK_MESSAGE(conforms(read_versioned_document(cell.spec), cell_schema()), cell.id);
   }
   const std::string example(asset("course/assets/cell.yaml"));
   CHECK(conforms(parse_document(example, "new"), cell_schema()));

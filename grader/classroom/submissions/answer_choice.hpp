@@ -1,0 +1,17 @@
+// Chooses, among what a student handed in, the files that answer a cell.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "classroom/submissions/answer_file.hpp"
+#include "classroom/submissions/handed_files.hpp"
+#include "course/cell.hpp"
+
+namespace workbook::classroom {
+
+/// `all_cells` are the ids of the course, so that one cell's file is not taken for another's.
+/// `named` is the instructor's choice of the first file, if any. A missing answer has no `problem` yet.
+AnswerFile choose_answer(const HandedFiles& handed, const Cell& cell, const std::vector<std::string>& all_cells, const std::string& named);
+
+}  // namespace workbook::classroom

@@ -1,0 +1,39 @@
+// The text files of one submission, among which answers and their headers are looked for.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "classroom/submissions/file_tree.hpp"
+
+namespace workbook::classroom {
+
+struct HandedFile {
+  TreePath path;
+  std::string hash;     ///< By which its bytes are kept.
+  std::string problem;  ///< Why it cannot be read, if so.
+
+  std::string shown() const;
+};
+
+struct HandedFiles {
+  std::vector<HandedFile> files;  ///< By path.
+  std::filesystem::path sources;
+
+  std::string text_of(const HandedFile& file) const;
+  /// Returns the hash. Throws std::runtime_error: an Error would be blamed on the submission.
+  std::string keep(std::string_view bytes) const;
+  const HandedFile* at(const TreePath& path) const;
+
+  /// Those that may be the file `name` once a platform has dropped its folders or marked it as a
+  /// repeat, in any letter case: those that agree with most of `name`, and of these the nearest to
+  /// `from`.
+  std::vector<const HandedFile*> like(const std::string& name, const TreePath& from) const;
+  /// Whether it came with a whole workbook, beside the folder `exercises`.
+  bool is_the_workbooks(const HandedFile& file) const;
+};
+
+std::string shown_path(const TreePath& path);
+
+}  // namespace workbook::classroom
