@@ -3,6 +3,7 @@
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study_text.hpp"
+#include "report/terminal/markdown.hpp"
 #include "storage/error.hpp"
 
 namespace workbook::cli {
@@ -14,7 +15,7 @@ int run_lesson(const Arguments& arguments) {
   const Style style = style_of(stdout);
   Suggestions steps = {{"Check your work", study.command("check", cell)}};
   if (!cell.quiz.empty()) steps.emplace_back("Practise", study.command("quiz", cell));
-  show(lesson_text(cell, style) + "\n" + suggestions_text(steps, style));
+  show(render_lesson(cell, style) + "\n" + suggestions_text(steps, style));
   return kExitPassed;
 }
 

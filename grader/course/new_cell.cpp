@@ -5,6 +5,7 @@
 #include <map>
 
 #include "course/course.hpp"
+#include "course/data_file.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -50,7 +51,9 @@ NewFiles copied_files(const CellRef& original, const CellRef& cell) {
   }
   NewFiles files;
   const auto add = [&](const fs::path& from, const fs::path& to) {
-    files.emplace(to, renamed(read_file(from), original.id, cell.id));
+    const std::string content = read_file(from);
+    const bool is_text = !is_data_file(from) && content.find('\0') == std::string::npos;
+    files.emplace(to, is_text ? renamed(content, original.id, cell.id) : content);
   };
   const auto add_folder = [&](const fs::path& from, const fs::path& to) {
     if (!fs::is_directory(from)) return;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grading/pictures.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -101,6 +102,36 @@ std::string difference_in_order(const std::vector<std::string>& expected,
                      want == expected.end() ? "no more" : quoted_line(*want));
 }
 
+std::optional<Pictures> pictures_of_array(const ArrayEvidence& array) {
+  const Comparison& comparison = array.comparison;
+  const Parameter& parameter = comparison.parameter;
+  if (parameter.size.size() < 2 || parameter.any_order) return std::nullopt;
+  const ArrayShape& shape = comparison.shape;
+  const std::vector<Field>& fields = parameter.type.fields;
+  const std::uint32_t channels = fields.size();
+  const auto element = [&](std::uint64_t value) {
+    const std::uint64_t index = value / channels;
+    return shape.width == shape.sides.x ? index
+                                        : index / shape.width * shape.sides.x + index % shape.width;
+  };
+  PictureSource source{
+      .extents = {shape.width, shape.sides.y},
+      .channels = channels,
+      .white = fields.front().scalar == Scalar::u8 ? 255.0 : 0.0,
+      .expected = [&](std::uint64_t i) { return comparison.expected(element(i), i % channels); },
+      .actual = [&](std::uint64_t i) { return comparison.got(element(i), i % channels); },
+      .state =
+          [&](std::uint64_t i) {
+            const std::uint64_t index = element(i);
+            const ElementState state = array.state(index);
+            const bool any_value_will_do = state == ElementState::right &&
+                                           !comparison.is_computed(index) && !parameter.is_input();
+            return any_value_will_do ? ElementState::padding : state;
+          }};
+  if (parameter.size.size() > 2) source.extents.push_back(shape.sides.z);
+  return draw_pictures(source);
+}
+
 }  // namespace
 
 ElementState ArrayEvidence::state(std::uint64_t index) const {
@@ -188,6 +219,7 @@ OutputMap output_map(const ArrayEvidence& array) {
     if (!map.before.empty()) map.before[i] = comparison.before(i, field);
     if (writer != 0) map.writers[i] = static_cast<std::int64_t>(array.log.thread_in_launch(writer));
   }
+  map.pictures = pictures_of_array(array);
   return map;
 }
 

@@ -16,6 +16,11 @@ std::string_view name_of(Verdict verdict) {
 
 std::string_view name_of(DeviceKind device) { return device == DeviceKind::sim ? "sim" : "gpu"; }
 
+std::string_view name_of(Part::Kind kind) {
+  constexpr std::string_view kNames[] = {"entry", "rule", "time"};
+  return kNames[static_cast<int>(kind)];
+}
+
 std::optional<double> BenchResult::share_of_ceiling(const Timing& timing) const {
   const Timing& ceiling = timings.back();
   if (!ceiling.time || !timing.time) return std::nullopt;
@@ -38,6 +43,15 @@ int exit_code(const Report& report) {
     code = kExitUnsupported;
   }
   return code;
+}
+
+std::vector<Finding> rule_notes(const CellResult& cell) {
+  if (cell.verdict == Verdict::pass || !cell.reported_case) return {};
+  std::vector<Finding> notes = cell.cases.at(*cell.reported_case).findings;
+  std::erase_if(notes, [](const Finding& finding) {
+    return finding.kind != FindingKind::rule || finding.severity != Severity::note;
+  });
+  return notes;
 }
 
 void conceal_hidden(CellResult& cell) {

@@ -29,7 +29,21 @@ enum class ElementState : std::uint8_t {
   padding_changed,
 };
 
-/// What became of each element of one output, for pictures and diagnoses.
+/// An output as three PNG pictures: see grading/pictures.hpp.
+struct Pictures {
+  std::uint64_t width = 0, height = 0, slices = 1;  ///< Of the output, in its own pixels.
+  bool reduced = false;
+  double black = 0, white = 1;  ///< The values that are drawn so.
+  std::uint64_t wrong = 0, unwritten = 0,
+                nan = 0;  ///< Pixels that are not right, each counted once.
+  double largest_difference = 0;
+  std::string expected, actual, difference;  ///< As data: URIs.
+
+  std::size_t bytes() const { return expected.size() + actual.size() + difference.size(); }
+};
+
+/// What became of each element of one output, for pictures and diagnoses. One that is read from a
+/// report, or made of a file, has only its name and `pictures`.
 struct OutputMap {
   std::string name;
   Dim3 shape;  ///< x is the length of a row, padding included.
@@ -41,6 +55,7 @@ struct OutputMap {
     std::int64_t index = 0, writer = 0;
   };
   std::vector<Stray> strays;  ///< Stores that fell outside the array; the first 65,536 at most.
+  std::optional<Pictures> pictures;
 };
 
 /// How a further run of a case differs from the usual one.
@@ -81,7 +96,11 @@ struct Part {
   std::optional<double> points;  ///< Nothing while it waits for a GPU.
   double max_points = 0;
   std::string detail;
+
+  bool is_lost() const { return points && *points < max_points; }
 };
+
+std::string_view name_of(Part::Kind kind);
 
 struct CellResult {
   std::string id, title;
@@ -148,6 +167,9 @@ struct Report {
 };
 
 int exit_code(const Report& report);
+
+/// The notes of rules that cost a failed cell points, though the reported case may have passed.
+std::vector<Finding> rule_notes(const CellResult& cell);
 
 /// Leaves of each hidden case only what students may see: its verdict and its kinds of finding.
 void conceal_hidden(CellResult& cell);

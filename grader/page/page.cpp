@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "page/page_data.hpp"
@@ -27,17 +26,15 @@ std::string joined_assets(std::initializer_list<std::string_view> names) {
 }  // namespace
 
 std::string to_html(const Page& page) {
-  nlohmann::json values{{"title", page.title},
-                        {"conditions", page.conditions},
-                        {"plain_text", shortened(page.plain_text, kPlainTextBytes)},
-                        {"style", joined_assets({"page.css", "explorer.css"})},
-                        {"script", joined_assets({"dom.js", "trace.js", "board.js", "warp.js",
-                                                  "selection.js", "arrays.js", "explorer.js",
-                                                  "source.js", "findings.js", "page.js"})}};
-  const std::size_t busy =
-      std::count_if(page.sections.begin(), page.sections.end(),
-                    [](const Section& section) { return !section.result.cases.empty(); });
-  for (std::size_t room = kTraceBytes / std::max<std::size_t>(busy, 1);; room /= 2) {
+  nlohmann::json values{
+      {"title", page.title},
+      {"conditions", page.conditions},
+      {"plain_text", shortened(page.plain_text, kPlainTextBytes)},
+      {"style", joined_assets({"page.css", "explorer.css", "pictures.css"})},
+      {"script",
+       joined_assets({"dom.js", "trace.js", "board.js", "warp.js", "selection.js", "arrays.js",
+                      "explorer.js", "source.js", "findings.js", "pictures.js", "page.js"})}};
+  for (std::size_t room = kTraceBytes / busy_sections(page.sections);; room /= 2) {
     // With no "<" in it, nothing in the data can end its <script> or open a comment.
     values["data"] = replace_all(page_data(page.sections, room), "<", "\\u003c");
     std::string html = render_html(asset("page/assets/page.html"), values);

@@ -153,6 +153,7 @@ Json watched_data(const Section& section, std::size_t room) {
   const CaseResult& watched = section.watched;
   Json outputs = Json::array();
   for (const OutputMap& map : watched.outputs) {
+    if (map.states.empty()) continue;
     outputs.push_back(output_data(map, room / watched.outputs.size()));
   }
   const std::vector<Finding>& findings = watched.findings;
@@ -162,6 +163,41 @@ Json watched_data(const Section& section, std::size_t room) {
           {"row_lengths", section.row_lengths},
           {"trace", section.trace ? trace_data(excerpt(*section.trace, findings, room)) : Json()},
           {"why_no_trace", section.why_no_trace}};
+}
+
+/// Takes `bytes` from `room`, if they fit.
+bool take_room(std::size_t bytes, std::size_t& room) {
+  if (bytes > room) return false;
+  room -= bytes;
+  return true;
+}
+
+/// The reported case's own come first: it may have failed on a GPU, and be watched on the
+/// simulator.
+Json picture_data(const Section& section, std::size_t& room) {
+  const CellResult& result = section.result;
+  Json list = Json::array();
+  if (result.reported_case) list = report::json_of_pictures(result.cases.at(*result.reported_case));
+  if (list.empty()) list = report::json_of_pictures(section.watched);
+  for (Json& pictures : list) {
+    if (take_room(pictures.dump(-1, ' ', false, Json::error_handler_t::replace).size(), room))
+      continue;
+    for (const char* key : {"expected", "actual", "difference"}) pictures[key] = "";
+  }
+  return list;
+}
+
+Json part_data(const std::vector<Part>& parts) {
+  Json list = Json::array();
+  for (const Part& part : parts) {
+    list.push_back({{"name", part.name},
+                    {"score", report::part_score_text(part)},
+                    {"tone", !part.points     ? "note"
+                             : part.is_lost() ? "fail"
+                                              : "pass"},
+                    {"detail", shortened(part.detail, kLongestMessage)}});
+  }
+  return list;
 }
 
 Json section_data(const Section& section, std::size_t room) {
@@ -180,6 +216,7 @@ Json section_data(const Section& section, std::size_t room) {
                {"verdict", name_of(result.verdict)},
                {"points", report::points_text(result.points)},
                {"max_points", report::points_text(result.max_points)},
+               {"parts", part_data(result.parts)},
                {"notice", result.notice},
                {"has_hidden_cases", result.has_hidden_cases},
                {"diagnostics", shortened(result.diagnostics, std::min(kLongestOutput, room))},
@@ -201,9 +238,28 @@ std::string shortened(std::string_view text, std::size_t most_bytes) {
                      terminal_safe(kept), text.size() - kept.size());
 }
 
+std::size_t busy_sections(const std::vector<Section>& sections) {
+  const auto is_busy = [](const Section& section) { return !section.result.cases.empty(); };
+  return std::max<std::size_t>(std::count_if(sections.begin(), sections.end(), is_busy), 1);
+}
+
 std::string page_data(const std::vector<Section>& sections, std::size_t room) {
   Json data = Json::array();
   for (const Section& section : sections) data.push_back(section_data(section, room));
+  // Pictures cannot be cut, so all cells draw on one room: failures first, and lessons last.
+  std::size_t picture_room = room * busy_sections(sections);
+  for (const bool passed : {false, true}) {
+    for (std::size_t i = 0; i < sections.size(); ++i) {
+      if ((sections[i].result.verdict == Verdict::pass) == passed)
+        data[i]["pictures"] = picture_data(sections[i], picture_room);
+    }
+  }
+  for (std::size_t i = 0; i < sections.size(); ++i) {
+    Json& kept = data[i]["lesson_pictures"] = Json::array();
+    for (const auto& [address, uri] : sections[i].lesson_pictures) {
+      if (take_room(uri.size(), picture_room)) kept.push_back({{"address", address}, {"uri", uri}});
+    }
+  }
   return data.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

@@ -16,4 +16,7 @@ std::string page_data(const std::vector<Section>& sections, std::size_t room);
 /// With control characters spelt out, and a last line that says so if it was cut.
 std::string shortened(std::string_view text, std::size_t most_bytes);
 
+/// How many share the page's room: those that ran a case, and 1 at least.
+std::size_t busy_sections(const std::vector<Section>& sections);
+
 }  // namespace workbook::page

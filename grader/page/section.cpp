@@ -5,8 +5,13 @@
 #include <algorithm>
 
 #include "course/case_plan.hpp"
+#include "course/lesson_pictures.hpp"
+#include "page/page.hpp"
 #include "storage/error.hpp"
+#include "storage/files.hpp"
+#include "text/data_uri.hpp"
 #include "text/decode.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::page {
 namespace {
@@ -37,6 +42,18 @@ Section concealed_section(CellResult result, const std::filesystem::path& source
   return section;
 }
 
+void add_lesson(Section& section, const Lesson& lesson) {
+  const std::map<std::string, std::string_view> types = {
+      {".gif", "image/gif"}, {".jpeg", "image/jpeg"},   {".jpg", "image/jpeg"},
+      {".png", "image/png"}, {".svg", "image/svg+xml"}, {".webp", "image/webp"}};
+  section.lesson = lesson.markdown;
+  for (const auto& [address, file] : lesson.pictures) {
+    const auto type = types.find(lower_case(file.extension().string()));
+    if (type != types.end() && file_size(file) < kMostPageBytes)
+      section.lesson_pictures[address] = data_uri(type->second, read_file(file));
+  }
+}
+
 void watch_again(Section& section, const Toolkit& toolkit, const Cell& cell,
                  const GradeOptions& options) {
   const std::string name = section.watched.name;
@@ -59,7 +76,7 @@ Section checked_section(const Toolkit& toolkit, const Cell& cell, const GradeOpt
                         CellResult result) {
   Section section =
       concealed_section(std::move(result), options.file.empty() ? cell.exercise : options.file);
-  if (exists(cell.lesson)) section.lesson = read_text(cell.lesson);
+  add_lesson(section, read_lesson(cell));
   if (section.watched.name.empty()) return section;
   try {
     watch_again(section, toolkit, cell, options);

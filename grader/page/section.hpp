@@ -16,8 +16,9 @@ namespace workbook::page {
 struct Section {
   CellResult result;  ///< Its hidden cases are concealed.
   bool is_program = false;
-  std::map<std::string, std::string> sources;  ///< By the name that findings give the file.
-  std::string lesson;                          ///< Markdown.
+  std::map<std::string, std::string> sources;          ///< By the name that findings give the file.
+  std::string lesson;                                  ///< Markdown.
+  std::map<std::string, std::string> lesson_pictures;  ///< data: URIs, by address in the lesson.
 
   /// The case that the counters, the outputs and the trace are of. Never a hidden one.
   CaseResult watched;

@@ -52,6 +52,7 @@ std::vector<Finding> distinct_errors(const CellResult& cell) {
   add(cell.findings);
   if (cell.reported_case) add(cell.cases.at(*cell.reported_case).findings);
   for (const CaseResult& one : cell.cases) add(one.findings);
+  for (const Finding& note : rule_notes(cell)) add_finding(errors, note);
   return errors;
 }
 
@@ -109,7 +110,7 @@ std::string markdown_summary(const Report& report, const std::filesystem::path& 
                          cell.has_hidden_cases ? " (has hidden cases)" : "",
                          points_text(cell.points), points_text(cell.max_points));
     const bool has_nothing_to_say = cell.verdict == Verdict::not_started && cell.notice.empty();
-    if (cell.verdict == Verdict::pass || has_nothing_to_say) continue;
+    if ((cell.verdict == Verdict::pass && cell.parts.empty()) || has_nothing_to_say) continue;
     const std::string text = terminal_safe(printer.cell(cell));
     const std::size_t share = kSummaryDetailBytes / report.cells.size();
     details += "\n" + markdown_block(utf8_prefix(text, share));

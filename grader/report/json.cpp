@@ -31,12 +31,12 @@ void add_counters(Json& json, const Counters& counters, bool with_zeros) {
   }
 }
 
-/// The counters by line are long, and reports show them for one case only.
-Json json_of_case(const CaseResult& result, bool with_lines) {
+/// The counters by line and the pictures are long, and reports show them for one case only.
+Json json_of_case(const CaseResult& result, bool reported) {
   Json variables = Json::object(), launches = json_list(result.launches);
   for (const auto& [name, value] : result.variables) variables[name] = json_number(value);
   for (Json& launch : launches) {
-    if (!with_lines) launch.erase("lines");
+    if (!reported) launch.erase("lines");
   }
   Json json = {{"name", result.name},
                {"device", name_of(result.device)},
@@ -53,6 +53,8 @@ Json json_of_case(const CaseResult& result, bool with_lines) {
     json["schedule"] = {{"number", number}, {"order", describe(Schedule{number})}};
   }
   if (result.variation.second_call) json["second_call"] = true;
+  if (Json pictures = json_of_pictures(result); reported && !pictures.empty())
+    json["pictures"] = std::move(pictures);
   return json;
 }
 
@@ -75,6 +77,37 @@ Json json_of(const LaunchRecord& launch) {
   return json;
 }
 
+Json json_of(const Part& part) {
+  return {{"kind", name_of(part.kind)},
+          {"name", part.name},
+          {"points", part.points ? json_number(*part.points) : Json()},
+          {"max_points", json_number(part.max_points)},
+          {"detail", part.detail}};
+}
+
+Json json_of_pictures(const CaseResult& result) {
+  Json list = Json::array();
+  for (const OutputMap& output : result.outputs) {
+    if (result.hidden || !output.pictures) continue;
+    const Pictures& pictures = *output.pictures;
+    list.push_back({{"name", output.name},
+                    {"width", pictures.width},
+                    {"height", pictures.height},
+                    {"slices", pictures.slices},
+                    {"reduced", pictures.reduced},
+                    {"black", json_number(pictures.black)},
+                    {"white", json_number(pictures.white)},
+                    {"wrong", pictures.wrong},
+                    {"unwritten", pictures.unwritten},
+                    {"nan", pictures.nan},
+                    {"largest_difference", json_number(pictures.largest_difference)},
+                    {"expected", pictures.expected},
+                    {"actual", pictures.actual},
+                    {"difference", pictures.difference}});
+  }
+  return list;
+}
+
 Json json_of(const CellResult& cell) {
   Json cases = Json::array();
   for (std::size_t i = 0; i < cell.cases.size(); ++i)
@@ -85,6 +118,7 @@ Json json_of(const CellResult& cell) {
           {"verdict", name_of(cell.verdict)},
           {"points", json_number(cell.points)},
           {"max_points", json_number(cell.max_points)},
+          {"parts", json_list(cell.parts)},
           {"notice", cell.notice},
           {"has_hidden_cases", cell.has_hidden_cases},
           {"compiler_version", cell.provenance.compiler_version},

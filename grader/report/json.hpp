@@ -12,7 +12,8 @@ namespace workbook::report {
 
 constexpr int kJsonFormat = 1;
 
-/// Holds all of the report but its output maps. For students, pass it through `conceal_hidden`.
+/// Holds all of the report but its output maps, of which it keeps the pictures. For students, pass
+/// it through `conceal_hidden`.
 std::string to_json(const Report& report);
 
 /// Throws Error, naming `origin`, unless it is a report of a format that this grader knows.
@@ -23,6 +24,9 @@ nlohmann::ordered_json json_of(const Report& report);
 nlohmann::ordered_json json_of(const CellResult& cell);
 nlohmann::ordered_json json_of(const Finding& finding);
 nlohmann::ordered_json json_of(const LaunchRecord& launch);
+nlohmann::ordered_json json_of(const Part& part);
+/// Those of the outputs that have any; none for a hidden case.
+nlohmann::ordered_json json_of_pictures(const CaseResult& result);
 /// Throws nlohmann::json::exception or Error.
 CellResult cell_from_json(const nlohmann::ordered_json& json);
 

@@ -59,12 +59,40 @@ LaunchRecord read_launch(const Json& json) {
   return launch;
 }
 
+Part read_part(const Json& json) {
+  Part part{.kind = read_word(json, "kind", Part::Kind::time),
+            .name = json.at("name").get<std::string>(),
+            .max_points = json.at("max_points").get<double>()};
+  if (const Json& points = json.at("points"); !points.is_null()) part.points = points.get<double>();
+  read_if_given(json, "detail", part.detail);
+  return part;
+}
+
+OutputMap read_pictured_output(const Json& json) {
+  Pictures pictures;
+  read_if_given(json, "width", pictures.width);
+  read_if_given(json, "height", pictures.height);
+  read_if_given(json, "slices", pictures.slices);
+  read_if_given(json, "reduced", pictures.reduced);
+  read_if_given(json, "black", pictures.black);
+  read_if_given(json, "white", pictures.white);
+  read_if_given(json, "wrong", pictures.wrong);
+  read_if_given(json, "unwritten", pictures.unwritten);
+  read_if_given(json, "nan", pictures.nan);
+  read_if_given(json, "largest_difference", pictures.largest_difference);
+  read_if_given(json, "expected", pictures.expected);
+  read_if_given(json, "actual", pictures.actual);
+  read_if_given(json, "difference", pictures.difference);
+  return {.name = json.at("name").get<std::string>(), .pictures = std::move(pictures)};
+}
+
 CaseResult read_case_result(const Json& json) {
   CaseResult result{.name = json.at("name").get<std::string>(),
                     .device = read_word(json, "device", DeviceKind::gpu),
                     .verdict = read_word(json, "verdict", Verdict::unsupported),
                     .findings = read_list(json, "findings", read_finding),
-                    .launches = read_list(json, "launches", read_launch)};
+                    .launches = read_list(json, "launches", read_launch),
+                    .outputs = read_list(json, "pictures", read_pictured_output)};
   read_if_given(json, "hidden", result.hidden);
   read_if_given(json, "weight", result.weight);
   read_if_given(json, "second_call", result.variation.second_call);
@@ -88,7 +116,8 @@ CellResult cell_from_json(const Json& json) {
                   .points = json.at("points").get<double>(),
                   .max_points = json.at("max_points").get<double>(),
                   .findings = read_list(json, "findings", read_finding),
-                  .cases = read_list(json, "cases", read_case_result)};
+                  .cases = read_list(json, "cases", read_case_result),
+                  .parts = read_list(json, "parts", read_part)};
   read_if_given(json, "title", cell.title);
   read_if_given(json, "file", cell.file);
   read_if_given(json, "notice", cell.notice);

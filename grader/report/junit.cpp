@@ -45,7 +45,12 @@ std::vector<JunitTest> tests_of(const CellResult& cell) {
     return test.verdict != Verdict::pass;
   });
   if (tests.empty() || has_error(cell.findings) || (cell.verdict != Verdict::pass && !told)) {
-    tests.push_back({"(the whole cell)", cell.verdict, cell.findings, printer.cell(cell)});
+    JunitTest whole{"(the whole cell)", cell.verdict, cell.findings, printer.cell(cell)};
+    for (Finding& note : rule_notes(cell)) {
+      note.severity = Severity::error;  // It is why this test fails.
+      whole.findings.push_back(std::move(note));
+    }
+    tests.push_back(std::move(whole));
   }
   return tests;
 }
@@ -69,10 +74,10 @@ void add_test(pugi::xml_node suite, const CellResult& cell, const JunitTest& tes
   if (!test.output.empty()) node.append_child("system-out").text() = xml_text(test.output).c_str();
 }
 
-void add_property(pugi::xml_node properties, const char* name, double points) {
+void add_property(pugi::xml_node properties, const std::string& name, std::string_view value) {
   pugi::xml_node property = properties.append_child("property");
   set_attribute(property, "name", name);
-  set_attribute(property, "value", points_text(points));
+  set_attribute(property, "value", value);
 }
 
 void add_counts(pugi::xml_node node) {
@@ -91,8 +96,10 @@ std::string to_junit(const Report& report) {
     pugi::xml_node suite = suites.append_child("testsuite");
     set_attribute(suite, "name", cell.id);
     pugi::xml_node properties = suite.append_child("properties");
-    add_property(properties, "points", cell.points);
-    add_property(properties, "max_points", cell.max_points);
+    add_property(properties, "points", points_text(cell.points));
+    add_property(properties, "max_points", points_text(cell.max_points));
+    for (const Part& part : cell.parts)
+      add_property(properties, "part: " + part.name, part_score_text(part));
     for (const JunitTest& test : tests_of(cell)) add_test(suite, cell, test);
     add_counts(suite);
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "course/lesson_pictures.hpp"
+
 namespace workbook::classroom {
 namespace {
 
@@ -57,6 +59,7 @@ void copy_cell(const Cell& cell, HiddenCases hidden, Bundle& bundle) {
   };
   for (const fs::path& file : {cell.spec, cell.lesson, cell.reference, cell.stub}) copy_own(file);
   for (const fs::path& file : cell.data_files(false)) copy_own(file);
+  for (const auto& [address, file] : read_lesson(cell).pictures) copy_own(file);
   // The cell's own last, so that they win. The stock course's must not mix with this course's.
   for (auto headers = cell.include_dirs.rbegin(); headers != cell.include_dirs.rend(); ++headers) {
     const bool shared = !cell.stock && headers->parent_path() != cell.folder;

@@ -29,6 +29,7 @@
  * @property {string} verdict
  * @property {string} points
  * @property {string} max_points
+ * @property {{name: string, score: string, tone: string, detail: string}[]} parts
  * @property {string} notice
  * @property {boolean} has_hidden_cases
  * @property {string} diagnostics
@@ -36,6 +37,8 @@
  * @property {Case[]} cases
  * @property {Source[]} sources
  * @property {string} lesson HTML made from Markdown, with raw HTML off.
+ * @property {{address: string, uri: string}[]} lesson_pictures
+ * @property {Pictures[]} pictures
  * @property {Watched} watched
  */
 /** @typedef {SectionFacts & FindingList} Section */
@@ -79,6 +82,20 @@ function headline({ id, title, verdict, points, max_points, is_program, notice }
   );
 }
 
+/** @type {(section: Section) => Child} */
+function partTable({ parts }) {
+  const rows = parts.map(({ name, score, tone, detail }) =>
+    tag(
+      "tr",
+      {},
+      tag("th", { scope: "row" }, prose(name)),
+      tag(`td.score.${tone}`, {}, score),
+      tag("td", {}, prose(detail)),
+    ),
+  );
+  return rows.length > 0 && tag("table.parts", { "aria-label": "The parts of the mark" }, rows);
+}
+
 /** @type {(section: Section, reported: Case | undefined) => Child} */
 function caseList({ cases, sources, is_program, has_hidden_cases, watched }, reported) {
   if (is_program || cases.length === 0) return null;
@@ -108,12 +125,21 @@ function caseList({ cases, sources, is_program, has_hidden_cases, watched }, rep
   );
 }
 
-/** @type {(html: string) => HTMLElement} */
-function lessonPanel(html) {
+/** @type {(address: string) => string} Alike however much of it was escaped. */
+const plainAddress = (address) =>
+  unescape(encodeURI(address.replaceAll("&amp;", "&")).replaceAll("%25", "%"));
+
+/** @type {(section: Section) => HTMLElement} */
+function lessonPanel({ lesson, lesson_pictures }) {
   const inert = document.createElement("template");
-  inert.innerHTML = html;
+  inert.innerHTML = lesson;
   const { content } = inert;
-  for (const image of content.querySelectorAll("img")) image.replaceWith(image.alt);
+  for (const image of content.querySelectorAll("img")) {
+    const wanted = plainAddress(image.getAttribute("src") ?? "");
+    const kept = lesson_pictures.find(({ address }) => plainAddress(address) === wanted);
+    if (kept) image.src = kept.uri;
+    else if (!wanted.startsWith("data:image/")) image.replaceWith(image.alt);
+  }
   for (const link of content.querySelectorAll("a")) {
     if (!/^https?:/i.test(link.getAttribute("href") ?? "")) link.removeAttribute("href");
   }
@@ -164,6 +190,7 @@ function sectionView(section) {
   const story = [
     ...findingCards(section, sources, null),
     ...(reported ? findingCards(reported, sources, traced === reported ? pick : null) : []),
+    ...section.pictures.map((pictures) => picturePanel(pictures, `"${watched.name}"`)),
     ...remarks.map((words) => words && tag("p.remark", {}, prose(words))),
     textPanel("What it printed", reported?.output ?? ""),
     textPanel("The compiler's words", section.diagnostics),
@@ -172,9 +199,10 @@ function sectionView(section) {
   const threads = threadPanels(watched, pick);
   return [
     headline(section),
+    partTable(section),
     caseList(section, reported),
     tag(pick ? "div.columns" : "div.single", {}, tag("div", {}, story), threads),
-    section.lesson && lessonPanel(section.lesson),
+    section.lesson && lessonPanel(section),
   ];
 }
 

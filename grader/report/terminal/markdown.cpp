@@ -4,13 +4,15 @@
 #include <md4c.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
+#include "course/lesson_pictures.hpp"
 #include "report/terminal/highlight.hpp"
+#include "report/terminal/html_text.hpp"
 #include "report/terminal/table.hpp"
+#include "storage/error.hpp"
+#include "storage/files.hpp"
 #include "text/strings.hpp"
-#include "text/unicode.hpp"
 
 namespace workbook {
 namespace {
@@ -19,41 +21,14 @@ std::string attribute_text(const MD_ATTRIBUTE& attribute) {
   return attribute.size == 0 ? "" : std::string(attribute.text, attribute.size);
 }
 
-std::string entity_text(std::string_view entity) {
-  constexpr std::pair<std::string_view, std::string_view> kNamed[] = {
-      {"&amp;", "&"},   {"&lt;", "<"},    {"&gt;", ">"},    {"&quot;", "\""}, {"&nbsp;", "\u00a0"},
-      {"&times;", "×"}, {"&le;", "≤"},    {"&ge;", "≥"},    {"&rarr;", "→"},  {"&mdash;", "—"},
-      {"&ndash;", "–"}, {"&minus;", "−"}, {"&hellip;", "…"}};
-  for (const auto& [name, text] : kNamed) {
-    if (name == entity) return std::string(text);
-  }
-  if (!entity.starts_with("&#")) return std::string(entity);
-  const bool hexadecimal = entity[2] == 'x' || entity[2] == 'X';
-  const std::string digits(entity.substr(hexadecimal ? 3 : 2));
-  std::string text;
-  append_character(
-      text, std::min(std::strtoul(digits.c_str(), nullptr, hexadecimal ? 16 : 10), 0x10FFFFUL));
-  return text;
-}
-
-/// The words of an HTML block, such as the summary of a <details>.
-std::string without_tags(std::string_view html) {
-  std::string words;
-  while (!html.empty()) {
-    const std::size_t open = std::min(html.find('<'), html.size());
-    words += html.substr(0, open);
-    html.remove_prefix(open);
-    const std::string_view closer = html.starts_with("<!--") ? "-->" : ">";
-    html.remove_prefix(
-        std::min(std::min(html.find(closer), html.size()) + closer.size(), html.size()));
-  }
-  return join(split_words(words), " ");
-}
+using PictureFiles = decltype(Lesson::pictures);
 
 class MarkdownRenderer {
  public:
-  MarkdownRenderer(const Style& style, std::size_t indent)
-      : style_(style), margins_{{std::string(indent, ' '), std::string(indent, ' ')}} {}
+  MarkdownRenderer(const Style& style, std::size_t indent, const PictureFiles& pictures)
+      : style_(style),
+        pictures_(pictures),
+        margins_{{std::string(indent, ' '), std::string(indent, ' ')}} {}
 
   void enter(MD_BLOCKTYPE type, void* detail) {
     end_prose();  // The items of a tight list hold text outside any paragraph.
@@ -141,6 +116,8 @@ class MarkdownRenderer {
     if (type == MD_SPAN_CODE && !style_.colour) add_text("`");
     if (type == MD_SPAN_IMG) add_text("]");
     colours_.pop_back();
+    if (type == MD_SPAN_IMG)
+      add_place(attribute_text(static_cast<MD_SPAN_IMG_DETAIL*>(detail)->src));
     if (type != MD_SPAN_A) return;
     const std::string address = attribute_text(static_cast<MD_SPAN_A_DETAIL*>(detail)->href);
     if (spans_.empty() || spans_.back().text != address) {
@@ -164,6 +141,13 @@ class MarkdownRenderer {
 
   void add_text(std::string text) {
     spans_.push_back({std::move(text), colours_.empty() ? Colour::plain : colours_.back()});
+  }
+
+  void add_place(const std::string& address) {
+    if (address.starts_with("data:")) return;
+    const auto file = pictures_.find(address);
+    const std::string place = file == pictures_.end() ? address : shown_path(file->second);
+    spans_.push_back({" (" + replace_all(place, " ", kUnbreakableSpace) + ")", Colour::faint});
   }
 
   std::string take_text() {
@@ -246,6 +230,7 @@ class MarkdownRenderer {
   }
 
   const Style& style_;
+  const PictureFiles& pictures_;
   std::string result_;
   std::vector<Margin> margins_;
   std::vector<List> lists_;
@@ -257,9 +242,8 @@ class MarkdownRenderer {
 
 MarkdownRenderer& renderer_at(void* context) { return *static_cast<MarkdownRenderer*>(context); }
 
-}  // namespace
-
-std::string render_markdown(std::string_view markdown, const Style& style, std::size_t indent) {
+std::string rendered(std::string_view markdown, const Style& style, std::size_t indent,
+                     const PictureFiles& pictures) {
   MD_PARSER parser{};
   // Without HTML spans, "kernel<<<blocks, threads>>>" and "vector<float>" stay as they are typed.
   parser.flags = MD_FLAG_TABLES | MD_FLAG_NOHTMLSPANS;
@@ -283,9 +267,22 @@ std::string render_markdown(std::string_view markdown, const Style& style, std::
     renderer_at(context).add(type, {text, size});
     return 0;
   };
-  MarkdownRenderer renderer(style, indent);
+  MarkdownRenderer renderer(style, indent, pictures);
   md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &renderer);
   return renderer.result();
+}
+
+}  // namespace
+
+std::string render_markdown(std::string_view markdown, const Style& style, std::size_t indent) {
+  return rendered(markdown, style, indent, {});
+}
+
+std::string render_lesson(const CellRef& cell, const Style& style) {
+  if (!exists(cell.lesson))
+    throw Error(fmt::format("{} has no lesson: there is no {}", cell.id, shown_path(cell.lesson)));
+  const Lesson lesson = read_lesson(cell);
+  return rendered(lesson.markdown, style, 0, lesson.pictures);
 }
 
 }  // namespace workbook

@@ -4,143 +4,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 
-#include "report/pictures/output_picture.hpp"
 #include "report/points.hpp"
+#include "report/terminal/case_text.hpp"
 #include "report/terminal/finding_text.hpp"
 #include "report/terminal/layout.hpp"
+#include "report/terminal/parts_text.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace workbook {
 namespace {
 
-constexpr std::size_t kFurtherFindingsShown = 3;
-
-constexpr std::size_t kPrintedLinesShown = 12;
-constexpr std::size_t kPrintedLinesAskedFor = 1000;
 constexpr std::size_t kDiagnosticLinesShown = 30;
-constexpr std::size_t kLongestPrintedLine = 400;
-
-/// Parts of a page, with a blank line before each that is not empty.
-std::string sections(const std::vector<std::string>& parts) {
-  std::string text;
-  for (const std::string& part : parts) text += part.empty() ? "" : "\n" + part;
-  return text;
-}
-
-std::string shape_text(Dim3 shape) {
-  return shape.y * shape.z == 1 ? std::to_string(shape.x) : "dim3" + format_position(shape, shape);
-}
-
-std::string case_heading(const CaseResult& result, const Style& style) {
-  std::vector<std::string> facts;
-  for (const auto& [name, value] : result.variables) {
-    const bool whole = value == std::trunc(value);
-    facts.push_back(fmt::format("{}\u00a0=\u00a0{:.{}g}", name, value, whole ? 17 : 4));
-  }
-  if (!result.launches.empty()) {
-    const LaunchRecord& launch = result.launches.front();
-    const std::string shapes =
-        fmt::format("<<<{}, {}>>>", shape_text(launch.grid), shape_text(launch.block));
-    const std::size_t more = result.launches.size() - 1;
-    facts.push_back(
-        replace_all(shapes, " ", "\u00a0") +
-        (more == 0 ? "" : fmt::format(" and {} more {}", more, more == 1 ? "launch" : "launches")));
-  }
-  return wrapped({{fmt::format("case \"{}\"", terminal_safe_line(result.name)), Colour::strong},
-                  {result.device == DeviceKind::gpu ? " on the GPU" : ""},
-                  {facts.empty() ? "" : ": " + join(facts, ", ")}},
-                 style, {"  ", "    "});
-}
-
-std::string case_pictures(const CaseResult& result, const TerminalPrinter& printer) {
-  const bool rule_on_writers =
-      std::any_of(result.findings.begin(), result.findings.end(),
-                  [](const Finding& one) { return one.kind == FindingKind::rule && one.element; });
-  std::vector<std::string> drawn;
-  for (const OutputMap& output : result.outputs) {
-    const bool shows_writers = rule_on_writers && output.shape.y * output.shape.z == 1;
-    const bool asked_for = printer.whole_case && result.verdict == Verdict::pass;
-    if ((drawn.empty() || printer.whole_case) &&
-        (shows_trouble(output) || shows_writers || asked_for)) {
-      drawn.push_back(draw_output(output, result.launches, printer.style));
-    }
-  }
-  return join(drawn, "\n");
-}
-
-std::string printed_text(const std::string& output, const TerminalPrinter& printer) {
-  if (output.empty()) return "";
-  const Style& style = printer.style;
-  const std::vector<std::string> lines = split_lines(output);
-  const std::size_t shown =
-      std::min(lines.size(), printer.whole_case ? kPrintedLinesAskedFor : kPrintedLinesShown);
-  std::string text = "  It printed:\n";
-  for (std::size_t i = 0; i < shown; ++i) {
-    const std::string line =
-        displayable(utf8_prefix(lines[i], kLongestPrintedLine + 1), style, true);
-    text += style.paint(Colour::faint, "    | ") + clipped(line, kLongestPrintedLine, style) + "\n";
-  }
-  if (shown == lines.size()) return text;
-  return text + paragraph(fmt::format("and {}; {}", counted(lines.size() - shown, "more line"),
-                                      printer.whole_case ? "--json has them" : "--case shows more"),
-                          style, 4, Colour::faint);
-}
-
-std::string remarks_text(const CaseResult& result, const Style& style) {
-  std::string text;
-  for (const std::string& remark : result.remarks)
-    text += wrapped({{remark}}, style, {"  ", "    "});
-  return text;
-}
-
-/// The findings after the first are often its effects, so they are brief unless asked for.
-std::string further_findings(const std::vector<Finding>& findings, const TerminalPrinter& printer) {
-  std::string text;
-  std::size_t shown = 0;
-  std::size_t left_out = 0;
-  std::set<std::string> advised = {findings[0].advice};
-  for (std::size_t i = 1; i < findings.size(); ++i) {
-    Finding finding = findings[i];
-    if (!printer.whole_case &&
-        (finding.severity == Severity::note || ++shown > kFurtherFindingsShown)) {
-      ++left_out;
-      continue;
-    }
-    if (!advised.insert(finding.advice).second) finding.advice.clear();
-    text += printer.whole_case ? (text.empty() ? "" : "\n") + printer.finding(finding)
-                               : finding_in_brief(finding, printer.style) +
-                                     paragraph(finding.advice, printer.style, 4, Colour::warning);
-  }
-  if (left_out == 0) return text;
-  return text + paragraph(fmt::format("--case shows {}.", counted(left_out, "more finding")),
-                          printer.style, 2, Colour::faint);
-}
-
-/// The first error is told in full: the evidence, a picture, and then the likely cause.
-std::string failed_case_text(const CaseResult& result, const TerminalPrinter& printer) {
-  std::vector<Finding> findings = result.findings;
-  std::stable_sort(findings.begin(), findings.end(),
-                   [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
-  const bool any = !findings.empty();
-  return case_heading(result, printer.style) + (any ? printer.evidence(findings[0]) : "") +
-         sections({case_pictures(result, printer),
-                   any ? paragraph(findings[0].advice, printer.style, 2, Colour::warning) : "",
-                   any ? further_findings(findings, printer) : "",
-                   printed_text(result.output, printer), remarks_text(result, printer.style)});
-}
-
-std::string case_text(const CaseResult& result, const TerminalPrinter& printer) {
-  if (result.verdict != Verdict::pass) return failed_case_text(result, printer);
-  const std::string remarks = remarks_text(result, printer.style);
-  if (!printer.whole_case)
-    return remarks.empty() ? "" : case_heading(result, printer.style) + remarks;
-  return case_heading(result, printer.style) + remarks +
-         sections({case_pictures(result, printer), printed_text(result.output, printer)});
-}
 
 void add_once(std::vector<std::string>& list, std::string item) {
   if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(std::move(item));
@@ -166,7 +42,8 @@ std::string failure_summary(const CaseResult& result, const CaseResult* told) {
 
 /// The smallest case may be too small to break the rule that matters most.
 std::string other_rules_text(const CellResult& cell, const CaseResult* told, const Style& style) {
-  if (told == nullptr || error_kinds(*told) != name_of(FindingKind::rule)) return "";
+  if (told == nullptr || cell.verdict == Verdict::pass) return "";
+  if (told->verdict != Verdict::pass && error_kinds(*told) != name_of(FindingKind::rule)) return "";
   const auto is_new = [told](const Finding& finding) {
     return finding.kind == FindingKind::rule &&
            std::none_of(told->findings.begin(), told->findings.end(), [&](const Finding& said) {
@@ -309,8 +186,9 @@ std::string TerminalPrinter::details(const CellResult& cell, const std::string& 
   }
   if (!repeat.empty()) closing += "  Repeat: " + style.paint(Colour::code, repeat) + "\n";
   return paragraph(cell.notice, style, 2, Colour::warning) +
-         sections({diagnostics(cell.diagnostics), findings(findings_beside_the_case(cell)),
-                   told == nullptr ? "" : case_text(*told, *this),
+         sections({whole_case ? "" : parts_text(cell.parts, style), diagnostics(cell.diagnostics),
+                   findings(findings_beside_the_case(cell)),
+                   told == nullptr ? "" : case_text(cell, *told, *this),
                    other_rules_text(cell, told, style), closing});
 }
 
@@ -322,14 +200,17 @@ std::string TerminalPrinter::totals(const Report& report) const {
   std::size_t passed = 0;
   double points = 0;
   double most = 0;
+  double waiting = 0;
   for (const CellResult& cell : report.cells) {
     if (cell.verdict == Verdict::pass) ++passed;
     points += report::rounded_points(cell.points);
     most += cell.max_points;
+    for (const Part& part : cell.parts) waiting += part.points ? 0 : part.max_points;
   }
-  const std::string text =
-      fmt::format("{} of {} passed, {} points", passed, counted(report.cells.size(), "cell"),
-                  score_text(points, most));
+  const std::string text = fmt::format(
+      "{} of {} passed, {} points{}", passed, counted(report.cells.size(), "cell"),
+      score_text(points, most),
+      waiting > 0 ? fmt::format(", and {} not judged yet", report::points_text(waiting)) : "");
   return style.paint(passed == report.cells.size() ? Colour::good : Colour::strong, text) + "\n";
 }
 
