@@ -202,7 +202,9 @@ std::string png_address(const Patches& patches, const std::vector<Rgba>& pixels)
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(patches.width),
                   .height = static_cast<png_uint_32>(patches.height),
-                  .format = PNG_FORMAT_RGBA};
+                  .format = PNG_FORMAT_RGBA,
+                  // Every failed case is drawn, and marking must stay quick.
+                  .flags = PNG_IMAGE_FLAG_FAST};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, nullptr) == 0)

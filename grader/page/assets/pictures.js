@@ -22,9 +22,10 @@
 function pictureFigure(title, name, src) {
   const image = /** @type {HTMLImageElement} */ (tag("img", { src, alt: `${title}: ${name}` }));
   // A strip is stretched, so that it can be seen.
-  image.addEventListener("load", () =>
-    image.style.setProperty("--ratio", `${clamped(image.naturalWidth / image.naturalHeight, 1 / 8, 8)}`),
-  );
+  image.addEventListener("load", () => {
+    const ratio = clamped(image.naturalWidth / image.naturalHeight, 1 / 8, 8);
+    image.style.setProperty("--ratio", String(ratio));
+  });
   return tag("figure", {}, tag("figcaption", {}, title), image);
 }
 
@@ -38,6 +39,7 @@ function picturePanel(pictures, of) {
     count > 0 && tag("li", {}, tag(`span.swatch.${kind}`, {}), `${counted(count, "pixel")} ${words}`);
   const largest = short(pictures.largest_difference);
   const size = `${slices > 1 ? `${slices} slices of ` : ""}${width} × ${height}`;
+  const hasHalo = slices > 1 || Math.max(width, height) >= 64;
   const figures = [
     pictureFigure("Expected", name, pictures.expected),
     pictureFigure("Actual", name, pictures.actual),
@@ -63,6 +65,7 @@ function picturePanel(pictures, of) {
       {},
       `Black is ${short(pictures.black)}, and white is ${short(pictures.white)}.`,
       reduced && " The pictures are reduced; a fault in any pixel still shows in the difference.",
+      wrong + unwritten + nan > 0 && hasHalo && " Dark red is only a halo around the faults.",
     ),
   );
 }

@@ -86,6 +86,22 @@ TEST_CASE("a failed check opens at the trouble, and answers clicks and keys" *
   CHECK(seen["theme changed"] == "true");
 }
 
+TEST_CASE("a page shows the pictures of an output and of its lesson" *
+          doctest::skip(!find_browser())) {
+  const TinyCourse course;
+  const std::filesystem::path spec = course.root / "cells/a-double/cell.yaml";
+  write_file(spec, replace_all(read_file(spec), "size: n", "size: [n / 2, 2]"));
+  course.spoil("2 * in[i]", "3 * in[i]");
+  write_file(course.root / "cells/a-double/é 1.svg", "<svg/>");
+  course.append("cells/a-double/lesson.md", "\n![Here](<é 1.svg>) ![Not here](gone.png)\n");
+
+  auto seen = drive(course.run("check a --html -").output, "pictures.js");
+  CHECK(seen["captions"] == "Expected|Actual|Difference");
+  CHECK_HOLDS(seen["key"], "pixels wrong");
+  CHECK(seen["lesson picture"] == "data:image/svg+xml;base64,PHN2Zy8+");
+  CHECK_HOLDS(seen["lesson"], "Not here");
+}
+
 TEST_CASE("a million threads fit a page that shows a race, sectors and banks" *
           doctest::skip(!find_browser())) {
   const ProcessResult run = [] {
