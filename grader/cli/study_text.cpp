@@ -37,13 +37,6 @@ std::string standing_text(Standing standing, const std::string& points, const St
 
 }  // namespace
 
-std::string lesson_text(const Cell& cell, const Style& style) {
-  if (!exists(cell.lesson)) {
-    throw Error(fmt::format("{} has no lesson: there is no {}", cell.id, shown_path(cell.lesson)));
-  }
-  return render_markdown(read_text(cell.lesson), style);
-}
-
 std::string hints_text(const Study& study, const Cell& cell, const Style& style) {
   const std::size_t count = cell.hints.size();
   if (count == 0) return paragraph(cell.id + " has no hints.", style);

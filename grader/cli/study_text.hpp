@@ -12,8 +12,6 @@ namespace workbook::cli {
 
 constexpr const char* kAllDone = "That is all of them. Well done!\n";
 
-std::string lesson_text(const Cell& cell, const Style& style);
-
 /// The hints that the student has asked for so far.
 std::string hints_text(const Study& study, const Cell& cell, const Style& style);
 

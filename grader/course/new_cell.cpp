@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "course/answer_files.hpp"
 #include "course/course.hpp"
 #include "course/data_file.hpp"
 #include "storage/assets.hpp"
@@ -65,6 +66,8 @@ NewFiles copied_files(const CellRef& original, const CellRef& cell) {
   add_folder(original.mistakes, cell.mistakes);
   add_folder(original.variants, cell.variants);
   add(original.solution, cell.solution);
+  add_folder(answer_folder(original.solution), answer_folder(cell.solution));
+  add_folder(answer_folder(original.stub), answer_folder(cell.exercise));
   if (fs::exists(original.survivors)) add(original.survivors, cell.survivors);
   if (original.folder.parent_path() != cell.folder.parent_path()) {
     for (const fs::path& headers : original.include_dirs)

@@ -90,7 +90,7 @@ void judge_finished_run(Device& device, Harness& harness, const EntryRun& run,
   if (auto finding = workload.reference->check(workload, comparisons, run.files))
     result.findings.push_back(std::move(*finding));
   if (workload.cell->program) {
-    for (Finding& finding : file_findings(workload, run.files))
+    for (Finding& finding : file_findings(workload, run.files, &result.outputs))
       result.findings.push_back(std::move(finding));
   } else if (!options.variation.second_call) {  // Two calls print twice.
     if (auto finding = printed_finding(workload, run.printed))

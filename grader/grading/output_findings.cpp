@@ -1,6 +1,7 @@
 #include "grading/output_findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +21,16 @@ std::string others_text(const Mismatches& mismatches, std::uint64_t elements) {
   return mismatches.count == 1
              ? ""
              : fmt::format("; the same goes for {} of {} elements", mismatches.count, elements);
+}
+
+std::vector<std::uint64_t> coordinates_of(std::uint64_t index, const ArrayShape& shape) {
+  std::vector<std::uint64_t> place;
+  for (const std::uint32_t extent : shape.extents) {
+    const std::uint32_t side = place.empty() ? shape.sides.x : extent;
+    place.push_back(index % side);
+    index /= side;
+  }
+  return place;
 }
 
 std::string wrong_value_text(const Comparison& comparison, const std::string& element,
@@ -128,7 +139,7 @@ std::optional<Pictures> pictures_of_array(const ArrayEvidence& array) {
                                            !comparison.is_computed(index) && !parameter.is_input();
             return any_value_will_do ? ElementState::padding : state;
           }};
-  if (parameter.size.size() > 2) source.extents.push_back(shape.sides.z);
+  source.extents.insert(source.extents.end(), shape.extents.begin() + 2, shape.extents.end());
   return draw_pictures(source);
 }
 
@@ -143,15 +154,17 @@ ElementState ArrayEvidence::state(std::uint64_t index) const {
 
 std::string ArrayEvidence::element_text(std::uint64_t index, const std::string& field) const {
   const std::string element =
-      fmt::format("{}[{}]{}{}", stores.name, index, field.empty() ? "" : ".", field);
+      fmt::format("{}{}{}{}", stores.name, comparison.parameter.returned ? "" : fmt::format("[{}]", index), field.empty() ? "" : ".", field);
   const Dim3 at = comparison.shape.sides.position(index);
   switch (comparison.parameter.size.size()) {
     case 2:
       return fmt::format("{} (row {}, column {})", element, at.y, at.x);
     case 3:
       return fmt::format("{} (x {}, y {}, z {})", element, at.x, at.y, at.z);
-    default:
+    case 1:
       return fmt::format("{}", element);
+    default:
+      return fmt::format("{} (at [{}] in a size of [{}])", element, fmt::join(coordinates_of(index, comparison.shape), ", "), fmt::join(comparison.shape.extents, ", "));
   }
 }
 
@@ -190,6 +203,8 @@ std::vector<Finding> output_findings(const ArrayEvidence& array) {
         mismatch_text(array, state, mismatches.first) +
         others_text(mismatches,
                     state == ElementState::padding_changed ? array.stores.elements : elements);
+    if (state == ElementState::wrong && comparison.allowed_wrong() > 0)
+      finding.message += fmt::format(", and {} may be wrong", comparison.allowed_wrong());
     findings.push_back(std::move(finding));
   }
   return findings;

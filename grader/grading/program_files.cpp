@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "course/data_file.hpp"
+#include "grading/pictures.hpp"
 #include "grading/scalars.hpp"
 #include "grading/text_comparison.hpp"
 #include "storage/error.hpp"
@@ -40,7 +41,7 @@ std::string place_text(const DataFile& data, std::size_t index) {
 }
 
 std::string data_difference(const DataFile& expected, const DataFile& got,
-                            const ProgramSpec& spec) {
+                            const ProgramSpec& spec, std::optional<Pictures>& pictures) {
   if (expected.extents != got.extents || expected.channels != got.channels)
     return fmt::format("it has {}, expected {}", shape_text(got), shape_text(expected));
   std::size_t first = 0, wrong = 0;
@@ -49,19 +50,22 @@ std::string data_difference(const DataFile& expected, const DataFile& got,
   }
   const std::size_t allowed = allowed_mismatches(spec.mismatches, got.values.size());
   if (wrong <= allowed) return "";
+  const auto state = [&](std::uint64_t i) { return is_within(spec.tolerance, expected.values[i], got.values[i]) ? ElementState::right : ElementState::wrong; };
+  pictures = draw_pictures({expected.extents, expected.channels, expected.white, [&](std::uint64_t i) { return expected.values[i]; },
+                            [&](std::uint64_t i) { return got.values[i]; }, state});
   return fmt::format("{} is {}, expected {}{}", place_text(got, first),
                      format_number(got.values[first]), format_number(expected.values[first]),
                      mismatch_count_text(wrong, got.values.size(), allowed));
 }
 
 std::string file_difference(const Workload& workload, const std::string& name,
-                            const std::string& expected, const std::string& got) {
+                            const std::string& expected, const std::string& got, std::optional<Pictures>& pictures) {
   const ProgramSpec& spec = workload.cell->program.value();
   if (is_raw_file(name)) {
     if (got.size() != expected.size())
       return fmt::format("it has {} bytes, expected {}", got.size(), expected.size());
     const Scalar scalar = spec.binary.value_or(Scalar::u8);
-    return data_difference(raw_numbers(expected, scalar), raw_numbers(got, scalar), spec);
+    return data_difference(raw_numbers(expected, scalar), raw_numbers(got, scalar), spec, pictures);
   }
   if (!is_data_file(name)) {
     const bool any_order =
@@ -72,7 +76,7 @@ std::string file_difference(const Workload& workload, const std::string& name,
   const DataFile wanted =
       parse_data_file(expected, files.contains(name) ? shown_path(files.at(name)) : name);
   try {
-    return data_difference(wanted, parse_data_file(got, name), spec);
+    return data_difference(wanted, parse_data_file(got, name), spec, pictures);
   } catch (const Error& error) {
     return fmt::format("it cannot be read: {}", error.what());
   }
@@ -122,14 +126,16 @@ void invoke_program(const Workload& workload, HostRequest& request) {
   }
 }
 
-std::vector<Finding> file_findings(const Workload& workload, const FileSet& written) {
+std::vector<Finding> file_findings(const Workload& workload, const FileSet& written, std::vector<OutputMap>* maps) {
   std::vector<Finding> findings;
   for (const auto& [name, expected] : workload.expected_files) {
     const auto got = written.find(name);
+    std::optional<Pictures> pictures;
     const std::string difference = got == written.end()
                                        ? "the program wrote no such file"
-                                       : file_difference(workload, name, expected, got->second);
+                                       : file_difference(workload, name, expected, got->second, pictures);
     if (difference.empty()) continue;
+    if (pictures && maps != nullptr) maps->push_back({.name = name, .pictures = std::move(pictures)});
     findings.push_back(
         {.kind = FindingKind::wrong_output,
          .message = valid_utf8((name == kStdout ? "what is printed" : name) + ": " + difference)});

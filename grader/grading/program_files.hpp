@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "grading/result.hpp"
 #include "grading/workload.hpp"
 
 namespace workbook {
@@ -16,7 +17,7 @@ void add_program_files(Workload& workload, FileSet given, FileSet expected);
 /// Sets the arguments and the inputs.
 void invoke_program(const Workload& workload, HostRequest& request);
 
-/// One for each expected file that `written` lacks or has wrong.
-std::vector<Finding> file_findings(const Workload& workload, const FileSet& written);
+/// One for each expected file that `written` lacks or has wrong. `maps` gains a wrong picture's.
+std::vector<Finding> file_findings(const Workload& workload, const FileSet& written, std::vector<OutputMap>* maps = nullptr);
 
 }  // namespace workbook

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "course/lesson_pictures.hpp"
 #include "course/suggestion.hpp"
 #include "grading/comparison.hpp"
 #include "grading/incentives.hpp"
@@ -87,6 +88,7 @@ void check_zeros_fail(const Cell& cell, std::uint64_t seed, std::vector<Flaw>& f
 std::vector<Flaw> check_spec(const Cell& cell, const VerifyOptions& options) {
   std::vector<Flaw> flaws;
   if (!fs::exists(cell.lesson)) flaws.push_back({cell.lesson, "the file is missing"});
+  for (std::string& problem : read_lesson(cell).problems) flaws.push_back({cell.lesson, std::move(problem)});
   check_quiz(cell, flaws);
   for (const Cell& entry : cell.gradable()) {
     check_zeros_fail(entry, options.seeds.front(), flaws);

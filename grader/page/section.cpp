@@ -54,9 +54,10 @@ void add_lesson(Section& section, const Lesson& lesson) {
   }
 }
 
-void watch_again(Section& section, const Toolkit& toolkit, const Cell& cell,
+void watch_again(Section& section, const Toolkit& toolkit, const Cell& whole,
                  const GradeOptions& options) {
   const std::string name = section.watched.name;
+  const Cell& cell = whole.owner_of(name);
   std::vector<Finding> findings = section.watched.findings;
   TraceRecorder recorder(findings);
   section.watched =

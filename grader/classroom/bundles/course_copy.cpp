@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "course/answer_files.hpp"
 #include "course/lesson_pictures.hpp"
 
 namespace workbook::classroom {
@@ -58,6 +59,7 @@ void copy_cell(const Cell& cell, HiddenCases hidden, Bundle& bundle) {
     bundle.copy(to / file.lexically_relative(folder), file);
   };
   for (const fs::path& file : {cell.spec, cell.lesson, cell.reference, cell.stub}) copy_own(file);
+  for (const std::string& name : cell.files) copy_own(answer_folder(cell.stub) / name);
   for (const fs::path& file : cell.data_files(false)) copy_own(file);
   for (const auto& [address, file] : read_lesson(cell).pictures) copy_own(file);
   // The cell's own last, so that they win. The stock course's must not mix with this course's.

@@ -8,6 +8,7 @@
 #include "cli/invocation.hpp"
 #include "cli/study_text.hpp"
 #include "report/terminal/layout.hpp"
+#include "report/terminal/markdown.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/installation.hpp"
@@ -197,7 +198,7 @@ std::string WatchLoop::result_text(const Style& style) const {
 std::string WatchLoop::page_text(const Style& style) const {
   switch (page_) {
     case Page::lesson:
-      return exists(cell_.lesson) ? lesson_text(cell_, style) : "This cell has no lesson.\n";
+      return exists(cell_.lesson) ? render_lesson(cell_, style) : "This cell has no lesson.\n";
     case Page::list:
       return list_;
     case Page::hints: {
