@@ -17,8 +17,11 @@ namespace workbook::cli {
 namespace {
 
 int run_autograde(const Arguments& arguments) {
+  outlive_closed_pipes();
   const classroom::Platform& platform =
       classroom::find_platform(arguments.text("PLATFORM").value());
+  const bool holds_hidden = arguments.has("--hold-hidden");
+  if (holds_hidden) insist_on_holding(platform);
   const std::filesystem::path submission = chosen_path(arguments, "SUBMISSION").value();
   const std::filesystem::path results = absolute(chosen_path(arguments, "--results").value());
   classroom::MarkingSettings settings = marking_settings(arguments);
@@ -29,8 +32,9 @@ int run_autograde(const Arguments& arguments) {
 
   const TemporaryFolder scratch;
   const classroom::Graded graded =
-      autograde(settings, platform, submission, results, scratch.path());
-  show(TerminalPrinter{style_of(stdout), graded.source_root}.report(graded.report));
+      autograde(settings, platform, submission, results, scratch.path(), holds_hidden);
+  show(TerminalPrinter{style_of(stdout), graded.source_root}.report(
+      graded.public_report.value_or(graded.report)));
   report::tell_github(graded.report, graded.source_root);
   if (platform.notes != nullptr) {
     write_file(results.parent_path() / platform.notes,
@@ -57,6 +61,7 @@ Command autograde_command() {
                       cells_option(),
                       seed_option(),
                       seed_file_option(),
+                      hold_hidden_option(),
                       no_sandbox_option(),
                       course_option()},
           .examples = {"grader autograde gradescope . --results results.json --cells a,b"},

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 
 #include "report/github.hpp"
 #include "storage/environment.hpp"
@@ -31,6 +32,11 @@ void show(std::string_view text, std::FILE* stream) {
       report::on_github_actions() ? report::defuse_log_commands(text) : std::string(text);
   std::fwrite(shown.data(), 1, shown.size(), stream);
   std::fflush(stream);
+}
+
+void outlive_closed_pipes() {
+  // Not SIG_IGN, which the programs that we start would inherit.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
 }
 
 std::optional<std::string> ask(std::string_view prompt, std::FILE* stream) {

@@ -20,6 +20,9 @@ std::string command_text(const std::vector<std::string>& words);
 /// Writes and flushes, so that the two streams stay in order. In CI it defuses log commands.
 void show(std::string_view text, std::FILE* stream = stdout);
 
+/// For a command whose work is the files that it writes: it goes on when nobody reads its output.
+void outlive_closed_pipes();
+
 /// Shows `prompt`, and reads a line of standard input, trimmed. Nothing at the end of the input.
 std::optional<std::string> ask(std::string_view prompt, std::FILE* stream = stdout);
 

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <exception>
 
@@ -6,6 +9,10 @@
 #include "text/unicode.hpp"
 
 int main(int argc, char** argv) {
+  // A standard stream that is closed would become the first file that we open, and be written over.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
   try {
     return workbook::cli::run_command_line({argv + 1, argv + argc});
   } catch (const std::exception& error) {

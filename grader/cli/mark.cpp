@@ -8,6 +8,7 @@
 #include "cli/invocation.hpp"
 #include "cli/marking_options.hpp"
 #include "cli/marking_text.hpp"
+#include "cli/remembered.hpp"
 #include "cli/shared_options.hpp"
 #include "report/terminal/layout.hpp"
 #include "storage/error.hpp"
@@ -42,8 +43,9 @@ void refuse_bad_mark_usage(const Arguments& arguments) {
   if (!arguments.has("--slurm") && (arguments.has("--shards") || arguments.has("--"))) {
     throw Error("--shards, and the options after --, are for --slurm");
   }
-  if (arguments.has("--shard") && arguments.has("--worksheet")) {
-    throw Error("a worksheet is for the whole class: give --worksheet to `merge`");
+  for (const Option& option : gradebook_options()) {
+    if (!arguments.has("--shard") || !arguments.has(option.name)) continue;
+    throw Error(fmt::format("{0} is for the whole class: give {0} to `merge`", option.name));
   }
 }
 
@@ -57,28 +59,17 @@ void insist_on_course_cuda(const classroom::MarkingSettings& settings) {
 
 int mark_on_slurm(const Arguments& arguments, const classroom::MarkingSettings& settings,
                   const classroom::MarkRequest& request) {
-  const std::size_t students = check_request(settings, request);
+  const std::size_t students = prepare_marking(settings, request);
   const std::uint64_t shards =
       arguments.number("--shards", 1, kMostShards).value_or((students - 1) / kStudentsInAShard + 1);
   classroom::SlurmRequest slurm{
       .out = absolute(request.out),
       .shards = static_cast<unsigned>(std::min<std::uint64_t>(shards, students)),
       .cores = settings.jobs.value_or(1),
-      .mark_words = {absolute(request.submissions), "--course", settings.course.root},
+      .mark_words = {"--jobs", std::to_string(settings.jobs.value_or(1))},
       .nvcc = settings.toolkit.nvcc,
       .sbatch_options = arguments.list("--")};
-  std::vector<std::string>& words = slurm.mark_words;
-  words.insert(words.end(), {"--jobs", std::to_string(slurm.cores)});
-  for (const char* option : {"--cells", "--assignment", "--seed"}) {
-    if (const auto value = arguments.text(option)) words.insert(words.end(), {option, *value});
-  }
-  for (const char* flag : {"--no-sandbox", "--any-cuda"}) {
-    if (arguments.has(flag)) words.emplace_back(flag);
-  }
-  if (const auto seed = chosen_path(arguments, "--seed-file")) {
-    words.insert(words.end(), {"--seed-file", absolute(*seed)});
-  }
-  if (request.worksheet) slurm.merge_words = {"--worksheet", absolute(*request.worksheet)};
+  if (arguments.has("--no-sandbox")) slurm.mark_words.emplace_back("--no-sandbox");
 
   const classroom::SlurmJobs jobs = submit_to_slurm(slurm);
   show(
@@ -89,20 +80,38 @@ int mark_on_slurm(const Arguments& arguments, const classroom::MarkingSettings& 
   return kExitPassed;
 }
 
-int run_mark(const Arguments& arguments) {
-  refuse_bad_mark_usage(arguments);
-  const classroom::MarkRequest request{.submissions = chosen_path(arguments, "SUBMISSIONS").value(),
-                                       .out = chosen_path(arguments, "--out").value(),
-                                       .worksheet = chosen_path(arguments, "--worksheet"),
-                                       .shard = chosen_shard(arguments)};
+classroom::MarkRequest mark_request(const Arguments& typed, const Recalled& recalled) {
+  classroom::MarkRequest request{.submissions = chosen_path(typed, "SUBMISSIONS"),
+                                 .out = chosen_path(typed, "--out").value(),
+                                 .like = chosen_path(typed, "--like"),
+                                 .memory = recalled.memory,
+                                 .gradebook = chosen_gradebook(recalled.arguments),
+                                 .shard = chosen_shard(typed)};
+  for (const std::string& path : typed.list("--add")) {
+    if (path.empty()) throw Error("--add is empty: give a path");
+    request.additions.emplace_back(path);
+  }
+  return request;
+}
+
+int run_mark(const Arguments& typed) {
+  outlive_closed_pipes();
+  refuse_bad_mark_usage(typed);
+  const Recalled recalled = recall_for_mark(typed);
+  const Arguments& arguments = recalled.arguments;
+  classroom::MarkRequest request = mark_request(typed, recalled);
   classroom::MarkingSettings settings = marking_settings(arguments);
-  settings.jobs = arguments.number("--jobs", 1, kMostJobs);
+  if (recalled.keeps_seed) settings.scheme.seed = recalled.memory.seed;
+  request.memory.seed = settings.scheme.seed;
+  request.memory.options["--course"] = settings.course.root;
+  settings.jobs = typed.number("--jobs", 1, kMostJobs);
   if (!arguments.has("--any-cuda")) insist_on_course_cuda(settings);
-  if (arguments.has("--slurm")) return mark_on_slurm(arguments, settings, request);
+  if (typed.has("--slurm")) return mark_on_slurm(typed, settings, request);
 
   const classroom::ResultsFolder folder = claim_output(request);
-  settings.sandboxed =
-      insist_on_sandbox(arguments, settings.course, {request.submissions, request.out});
+  std::vector<std::filesystem::path> secrets = request.downloads();
+  secrets.insert(secrets.end(), {request.out, request.like.value_or(request.out)});
+  settings.sandboxed = insist_on_sandbox(typed, settings.course, secrets);
   return conclude_marking(mark_class(settings, request, folder, MarkingProgress{}), request.out);
 }
 
@@ -110,31 +119,37 @@ int run_mark(const Arguments& arguments) {
 
 Command mark_command() {
   using Count = Option::Count;
+  std::vector<Option> options{
+      {"SUBMISSIONS", Count::one, "",
+       "A folder of students' folders, or a Canvas or Moodle download (default: as last time)"},
+      {"--out", Count::one, "DIR", "Where the marks go; it remembers the seed, cells and options",
+       true},
+      {"--add", Count::many, "PATH", "A further download or folder, such as of late work"},
+      assignment_option(),
+      cells_option(),
+      seed_option(),
+      seed_file_option()};
+  for (const Option& option : gradebook_options()) options.push_back(option);
+  options.insert(
+      options.end(),
+      {forget_option(),
+       {"--like", Count::one, "DIR", "Start from what that marking's folder remembers"},
+       {"--jobs", Count::one, "N", "Files to grade at once (default: as cores and memory allow)"},
+       {"--shard", Count::one, "I/N", "Mark the Ith of N parts of the class, for `merge`"},
+       {"--slurm", Count::flag, "", "Submit the shards and their merge to Slurm"},
+       {"--shards", Count::one, "N", "How many, with --slurm (default: one for 25 students)"},
+       {"--any-cuda", Count::flag, "", "Mark with another CUDA version than the course's"},
+       no_sandbox_option(),
+       course_option(),
+       {"--", Count::many, "OPTIONS", "Options for sbatch"}});
   return {
       .name = "mark",
       .audience = Command::Audience::instructors,
       .summary = "Mark a class; run it again to resume or to re-mark",
-      .options =
-          {{"SUBMISSIONS", Count::one, "",
-            "A folder of students' folders, or a Canvas or Moodle download", true},
-           {"--out", Count::one, "DIR", "Where the marks go, and where overrides.csv is read",
-            true},
-           assignment_option(),
-           cells_option(),
-           seed_option(),
-           seed_file_option(),
-           worksheet_option(),
-           {"--jobs", Count::one, "N",
-            "Files to grade at once (default: as cores and memory allow)"},
-           {"--shard", Count::one, "I/N", "Mark the Ith of N parts of the class, for `merge`"},
-           {"--slurm", Count::flag, "", "Submit the shards and their merge to Slurm"},
-           {"--shards", Count::one, "N", "How many, with --slurm (default: one for 25 students)"},
-           {"--any-cuda", Count::flag, "", "Mark with another CUDA version than the course's"},
-           no_sandbox_option(),
-           course_option(),
-           {"--", Count::many, "OPTIONS", "Options for sbatch"}},
+      .options = options,
       .examples = {"grader mark submissions.zip --out marks --cells a,b",
                    "grader mark download.zip --out marks --assignment week-1 --seed-file seed.txt",
+                   "grader mark --out marks --add late.zip",
                    "grader mark class --out marks --slurm -- --partition=cpu --time=30"},
       .run = run_mark};
 }

@@ -35,8 +35,31 @@ Option no_sandbox_option() {
   return {"--no-sandbox", Option::Count::flag, "", "Run students' code with all your own rights"};
 }
 
-Option worksheet_option() {
-  return {.name = "--worksheet", .value = "FILE", .help = "Moodle's grading worksheet, to fill in"};
+Option hold_hidden_option() {
+  return {"--hold-hidden", Option::Count::flag, "",
+          "On Gradescope, show hidden cases' results only after the deadline"};
+}
+
+std::vector<Option> gradebook_options() {
+  using Count = Option::Count;
+  return {{"--worksheet", Count::one, "FILE", "Moodle's grading worksheet, to fill in"},
+          {"--canvas-export", Count::one, "FILE", "Canvas's export of its gradebook, to fill in"},
+          {"--canvas-column", Count::one, "NAME",
+           "The title or number of its column (default: the assignment's name)"},
+          {"--roster", Count::one, "FILE", "Who is enrolled, to list those who handed in nothing"},
+          {"--absent", Count::one, "zero|blank", "What those get (default: zero)"}};
+}
+
+classroom::GradebookRequest chosen_gradebook(const Arguments& arguments) {
+  const std::string absent = arguments.text("--absent").value_or("zero");
+  if (absent != "zero" && absent != "blank") {
+    throw Error(fmt::format("--absent takes zero or blank, not \"{}\"", absent));
+  }
+  return {.worksheet = chosen_path(arguments, "--worksheet"),
+          .canvas_export = chosen_path(arguments, "--canvas-export"),
+          .roster = chosen_path(arguments, "--roster"),
+          .canvas_column = arguments.text("--canvas-column").value_or(""),
+          .absent_is_blank = absent == "blank"};
 }
 
 std::optional<std::filesystem::path> chosen_path(const Arguments& arguments,
@@ -86,7 +109,7 @@ bool insist_on_sandbox(const Arguments& arguments, const Course& course,
   if (sandbox.kind == SandboxKind::none) {
     throw Error(fmt::format(
         "there is no sandbox for students' code here: {}\nWith --no-sandbox it runs with all your "
-        "own rights.",
+        "own rights. That option is never remembered: give it each time.",
         sandbox.description));
   }
   secrets.insert(secrets.end(), {course.root, stock_course_dir().value_or(course.root)});

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/gradebook/gradebook.hpp"
 #include "classroom/marking/examiner.hpp"
 #include "cli/command.hpp"
 
@@ -14,7 +15,11 @@ namespace workbook::cli {
 Option cells_option();
 Option seed_file_option();
 Option no_sandbox_option();
-Option worksheet_option();
+Option hold_hidden_option();
+/// Those that are for a whole class, and so for `merge` rather than a shard.
+std::vector<Option> gradebook_options();
+
+classroom::GradebookRequest chosen_gradebook(const Arguments& arguments);
 
 /// Throws Error when it is given but empty, as an unset shell variable is.
 std::optional<std::filesystem::path> chosen_path(const Arguments& arguments,

@@ -46,7 +46,7 @@ std::string attention_text(const classroom::ClassResults& results) {
     std::vector<std::string> lines;
     for (const AttentionItem& item : attention) {
       const std::string whose = item.student + (item.cell.empty() ? "" : ", " + item.cell);
-      lines.push_back(whose.empty() ? item.detail : whose + ": " + item.detail);
+      lines.push_back(whose + (whose.empty() || item.detail.empty() ? "" : ": ") + item.detail);
     }
     text += short_list(heading_of(kind), lines,
                        attention.front().leaves_blank() ? Colour::bad : Colour::warning,
@@ -87,8 +87,7 @@ void MarkingProgress::operator()(const classroom::MarkProgress& progress) const 
 }
 
 int conclude_marking(const classroom::ClassResults& results, const std::filesystem::path& out) {
-  const auto blanks = std::count_if(results.students.begin(), results.students.end(),
-                                    [](const auto& marks) { return !marks.total(); });
+  const auto blanks = results.blank_totals();
   std::string text = attention_text(results) + changes_text(results.new_changes);
   text += fmt::format("\nMarked {}{}.\n", counted(results.students.size(), "student"),
                       blanks == 0 ? "" : ", with " + counted(blanks, "total") + " left blank");
@@ -97,6 +96,7 @@ int conclude_marking(const classroom::ClassResults& results, const std::filesyst
   };
   name("index.html");
   for (const std::string& file : results.files) name(file);
+  for (const std::string& advice : results.advice) text += paragraph(advice, style_of(stdout));
   const bool failed = !results.attention_of(AttentionItem::Kind::machine_failure).empty();
   if (failed) text += "Run `mark` again to retry what the machine failed on.\n";
   show(text);

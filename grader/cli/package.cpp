@@ -14,6 +14,7 @@ namespace workbook::cli {
 namespace {
 
 int run_package(const Arguments& arguments) {
+  outlive_closed_pipes();
   const classroom::Platform& platform =
       classroom::find_platform(arguments.text("PLATFORM").value());
   const Course course = open_course(arguments);
@@ -23,6 +24,7 @@ int run_package(const Arguments& arguments) {
       .seed = chosen_marking_seed(arguments),
       .with_build = !arguments.has("--no-build"),
       .sandboxed = !arguments.has("--no-sandbox"),
+      .holds_hidden = arguments.has("--hold-hidden"),
       .image = arguments.text("--image").value_or("cuda-workbook-grader"),
       .out = chosen_path(arguments, "--out")
                  .value_or(fmt::format("{}-autograder{}", platform.name,
@@ -63,6 +65,7 @@ Command package_command() {
                       cells_option(),
                       seed_option(),
                       seed_file_option(),
+                      hold_hidden_option(),
                       {"--image", Count::one, "NAME", "The container image, for PrairieLearn"},
                       {"--no-build", Count::flag, "",
                        "Leave out this build: the platform compiles the grader"},

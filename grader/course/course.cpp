@@ -101,8 +101,8 @@ void add_unlisted(Course& course, CellRef cell) {
 }
 
 void read_assignment(const Node& node, Course& course) {
-  node.allow_only(Words{"name", "cells"});
-  Assignment assignment{.name = node.at("name").text()};
+  node.allow_only(Words{"name", "cells", "due", "late", "by_hand"});
+  Assignment assignment{.name = node.at("name").text(), .terms = read_assignment_terms(node)};
   for (const Assignment& earlier : course.assignments) {
     if (earlier.name == assignment.name) node.at("name").fail("two assignments have this name");
   }
@@ -120,6 +120,10 @@ void read_assignment(const Node& node, Course& course) {
     for (const Node& entry : item.entries()) add(entry.key, entry, true);
   }
   if (assignment.cells.empty()) node.at("cells").fail("an assignment needs a cell");
+  for (const HandPart& part : assignment.terms.by_hand) {
+    if (with_id(assignment.cells, part.name) == nullptr) continue;
+    node.at("by_hand").at(part.name).fail("a cell has this name: give the part another");
+  }
   course.assignments.push_back(std::move(assignment));
 }
 

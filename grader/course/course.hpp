@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "course/assignment_terms.hpp"
 #include "course/cell.hpp"
 
 namespace workbook {
@@ -13,6 +14,7 @@ namespace workbook {
 struct Assignment {
   std::string name;
   std::vector<CellRef> cells;  ///< With the assignment's points, where it sets any.
+  AssignmentTerms terms;
 };
 
 struct Course {

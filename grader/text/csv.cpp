@@ -125,11 +125,11 @@ CsvTable read_csv(const std::filesystem::path& path,
   return table;
 }
 
-std::string csv_line(const CsvFields& fields) {
+std::string csv_line(const CsvFields& fields, std::optional<std::size_t> verbatim) {
   CsvFields written;
   for (const std::string& field : fields) {
     std::string text = terminal_safe(field);
-    if (is_formula(text)) text.insert(0, "'");
+    if (is_formula(text) && written.size() != verbatim) text.insert(0, "'");
     // Also for semicolons and tabs, at which some spreadsheets would start another field.
     if (text.find_first_of("\",;\t\n") != std::string::npos) {
       text = '"' + replace_all(text, "\"", "\"\"") + '"';

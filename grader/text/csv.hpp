@@ -1,6 +1,7 @@
 // Tables in CSV: read as spreadsheets save them, and written so that none holds a formula.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -30,8 +31,9 @@ CsvTable read_csv(const std::filesystem::path& path,
                   const std::function<bool(const CsvFields&)>& is_header,
                   std::string_view expected);
 
-/// One line. A field that a spreadsheet would run as a formula gains a leading apostrophe.
-std::string csv_line(const CsvFields& fields);
+/// One line. A field that a spreadsheet would run as a formula gains a leading apostrophe, but
+/// for the one at `verbatim`, which a platform is to store again as it gave it.
+std::string csv_line(const CsvFields& fields, std::optional<std::size_t> verbatim = std::nullopt);
 
 /// A finite number, with a point or a comma before its decimals.
 std::optional<double> csv_number(std::string_view field);

@@ -4,25 +4,43 @@
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 #include "text/strings.hpp"
 
 namespace workbook::classroom {
 namespace {
 
-/// In the order of AttentionItem::Kind.
-constexpr std::pair<std::string_view, std::string_view> kAttentionWords[] = {
-    {"machine-failure", "Blank: the machine failed"},
-    {"unsupported", "Blank: the simulator cannot run it"},
-    {"ambiguous", "Blank: several files could be the answer"},
-    {"unreadable", "Blank: the file cannot be read"},
-    {"gradebook", "Not matched in the gradebook"},
-    {"stray", "Files that belong to no student"},
-    {"model-answer", "Identical to the model answer"},
-    {"identical", "Identical to another student's file"},
-    {"missing", "No file, so no points"},
-    {"late", "Handed in late"},
+struct AttentionWords {
+  AttentionItem::Kind kind;
+  std::string_view name, heading;
 };
+
+const AttentionWords& words_for(AttentionItem::Kind kind) {
+  using enum AttentionItem::Kind;
+  static constexpr AttentionWords kAll[] = {
+      {machine_failure, "machine-failure", "Blank: the machine failed"},
+      {unsupported, "unsupported", "Blank: the simulator cannot run it"},
+      {ambiguous, "ambiguous", "Blank: several files could be the answer"},
+      {late_unknown, "late-unknown", "Blank: the late penalty is not known"},
+      {not_downloaded, "not-downloaded", "Blank: handed in, but not in the download"},
+      {by_hand, "by-hand", "Blank: still to mark by hand"},
+      {unreadable, "unreadable", "Blank: the file cannot be read"},
+      {gradebook, "gradebook", "To check in the gradebook"},
+      {stray, "stray", "Files that belong to no student"},
+      {model_answer, "model-answer", "Identical to the model answer"},
+      {identical, "identical", "Identical to another student's file"},
+      {missing, "missing", "No file, so no points"},
+      {absent, "absent", "Absent"},
+      {late, "late", "Handed in late"},
+      {untimed, "untimed", "Taken to be on time"},
+      {excused, "excused", "Excused"},
+  };
+  const auto* found = std::find_if(std::begin(kAll), std::end(kAll),
+                                   [&](const AttentionWords& words) { return words.kind == kind; });
+  if (found == std::end(kAll)) throw std::logic_error("a kind of attention has no words");
+  return *found;
+}
 
 constexpr std::size_t kMostNamedAlike = 5;
 
@@ -75,12 +93,14 @@ void add_likenesses(const ClassResults& results, std::size_t index,
 
 }  // namespace
 
-std::string_view name_of(AttentionItem::Kind kind) {
-  return kAttentionWords[static_cast<int>(kind)].first;
-}
+std::string_view name_of(AttentionItem::Kind kind) { return words_for(kind).name; }
 
-std::string_view heading_of(AttentionItem::Kind kind) {
-  return kAttentionWords[static_cast<int>(kind)].second;
+std::string_view heading_of(AttentionItem::Kind kind) { return words_for(kind).heading; }
+
+std::size_t ClassResults::blank_totals() const {
+  return std::count_if(students.begin(), students.end(), [](const StudentMarks& marks) {
+    return !marks.total() && !marks.is_excused();
+  });
 }
 
 std::vector<AttentionItem> ClassResults::attention_of(AttentionItem::Kind kind) const {
@@ -104,12 +124,12 @@ std::vector<AttentionItem> attention_items(const ClassResults& results,
   for (const StudentMarks& marks : results.students) {
     const Student& student = marks.student;
     for (const CellMark& mark : marks.cells) {
-      if (const auto trouble = trouble_with(mark)) {
-        attention.push_back({trouble->first, student.id, mark.cell.id, trouble->second});
-      }
+      const auto trouble = trouble_with(mark);
+      if (!trouble) continue;
+      const bool is_explained = marks.is_absent() || marks.is_excused();
+      if (trouble->first == AttentionItem::Kind::missing && is_explained) continue;
+      attention.push_back({trouble->first, student.id, mark.cell.id, trouble->second});
     }
-    if (student.late)
-      attention.push_back({AttentionItem::Kind::late, student.id, "", "Canvas says so."});
     if (student.origin == Student::Origin::anonymous_canvas) {
       attention.push_back({AttentionItem::Kind::gradebook, student.id, "",
                            "Canvas imports no marks for anonymous students."});

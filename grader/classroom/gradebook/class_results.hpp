@@ -1,6 +1,7 @@
 // The outcome of marking a class, and what in it the instructor should look at.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,18 +12,25 @@
 namespace workbook::classroom {
 
 struct AttentionItem {
-  /// Most pressing first. Those up to `unreadable` leave a mark blank.
+  /// Most pressing first. Those up to `unreadable` leave a mark blank. Each has its words in
+  /// class_results.cpp.
   enum class Kind {
     machine_failure,
     unsupported,
     ambiguous,
+    late_unknown,
+    not_downloaded,
+    by_hand,
     unreadable,
     gradebook,
     stray,
     model_answer,
     identical,
     missing,
+    absent,
     late,
+    untimed,
+    excused,
   };
   Kind kind = Kind::missing;
   std::string student, cell, detail;
@@ -42,7 +50,10 @@ struct ClassResults {
   std::vector<Change> changes;           ///< Of every re-mark, the latest first.
   std::vector<Change> new_changes;       ///< Of this run.
   std::vector<std::string> files;        ///< The tables that were written.
+  std::vector<std::string> advice;       ///< On uploading them.
 
+  /// Not counting the excused.
+  std::size_t blank_totals() const;
   std::vector<AttentionItem> attention_of(AttentionItem::Kind kind) const;
   /// Each kind that occurs, in order.
   std::vector<AttentionItem::Kind> attention_kinds() const;

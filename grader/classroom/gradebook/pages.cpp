@@ -57,14 +57,12 @@ nlohmann::json class_figures(const ClassResults& results) {
   }
   std::sort(totals.begin(), totals.end());
   const std::size_t count = totals.size();
-  double most = 0;
-  for (const SchemeCell& cell : results.scheme.cells) most += cell.max_points;
   return {
       {"student_count", results.students.size()},
-      {"max_total", mark_text(most)},
+      {"max_total", mark_text(max_points_of(results.scheme))},
       {"mean_total", mean_text(totals)},
       {"median_total", count == 0 ? "–" : mean_text({totals[(count - 1) / 2], totals[count / 2]})},
-      {"blank_totals", results.students.size() - count}};
+      {"blank_totals", results.blank_totals()}};
 }
 
 nlohmann::json commonest_findings(const ClassResults& results, std::size_t cell) {
@@ -136,9 +134,17 @@ nlohmann::json change_list(const std::vector<Change>& changes) {
   return list;
 }
 
+nlohmann::json adjustment_lines(const StudentMarks& marks) {
+  nlohmann::json lines = nlohmann::json::array();
+  for (const Adjustment& adjustment : marks.adjustments) lines.push_back(adjustment.text());
+  return lines;
+}
+
 nlohmann::json student_row(const StudentMarks& marks) {
   const auto shown = [](const std::optional<double>& p) { return p ? mark_text(p) : "blank"; };
   nlohmann::json row{{"student", student_link(marks.student.id)}, {"total", shown(marks.total())}};
+  if (marks.is_excused()) row["total"] = "excused";
+  row["adjustments"] = adjustment_lines(marks);
   for (const CellMark& mark : marks.cells) {
     const auto [style, name] = kOutcomes[outcome_of(mark)];
     row["marks"].push_back({{"class", style},
@@ -170,6 +176,8 @@ std::string class_page(const ClassResults& results) {
   values["style"] = asset("classroom/assets/class.css");
   values["title"] = scheme.title + (one_assignment ? ": " + scheme.columns[0].name : "");
   values["conditions"] = conditions(results);
+  values["is_adjusted"] = std::any_of(results.students.begin(), results.students.end(),
+                                      [](const auto& marks) { return !marks.adjustments.empty(); });
   values["files"] = results.files;
   values["changes"] = change_list(results.changes);
   for (const AttentionItem::Kind kind : results.attention_kinds()) {
@@ -199,7 +207,12 @@ std::string student_page(const Report& report, const StudentMarks& marks,
   if (const std::optional<double> total = marks.total()) {
     title += fmt::format(": {} of {} points", mark_text(total), mark_text(marks.max_points()));
   }
-  return report_page(title, report, answers.path());
+  std::string html = report_page(title, report, answers.path());
+  if (marks.adjustments.empty()) return html;
+  // Outside <main>, which the page's script draws anew for each cell.
+  return html.insert(html.find("<main"), render_html(asset("classroom/assets/adjustments.html"),
+                                                     {{"total", total_line(marks)},
+                                                      {"lines", adjustment_lines(marks)}}));
 }
 
 }  // namespace workbook::classroom

@@ -1,22 +1,40 @@
 #include "classroom/gradebook/tables.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "report/points.hpp"
 #include "text/csv.hpp"
 
 namespace workbook::classroom {
 namespace {
 
-bool anyone_handed_in(const ClassResults& results, const Column& column) {
+/// The labels of the adjustments that have points: parts, then lateness, then bonuses.
+std::vector<std::string> adjustment_columns(const ClassResults& results) {
+  std::set<std::pair<Adjustment::Kind, std::string>> used;
   for (const StudentMarks& marks : results.students) {
-    for (std::size_t i = 0; i < marks.cells.size(); ++i) {
-      const CellMark& mark = marks.cells[i];
-      const bool untouched = mark.verdict == Verdict::not_started && mark.points() == 0;
-      if (column.points[i] > 0 && !untouched) return true;
+    for (const Adjustment& one : marks.adjustments) {
+      if (one.has_points()) used.emplace(one.kind, one.label());
     }
   }
-  return false;
+  std::vector<std::string> labels;
+  labels.reserve(used.size());
+  for (const auto& [kind, label] : used) labels.push_back(label);
+  return labels;
+}
+
+std::optional<double> points_under(const std::string& label, const StudentMarks& marks) {
+  double sum = 0;
+  for (const Adjustment& one : marks.adjustments) {
+    if (one.label() != label) continue;
+    if (one.blank) return std::nullopt;
+    sum += one.points;
+  }
+  return sum;
+}
+
+std::string status_of(const StudentMarks& marks) {
+  if (marks.is_excused()) return "excused";
+  return marks.is_absent() ? "absent" : "";
 }
 
 }  // namespace
@@ -27,36 +45,22 @@ std::string grades_table(const ClassResults& results) {
   CsvFields header{"student", "total", "max"};
   for (const SchemeCell& cell : results.scheme.cells) header.push_back(cell.id);
   for (const Column& column : assignments) header.push_back(column.name);
+  const std::vector<std::string> labels = adjustment_columns(results);
+  header.insert(header.end(), labels.begin(), labels.end());
+  const bool has_status = std::any_of(results.students.begin(), results.students.end(),
+                                      [](const auto& marks) { return !status_of(marks).empty(); });
+  if (has_status) header.emplace_back("status");
   std::string table = csv_line(header);
   for (const StudentMarks& marks : results.students) {
-    CsvFields row{marks.student.id, mark_text(marks.total()), mark_text(marks.max_points())};
+    CsvFields row{marks.student.id, mark_text(marks.total()),
+                  mark_text(max_points_of(results.scheme))};
     for (const CellMark& mark : marks.cells) row.push_back(mark_text(mark.points()));
     for (const Column& column : assignments) row.push_back(mark_text(marks.total(column)));
+    for (const std::string& label : labels) row.push_back(mark_text(points_under(label, marks)));
+    if (has_status) row.push_back(status_of(marks));
     table += csv_line(row);
   }
   return table;
-}
-
-std::optional<std::string> canvas_table(const ClassResults& results) {
-  std::vector<Column> columns = results.scheme.columns;
-  // Otherwise, marking one week's download would give the class zeros for every other week.
-  const auto idle = [&](const Column& column) { return !anyone_handed_in(results, column); };
-  if (!std::all_of(columns.begin(), columns.end(), idle)) std::erase_if(columns, idle);
-
-  CsvFields header{"Student", "ID", "Section"}, possible{"Points Possible", "", ""};
-  for (const Column& column : columns) {
-    header.push_back(column.name);
-    possible.push_back(report::points_text(max_points_of(column)));
-  }
-  std::string rows;
-  for (const StudentMarks& marks : results.students) {
-    if (marks.student.origin != Student::Origin::canvas) continue;
-    CsvFields row{marks.student.name, marks.student.platform_id, ""};
-    for (const Column& column : columns) row.push_back(mark_text(marks.total(column)));
-    rows += csv_line(row);
-  }
-  if (rows.empty()) return std::nullopt;
-  return csv_line(header) + csv_line(possible) + rows;
 }
 
 std::string attention_table(const ClassResults& results) {

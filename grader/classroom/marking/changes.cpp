@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "text/strings.hpp"
 
@@ -40,6 +41,37 @@ std::string cause_of(const StudentMarks& before, const CellMark& was, const Stud
   return causes.empty() ? "the grader changed" : join(causes, "; ");
 }
 
+/// All of a student's adjustments that share a label, such as two bonuses.
+struct AdjustmentSummary {
+  std::string shown = "none";
+  std::vector<std::string> texts;
+  double points = 0;
+};
+
+std::map<std::string, AdjustmentSummary> summaries_of(const StudentMarks& marks) {
+  std::map<std::string, AdjustmentSummary> summaries;
+  for (const Adjustment& one : marks.adjustments) {
+    AdjustmentSummary& summary = summaries[one.label()];
+    summary.points += one.points;
+    summary.shown = one.has_points() ? mark_text(summary.points) : "given";
+    if (one.blank) summary.shown = "blank";
+    summary.texts.push_back(one.text());
+  }
+  return summaries;
+}
+
+void add_adjustment_changes(const Revision& before, const Revision& after,
+                            std::vector<Change>& changes) {
+  auto were = summaries_of(before.marks), are = summaries_of(after.marks);
+  for (const auto& [label, was] : were) are.try_emplace(label);
+  for (const auto& [label, is] : are) {
+    const AdjustmentSummary& was = were[label];
+    if (was.texts == is.texts) continue;
+    changes.push_back({after.time, after.marks.student.id, label, was.shown, is.shown,
+                       is.texts.empty() ? "it no longer applies" : join(is.texts, "; ")});
+  }
+}
+
 }  // namespace
 
 std::vector<Change> changes_between(const Revision& before, const Revision& after) {
@@ -61,6 +93,7 @@ std::vector<Change> changes_between(const Revision& before, const Revision& afte
     add(was, shown_mark(was), kNotMarked,
         after.marks.cells.empty() ? "no longer among the submissions" : "left out of the marking");
   }
+  if (!after.marks.cells.empty()) add_adjustment_changes(before, after, changes);
   return changes;
 }
 

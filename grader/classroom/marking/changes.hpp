@@ -10,11 +10,12 @@ namespace workbook::classroom {
 
 struct Change {
   std::string time, student, cell;
-  std::string before, after;  ///< Points, "blank" or "not marked".
+  std::string before, after;  ///< Points, "blank", "not marked", or for an adjustment
+                              ///< "none" or "given".
   std::string cause;
 };
 
-/// Of the cells whose points or verdict differ.
+/// Of the cells whose points or verdict differ, and of the adjustments that differ.
 std::vector<Change> changes_between(const Revision& before, const Revision& after);
 
 }  // namespace workbook::classroom

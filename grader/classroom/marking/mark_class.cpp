@@ -14,8 +14,7 @@ namespace {
 /// All that a marking reads before it grades.
 struct MarkingInputs {
   Download download;
-  Overrides overrides;
-  std::optional<Worksheet> worksheet;
+  ClassInputs said;
 };
 
 ResultsFolder claim_for(const std::filesystem::path& out, const Shard& shard) {
@@ -31,16 +30,32 @@ ResultsFolder claim_for(const std::filesystem::path& out, const Shard& shard) {
   return folder;
 }
 
+void copy_sources(const ResultsFolder& from, const ResultsFolder& to) {
+  std::error_code none_kept;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(from.sources(), none_kept)) {
+    if (!entry.is_regular_file() || entry.path().filename().string().starts_with('.')) continue;
+    update_file(to.sources() / entry.path().lexically_relative(from.sources()), read_file(entry),
+                0600);
+  }
+}
+
+/// The folder remembers the request only once all of it is known to be good.
 MarkingInputs read_inputs(const MarkingSettings& settings, const MarkRequest& request,
                           const ResultsFolder& folder) {
-  MarkingInputs inputs;
-  inputs.download = read_download(request.submissions, settings.search(folder));
-  std::vector<Student> students;
-  for (const Submission& submission : inputs.download.submissions)
-    students.push_back(submission.student);
-  read_overrides(folder.overrides_file(), students, settings.scheme, inputs.overrides);
-  if (request.worksheet) inputs.worksheet.emplace(*request.worksheet, students, settings.scheme);
-  return inputs;
+  if (request.like) copy_sources(ResultsFolder(*request.like), folder);
+  Memory memory = request.memory;
+  const AnswerSearch search = settings.search(folder);
+  if (const auto& path = request.submissions) {
+    memory.replace_main(canonical(*path), read_download(*path, search), settings.cells);
+  }
+  for (const std::filesystem::path& path : request.additions) {
+    memory.add(canonical(path), read_download(path, search), settings.cells);
+  }
+  Download download = memory.whole_class(settings.scheme);
+  ClassInputs said(request.gradebook, download, settings.scheme, {&folder});
+  folder.store(memory);
+  return {std::move(download), std::move(said)};
 }
 
 std::string hash_of_class(const std::vector<Submission>& submissions) {
@@ -84,7 +99,7 @@ std::vector<ResultsFolder> all_shards(const std::vector<std::filesystem::path>& 
   return shards;
 }
 
-/// Copies the results and the sources that the student's marks rest on.
+/// Copies the results that the student's marks rest on.
 StudentMarks carry_over(const std::string& student, const ResultsFolder& from,
                         const ResultsFolder& to) {
   const auto lost = [&] {
@@ -94,10 +109,6 @@ StudentMarks carry_over(const std::string& student, const ResultsFolder& from,
   const std::vector<Revision> revisions = from.revisions(student);
   if (revisions.empty()) throw lost();
   for (const CellMark& mark : revisions.back().marks.cells) {
-    if (const std::string& hash = mark.answer.source_hash; !hash.empty()) {
-      update_file(kept_source(to.sources(), hash), read_file(kept_source(from.sources(), hash)),
-                  0600);
-    }
     if (mark.result_key.empty()) continue;
     const std::optional<CellResult> result = from.result(mark.result_key);
     if (!result) throw lost();
@@ -108,17 +119,27 @@ StudentMarks carry_over(const std::string& student, const ResultsFolder& from,
 
 }  // namespace
 
+std::vector<std::filesystem::path> MarkRequest::downloads() const {
+  std::vector<std::filesystem::path> paths = additions;
+  if (submissions) paths.push_back(*submissions);
+  return paths;
+}
+
 ResultsFolder claim_output(const MarkRequest& request) {
-  if (!exists(request.submissions)) {
-    throw Error(fmt::format("{} does not exist", request.submissions.string()));
+  if (!request.submissions && request.memory.main.students.empty()) {
+    throw Error(fmt::format("{} remembers no submissions: name them, as in `mark SUBMISSIONS`",
+                            request.like.value_or(request.out).string()));
   }
-  if (lies_within(request.out, request.submissions)) {
-    throw Error("--out lies among the submissions, and would be taken for a student's folder");
+  for (const std::filesystem::path& download : request.downloads()) {
+    if (!exists(download)) throw Error(fmt::format("{} does not exist", download.string()));
+    if (lies_within(request.out, download)) {
+      throw Error("--out lies among the submissions, and would be taken for a student's folder");
+    }
   }
   return claim_for(request.out, request.shard);
 }
 
-std::size_t check_request(const MarkingSettings& settings, const MarkRequest& request) {
+std::size_t prepare_marking(const MarkingSettings& settings, const MarkRequest& request) {
   return read_inputs(settings, request, claim_output(request)).download.submissions.size();
 }
 
@@ -137,7 +158,7 @@ ClassResults mark_class(const MarkingSettings& settings, const MarkRequest& requ
     manifest.students.push_back(everyone[i].student.id);
   }
 
-  Publisher publisher(folder, manifest, inputs.overrides, inputs.worksheet);
+  Publisher publisher(folder, manifest, std::move(inputs.said));
   Examiner examiner(settings, folder, ours);
   MarkProgress progress{ours.size(), examiner.files_known(), examiner.files_to_grade()};
   tell(progress);
@@ -150,33 +171,38 @@ ClassResults mark_class(const MarkingSettings& settings, const MarkRequest& requ
 }
 
 ClassResults merge_shards(const std::vector<std::filesystem::path>& shards,
-                          const std::filesystem::path& out,
-                          const std::optional<std::filesystem::path>& worksheet) {
+                          const std::filesystem::path& out, const GradebookRequest& gradebook,
+                          const std::map<std::string, std::string>& options) {
   Manifest whole;
   const std::vector<ResultsFolder> folders = all_shards(shards, whole);
   whole.shard = {};
   const ResultsFolder folder = claim_for(out, whole.shard);
 
   std::map<std::string, StudentMarks> everyone;
+  std::vector<const ResultsFolder*> with_tables{&folder};
   for (const ResultsFolder& shard : folders) {
+    copy_sources(shard, folder);
     const Manifest manifest = shard.manifest().value();
     for (const std::string& id : manifest.students) everyone[id] = carry_over(id, shard, folder);
+    with_tables.push_back(&shard);
   }
   whole.students.clear();
-  std::vector<Student> students;
+  Download download{.strays = whole.strays};
   for (const auto& [id, marks] : everyone) {
     whole.students.push_back(id);
-    students.push_back(marks.student);
+    download.submissions.push_back({marks.student});
   }
-  Overrides overrides;
-  read_overrides(folder.overrides_file(), students, whole.scheme, overrides);
-  for (const ResultsFolder& shard : folders) {
-    read_overrides(shard.overrides_file(), students, whole.scheme, overrides);
+  std::optional<Memory> memory = folders.front().memory();
+  if (memory) {
+    Download remembered = memory->whole_class(whole.scheme);
+    download.names = std::move(remembered.names);
+    download.added = std::move(remembered.added);
+    memory->options.insert(options.begin(), options.end());
   }
-  std::optional<Worksheet> sheet;
-  if (worksheet) sheet.emplace(*worksheet, students, whole.scheme);
+  ClassInputs inputs(gradebook, download, whole.scheme, with_tables);
+  if (memory) folder.store(*memory);
 
-  Publisher publisher(folder, whole, overrides, sheet);
+  Publisher publisher(folder, whole, std::move(inputs));
   for (auto& [id, marks] : everyone) publisher.publish(std::move(marks));
   return publisher.finish();
 }

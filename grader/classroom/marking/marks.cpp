@@ -1,5 +1,8 @@
 #include "classroom/marking/marks.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <ctime>
 #include <numeric>
 #include <set>
@@ -15,6 +18,29 @@ std::string gist_of_rule(std::string_view advice) {
   std::string gist = "rule: " + without_numbers(advice.substr(0, advice.find(". ")));
   if (gist.ends_with('.')) gist.pop_back();
   return gist;
+}
+
+struct Tally {
+  double points = 0;
+  bool blank = false;
+};
+
+Tally tally_of(const StudentMarks& marks, const Column& column, bool every_adjustment) {
+  Tally tally;
+  for (std::size_t i = 0; i < marks.cells.size(); ++i) {
+    const CellMark& mark = marks.cells[i];
+    if (column.points.at(i) == 0 || mark.cell.max_points == 0) continue;
+    tally.blank = tally.blank || !mark.points();
+    tally.points += report::rounded_points(mark.points().value_or(0) *
+                                           (column.points[i] / mark.cell.max_points));
+  }
+  for (const Adjustment& adjustment : marks.adjustments) {
+    if (!every_adjustment && !adjustment.is_of(column)) continue;
+    tally.blank = tally.blank || adjustment.blank || adjustment.kind == Adjustment::Kind::excused;
+    tally.points += adjustment.points;
+  }
+  tally.points = std::max(0.0, report::rounded_points(tally.points));
+  return tally;
 }
 
 }  // namespace
@@ -47,27 +73,56 @@ std::optional<double> CellMark::points() const {
   return graded_points;
 }
 
+std::string Adjustment::text() const {
+  std::string amount;
+  if (kind == Kind::by_hand) {
+    amount = blank ? fmt::format("not marked yet, of {}.", mark_text(max_points))
+                   : fmt::format("{} of {}.", mark_text(points), mark_text(max_points));
+  } else if (has_points() && !blank) {
+    amount =
+        points == 0 ? "no points." : fmt::format("{}{}.", points > 0 ? "+" : "", mark_text(points));
+  }
+  const std::string words(trim(amount + " " + reason));
+  return words.empty() ? label() : label() + ": " + words;
+}
+
 std::optional<double> StudentMarks::total() const {
   Column all;
   for (const CellMark& mark : cells) all.points.push_back(mark.cell.max_points);
-  return total(all);
+  const Tally tally = tally_of(*this, all, true);
+  return tally.blank ? std::nullopt : std::optional(tally.points);
 }
 
 std::optional<double> StudentMarks::total(const Column& column) const {
-  double sum = 0;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (column.points.at(i) == 0 || cells[i].cell.max_points == 0) continue;
-    const std::optional<double> points = cells[i].points();
-    if (!points) return std::nullopt;
-    sum += report::rounded_points(*points * (column.points[i] / cells[i].cell.max_points));
-  }
-  return report::rounded_points(sum);
+  const Tally tally = tally_of(*this, column, false);
+  return tally.blank ? std::nullopt : std::optional(tally.points);
+}
+
+double StudentMarks::known_points(const Column& column) const {
+  return tally_of(*this, column, false).points;
 }
 
 double StudentMarks::max_points() const {
   double sum = 0;
   for (const CellMark& mark : cells) sum += mark.cell.max_points;
+  for (const Adjustment& adjustment : adjustments) sum += adjustment.max_points;
   return sum;
+}
+
+bool StudentMarks::is_absent() const {
+  return std::any_of(adjustments.begin(), adjustments.end(),
+                     [](const Adjustment& one) { return one.kind == Adjustment::Kind::absent; });
+}
+
+bool StudentMarks::is_excused() const {
+  return std::any_of(adjustments.begin(), adjustments.end(),
+                     [](const Adjustment& one) { return one.kind == Adjustment::Kind::excused; });
+}
+
+bool StudentMarks::is_excused(const Column& column) const {
+  return std::any_of(adjustments.begin(), adjustments.end(), [&](const Adjustment& one) {
+    return one.kind == Adjustment::Kind::excused && one.is_of(column);
+  });
 }
 
 std::string utc_now() {
@@ -78,7 +133,18 @@ std::string utc_now() {
 }
 
 double max_points_of(const Column& column) {
-  return std::accumulate(column.points.begin(), column.points.end(), 0.0);
+  double sum = std::accumulate(column.points.begin(), column.points.end(), 0.0);
+  for (const HandPart& part : column.by_hand) sum += part.max_points;
+  return sum;
+}
+
+double max_points_of(const Scheme& scheme) {
+  double sum = 0;
+  for (const SchemeCell& cell : scheme.cells) sum += cell.max_points;
+  for (const Column& column : scheme.columns) {
+    for (const HandPart& part : column.by_hand) sum += part.max_points;
+  }
+  return sum;
 }
 
 std::string mark_text(const std::optional<double>& points) {

@@ -39,16 +39,46 @@ struct CellMark {
   bool operator==(const CellMark&) const = default;
 };
 
+/// What joins the cells' points in a student's mark, or is said beside it. The student sees it.
+struct Adjustment {
+  enum class Kind { note, by_hand, late, bonus, absent, excused };
+  Kind kind = Kind::note;
+  std::string name;  ///< A part's, or a word such as "late", "deduction" or "comment".
+  std::string reason;
+  double points = 0, max_points = 0;  ///< Only a part has a maximum.
+  bool blank = false;                 ///< Its points are still for the instructor to decide.
+  std::string assignment;             ///< Empty when it is of the whole marking.
+
+  bool is_of(const Column& column) const { return assignment.empty() || assignment == column.name; }
+  bool has_points() const {
+    return kind == Kind::by_hand || kind == Kind::late || kind == Kind::bonus;
+  }
+  /// As in "late", or "week-1 late".
+  std::string label() const { return assignment.empty() ? name : assignment + " " + name; }
+  /// As in "report: 4 of 5. Well argued".
+  std::string text() const;
+
+  bool operator==(const Adjustment&) const = default;
+};
+
 struct StudentMarks {
   Student student;
   std::vector<CellMark> cells;  ///< As in the scheme; none once the student has left the class.
   Seed seed;
   std::string compiler_version, grader_version;
+  std::vector<Adjustment> adjustments;
 
-  /// Each is blank when any of its cells is.
+  /// With the adjustments. Each is blank when any cell or adjustment is, or the student is excused.
   std::optional<double> total() const;
   std::optional<double> total(const Column& column) const;
   double max_points() const;
+  /// The total, were each blank a 0.
+  double known_points(const Column& column) const;
+
+  bool is_absent() const;
+  /// From any assignment, or from that one.
+  bool is_excused() const;
+  bool is_excused(const Column& column) const;
 
   bool operator==(const StudentMarks&) const = default;
 };
@@ -62,7 +92,9 @@ struct Revision {
 /// As in "2026-03-01T09:30:00Z".
 std::string utc_now();
 
+/// With the parts that are marked by hand.
 double max_points_of(const Column& column);
+double max_points_of(const Scheme& scheme);
 
 /// Empty for a blank.
 std::string mark_text(const std::optional<double>& points);

@@ -3,37 +3,45 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "classroom/gradebook/pages.hpp"
 #include "classroom/gradebook/tables.hpp"
+#include "classroom/marking/final_marks.hpp"
 #include "classroom/marking/student_report.hpp"
 #include "storage/files.hpp"
 
 namespace workbook::classroom {
 
-Publisher::Publisher(const ResultsFolder& folder, Manifest manifest, Overrides overrides,
-                     std::optional<Worksheet> worksheet)
-    : folder_(folder),
-      manifest_(std::move(manifest)),
-      overrides_(std::move(overrides)),
-      worksheet_(std::move(worksheet)),
-      results_{.scheme = manifest_.scheme, .shard = manifest_.shard} {
-  manifest_.complete = false;
-  folder_.store(manifest_);
-  if (manifest_.shard.count == 1 && !exists(folder_.overrides_file())) {
-    write_file(folder_.overrides_file(), kOverridesHeader);
+ClassInputs::ClassInputs(const GradebookRequest& request, const Download& download,
+                         const Scheme& scheme, const std::vector<const ResultsFolder*>& folders)
+    : gradebook(request, download, scheme) {
+  for (const ResultsFolder* folder : folders) {
+    read_overrides(folder->overrides_file(), gradebook.students(), scheme, overrides);
+    read_adjustments(folder->adjustments_file(), gradebook.students(), scheme, circumstances);
   }
+  gradebook.add_circumstances(scheme, circumstances);
 }
 
-std::filesystem::path Publisher::report_file(const std::string& student,
-                                             const char* extension) const {
-  return folder_.root() / "students" / (student + extension);
+Publisher::Publisher(const ResultsFolder& folder, Manifest manifest, ClassInputs inputs)
+    : folder_(folder),
+      manifest_(std::move(manifest)),
+      inputs_(std::move(inputs)),
+      results_{.scheme = manifest_.scheme, .shard = manifest_.shard} {
+  for (const Student& absent : inputs_.gradebook.absent()) manifest_.students.push_back(absent.id);
+  std::sort(manifest_.students.begin(), manifest_.students.end());
+  manifest_.complete = false;
+  folder_.store(manifest_);
+  for (const auto& [file, header] : {std::pair{folder_.overrides_file(), kOverridesHeader},
+                                     {folder_.adjustments_file(), kAdjustmentsHeader}}) {
+    if (manifest_.shard.count == 1 && !exists(file)) write_file(file, header);
+  }
 }
 
 void Publisher::revise(std::vector<Revision>& revisions, StudentMarks marks) {
   const std::string student = marks.student.id;
   for (const char* extension : {".json", ".html"}) {
-    const std::filesystem::path current = report_file(student, extension);
+    const std::filesystem::path current = folder_.report_file(student, extension);
     const std::filesystem::path kept =
         folder_.root() / "history" / student / fmt::format("{}{}", revisions.size(), extension);
     // If it is kept already, a run that was killed may since have replaced the current one.
@@ -49,21 +57,32 @@ void Publisher::revise(std::vector<Revision>& revisions, StudentMarks marks) {
 
 void Publisher::publish(StudentMarks marks) {
   const std::string student = marks.student.id;
-  for (CellMark& mark : marks.cells) mark.overridden = overrides_[student][mark.cell.id];
+  for (CellMark& mark : marks.cells) mark.overridden = inputs_.overrides[student][mark.cell.id];
+  attention_by_student_[student] =
+      adjust_marks(marks, manifest_.scheme, inputs_.gradebook.arrival_of(student),
+                   inputs_.circumstances[student]);
   std::vector<Revision> revisions = folder_.revisions(student);
   if (revisions.empty() || revisions.back().marks != marks) revise(revisions, marks);
 
   const Report report = student_report(marks, folder_);
-  update_file(report_file(student, ".html"), student_page(report, marks, folder_));
-  update_file(report_file(student, ".json"), student_json(report, marks, revisions.size()));
+  update_file(folder_.report_file(student, ".html"), student_page(report, marks, folder_));
+  update_file(folder_.report_file(student, ".json"), student_json(report, marks, revisions.size()));
   folder_.store(revisions);
   results_.students.push_back(std::move(marks));
+}
+
+void Publisher::publish_absent(const Student& student) {
+  const Scheme& scheme = manifest_.scheme;
+  StudentMarks marks{student, {}, scheme.seed, scheme.compiler_version, scheme.grader_version};
+  for (const SchemeCell& cell : scheme.cells) marks.cells.push_back({.cell = cell});
+  publish(std::move(marks));
 }
 
 void Publisher::withdraw(std::vector<Revision>& revisions) {
   const Student student = revisions.back().marks.student;
   revise(revisions, {.student = student});
-  for (const char* extension : {".json", ".html"}) remove(report_file(student.id, extension));
+  for (const char* extension : {".json", ".html"})
+    remove(folder_.report_file(student.id, extension));
   folder_.store(revisions);
 }
 
@@ -71,29 +90,36 @@ void Publisher::write_class_files() {
   const std::filesystem::path& root = folder_.root();
   std::vector<AttentionItem>& attention = results_.attention;
   attention = attention_items(results_, manifest_.strays);
-  if (worksheet_) {
-    for (AttentionItem& item : worksheet_->mismatches(results_))
-      attention.push_back(std::move(item));
+  for (const auto& [student, items] : attention_by_student_) {
+    attention.insert(attention.end(), items.begin(), items.end());
+  }
+  for (AttentionItem& item : inputs_.gradebook.mismatches(results_)) {
+    attention.push_back(std::move(item));
   }
   std::stable_sort(attention.begin(), attention.end(),
                    [](const AttentionItem& a, const AttentionItem& b) { return a.kind < b.kind; });
-  const auto offer = [&](const char* name, const std::optional<std::string>& content) {
-    // One from an earlier marking would be uploaded with marks that are no longer true.
-    if (!content) remove(root / name);
-    if (!content) return;
-    update_file(root / name, *content);
-    results_.files.emplace_back(name);
+  const auto offer = [&](const std::string& name, const std::string& content) {
+    update_file(root / name, content);
+    results_.files.push_back(name);
   };
   offer("grades.csv", grades_table(results_));
-  offer("canvas-import.csv", canvas_table(results_));
-  offer("moodle-import.csv",
-        worksheet_ ? std::optional(worksheet_->filled_in(results_)) : std::nullopt);
+  for (const auto& [name, content] : inputs_.gradebook.uploads(results_, folder_)) {
+    offer(name, content);
+  }
+  // One from an earlier marking would be uploaded with marks that are no longer true.
+  for (const auto& entry : std::filesystem::directory_iterator(root)) {
+    const std::string name = entry.path().filename();
+    const bool is_current = std::count(results_.files.begin(), results_.files.end(), name) > 0;
+    if (is_upload_name(name) && !is_current) remove(entry.path());
+  }
   offer("attention.csv", attention_table(results_));
   offer("changes.csv", changes_table(results_));
+  results_.advice = inputs_.gradebook.advice(results_);
   update_file(root / "index.html", class_page(results_));
 }
 
 ClassResults Publisher::finish() {
+  for (const Student& student : inputs_.gradebook.absent()) publish_absent(student);
   for (const std::string& student : folder_.students()) {
     std::vector<Revision> revisions = folder_.revisions(student);
     const bool present =

@@ -8,9 +8,13 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "classroom/marking/memory.hpp"
 #include "report/json.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
+
+// A field that a file lacks keeps its default, so older folders open after one is added.
+#define WORKBOOK_STORED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 
 namespace workbook {
 
@@ -19,6 +23,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::not_started, "not-started"},
                                        {Verdict::fail, "fail"},
                                        {Verdict::compile_error, "compile-error"},
                                        {Verdict::unsupported, "unsupported"}})
+WORKBOOK_STORED(Penalty, amount, is_percent)
+WORKBOOK_STORED(LatePolicy, period, each, cap, of_earned, grace, cutoff)
+WORKBOOK_STORED(HandPart, name, max_points)
 
 namespace classroom {
 
@@ -31,22 +38,30 @@ NLOHMANN_JSON_SERIALIZE_ENUM(AnswerFile::State, {{AnswerFile::State::unreadable,
                                                  {AnswerFile::State::found, "found"},
                                                  {AnswerFile::State::missing, "missing"},
                                                  {AnswerFile::State::ambiguous, "ambiguous"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, id, name, origin, platform_id, late)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnswerFile, state, file, source_hash, text_hash, problem)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Seed, value, secret)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SchemeCell, id, title, max_points, has_hidden_cases, spec_hash,
-                                   model_text_hash)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, points, is_assignment)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scheme, title, cells, columns, seed, compiler_version,
-                                   grader_version)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Override, given, points, reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellMark, cell, answer, result_key, verdict, graded_points,
-                                   faults, unsupported, failure, overridden)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudentMarks, student, cells, seed, compiler_version,
-                                   grader_version)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Revision, time, marks)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, index, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, scheme, shard, class_hash, students, strays, complete)
+NLOHMANN_JSON_SERIALIZE_ENUM(Adjustment::Kind, {{Adjustment::Kind::note, "note"},
+                                                {Adjustment::Kind::by_hand, "by-hand"},
+                                                {Adjustment::Kind::late, "late"},
+                                                {Adjustment::Kind::bonus, "bonus"},
+                                                {Adjustment::Kind::absent, "absent"},
+                                                {Adjustment::Kind::excused, "excused"}})
+WORKBOOK_STORED(Student, id, name, origin, platform_id, late)
+WORKBOOK_STORED(AnswerFile, state, file, source_hash, text_hash, problem)
+WORKBOOK_STORED(Seed, value, secret)
+WORKBOOK_STORED(SchemeCell, id, title, max_points, has_hidden_cases, spec_hash, model_text_hash)
+WORKBOOK_STORED(Column, name, points, is_assignment, due, zone, late, by_hand)
+WORKBOOK_STORED(Scheme, title, cells, columns, seed, compiler_version, grader_version)
+WORKBOOK_STORED(Override, given, points, reason)
+WORKBOOK_STORED(CellMark, cell, answer, result_key, verdict, graded_points, faults, unsupported,
+                failure, overridden)
+WORKBOOK_STORED(Adjustment, kind, name, reason, points, max_points, blank, assignment)
+WORKBOOK_STORED(StudentMarks, student, cells, seed, compiler_version, grader_version, adjustments)
+WORKBOOK_STORED(Revision, time, marks)
+WORKBOOK_STORED(Shard, index, count)
+WORKBOOK_STORED(Manifest, scheme, shard, class_hash, students, strays, complete)
+WORKBOOK_STORED(KeptAnswer, answer, replaces)
+WORKBOOK_STORED(KeptWork, student, names, answers)
+WORKBOOK_STORED(KeptDownload, paths, students, strays)
+WORKBOOK_STORED(Memory, options, seed, main, added)
 
 namespace {
 
@@ -104,6 +119,14 @@ std::optional<Manifest> ResultsFolder::manifest() const {
 
 void ResultsFolder::store(const Manifest& manifest) const {
   write_stored(root_ / "marking.json", "marking", manifest);
+}
+
+std::optional<Memory> ResultsFolder::memory() const {
+  return read_stored<Memory>(root_ / "remembered.json", "memory");
+}
+
+void ResultsFolder::store(const Memory& memory) const {
+  write_stored(root_ / "remembered.json", "memory", memory);
 }
 
 std::optional<CellResult> ResultsFolder::result(const std::string& key) const {

@@ -11,6 +11,8 @@
 
 namespace workbook::classroom {
 
+struct Memory;
+
 struct Shard {
   unsigned index = 1, count = 1;
 
@@ -38,9 +40,17 @@ class ResultsFolder {
   const std::filesystem::path& root() const { return root_; }
   std::filesystem::path sources() const { return root_ / "sources"; }
   std::filesystem::path overrides_file() const { return root_ / "overrides.csv"; }
+  std::filesystem::path adjustments_file() const { return root_ / "adjustments.csv"; }
+  std::filesystem::path report_file(const std::string& student, const char* extension) const {
+    return root_ / "students" / (student + extension);
+  }
 
   std::optional<Manifest> manifest() const;
   void store(const Manifest& manifest) const;
+
+  /// Nothing in a folder that an early grader wrote.
+  std::optional<Memory> memory() const;
+  void store(const Memory& memory) const;
 
   /// With its hidden cases in full. Nothing when it is absent or damaged, to be graded again.
   std::optional<CellResult> result(const std::string& key) const;

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "classroom/submissions/answer_finder.hpp"
+#include "course/dates.hpp"
 #include "course/random.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -17,7 +18,17 @@ namespace workbook::classroom {
 namespace {
 
 Column column_of(const Assignment& assignment, const std::vector<Cell>& cells) {
-  Column column{.name = assignment.name};
+  const AssignmentTerms& terms = assignment.terms;
+  Column column{.name = assignment.name, .late = terms.late, .by_hand = terms.by_hand};
+  if (!terms.due.empty()) {
+    try {
+      const ZonedTime due = read_time(terms.due, "", DateAlone::end_of_day);
+      column.due = due.seconds;
+      column.zone = due.zone;
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: {}", terms.due_origin, error.what()));
+    }
+  }
   for (const Cell& cell : cells) {
     const auto listed = std::find_if(assignment.cells.begin(), assignment.cells.end(),
                                      [&](const CellRef& ref) { return ref.id == cell.id; });

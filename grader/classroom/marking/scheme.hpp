@@ -35,6 +35,10 @@ struct Column {
   std::string name;
   std::vector<double> points;  ///< What each cell of the scheme is worth in it; 0 if not in it.
   bool is_assignment = true;   ///< Otherwise it stands for cells that were chosen by name.
+  std::int64_t due = 0;        ///< In seconds since 1970.
+  std::string zone;            ///< Of `due`, and of times that name none. Empty: nothing is due.
+  LatePolicy late;
+  std::vector<HandPart> by_hand;
 
   bool operator==(const Column&) const = default;
 };

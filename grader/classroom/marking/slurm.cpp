@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "process/process.hpp"
 #include "storage/assets.hpp"
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/installation.hpp"
@@ -19,6 +22,16 @@ std::string shell_words(std::vector<std::string> words) {
   return join(words, " ");
 }
 
+/// sbatch refuses two ways of asking for memory, so ours is only for a site that gives none.
+bool site_asks_for_memory(const SlurmRequest& request) {
+  const std::vector<std::string>& words = request.sbatch_options;
+  return !environment_value("SBATCH_MEM_PER_NODE").empty() ||
+         !environment_value("SBATCH_MEM_PER_GPU").empty() ||
+         std::any_of(words.begin(), words.end(), [](const std::string& word) {
+           return word.starts_with("--mem") && !word.starts_with("--mem-bind");
+         });
+}
+
 /// Returns the job's number.
 std::string submit(const SlurmRequest& request, const std::string& script,
                    const std::vector<std::string>& options) {
@@ -29,11 +42,11 @@ std::string submit(const SlurmRequest& request, const std::string& script,
                             {"nvcc", shell_quoted(request.nvcc.string())},
                             {"out", shell_quoted(request.out.string())},
                             {"shards", std::to_string(request.shards)},
-                            {"mark_words", shell_words(request.mark_words)},
-                            {"merge_words", shell_words(request.merge_words)}}),
+                            {"mark_words", shell_words(request.mark_words)}}),
              0755);
   // From its own folder, since Slurm would expand a % in the path of a log.
   ProcessRequest sbatch{.arguments = {"sbatch", "--parsable"}, .directory = folder};
+  if (!site_asks_for_memory(request)) sbatch.arguments.emplace_back("--mem-per-cpu=1G");
   for (const std::vector<std::string>& words : {options, request.sbatch_options, {script}}) {
     sbatch.arguments.insert(sbatch.arguments.end(), words.begin(), words.end());
   }

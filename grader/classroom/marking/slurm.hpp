@@ -10,8 +10,8 @@ namespace workbook::classroom {
 struct SlurmRequest {
   std::filesystem::path out;  ///< Absolute, on a file system that the nodes share.
   unsigned shards = 1, cores = 1;
-  /// The words after `mark` and after `merge`, without --out, --shard and the shards' folders.
-  std::vector<std::string> mark_words, merge_words;
+  /// For `mark`, beside what `out` remembers.
+  std::vector<std::string> mark_words;
   std::filesystem::path nvcc;
   std::vector<std::string> sbatch_options;  ///< The site's own, which come last and so win.
 };

@@ -7,8 +7,10 @@
 #include "classroom/marking/examiner.hpp"
 #include "report/json.hpp"
 #include "report/points.hpp"
+#include "report/terminal/printer.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
+#include "text/unicode.hpp"
 
 namespace workbook::classroom {
 namespace {
@@ -67,6 +69,15 @@ std::string student_json(const Report& report, const StudentMarks& marks, std::s
   json["student"] = marks.student.id;
   json["revision"] = revision;
   json["total"] = number(marks.total());
+  json["adjustments"] = nlohmann::ordered_json::array();
+  for (const Adjustment& one : marks.adjustments) {
+    json["adjustments"].push_back(
+        {{"what", one.name},
+         {"assignment", one.assignment},
+         {"points", number(one.blank ? std::nullopt : std::optional(one.points))},
+         {"max_points", one.max_points},
+         {"reason", one.reason}});
+  }
   for (std::size_t i = 0; i < marks.cells.size(); ++i) {
     const CellMark& mark = marks.cells[i];
     nlohmann::ordered_json& cell = json["cells"][i];
@@ -75,6 +86,24 @@ std::string student_json(const Report& report, const StudentMarks& marks, std::s
     cell["mark"] = number(mark.points());
   }
   return report::dump(json);
+}
+
+std::string total_line(const StudentMarks& marks) {
+  if (!marks.total()) return marks.is_excused() ? "Total: none" : "Total: not decided yet";
+  return fmt::format("Total: {} of {} points", mark_text(marks.total()),
+                     mark_text(marks.max_points()));
+}
+
+std::string student_text(const StudentMarks& marks, const ResultsFolder& folder) {
+  const TemporaryFolder answers;
+  lay_out_answers(marks, folder, answers.path());
+  std::string text = fmt::format("Feedback for {}\n{}\n", marks.student.id, total_line(marks));
+  for (const Adjustment& one : marks.adjustments) text += "  " + terminal_safe(one.text()) + "\n";
+  const TerminalPrinter printer{.source_root = answers.path()};
+  for (const CellResult& cell : student_report(marks, folder).cells) {
+    text += "\n" + printer.cell(cell);
+  }
+  return text;
 }
 
 void lay_out_answers(const StudentMarks& marks, const ResultsFolder& folder,

@@ -12,6 +12,6 @@ namespace workbook::classroom {
 /// job, what was graded counts. The answers are put under `scratch`, which `Graded` refers to.
 Graded autograde(MarkingSettings settings, const Platform& platform,
                  const std::filesystem::path& submission, const std::filesystem::path& results,
-                 const std::filesystem::path& scratch);
+                 const std::filesystem::path& scratch, bool holds_hidden);
 
 }  // namespace workbook::classroom

@@ -48,6 +48,7 @@ std::map<std::string, std::string> template_values(const Course& course,
   std::string options = fmt::format("--assignment {} ", kPackagedAssignment);
   options += request.seed.secret ? R"(--seed-file "$here/seed")"
                                  : fmt::format("--seed {}", request.seed.value);
+  if (request.holds_hidden) options += " --hold-hidden";
   const std::string sandbox_option = request.sandboxed ? "" : " --no-sandbox";
   std::string identity = title;
   for (const Cell& cell : cells) identity += " " + cell.id;
@@ -91,6 +92,7 @@ void write_package(const Course& course, const Platform& platform, const Package
                     "seed with `mark`",
                     platform.name));
   }
+  if (request.holds_hidden) insist_on_holding(platform);
   if (request.cells.empty()) throw Error("this course has no cells to package");
   Bundle bundle = package_for(course, platform, request);
   if (platform.largest_package > 0 && bundle.zipped().size() > platform.largest_package) {

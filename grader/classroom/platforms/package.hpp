@@ -17,7 +17,8 @@ struct PackageRequest {
   Seed seed;
   bool with_build = true;
   bool sandboxed = true;
-  std::string image;  ///< The container image, on a platform that is told one.
+  bool holds_hidden = false;  ///< Hidden cases' results show only after the deadline.
+  std::string image;          ///< The container image, on a platform that is told one.
   /// A name that ends in .zip, or a folder, which for Gradescope also gets autograder.zip.
   std::filesystem::path out;
 };

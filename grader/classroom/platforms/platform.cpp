@@ -21,6 +21,7 @@ std::span<const Platform> platforms() {
       {.name = "gradescope",
        .templates = {"gradescope", "self-test"},
        .students_can_read = false,
+       .can_hold_results = true,
        .is_uploaded_as_zip = true,
        .time_limit = minutes(10),
        .results = gradescope_results,
@@ -54,6 +55,12 @@ std::span<const Platform> platforms() {
        .next_step = kCommit},
   };
   return kAll;
+}
+
+void insist_on_holding(const Platform& platform) {
+  if (platform.can_hold_results) return;
+  throw Error(
+      fmt::format("{} cannot hold results back: --hold-hidden is for gradescope", platform.name));
 }
 
 const Platform& find_platform(const std::string& name) {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ struct Graded {
   Report report;                      ///< As the student may see it.
   std::filesystem::path source_root;  ///< For the printers.
   double seconds = 0;
+  /// When hidden cases' results are held: each cell as its public cases alone grade it.
+  std::optional<Report> public_report;
 };
 
 struct Platform {
@@ -28,6 +31,8 @@ struct Platform {
   std::filesystem::path home;
   /// Then it gets no hidden case and no secret seed.
   bool students_can_read = true;
+  /// Whether it can keep results from students until the deadline.
+  bool can_hold_results = false;
   bool is_uploaded_as_zip = false;
   /// Whether a submission that does not pass makes the script fail.
   bool fails_with_submission = false;
@@ -41,6 +46,8 @@ struct Platform {
 };
 
 std::span<const Platform> platforms();
+/// Throws Error unless `platform` can hold results.
+void insist_on_holding(const Platform& platform);
 /// Throws Error, naming them all.
 const Platform& find_platform(const std::string& name);
 

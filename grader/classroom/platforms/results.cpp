@@ -49,22 +49,62 @@ double points_earned(const Graded& graded) {
   return report::rounded_points(sum);
 }
 
+Json gradescope_test(const Graded& graded, const CellResult& cell, std::size_t number) {
+  return {
+      {"name", cell.id},
+      {"number", std::to_string(number)},
+      {"score", cell.points},
+      {"max_score", cell.max_points},
+      {"status", cell.verdict == Verdict::pass ? "passed" : "failed"},
+      {"output", cell_text(graded, cell)},
+      {"output_format", "text"},
+      {"visibility", "visible"},
+      {"extra_data",
+       {{"source_hash", cell.provenance.source_hash}, {"spec_hash", cell.provenance.spec_hash}}}};
+}
+
+/// A cell with hidden cases is two tests: its public cases, for no points, and all of it, held.
+/// Nothing else depends on a hidden case, so there is no total and no time: Gradescope adds up.
+std::string gradescope_results_held(const Graded& graded, const Report& shown) {
+  Json tests = Json::array();
+  for (std::size_t i = 0; i < shown.cells.size(); ++i) {
+    const CellResult &cell = graded.report.cells[i], &part = shown.cells[i];
+    Json whole = gradescope_test(graded, cell, i + 1);
+    whole["extra_data"]["not_judged"] = !graded.marks.cells[i].points();
+    if (cell.has_hidden_cases) {
+      Json test = gradescope_test(graded, part, i + 1);
+      test.update(
+          {{"name", cell.id + " (public cases)"},
+           {"number", fmt::format("{}.1", i + 1)},
+           {"score", 0},
+           {"max_score", 0},
+           {"output",
+            fmt::format(
+                "Public cases: {}. The points come after the deadline.\n{}", name_of(part.verdict),
+                utf8_prefix(TerminalPrinter{.source_root = graded.source_root}.details(part, ""),
+                            kResultsTextBytes / shown.cells.size()))}});
+      tests.push_back(test);
+      whole.update({{"number", fmt::format("{}.2", i + 1)}, {"visibility", "after_due_date"}});
+    }
+    tests.push_back(whole);
+  }
+  return report::dump(
+      {{"output",
+        "The results of hidden cases, and your total, are shown after the deadline.\nIf an answer "
+        "could not be judged, please tell your instructor."},
+       {"output_format", "text"},
+       {"visibility", "visible"},
+       {"stdout_visibility", "hidden"},
+       {"tests", tests}});
+}
+
 }  // namespace
 
 std::string gradescope_results(const Graded& graded) {
+  if (graded.public_report) return gradescope_results_held(graded, *graded.public_report);
   Json tests = Json::array();
   for (const CellResult& cell : graded.report.cells) {
-    tests.push_back({{"name", cell.id},
-                     {"number", std::to_string(tests.size() + 1)},
-                     {"score", cell.points},
-                     {"max_score", cell.max_points},
-                     {"status", cell.verdict == Verdict::pass ? "passed" : "failed"},
-                     {"output", cell_text(graded, cell)},
-                     {"output_format", "text"},
-                     {"visibility", "visible"},
-                     {"extra_data",
-                      {{"source_hash", cell.provenance.source_hash},
-                       {"spec_hash", cell.provenance.spec_hash}}}});
+    tests.push_back(gradescope_test(graded, cell, tests.size() + 1));
   }
   return report::dump({{"score", points_earned(graded)},
                        {"execution_time", std::lround(graded.seconds)},

@@ -65,7 +65,8 @@ bool is_wrapped(const std::filesystem::path& root) {
 }
 
 /// Names that differ only in what an id cannot hold are told apart by a number.
-void give_safe_ids(std::vector<Submission>& submissions) {
+void give_safe_ids(Download& download) {
+  std::vector<Submission>& submissions = download.submissions;
   std::set<std::string> taken;
   for (const Submission& submission : submissions) taken.insert(submission.student.id);
   for (Submission& submission : submissions) {
@@ -74,10 +75,13 @@ void give_safe_ids(std::vector<Submission>& submissions) {
     student.platform_id = safe_student_id(student.platform_id);
     const std::string safe = safe_student_id(student.id);
     if (safe == student.id) continue;
+    auto names = download.names.extract(student.id);
     student.id = safe;
     for (int number = 2; !taken.insert(student.id).second; ++number) {
       student.id = fmt::format("{}~{}", safe, number);
     }
+    names.key() = student.id;
+    download.names.insert(std::move(names));
   }
   std::sort(submissions.begin(), submissions.end(),
             [](const Submission& a, const Submission& b) { return a.student.id < b.student.id; });
@@ -102,6 +106,10 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
     auto& [student, finder] =
         by_id.try_emplace(owner->student.id, owner->student, AnswerFinder(search)).first->second;
     student.late = student.late || owner->student.late;
+    std::vector<std::string>& names = download.names[student.id];
+    if (!owner->file.empty() && student.origin != Student::Origin::folder) {
+      names.push_back(entry.path[level]);
+    }
     finder.add(entry, within);
   };
   visit_tree(root, TopLinks::followed, sort_out);
@@ -115,7 +123,7 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
   for (const auto& [id, handed] : by_id) {
     download.submissions.push_back({handed.first, handed.second.answers()});
   }
-  give_safe_ids(download.submissions);
+  give_safe_ids(download);
   return download;
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,9 @@ struct Submission {
 struct Download {
   std::vector<Submission> submissions;  ///< By student id.
   std::vector<std::string> strays;      ///< Sources that are in no student's folder or name.
+  /// By student id: what the platform called each of the student's files, where that says whose.
+  std::map<std::string, std::vector<std::string>> names;
+  std::set<std::string> added;  ///< The ids of those with work from a further download.
 };
 
 /// Throws Error when `root` cannot be read or holds no student;

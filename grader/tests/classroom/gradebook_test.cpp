@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "classroom/gradebook/canvas.hpp"
 #include "classroom/gradebook/moodle.hpp"
 #include "classroom/gradebook/tables.hpp"
 #include "classroom/marking/overrides.hpp"
@@ -48,10 +49,11 @@ TEST_CASE_FIXTURE(MarkedPair, "a translated worksheet gets its grades, and keeps
       "Teilnehmer/in8;=Cy;4713;9,00;20,00;-\r\n");
   CHECK(sheet.filled_in(results) ==
         "\xEF\xBB\xBFID,Vollständiger Name,Matrikel,Bewertung,Bestwertung,Zuletzt geändert\n"
-        "Teilnehmer/in17,Zoë,4711,,\"20,00\",-\n"
+        "Teilnehmer/in17,Zoë,4711,\"3,00\",\"20,00\",-\n"
         "Teilnehmer/in7,Ann Lee,4712,\"15,00\",\"20,00\",\"Montag, 4. Mai\"\n"
         "Teilnehmer/in8,'=Cy,4713,\"9,00\",\"20,00\",-\n");
-  CHECK(sheet.mismatches(results).empty());
+  REQUIRE(sheet.mismatches(results).size() == 1);
+  CHECK(sheet.mismatches(results)[0].detail == "Moodle has the grade 3,00, which stays.");
 }
 
 TEST_CASE_FIXTURE(MarkedPair, "a worksheet that does not fit is refused or its rows are listed") {
@@ -81,15 +83,15 @@ TEST_CASE_FIXTURE(MarkedPair, "a group's grade goes to its members, not to who h
   CHECK(sheet.mismatches(results).empty());
 }
 
-TEST_CASE("Canvas gets no column for an assignment that nobody handed in, and no 0 for a blank") {
+TEST_CASE("Canvas gets no column for an assignment that nobody handed in, and no row for a blank") {
   MarkedPair pair(Student::Origin::canvas);
   pair.results.scheme.cells.push_back({.id = "later", .max_points = 10});
   pair.results.scheme.columns = {{"lab", {30, 0}}, {"next lab", {0, 10}}};
   for (StudentMarks& marks : pair.results.students) {
     marks.cells.push_back({.cell = pair.results.scheme.cells.back()});
   }
-  CHECK(canvas_table(pair.results) ==
-        "Student,ID,Section,lab\nPoints Possible,,,30\nAnn Lee,7,,22.5\nZoë,17,,\n");
+  CHECK(canvas_tables(pair.results) ==
+        CanvasTables{"Student,ID,Section,lab\nPoints Possible,,,30\nAnn Lee,7,,22.5\n"});
   CHECK(grades_table(pair.results) ==
         "student,total,max,b-scan,later,lab,next lab\nAnn "
         "Lee_7,7.5,20,7.5,0,22.5,0\nZoë_17,,20,,0,,0\n");

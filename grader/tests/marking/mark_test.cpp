@@ -176,7 +176,7 @@ TEST_CASE_FIXTURE(SmallClass, "shards merge into the marks of one run") {
   CHECK(contains(run({"merge", "one", "--out", "merged"}).errors, "shard 2/2 is missing"));
   mark({"--shard", "2/2", "--seed", "2"}, "two");
   CHECK(contains(run({"merge", "one", "two", "--out", "merged"}).errors, "other cells, seed"));
-  mark({"--shard", "2/2"}, "two");
+  mark({"--shard", "2/2", "--forget", "seed"}, "two");
   CHECK(contains(run({"merge", "one", "two", "--out", "one"}).errors, "an --out of its own"));
   REQUIRE(run({"merge", "two", "one", "--out", "merged"}).exit_status == 0);
   CHECK(files("merged/students") == files("marks/students"));
