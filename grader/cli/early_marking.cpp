@@ -1,8 +1,11 @@
 #include "cli/early_marking.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cli/shared_options.hpp"
+#include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "text/strings.hpp"
 #include "toolchain/compiler.hpp"
@@ -40,6 +43,17 @@ std::map<std::string, std::string> selection_of(const classroom::Scheme& scheme,
   return options;
 }
 
+/// Those that were put before fields that look like formulas.
+std::string without_our_apostrophes(std::string table) {
+  for (const char* start : {",", ",\""}) {
+    for (const char sign : {'=', '+', '-', '@'}) {
+      table =
+          replace_all(table, fmt::format("{}'{}", start, sign), fmt::format("{}{}", start, sign));
+    }
+  }
+  return table;
+}
+
 }  // namespace
 
 std::optional<classroom::Memory> early_memory(const classroom::ResultsFolder& folder,
@@ -48,6 +62,11 @@ std::optional<classroom::Memory> early_memory(const classroom::ResultsFolder& fo
   if (!manifest) return std::nullopt;
   const classroom::Scheme& scheme = manifest->scheme;
   const Course course = open_course(typed);
+  // Another course may have the same cells, without the hidden cases.
+  if (course.title != scheme.title && !typed.has("--course")) {
+    throw Error(fmt::format("{} was marked with the course \"{}\", not \"{}\": give --course",
+                            shown_path(folder.root()), scheme.title, course.title));
+  }
   classroom::Memory memory{.options = selection_of(scheme, course), .seed = scheme.seed};
   if (!is_course_cuda(course, scheme.compiler_version) &&
       find_toolkit().version == scheme.compiler_version) {
@@ -57,7 +76,7 @@ std::optional<classroom::Memory> early_memory(const classroom::ResultsFolder& fo
   const std::filesystem::path filled = folder.root() / "moodle-import.csv";
   if (exists(filled) && !typed.has("--worksheet")) {
     const std::filesystem::path copy = folder.root() / "moodle-worksheet.csv";
-    if (!exists(copy)) write_file(copy, read_file(filled));
+    if (!exists(copy)) write_file(copy, without_our_apostrophes(read_file(filled)));
     memory.options["--worksheet"] = copy;
   }
   if (!manifest->complete || manifest->shard.count > 1) return memory;

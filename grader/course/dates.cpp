@@ -96,8 +96,17 @@ bool read_date(const std::string& date, std::tm& parts) {
   std::vector<std::string> runs = digit_runs(date);
   if (const int month = month_named_in(date); month != 0 && runs.size() == 2) {
     runs.insert(runs.begin() + 1, std::to_string(month));
-  } else if (runs.size() != 3 || (runs[0].size() != 4 && date.find('.') == std::string::npos)) {
-    return false;  // 3/4/2026 is in March for some and in April for others.
+  } else if (runs.size() != 3) {
+    return false;
+  } else if (runs[2].size() == 4 && date.find('.') == std::string::npos) {
+    const int first = date_number(runs[0]), second = date_number(runs[1]);
+    if (first != second && first <= 12 && second <= 12) {
+      throw Error(fmt::format(
+          "\"{}\" could have the day or the month first: write it as 2026-03-02, in a column that "
+          "the spreadsheet keeps as text",
+          trim(date)));
+    }
+    if (second > 12) std::swap(runs[0], runs[1]);
   }
   if (runs[0].size() != 4) std::swap(runs[0], runs[2]);
   const int year = date_number(runs[0]), month = date_number(runs[1]), day = date_number(runs[2]);

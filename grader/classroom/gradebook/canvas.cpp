@@ -238,12 +238,14 @@ CanvasTables CanvasExport::filled_in(const ClassResults& results) const {
   std::erase_if(columns, [&](const Column& column) { return !targets_.contains(column.name); });
   if (columns.empty()) return {};
   const auto who = [&](const CsvFields& fields) {
-    return CsvFields(fields.begin(), fields.begin() + student_fields_);
+    CsvFields kept(student_fields_);
+    std::transform(fields.begin(), fields.begin() + student_fields_, kept.begin(), bare_field);
+    return kept;
   };
   std::vector<CsvFields> rows{who(table_.header), who(points_possible_)};
   for (const Column& column : columns) {
     const Target& target = targets_.at(column.name);
-    rows[0].push_back(table_.header[target.field]);
+    rows[0].push_back(bare_field(table_.header[target.field]));
     rows[1].push_back(mark_text(target.points_possible));
   }
   for (const StudentMarks& marks : results.students) {

@@ -49,7 +49,7 @@ std::string comment_with(const std::string& earlier, const StudentMarks& marks) 
   }
   const std::size_t ours = earlier.find(kOurComment);
   if (lines.empty() && ours == std::string::npos) return earlier;
-  const std::string theirs(trim(earlier.substr(0, ours)));
+  std::string theirs(trim(earlier.substr(0, ours)));
   if (lines.empty()) return theirs;
   return theirs + (theirs.empty() ? "" : "<br>\n") + std::string(kOurComment) +
          join(lines, "<br>\n");
@@ -241,7 +241,8 @@ void Worksheet::fill_row(const ClassResults& results, const StudentMarks& marks,
       std::find_if(results.changes.begin(), results.changes.end(), [&](const Change& change) {
         return change.student == marks.student.id || change.student.ends_with(number);
       });
-  if (graded_column_ && total && latest != results.changes.end()) {
+  const bool gives_way = !total || (marks.is_absent() && total == 0);
+  if (graded_column_ && !gives_way && latest != results.changes.end()) {
     fields[*graded_column_] = latest->time;
   }
 }

@@ -66,8 +66,10 @@ class Adjuster {
     return false;
   }
 
-  bool is_overridden() const {
-    return any_cell([](const CellMark& mark) { return mark.overridden.given; });
+  bool has_instructors_points() const {
+    return any_cell([](const CellMark& mark) { return mark.overridden.given; }) ||
+           std::any_of(known_.given.begin(), known_.given.end(),
+                       [](const Adjustment& given) { return given.has_points(); });
   }
 
   /// In a marking of several assignments, a download may be of only one.
@@ -91,7 +93,7 @@ class Adjuster {
   }
 
   void add_absence() {
-    const bool blank = arrival_ != Arrival::absent && !is_overridden();
+    const bool blank = arrival_ != Arrival::absent && !has_instructors_points();
     const bool elsewhere = arrival_ == Arrival::not_downloaded;
     add({.kind = Kind::absent,
          .name = "absent",
@@ -134,16 +136,20 @@ class Adjuster {
       add_penalty(*late);
     } else if (known_.late_by || known_.submitted) {
       if (late && !late->reason.empty()) add({Kind::note, "on time", late->reason});
-    } else if (!policy.costs_points()) {
-      if (marks_.student.late) flag(Flag::late, "", "Canvas says so.");
-    } else if (marks_.student.late) {
+    } else if (policy.costs_points()) {
+      flag_doubtful_time(late.has_value());
+    }
+  }
+
+  void flag_doubtful_time(bool has_time) {
+    if (marks_.student.late) {
       leave_lateness_open("Canvas says that it is late, but not how late.");
     } else if (!known_.unreadable_time.empty()) {
       leave_lateness_open(
           fmt::format("The worksheet's \"{}\" cannot be read as a time.", known_.unreadable_time));
     } else if (arrival_ == Arrival::added) {
       flag(Flag::untimed, "", "It was added later, but nothing says that it is late.");
-    } else if (!late && marks_.student.origin != Student::Origin::canvas &&
+    } else if (!has_time && marks_.student.origin != Student::Origin::canvas &&
                marks_.student.origin != Student::Origin::anonymous_canvas) {
       flag(Flag::untimed, "", "Nothing says when it was handed in.");
     }
@@ -195,10 +201,17 @@ std::vector<AttentionItem> adjust_marks(StudentMarks& marks, const Scheme& schem
                                         std::map<std::string, Circumstances> circumstances) {
   std::vector<AttentionItem> attention;
   marks.adjustments.clear();
+  bool lateness_is_dealt_with = false;
   for (const Column& column : scheme.columns) {
     Adjuster(marks, column, scheme.columns.size() == 1, arrival, circumstances[column.name],
              attention)
         .run();
+    const Circumstances& known = circumstances[column.name];
+    lateness_is_dealt_with =
+        lateness_is_dealt_with || column.late.costs_points() || known.late_by || known.submitted;
+  }
+  if (marks.student.late && !lateness_is_dealt_with) {
+    attention.push_back({AttentionItem::Kind::late, marks.student.id, "", "Canvas says so."});
   }
   return attention;
 }

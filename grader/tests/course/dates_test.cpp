@@ -28,15 +28,18 @@ TEST_CASE("a time is read as people type it and as Moodle writes it") {
     CAPTURE(text);
     CHECK(read_time(text, "+01:00", DateAlone::end_of_day).seconds == kMarchSecond);
   }
+  for (const char* text : {"3/14/2026 10:00", "14/03/2026 10:00"}) {
+    CHECK(zoned_time_text(read_time(text, "UTC", DateAlone::refused)) == "2026-03-14 10:00 UTC");
+  }
   const ZonedTime summer = read_time("1 July 2026, 12:05 AM", "Europe/Berlin", DateAlone::refused);
   CHECK(zoned_time_text({summer.seconds, "UTC"}) == "2026-06-30 22:05 UTC");
   CHECK(zoned_time_text(summer) == "2026-07-01 00:05 CEST");
 }
 
 TEST_CASE("a time that could mean two things is refused") {
-  for (const char* text :
-       {"3/2/2026 23:59", "2026-02-30 10:00", "2026-03-02 24:30", "2026-03-02 23:59 EST",
-        "2026-03-02", "2026-03-02 23:59 Europe/Nowhere", "", ":", "soon", "99999999999:1"}) {
+  for (const char* text : {"3/2/2026 23:59", "2026-02-30 10:00", "2026-03-02 24:30",
+                           "2026-03-02 23:59 EST", "2026-03-02", "2026-03-02 23:59 Europe/Nowhere",
+                           "", ":", "3/14/26 10:00", "soon", "99999999999:1"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(read_time(text, "UTC", DateAlone::refused), Error);
   }

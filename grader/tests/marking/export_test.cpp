@@ -48,9 +48,9 @@ TEST_SUITE("slow") {
                      .directory = root / "similar/a-clean-divide"});
     REQUIRE_MESSAGE(found.exit_status == 0, found.errors);
     const std::string report = text("similar/a-clean-divide/report.html");
-    CHECK(contains(report, "submissions/ann/a-clean-divide.cu"));
-    CHECK(contains(report, "submissions/bo/a-clean-divide.cu"));
-    CHECK_FALSE(contains(report, "submissions/cy/a-clean-divide.cu"));
+    CHECK(contains(report, "<i>submissions/ann/a-clean-divide.cu"));
+    CHECK(contains(report, "<i>submissions/bo/a-clean-divide.cu"));
+    CHECK_FALSE(contains(report, "<i>submissions/cy/a-clean-divide.cu"));
   }
 }
 

@@ -94,7 +94,7 @@ TEST_CASE_FIXTURE(ClassWithTerms, "terms and adjustments that cannot be applied 
   refuses("ann,bonsu,1,\n", "did you mean \"bonus\"");
   set_terms(late_policy);
   refuses("ann,extension,2026-03-01,\n", "ends before");
-  refuses("ann,submitted,3/4/2026 10:00,\n", "is not a time");
+  refuses("ann,submitted,3/4/2026 10:00,\n", "the day or the month first");
 }
 
 TEST_CASE_FIXTURE(ClassWithTerms, "Canvas's export gets its column, and Canvas its feedback") {
@@ -122,7 +122,7 @@ TEST_CASE_FIXTURE(ClassWithTerms, "Canvas's export gets its column, and Canvas i
              "Student, Test;99;x;A;;;\n");
   mark({"--canvas-export", "export.csv"});
   CHECK(text("marks/canvas-import.csv") ==
-        "Student,ID,SIS Login ID,Section,Week 1 (77)\n    Points Possible,,,,1000\n"
+        "Student,ID,SIS Login ID,Section,Week 1 (77)\nPoints Possible,,,,1000\n"
         "\"Lee, Ann\",11,al,A,750\n\"Oh, Cy\",13,co,A,0\n\"Pa, Di\",14,dp,A,EX\n");
   CHECK(json("marks/marking.json")["marking"]["students"].size() == 5);
 

@@ -238,6 +238,7 @@ TEST_CASE_FIXTURE(SmallClass, "mark refuses what would give marks that cannot be
   CHECK(contains(refusal(usual), "overrides.csv:2: no student is named \"anne\""));
   write_file(root / "marks/marking.json", R"({"format": 2})");
   CHECK(contains(refusal(usual), "newer grader"));
+  remove(root / "marks/marking.json");
 
   write_file(course / "cells/course.yaml", text("course/cells/course.yaml") + "cuda: \"11.8\"\n");
   CHECK(contains(refusal(usual), "this course marks with CUDA 11.8"));

@@ -85,8 +85,9 @@ TEST_CASE_FIXTURE(MarkedAgain, "added work withdraws nobody, and outlives its do
 
 TEST_CASE_FIXTURE(MarkedAgain, "a folder of the first release keeps its seed, cells and work") {
   const std::filesystem::path data = source_dir() / "grader/tests/promises/data";
-  course = data / "course";
   copy(data / "marks", root / "marks", std::filesystem::copy_options::recursive);
+  CHECK(contains(run({"mark", "--out", "marks"}).errors, "give --course"));
+  course = data / "course";
   nlohmann::json manifest = json("marks/marking.json");
   manifest["marking"]["scheme"]["seed"] = {{"secret", true}, {"value", 9081726354453627189U}};
   write_file(root / "marks/marking.json", manifest.dump());
