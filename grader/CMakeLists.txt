@@ -66,7 +66,7 @@ workbook_component(report USES teaching PkgConfig::md4c PkgConfig::pugixml)
 
 workbook_component(page USES report)
 
-workbook_component(classroom USES backends page PkgConfig::archive)
+workbook_component(classroom USES timing page PkgConfig::archive)
 
 workbook_component(cli USES classroom mutation timing CLI11::CLI11)
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -69,6 +69,7 @@ int mark_on_slurm(const Arguments& arguments, const classroom::MarkingSettings& 
       .mark_words = {"--jobs", std::to_string(settings.jobs.value_or(1))},
       .nvcc = settings.toolkit.nvcc,
       .sbatch_options = arguments.list("--")};
+  if (const auto device = arguments.text("--device")) slurm.mark_words.insert(slurm.mark_words.end(), {"--device", *device});
   if (arguments.has("--no-sandbox")) slurm.mark_words.emplace_back("--no-sandbox");
 
   const classroom::SlurmJobs jobs = submit_to_slurm(slurm);
@@ -105,6 +106,7 @@ int run_mark(const Arguments& typed) {
   request.memory.seed = settings.scheme.seed;
   request.memory.options["--course"] = settings.course.root;
   settings.jobs = typed.number("--jobs", 1, kMostJobs);
+  settings.times_on_gpu = chosen_devices(typed) != Devices::sim;
   if (!arguments.has("--any-cuda")) insist_on_course_cuda(settings);
   if (typed.has("--slurm")) return mark_on_slurm(typed, settings, request);
 
@@ -134,6 +136,7 @@ Command mark_command() {
       options.end(),
       {forget_option(),
        {"--like", Count::one, "DIR", "Start from what that marking's folder remembers"},
+       {"--device", Count::one, "sim|gpu", "With gpu, also time the answers that have marks for time"},
        {"--jobs", Count::one, "N", "Files to grade at once (default: as cores and memory allow)"},
        {"--shard", Count::one, "I/N", "Mark the Ith of N parts of the class, for `merge`"},
        {"--slurm", Count::flag, "", "Submit the shards and their merge to Slurm"},

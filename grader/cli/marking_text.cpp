@@ -45,7 +45,7 @@ std::string attention_text(const classroom::ClassResults& results) {
     const std::vector<AttentionItem> attention = results.attention_of(kind);
     std::vector<std::string> lines;
     for (const AttentionItem& item : attention) {
-      const std::string whose = item.student + (item.cell.empty() ? "" : ", " + item.cell);
+      const std::string whose = item.student + (item.cell.empty() || item.student.empty() ? "" : ", ") + item.cell;
       lines.push_back(whose + (whose.empty() || item.detail.empty() ? "" : ": ") + item.detail);
     }
     text += short_list(heading_of(kind), lines,

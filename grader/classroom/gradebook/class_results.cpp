@@ -26,6 +26,10 @@ const AttentionWords& words_for(AttentionItem::Kind kind) {
       {not_downloaded, "not-downloaded", "Blank: handed in, but not in the download"},
       {by_hand, "by-hand", "Blank: still to mark by hand"},
       {unreadable, "unreadable", "Blank: the file cannot be read"},
+      {needs_gpu, "needs-gpu", "Blank: points for time need `mark --device gpu`"},
+      {none_compiles, "none-compiles", "Warning: nobody's answer compiles"},
+      {missing_header, "missing-header", "Includes a file that is not there"},
+      {misnamed, "misnamed", "Graded under another name"},
       {gradebook, "gradebook", "To check in the gradebook"},
       {stray, "stray", "Files that belong to no student"},
       {model_answer, "model-answer", "Identical to the model answer"},
@@ -48,6 +52,8 @@ std::optional<std::pair<AttentionItem::Kind, std::string>> trouble_with(const Ce
   if (mark.overridden.given) return std::nullopt;
   if (!mark.failure.empty()) return {{AttentionItem::Kind::machine_failure, mark.failure}};
   if (!mark.unsupported.empty()) return {{AttentionItem::Kind::unsupported, mark.unsupported}};
+  if (mark.waits_for_gpu) return {{AttentionItem::Kind::needs_gpu, fmt::format("The other parts earn {}.", mark_text(mark.graded_points))}};
+  if (!mark.missing_header.empty()) return {{AttentionItem::Kind::missing_header, mark.missing_header}};
   switch (mark.answer.state) {
     case AnswerFile::State::missing:
       return {{AttentionItem::Kind::missing, mark.answer.problem}};
@@ -91,6 +97,16 @@ void add_likenesses(const ClassResults& results, std::size_t index,
   }
 }
 
+bool none_compiles(const ClassResults& results, std::size_t cell) {
+  bool any_failed = false;
+  for (const StudentMarks& marks : results.students) {
+    const Verdict verdict = marks.cells[cell].verdict;
+    if (verdict != Verdict::compile_error && verdict != Verdict::not_started) return false;
+    any_failed = any_failed || verdict == Verdict::compile_error;
+  }
+  return any_failed;
+}
+
 }  // namespace
 
 std::string_view name_of(AttentionItem::Kind kind) { return words_for(kind).name; }
@@ -124,6 +140,7 @@ std::vector<AttentionItem> attention_items(const ClassResults& results,
   for (const StudentMarks& marks : results.students) {
     const Student& student = marks.student;
     for (const CellMark& mark : marks.cells) {
+      if (!mark.answer.misnamed.empty()) attention.push_back({AttentionItem::Kind::misnamed, student.id, mark.cell.id, mark.answer.misnamed});
       const auto trouble = trouble_with(mark);
       if (!trouble) continue;
       const bool is_explained = marks.is_absent() || marks.is_excused();
@@ -135,8 +152,12 @@ std::vector<AttentionItem> attention_items(const ClassResults& results,
                            "Canvas imports no marks for anonymous students."});
     }
   }
-  for (std::size_t i = 0; i < results.scheme.cells.size(); ++i)
+  for (std::size_t i = 0; i < results.scheme.cells.size(); ++i) {
     add_likenesses(results, i, attention);
+    if (!none_compiles(results, i)) continue;
+    attention.push_back({AttentionItem::Kind::none_compiles, "", results.scheme.cells[i].id,
+                         "Check the entry's signature, the course's headers and the compiler before you return these marks."});
+  }
   for (const std::string& file : strays)
     attention.push_back({AttentionItem::Kind::stray, "", "", file});
   return attention;

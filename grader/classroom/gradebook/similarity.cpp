@@ -5,6 +5,7 @@
 #include "classroom/bundles/bundle.hpp"
 #include "classroom/marking/examiner.hpp"
 #include "classroom/marking/student_report.hpp"
+#include "course/answer_files.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "text/csv.hpp"
@@ -19,10 +20,10 @@ std::map<std::string, std::string> files_of_answer(StudentMarks marks, const Cel
   marks.cells = {mark};
   const TemporaryFolder scratch;
   lay_out_answers(marks, folder, scratch.path());
-  const std::filesystem::path top = (scratch.path() / answer_name(mark.cell.id)).parent_path();
   std::map<std::string, std::string> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(top)) {
-    if (entry.is_regular_file()) files[entry.path().lexically_relative(top)] = read_text(entry);
+  for (const std::filesystem::path& file : files_below(scratch.path())) {
+    const std::string name = file.lexically_relative(scratch.path());
+    files[name.starts_with("exercises/") ? name.substr(name.find('/') + 1) : name] = read_text(file);
   }
   return files;
 }
@@ -40,10 +41,15 @@ std::map<std::string, std::size_t> export_class(const ResultsFolder& folder, con
   std::map<std::string, std::size_t> answers;
   std::map<std::string, std::string> lists;
   for (const SchemeCell& cell : manifest->scheme.cells) {
-    const std::string base = fmt::format("base/{}.cu", cell.id);
-    bundle.add(cell.id + "/" + base, read_text(find_cell(course, cell.id).stub));
-    lists[cell.id] = csv_line({"filename", "full_name", "id", "ignored"}) +
-                     csv_line({base, "stub", "stub", "true"});
+    const std::filesystem::path stub = find_cell(course, cell.id).stub;
+    std::map<std::string, std::filesystem::path> stubs = {{cell.id + ".cu", stub}};
+    for (const std::filesystem::path& file : files_below(answer_folder(stub)))
+      stubs[cell.id / file.lexically_relative(answer_folder(stub))] = file;
+    lists[cell.id] = csv_line({"filename", "full_name", "id", "ignored"});
+    for (const auto& [name, file] : stubs) {
+      bundle.add(cell.id + "/base/" + name, read_text(file));
+      lists[cell.id] += csv_line({"base/" + name, "stub", "stub", "true"});
+    }
     answers[cell.id] = 0;
   }
   for (const std::string& id : manifest->students) {

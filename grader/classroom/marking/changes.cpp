@@ -28,8 +28,9 @@ std::string cause_of(const StudentMarks& before, const CellMark& was, const Stud
   const auto blame = [&](bool changed, std::string cause) {
     if (changed) causes.push_back(std::move(cause));
   };
-  blame(was.answer.source_hash != is.answer.source_hash || was.answer.state != is.answer.state,
-        "the submission changed");
+  blame(was.answer.identity() != is.answer.identity() || was.answer.state != is.answer.state,
+        was.answer.misnamed == is.answer.misnamed ? "the submission changed" : "another file was taken");
+  blame(was.waits_for_gpu && !is.waits_for_gpu && was.result_key == is.result_key, "it was timed");
   blame(was.cell.spec_hash != is.cell.spec_hash, "the cell changed");
   blame(was.cell.max_points != is.cell.max_points, "the cell's points changed");
   blame(before.seed.value != after.seed.value, "the seed changed");

@@ -15,6 +15,7 @@ namespace {
 struct MarkingInputs {
   Download download;
   ClassInputs said;
+  std::string class_hash;  ///< Before any file is chosen, which shards may do differently.
 };
 
 ResultsFolder claim_for(const std::filesystem::path& out, const Shard& shard) {
@@ -40,6 +41,15 @@ void copy_sources(const ResultsFolder& from, const ResultsFolder& to) {
   }
 }
 
+std::string hash_of_class(const std::vector<Submission>& submissions) {
+  std::string all;
+  for (const Submission& submission : submissions) {
+    all += submission.student.id + "\n";
+    for (const AnswerFile& answer : submission.answers) all += answer.identity() + "\n";
+  }
+  return sha256(all);
+}
+
 /// The folder remembers the request only once all of it is known to be good.
 MarkingInputs read_inputs(const MarkingSettings& settings, const MarkRequest& request,
                           const ResultsFolder& folder) {
@@ -54,17 +64,10 @@ MarkingInputs read_inputs(const MarkingSettings& settings, const MarkRequest& re
   }
   Download download = memory.whole_class(settings.scheme);
   ClassInputs said(request.gradebook, download, settings.scheme, {&folder});
+  std::string class_hash = hash_of_class(download.submissions);
+  take_chosen_files(said.overrides, settings.cells, folder.sources(), download.submissions);
   folder.store(memory);
-  return {std::move(download), std::move(said)};
-}
-
-std::string hash_of_class(const std::vector<Submission>& submissions) {
-  std::string all;
-  for (const Submission& submission : submissions) {
-    all += submission.student.id + "\n";
-    for (const AnswerFile& answer : submission.answers) all += answer.source_hash + "\n";
-  }
-  return sha256(all);
+  return {std::move(download), std::move(said), std::move(class_hash)};
 }
 
 /// In the order of their numbers.
@@ -150,7 +153,7 @@ ClassResults mark_class(const MarkingSettings& settings, const MarkRequest& requ
   const std::vector<Submission>& everyone = inputs.download.submissions;
   Manifest manifest{.scheme = settings.scheme,
                     .shard = request.shard,
-                    .class_hash = hash_of_class(everyone),
+                    .class_hash = inputs.class_hash,
                     .strays = inputs.download.strays};
   std::vector<Submission> ours;
   for (std::size_t i = request.shard.index - 1; i < everyone.size(); i += request.shard.count) {
@@ -158,8 +161,9 @@ ClassResults mark_class(const MarkingSettings& settings, const MarkRequest& requ
     manifest.students.push_back(everyone[i].student.id);
   }
 
-  Publisher publisher(folder, manifest, std::move(inputs.said));
   Examiner examiner(settings, folder, ours);
+  examiner.try_model_answers();
+  Publisher publisher(folder, manifest, std::move(inputs.said));
   MarkProgress progress{ours.size(), examiner.files_known(), examiner.files_to_grade()};
   tell(progress);
   examiner.run([&](std::size_t student) { publisher.publish(examiner.marks(student)); },

@@ -48,13 +48,16 @@ Tally tally_of(const StudentMarks& marks, const Column& column, bool every_adjus
 void CellMark::summarise(const CellResult& result) {
   verdict = result.verdict;
   graded_points = report::rounded_points(result.points);
+  waits_for_gpu = std::ranges::any_of(result.parts, [](const Part& part) { return !part.points; });
   std::set<std::string> seen;
   const auto note = [&](const std::vector<Finding>& findings) {
     for (const Finding& finding : findings) {
-      if (finding.severity != Severity::error) continue;
+      if (finding.severity != Severity::error && finding.kind != FindingKind::rule) continue;
       if (finding.kind == FindingKind::unsupported && unsupported.empty()) {
         unsupported = finding.message;
       }
+      if (finding.kind == FindingKind::compile && finding.message.ends_with("No such file or directory"))
+        missing_header = finding.message;
       const bool is_rule = finding.kind == FindingKind::rule && !finding.advice.empty();
       seen.insert(is_rule ? gist_of_rule(finding.advice) : std::string(name_of(finding.kind)));
     }
@@ -69,7 +72,7 @@ std::optional<double> CellMark::points() const {
   if (overridden.given) return overridden.points;
   if (answer.state == AnswerFile::State::missing) return 0;
   // Also when other cases failed: what the unsupported ones would have earned is not known.
-  if (result_key.empty() || !unsupported.empty()) return std::nullopt;
+  if (result_key.empty() || !unsupported.empty() || waits_for_gpu) return std::nullopt;
   return graded_points;
 }
 

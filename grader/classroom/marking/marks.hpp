@@ -30,6 +30,8 @@ struct CellMark {
   std::string unsupported;          ///< What the simulator could not run.
   std::string failure;              ///< Why the machine gave no result.
   Override overridden;
+  bool waits_for_gpu = false;  ///< `graded_points` lack those for time.
+  std::string missing_header;  ///< The compiler's words.
 
   /// Takes the verdict, the points and the faults.
   void summarise(const CellResult& result);

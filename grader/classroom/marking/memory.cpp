@@ -58,6 +58,9 @@ void join_work(const KeptWork* first, const KeptWork* later, const Scheme& schem
   const KeptWork* newest = later == nullptr || first_is_newer ? first : later;
   if (newest == nullptr) return;
   submission.student = newest->student;
+  for (const KeptWork* work : {newest, newest == first ? later : first}) {
+    if (work != nullptr) submission.files.push_back(work->files);
+  }
   if (first != nullptr && first_is_used && first->student.late) submission.student.late = true;
   download.names[submission.student.id] = newest->names;
   if (has_new_work) download.added.insert(submission.student.id);
@@ -69,8 +72,8 @@ void join_work(const KeptWork* first, const KeptWork* later, const Scheme& schem
 void Memory::replace_main(const std::filesystem::path& path, const Download& download,
                           const std::vector<Cell>& cells) {
   main = {.paths = {path}, .strays = download.strays};
-  for (const auto& [student, answers] : download.submissions) {
-    KeptWork& work = main.students[student.id] = {student, download.names.at(student.id)};
+  for (const auto& [student, answers, files] : download.submissions) {
+    KeptWork& work = main.students[student.id] = {student, download.names.at(student.id), {}, files.front()};
     for (std::size_t i = 0; i < cells.size(); ++i) work.answers[cells[i].id] = {answers[i]};
   }
 }
@@ -85,19 +88,19 @@ void Memory::add(const std::filesystem::path& path, const Download& download,
   known.reserve(earlier.size());
   for (const auto& [id, work] : earlier) known.push_back(work.student);
 
-  for (const auto& [student, answers] : download.submissions) {
+  for (const auto& [student, answers, files] : download.submissions) {
     const Student* same = same_person(student, known);
     const std::string& id = same == nullptr ? student.id : same->id;
     KeptWork& work = added.students[id];
     const bool keeps_identity = same != nullptr && student.origin == Student::Origin::folder;
     work.student = keeps_identity ? *same : student;
     work.student.id = id;
+    work.files = files.front();
     work.names = keeps_identity ? earlier[id].names : download.names.at(student.id);
     for (std::size_t i = 0; i < cells.size(); ++i) {
       const AnswerFile original = kept_answer(work_of(main, id), cells[i].id).answer;
       KeptAnswer& kept = work.answers[cells[i].id];
-      const bool is_stub =
-          exists(cells[i].stub) && answers[i].text_hash == text_hash_of(read_file(cells[i].stub));
+      const bool is_stub = answers[i].text_hash == text_hash_of(cells[i], cells[i].stub);
       const bool answers_it = is_handed_in(answers[i]) && !is_stub;
       if (answers_it || !(is_handed_in(kept.answer) || is_handed_in(original))) {
         kept = {answers[i], original.text_hash};

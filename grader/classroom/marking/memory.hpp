@@ -23,6 +23,7 @@ struct KeptWork {
   Student student;
   std::vector<std::string> names;             ///< As in Download.
   std::map<std::string, KeptAnswer> answers;  ///< By cell id, of each that was looked for.
+  std::vector<HandedFile> files;
 };
 
 struct KeptDownload {

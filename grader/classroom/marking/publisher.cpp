@@ -57,7 +57,7 @@ void Publisher::revise(std::vector<Revision>& revisions, StudentMarks marks) {
 
 void Publisher::publish(StudentMarks marks) {
   const std::string student = marks.student.id;
-  for (CellMark& mark : marks.cells) mark.overridden = inputs_.overrides[student][mark.cell.id];
+  for (CellMark& mark : marks.cells) mark.overridden = inputs_.overrides.points[student][mark.cell.id];
   attention_by_student_[student] =
       adjust_marks(marks, manifest_.scheme, inputs_.gradebook.arrival_of(student),
                    inputs_.circumstances[student]);

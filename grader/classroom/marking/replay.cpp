@@ -43,35 +43,55 @@ StoredReport read_stored_report(const fs::path& file) {
   return stored;
 }
 
+/// Nothing once the report has left its marking's folder.
+std::optional<StudentMarks> recorded_marks(const StoredReport& stored, const ReplayRequest& request) {
+  const auto marking = marking_around(request.result);
+  if (!marking) return std::nullopt;
+  std::vector<Revision> revisions = ResultsFolder(*marking).revisions(stored.student);
+  if (stored.revision < 1 || stored.revision > revisions.size()) return std::nullopt;
+  return std::move(revisions[stored.revision - 1].marks);
+}
+
 std::uint64_t seed_for(const StoredReport& stored, const ReplayRequest& request) {
   if (!stored.report.seed_is_secret) return stored.report.seed;
   if (request.seed_file) return read_secret_seed(*request.seed_file).value;
-  if (const auto marking = marking_around(request.result)) {
-    const std::vector<Revision> revisions = ResultsFolder(*marking).revisions(stored.student);
-    if (stored.revision >= 1 && stored.revision <= revisions.size()) {
-      return revisions[stored.revision - 1].marks.seed.value;
-    }
-  }
+  if (const auto marks = recorded_marks(stored, request)) return marks->seed.value;
   throw Error(
       "this result has a secret seed: replay it in its marking's folder, or give --seed-file");
 }
 
-std::string source_for(const CellResult& cell, const Course& course, const ReplayRequest& request) {
+/// Returns the answer's first file, with its headers and further files around it.
+fs::path source_for(const CellResult& cell, const StoredReport& stored, const Course& course, const ReplayRequest& request, const fs::path& source_root) {
   const std::string& hash = cell.provenance.source_hash;
-  std::vector<fs::path> places{cell.file, course.root / cell.file};
-  if (const auto marking = marking_around(request.result)) {
-    places.push_back(kept_source(ResultsFolder(*marking).sources(), hash));
+  const auto marking = request.source ? std::nullopt : marking_around(request.result);
+  const StudentMarks marks = recorded_marks(stored, request).value_or(StudentMarks{});
+  for (const CellMark& mark : marks.cells) {
+    if (!marking || mark.cell.id != cell.id || mark.answer.source_hash != hash) continue;
+    lay_out(mark.answer, cell.id, ResultsFolder(*marking).sources(), source_root);
+    return source_root / answer_name(cell.id);
   }
+  std::vector<fs::path> places{cell.file, course.root / cell.file};
   if (request.source) places = {*request.source};
   for (const fs::path& place : places) {
-    if (!is_regular_file(place)) continue;
-    std::string bytes = read_file(place);
-    if (sha256(bytes) == hash) return bytes;
+    if (!is_regular_file(place) || sha256(read_file(place)) != hash) continue;
+    write_file(source_root / answer_name(cell.id), read_file(place));  // For the printers.
+    return place;
   }
   throw Error(fmt::format(
       "the source that was graded as {} is not here: replay the result in its marking's folder, or "
       "give the file, unchanged, with `check {} --file`",
       cell.id, cell.id));
+}
+
+/// Nothing is timed again.
+void keep_times(const CellResult& then, CellResult& now) {
+  for (std::size_t i = 0; i < std::min(then.parts.size(), now.parts.size()); ++i) {
+    Part& part = now.parts[i];
+    if (part.points || then.parts[i].kind != Part::Kind::time) continue;
+    part = then.parts[i];
+    now.points += part.points.value_or(0);
+    if (part.points == 0 && part.max_points > 0) now.verdict = Verdict::fail;
+  }
 }
 
 std::vector<CellResult> cells_to_replay(const Report& report, const Course& course,
@@ -145,9 +165,9 @@ Replay replay(const Course& course, const Toolkit& toolkit, const ReplayRequest&
     CellRef ref = find_cell(course, then.id);
     ref.points = then.max_points;
     const std::string name = answer_name(ref.id);
-    write_file(source_root / name, source_for(then, course, request));
-    GradeOptions options{.file = source_root / name,
+    GradeOptions options{.file = source_for(then, stored, course, request, source_root),
                          .shown_as = name,
+                         .root = source_root,
                          .backends = make_backends(Devices::sim),
                          .seed = seed,
                          .sandboxed = request.sandboxed};
@@ -157,6 +177,7 @@ Replay replay(const Course& course, const Toolkit& toolkit, const ReplayRequest&
                                                [](const CaseResult& one) { return one.hidden; });
     if (then.cases.size() == 1 && stored.student.empty()) options.only_case = then.cases[0].name;
     replayed.report.cells.push_back(grade_cell(toolkit, cell, options));
+    keep_times(then, replayed.report.cells.back());
     compare(then, replayed.report.cells.back(), replayed);
   }
   return replayed;

@@ -65,7 +65,7 @@ Scheme make_scheme(const Course& course, const std::vector<Cell>& cells,
   for (const Cell& cell : cells) {
     scheme.cells.push_back({cell.id, cell.title, cell.max_points, cell.has_hidden_cases,
                             cell.spec_hash,
-                            exists(cell.solution) ? text_hash_of(read_file(cell.solution)) : ""});
+                            text_hash_of(cell, cell.solution)});
     all.points.push_back(cell.max_points);
   }
   for (const Assignment& assignment : assignments) {

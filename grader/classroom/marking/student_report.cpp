@@ -10,6 +10,7 @@
 #include "report/terminal/printer.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
+#include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace workbook::classroom {
@@ -21,11 +22,13 @@ std::string notice_for(const CellMark& mark) {
     return fmt::format("The instructor set this mark to {}{}", mark_text(mark.points()),
                        reason.empty() ? "." : ": " + reason);
   }
-  if (mark.points()) return mark.answer.problem;
+  const std::string taken = mark.answer.misnamed.empty() ? "" : mark.answer.misnamed + " ";
+  if (mark.points()) return std::string(trim(taken + mark.answer.problem));
+  if (mark.waits_for_gpu && mark.unsupported.empty()) return taken + "The points for time are still to come: they are measured on a GPU.";
   // The failure's own words may tell of hidden cases or the instructor's files.
   const std::string cause =
       mark.answer.problem.empty() ? "The grader could not judge this answer." : mark.answer.problem;
-  return cause + " The mark is left for the instructor to decide.";
+  return taken + cause + " The mark is left for the instructor to decide.";
 }
 
 CellResult graded_or_bare(const CellMark& mark, const ResultsFolder& folder) {
@@ -52,7 +55,7 @@ Report student_report(const StudentMarks& marks, const ResultsFolder& folder) {
                 .seed_is_secret = marks.seed.secret};
   for (const CellMark& mark : marks.cells) {
     CellResult& cell = report.cells.emplace_back(graded_or_bare(mark, folder));
-    cell.points = mark.points().value_or(0);
+    cell.points = mark.points().value_or(mark.unsupported.empty() ? mark.graded_points : 0);
     cell.notice = notice_for(mark);
     cell.provenance.compiler_version = marks.compiler_version;
     cell.provenance.grader_version = marks.grader_version;
@@ -110,8 +113,12 @@ void lay_out_answers(const StudentMarks& marks, const ResultsFolder& folder,
                      const std::filesystem::path& root) {
   for (const CellMark& mark : marks.cells) {
     if (mark.answer.state != AnswerFile::State::found) continue;
-    write_file(root / answer_name(mark.cell.id),
-               read_file(kept_source(folder.sources(), mark.answer.source_hash)));
+    try {
+      lay_out(mark.answer, mark.cell.id, folder.sources(), root);
+    } catch (const Error&) {
+      // Its grading has failed for the same cause, and says so.
+      if (mark.failure.empty()) throw;
+    }
   }
 }
 

@@ -24,6 +24,7 @@ MarkingSettings with_public_cases(MarkingSettings settings) {
   for (std::size_t i = 0; i < settings.cells.size(); ++i) {
     const auto hidden = [](const Case& one) { return one.hidden; };
     if (std::erase_if(settings.cells[i].cases, hidden) == 0) continue;
+    for (Cell& entry : settings.cells[i].entries) std::erase_if(entry.cases, hidden);
     settings.scheme.cells[i].spec_hash += " public";  // So that its result is kept apart.
   }
   if (settings.deadline) {  // Most of the time is for the grading that counts.

@@ -6,6 +6,7 @@
 
 #include "classroom/bundles/course_copy.hpp"
 #include "classroom/bundles/grader_copy.hpp"
+#include "course/answer_files.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -30,7 +31,10 @@ std::string uuid_of(const std::string& name) {
 std::string prairielearn_question(const std::vector<Cell>& cells) {
   nlohmann::json values;
   for (const Cell& cell : cells) {
-    values["cells"].push_back({{"id", cell.id},
+    nlohmann::json files;
+    for (const std::string& name : cell.files)
+      files.push_back({{"name", std::filesystem::path(name).filename()}, {"text", read_text(answer_folder(cell.stub) / name)}});
+    values["cells"].push_back({{"id", cell.id}, {"files", files},
                                {"title", cell.title},
                                {"summary", cell.summary},
                                {"stub", read_text(cell.stub)}});

@@ -29,7 +29,7 @@ std::string cell_text(const Graded& graded, const CellResult& cell) {
 std::vector<std::string> blank_cells(const Graded& graded) {
   std::vector<std::string> ids;
   for (const CellMark& mark : graded.marks.cells) {
-    if (!mark.points()) ids.push_back(mark.cell.id);
+    if (!mark.points() && (!mark.waits_for_gpu || !mark.unsupported.empty())) ids.push_back(mark.cell.id);
   }
   return ids;
 }

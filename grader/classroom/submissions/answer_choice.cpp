@@ -43,11 +43,8 @@ class AnswerChoice {
     for (const HandedFile& file : handed_.files) {
       if (exact != nullptr ? &file == exact : ("/" + file.shown()).ends_with("/" + name)) found.push_back(&file);
     }
-    if (found.empty()) {
-      return {.state = AnswerFile::State::ambiguous,
-              .problem = fmt::format("The instructor chose {}, which the submission lacks.", terminal_safe_line(name))};
-    }
-    return among(found, "have the name that the instructor chose");
+    if (found.empty()) return {};
+    return with_remark(among(found, "have the name that the instructor chose"), fmt::format("The instructor chose {} as the answer.", found.front()->shown()));
   }
 
   AnswerFile by_itself() const {
@@ -192,9 +189,12 @@ class AnswerChoice {
 
 }  // namespace
 
-AnswerFile choose_answer(const HandedFiles& handed, const Cell& cell, const std::vector<std::string>& all_cells, const std::string& named) {
-  const AnswerChoice choice(handed, cell, all_cells);
-  return named.empty() ? choice.by_itself() : choice.as_named(replace_all(named, "\\", "/"));
+AnswerFile choose_answer(const HandedFiles& handed, const Cell& cell, const std::vector<std::string>& all_cells) {
+  return AnswerChoice(handed, cell, all_cells).by_itself();
+}
+
+AnswerFile named_answer(const HandedFiles& handed, const Cell& cell, const std::string& name) {
+  return AnswerChoice(handed, cell, {}).as_named(replace_all(name, "\\", "/"));
 }
 
 }  // namespace workbook::classroom

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "course/answer_files.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/hash.hpp"
@@ -30,6 +31,13 @@ std::filesystem::path kept_source(const std::filesystem::path& sources, const st
 }
 
 std::string text_hash_of(std::string_view bytes) { return sha256(trim(decode_text(bytes))); }
+
+std::string text_hash_of(const Cell& cell, const std::filesystem::path& first_file) {
+  if (!exists(first_file)) return "";
+  std::vector<std::string> hashes;
+  for (const std::filesystem::path& file : answer_files(cell, first_file, cell.stub)) hashes.push_back(text_hash_of(read_file(file)));
+  return joint_hash(hashes);
+}
 
 std::string joint_hash(const std::vector<std::string>& hashes) {
   return hashes.size() == 1 ? hashes.front() : sha256(join(hashes, " "));

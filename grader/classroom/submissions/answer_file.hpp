@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "course/cell.hpp"
+
 namespace workbook::classroom {
 
 struct AnswerFile {
@@ -35,6 +37,8 @@ std::filesystem::path kept_source(const std::filesystem::path& sources, const st
 
 /// The same for two files that differ only in encoding, line ends and blank ends.
 std::string text_hash_of(std::string_view bytes);
+/// As `AnswerFile::text_hash`, of the stub or the model answer. Empty if there is none.
+std::string text_hash_of(const Cell& cell, const std::filesystem::path& first_file);
 /// Of several files' text hashes, in order. One file's stays as it is.
 std::string joint_hash(const std::vector<std::string>& hashes);
 

@@ -119,12 +119,24 @@ AnswerFile AnswerFinder::why_missing(const HandedFiles& handed, const std::strin
   return {.problem = others.empty() ? words : fmt::format("{} It has {}.", words, join(others, ", "))};
 }
 
-std::vector<AnswerFile> AnswerFinder::answers(const NamedFiles& named) const {
+HandedFiles AnswerFinder::sorted() const {
   HandedFiles handed = handed_;
   std::ranges::stable_sort(handed.files, {}, &HandedFile::path);
+  return handed;
+}
+
+std::vector<HandedFile> AnswerFinder::own_files() const {
+  const HandedFiles handed = sorted();
+  std::vector<HandedFile> own;
+  std::ranges::copy_if(handed.files, std::back_inserter(own), [&](const HandedFile& file) { return !handed.is_the_workbooks(file); });
+  return own;
+}
+
+std::vector<AnswerFile> AnswerFinder::answers() const {
+  const HandedFiles handed = sorted();
   std::vector<AnswerFile> all;
   for (const Cell& cell : search_->wanted) {
-    const AnswerFile answer = choose_answer(handed, cell, search_->all_cells, named.contains(cell.id) ? named.at(cell.id) : "");
+    const AnswerFile answer = choose_answer(handed, cell, search_->all_cells);
     all.push_back(answer.state == AnswerFile::State::missing ? why_missing(handed, cell.id) : answer);
   }
   return all;

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,9 +19,6 @@ struct AnswerSearch {
   std::filesystem::path sources;       ///< Where the files found are kept.
 };
 
-/// The instructor's choices: a file of the submission, by cell.
-using NamedFiles = std::map<std::string, std::string>;
-
 class AnswerFinder {
  public:
   explicit AnswerFinder(const AnswerSearch& search) : search_(&search), handed_{.sources = search.sources} {}
@@ -31,13 +27,16 @@ class AnswerFinder {
   void add(const TreeEntry& entry, const TreePath& path) { add(entry, path, 0); }
 
   /// One for each wanted cell, in order.
-  std::vector<AnswerFile> answers(const NamedFiles& named = {}) const;
+  std::vector<AnswerFile> answers() const;
+  /// By path, without what came with a whole workbook.
+  std::vector<HandedFile> own_files() const;
 
  private:
   void add(const TreeEntry& entry, const TreePath& path, int depth);
   void add_source(const TreeEntry& entry, const TreePath& path);
   void add_if_text(const TreeEntry& entry, const TreePath& path);
   void add_archive(const TreeEntry& entry, const TreePath& path, int depth);
+  HandedFiles sorted() const;
   void spend(std::uint64_t bytes);
   AnswerFile why_missing(const HandedFiles& handed, const std::string& cell) const;
 

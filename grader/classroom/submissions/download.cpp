@@ -107,7 +107,7 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
         by_id.try_emplace(owner->student.id, owner->student, AnswerFinder(search)).first->second;
     student.late = student.late || owner->student.late;
     std::vector<std::string>& names = download.names[student.id];
-    if (!owner->file.empty() && student.origin != Student::Origin::folder) {
+    if (!owner->file.empty() && student.origin != Student::Origin::folder && !owner->of_quiz) {
       names.push_back(entry.path[level]);
     }
     finder.add(entry, within);
@@ -121,7 +121,7 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
   }
 
   for (const auto& [id, handed] : by_id) {
-    download.submissions.push_back({handed.first, handed.second.answers()});
+    download.submissions.push_back({handed.first, handed.second.answers(), {handed.second.own_files()}});
   }
   give_safe_ids(download);
   return download;

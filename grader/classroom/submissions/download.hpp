@@ -15,6 +15,8 @@ namespace workbook::classroom {
 struct Submission {
   Student student;
   std::vector<AnswerFile> answers;  ///< One for each wanted cell, in order.
+  /// For an override to choose from: the files of each download, the newest first.
+  std::vector<std::vector<HandedFile>> files;
 };
 
 struct Download {

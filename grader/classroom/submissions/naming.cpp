@@ -43,7 +43,7 @@ std::optional<DownloadName> parse_quiz_name(const std::vector<std::string>& word
     if (id == whose.size()) break;
     Student student{.name = whose.substr(0, id), .origin = Student::Origin::canvas, .platform_id = whose.substr(id)};
     student.id = student.name + "_" + student.platform_id;
-    return DownloadName{student, joined_words(words, at + 3, words.size())};
+    return DownloadName{student, joined_words(words, at + 3, words.size()), true};
   }
   return std::nullopt;
 }

@@ -22,6 +22,7 @@ struct Student {
 struct DownloadName {
   Student student;   ///< Its `id` is not yet safe.
   std::string file;  ///< As the student named it; empty when it names a folder or no file.
+  bool of_quiz = false;  ///< Canvas takes no feedback back under such a name.
 };
 
 /// `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`, or from
