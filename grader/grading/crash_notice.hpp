@@ -1,21 +1,17 @@
-// A reference runs in the grader's own process. If it crashes, the grader ends by saying whose
-// fault that was.
+// A reference runs in the grader's own process. If it does not return, the grader ends by saying
+// whose fault that was.
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
 
 namespace workbook {
 
-/// While it lives, a fatal signal on this thread prints `text` and exits with kExitError.
-class CrashNotice {
- public:
-  explicit CrashNotice(std::string text);
-  CrashNotice(const CrashNotice&) = delete;
-  CrashNotice& operator=(const CrashNotice&) = delete;
-  ~CrashNotice();
-
- private:
-  std::string text_;
-};
+/// Calls `code`, which is the instructor's and works on `data_bytes`. If it throws, so does this,
+/// with CourseFault. If it crashes, exits or never ends, the job or the grader ends as with one.
+/// The message starts with `lead`, as in "reference.cpp fails in case \"x\": ".
+void run_course_code(const std::string& lead, std::uint64_t data_bytes,
+                     const std::function<void()>& code);
 
 }  // namespace workbook

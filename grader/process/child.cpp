@@ -10,18 +10,16 @@
 #include <cerrno>
 #include <csignal>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
+#include "process/running_clock.hpp"
 #include "process/spawn.hpp"
 #include "storage/descriptor.hpp"
 #include "storage/error.hpp"
 
 namespace workbook {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-constexpr std::chrono::milliseconds kInspectionInterval{20};
 
 /// A file in memory, so that a child which never reads cannot block us.
 Descriptor input_holding(std::string_view content) {
@@ -33,20 +31,22 @@ Descriptor input_holding(std::string_view content) {
   return file;
 }
 
-int milliseconds_until(Clock::time_point deadline) {
-  const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-  return static_cast<int>(std::clamp<std::int64_t>(left.count(), 0, 60'000));
-}
-
 }  // namespace
 
 class Child::Watcher {
  public:
-  explicit Watcher(const ProcessRequest& request) : output_limit_(request.output_limit) {
-    if (request.time_limit) deadline_ = Clock::now() + *request.time_limit;
+  explicit Watcher(const ProcessRequest& request)
+      : output_limit_(request.output_limit), time_limit_(request.time_limit) {
     start(request);
-    reaper_ = std::thread([this] { await_exit(); });
-    collector_ = std::thread([this] { collect(); });
+    if (time_limit_) clock_ = RunningClock(pid());
+    try {
+      reaper_ = std::thread([this] { await_exit(); });
+      collector_ = std::thread([this] { collect(); });
+    } catch (const std::system_error& error) {
+      kill();
+      reap();
+      throw Error(std::string("cannot start a thread: ") + error.what());
+    }
   }
 
   ~Watcher() {
@@ -59,6 +59,7 @@ class Child::Watcher {
 
   void kill() {
     const std::lock_guard lock(mutex_);
+    we_killed_ = true;
     if (!reaped_) ::kill(spawned_.kill_target, SIGKILL);
   }
 
@@ -96,8 +97,10 @@ class Child::Watcher {
       pollfd waits[] = {{exited_.read.get(), POLLIN, 0},
                         {streams_[0].get(), POLLIN, 0},
                         {streams_[1].get(), POLLIN, 0}};
-      ::poll(waits, std::size(waits), enforce_limits());
+      const bool limited = time_limit_ || spawned_.jail;
+      ::poll(waits, std::size(waits), limited ? static_cast<int>(RunningClock::kTick.count()) : -1);
       if (waits[0].revents != 0) break;
+      enforce_limits();
       read_streams();
     }
     reap();
@@ -107,20 +110,19 @@ class Child::Watcher {
     ended_.write.close();
   }
 
-  /// Returns the milliseconds until they need another look.
-  int enforce_limits() {
-    if (Clock::now() >= deadline_) {
+  void enforce_limits() {
+    const RunningClock::Duration now = clock_.read();
+    if (time_limit_ && now >= *time_limit_) {
       result_.timed_out = true;
-      deadline_ = Clock::time_point::max();
+      kill();
+    } else if (clock_.is_stalled()) {
+      result_.killed = true;
       kill();
     }
-    if (!spawned_.jail) return milliseconds_until(deadline_);
-    if (Clock::now() >= next_inspection_) {
-      result_.filled_scratch |= spawned_.jail->has_filled_scratch();
-      if (result_.filled_scratch || Jail::has_too_many_threads(pid())) kill();
-      next_inspection_ = Clock::now() + kInspectionInterval;
-    }
-    return milliseconds_until(std::min(deadline_, next_inspection_));
+    if (!spawned_.jail || now < next_inspection_) return;
+    result_.filled_scratch |= spawned_.jail->has_filled_scratch();
+    if (result_.filled_scratch || Jail::has_too_many_threads(pid())) kill();
+    next_inspection_ = now + RunningClock::kTick;
   }
 
   /// Whether there was anything to read.
@@ -141,26 +143,29 @@ class Child::Watcher {
   }
 
   void reap() {
-    reaper_.join();
-    kill();  // Ends the processes that it left behind.
+    if (reaper_.joinable()) reaper_.join();
     const std::lock_guard lock(mutex_);
+    ::kill(spawned_.kill_target, SIGKILL);  // Ends the processes that it left behind.
     int status = 0;
     ::waitpid(pid(), &status, 0);
     reaped_ = true;
     result_.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     result_.exit_status = WIFSIGNALED(status) ? 128 + result_.signal : WEXITSTATUS(status);
+    result_.killed |= is_kill_signal(result_.signal) && !(we_killed_ && result_.signal == SIGKILL);
     result_.filled_scratch |= spawned_.jail && result_.signal == SIGXFSZ;
     spawned_.jail.reset();
   }
 
   std::size_t output_limit_;
-  Clock::time_point deadline_ = Clock::time_point::max(), next_inspection_;
+  std::optional<std::chrono::milliseconds> time_limit_;
+  RunningClock clock_;
+  RunningClock::Duration next_inspection_{};
   Pipe exited_ = make_pipe(), ended_ = make_pipe();  ///< Each is signalled by closing it.
   Spawned spawned_;
   std::array<Descriptor, 2> streams_;
   ProcessResult result_;
   std::mutex mutex_;
-  bool reaped_ = false;
+  bool reaped_ = false, we_killed_ = false;
   std::thread reaper_, collector_;
 };
 
@@ -175,10 +180,11 @@ void Child::kill() { watcher_->kill(); }
 const ProcessResult& Child::wait() { return watcher_->wait(); }
 
 bool Child::ended(std::chrono::milliseconds patience) const {
-  const Clock::time_point deadline = Clock::now() + patience;
+  RunningClock clock(pid());
   pollfd end = {ended_descriptor(), POLLIN, 0};
-  while (::poll(&end, 1, milliseconds_until(deadline)) <= 0) {
-    if (Clock::now() >= deadline) return false;
+  const int wait = static_cast<int>(std::min(patience, RunningClock::kTick).count());
+  while (::poll(&end, 1, wait) <= 0) {
+    if (clock.read() >= patience || clock.is_stalled()) return false;
   }
   return true;
 }

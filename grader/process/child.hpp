@@ -25,7 +25,7 @@ class Child {
   pid_t pid() const;
   /// For `poll`: becomes readable when the child has ended, and stays so.
   int ended_descriptor() const;
-  /// Whether it ended within `patience`.
+  /// Whether it ended within `patience`, by a RunningClock.
   bool ended(std::chrono::milliseconds patience = {}) const;
   /// Safe from any thread, and after the end.
   void kill();

@@ -1,6 +1,5 @@
 #include "process/isolation.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -14,6 +13,8 @@
 #include <list>
 #include <vector>
 
+#include "process/running_clock.hpp"
+#include "process/spawn.hpp"
 #include "storage/descriptor.hpp"
 #include "storage/error.hpp"
 #include "text/unicode.hpp"
@@ -21,36 +22,62 @@
 namespace workbook {
 namespace {
 
-[[noreturn]] void work_and_exit(const IsolatedJobs& jobs, std::size_t job, pid_t parent,
-                                std::chrono::seconds limit, int complaints) {
+constexpr int kJobThrew = 1, kJobMetCourseFault = 4;
+
+/// Where this process says why it failed, if it is a job.
+int complaints_of_job = -1;
+
+void say(int descriptor, std::string_view words) {
+  [[maybe_unused]] const auto written = ::write(descriptor, words.data(), words.size());
+}
+
+[[noreturn]] void complain_and_exit(std::string_view words, int status) {
+  say(complaints_of_job, utf8_prefix(words, PIPE_BUF));
+  ::_exit(status);
+}
+
+[[noreturn]] void work_and_exit(const IsolatedJobs& jobs, std::size_t job, pid_t parent) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(1);
   const rlimit no_core_file{0, 0};  // No core dump, since it would hold the seed.
   ::setrlimit(RLIMIT_CORE, &no_core_file);
-  std::signal(SIGALRM, SIG_DFL);
-  ::alarm(limit.count() > 0 ? limit.count() : 1);
   try {
     jobs.work(job);
     ::_exit(0);
+  } catch (const CourseFault& fault) {
+    complain_and_exit(fault.what(), kJobMetCourseFault);
+  } catch (const std::bad_alloc&) {
+    complain_and_exit("the machine, or its `ulimit -v`, has no more memory to give", kJobThrew);
   } catch (const std::exception& error) {
-    const std::string_view words = utf8_prefix(error.what(), PIPE_BUF);
-    ::_exit(::write(complaints, words.data(), words.size()) < 0 ? 2 : 1);
+    complain_and_exit(error.what(), kJobThrew);
   } catch (...) {
     ::_exit(2);
   }
 }
 
+struct JobEnding {
+  std::string failure;
+  bool may_pass_next_time = false, is_course_fault = false;
+};
+
 class RunningJob {
  public:
-  RunningJob(const IsolatedJobs& jobs, std::size_t job) : job_(job), limit_(jobs.time_limit(job)) {
-    int ends[2];
-    if (::pipe2(ends, O_CLOEXEC) != 0) cannot_start();
-    complaints_ = Descriptor(ends[0]);
-    const Descriptor childs_end(ends[1]);
+  RunningJob(const IsolatedJobs& jobs, std::size_t job, unsigned attempt)
+      : job_(job),
+        attempt_(attempt),
+        limit_(std::max(jobs.time_limit(job), std::chrono::seconds(1))) {
+    Pipe complaints = make_pipe();
     const pid_t parent = ::getpid();
     pid_ = ::fork();
-    if (pid_ < 0) cannot_start();
-    if (pid_ == 0) work_and_exit(jobs, job, parent, limit_, childs_end.get());
+    if (pid_ < 0) {
+      throw Error(fmt::format("cannot start a process to grade in: {}", std::strerror(errno)));
+    }
+    if (pid_ == 0) {
+      complaints_of_job = complaints.write.get();
+      work_and_exit(jobs, job, parent);
+    }
+    complaints_ = std::move(complaints.read);
+    clock_ = RunningClock(pid_);
   }
   RunningJob(const RunningJob&) = delete;
   RunningJob& operator=(const RunningJob&) = delete;
@@ -59,26 +86,38 @@ class RunningJob {
   }
 
   std::size_t job() const { return job_; }
+  unsigned attempt() const { return attempt_; }
   /// Becomes readable as the job ends.
   int descriptor() const { return complaints_.get(); }
 
-  std::string wait_for_failure() {
+  void enforce_limit() {
+    timed_out_ = clock_.read() >= limit_;
+    if (timed_out_ || clock_.is_stalled()) ::kill(pid_, SIGKILL);
+  }
+
+  JobEnding wait() {
     char words[PIPE_BUF];
     const ssize_t count = ::read(complaints_.get(), words, sizeof words);
     const int status = reap();
-    if (count > 0) return valid_utf8({words, static_cast<std::size_t>(count)});
-    if (status == 0) return "";
-    if (!WIFSIGNALED(status)) return fmt::format("the grader ended with {}", WEXITSTATUS(status));
-    if (WTERMSIG(status) == SIGALRM) {
-      return fmt::format("grading took more than its limit of {} s", limit_.count());
+    if (count > 0) {
+      const bool of_course = WIFEXITED(status) && WEXITSTATUS(status) == kJobMetCourseFault;
+      return {valid_utf8({words, static_cast<std::size_t>(count)}), !of_course, of_course};
     }
-    if (WTERMSIG(status) == SIGKILL) return "the grader was killed, perhaps for want of memory";
-    return fmt::format("the grader crashed ({})", ::strsignal(WTERMSIG(status)));
+    if (status == 0) return {};
+    if (timed_out_)
+      return {fmt::format("grading took more than its limit of {} s", limit_.count())};
+    return {cause_of(status), true};
   }
 
  private:
-  [[noreturn]] static void cannot_start() {
-    throw Error(fmt::format("cannot start a process to grade in: {}", std::strerror(errno)));
+  std::string cause_of(int status) const {
+    if (clock_.is_stalled()) return "grading was stopped from outside, and never continued";
+    if (!WIFSIGNALED(status)) return fmt::format("the grader ended with {}", WEXITSTATUS(status));
+    const int signal = WTERMSIG(status);
+    if (signal == SIGKILL) return "the grader was killed, perhaps for want of memory";
+    if (signal == SIGXCPU) return "the grader used all the processor time that `ulimit -t` allows";
+    if (is_kill_signal(signal)) return killed_text("the grader", signal);
+    return fmt::format("the grader crashed ({})", ::strsignal(signal));
   }
 
   int reap() {
@@ -89,15 +128,20 @@ class RunningJob {
   }
 
   std::size_t job_;
+  unsigned attempt_;
   std::chrono::seconds limit_;
   pid_t pid_ = 0;
   Descriptor complaints_;
+  RunningClock clock_;
+  bool timed_out_ = false;
 };
 
 std::list<RunningJob>::iterator first_to_end(std::list<RunningJob>& running) {
   std::vector<pollfd> watched;
   for (const RunningJob& job : running) watched.push_back({job.descriptor(), POLLIN, 0});
-  while (::poll(watched.data(), watched.size(), -1) < 0 && errno == EINTR) continue;
+  do {
+    for (RunningJob& job : running) job.enforce_limit();
+  } while (::poll(watched.data(), watched.size(), RunningClock::kTick.count()) <= 0);
   auto job = running.begin();
   for (const pollfd& one : watched) {
     if (one.revents != 0) return job;
@@ -112,16 +156,29 @@ void run_isolated(const IsolatedJobs& jobs) {
   std::list<RunningJob> running;
   std::size_t next = 0;
   const auto fill = [&] {
-    while (next < jobs.count && running.size() < jobs.at_once) running.emplace_back(jobs, next++);
+    while (next < jobs.count && running.size() < jobs.at_once)
+      running.emplace_back(jobs, next++, 1);
   };
   for (fill(); !running.empty();) {
     const auto ended = first_to_end(running);
     const std::size_t job = ended->job();
-    const std::string failure = ended->wait_for_failure();
+    const unsigned attempt = ended->attempt();
+    const JobEnding ending = ended->wait();
     running.erase(ended);
+    if (ending.may_pass_next_time && attempt < jobs.attempts) {
+      running.emplace_back(jobs, job, attempt + 1);
+      continue;
+    }
+    if (ending.is_course_fault && jobs.course_failed) jobs.course_failed(job, ending.failure);
     fill();  // First, so that no core waits for the caller's bookkeeping.
-    jobs.ended(job, failure);
+    jobs.ended(job, ending.failure);
   }
+}
+
+void exit_with_course_fault(std::string_view message) {
+  if (complaints_of_job >= 0) complain_and_exit(message, kJobMetCourseFault);
+  for (const std::string_view part : {{"grader: "}, message, {"\n"}}) say(STDERR_FILENO, part);
+  ::_exit(kExitError);
 }
 
 }  // namespace workbook

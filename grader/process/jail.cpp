@@ -16,7 +16,7 @@ namespace workbook {
 namespace {
 
 constexpr std::uint64_t kDefaultConfinedMemory = std::uint64_t{2} << 30;
-constexpr std::uint64_t kMostThreads = 256, kMostOpenFiles = 256, kLeastFileCost = 16 << 10;
+constexpr std::uint64_t kLeastFileCost = 16 << 10;
 
 std::uint64_t scratch_bytes(Confinement::Role role) {
   return std::uint64_t{role == Confinement::Role::compiler ? 256U : 64U} << 20;
@@ -75,6 +75,8 @@ const char* Jail::enter() {
 bool Jail::limit_resources() const {
   // RLIMIT_NPROC counts all of a user's threads, so it serves only a user of the job's own.
   return lower_limit(RLIMIT_AS, memory_limit_) && lower_limit(RLIMIT_NOFILE, kMostOpenFiles) &&
+         (confinement_.role == Confinement::Role::compiler ||
+          lower_limit(RLIMIT_STACK, kStackBytes)) &&
          lower_limit(RLIMIT_FSIZE, scratch_bytes(confinement_.role)) &&
          (!user_ || lower_limit(RLIMIT_NPROC, kMostThreads));
 }

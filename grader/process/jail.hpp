@@ -14,6 +14,8 @@
 
 namespace workbook {
 
+constexpr std::uint64_t kMostThreads = 256, kMostOpenFiles = 256, kStackBytes = 8 << 20;
+
 /// What Landlock lets any child of that role read: the system's libraries, and little else.
 std::vector<std::filesystem::path> system_paths(Confinement::Role role);
 

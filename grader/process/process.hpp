@@ -40,12 +40,19 @@ struct ProcessResult {
   int signal = 0;
   bool timed_out = false, output_cut = false;
   bool filled_scratch = false;  ///< It was ended for writing too much.
+  /// A signal that we did not send asked it to end, or it was stopped and never continued.
+  bool killed = false;
   std::string output, errors;
 };
 
 /// Runs it to its end, and ends what it leaves behind. Safe on many threads at once. Throws Error
-/// if it cannot be started.
+/// if it cannot be started, or if it is `killed` while it does not share our streams.
 ProcessResult run_process(const ProcessRequest& request);
+
+/// Whether people and the system end a process with it, as against a crash.
+bool is_kill_signal(int signal);
+/// As in "nvcc was ended from outside (Terminated)".
+std::string killed_text(const std::string& who, int signal);
 
 /// Where PATH has the program `name`. A name with a slash is only checked.
 std::optional<std::filesystem::path> find_program(const std::string& name);

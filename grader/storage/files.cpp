@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <cstring>
 
 #include "storage/descriptor.hpp"
@@ -74,6 +76,15 @@ bool update_file(const std::filesystem::path& path, std::string_view content, in
   if (file_size(path, ignored) == content.size() && read_file(path) == content) return false;
   write_file(path, content, mode);
   return true;
+}
+
+bool is_disk_full(const std::filesystem::path& folder) {
+  constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{16} << 20, kLeastFreeFiles = 32;
+  struct statvfs disk {};
+  if (::statvfs(folder.c_str(), &disk) != 0) return false;
+  // Some file systems keep no count, and give a total of 0.
+  return (disk.f_blocks != 0 && disk.f_bavail * disk.f_frsize < kLeastFreeBytes) ||
+         (disk.f_files != 0 && disk.f_favail < kLeastFreeFiles);
 }
 
 std::string shown_path(const std::filesystem::path& path) {

@@ -17,6 +17,9 @@ void write_file(const std::filesystem::path& path, std::string_view content, int
 /// `write_file`, unless `path` holds `content` already. Returns whether it wrote.
 bool update_file(const std::filesystem::path& path, std::string_view content, int mode = 0644);
 
+/// Whether so little room is left for `folder` that a failure there may be the disk's.
+bool is_disk_full(const std::filesystem::path& folder);
+
 /// How to name `path` to the user: from the current folder if it lies there, else in full.
 std::string shown_path(const std::filesystem::path& path);
 

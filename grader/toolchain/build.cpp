@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 #include <optional>
 
 #include "device/target.hpp"
 #include "process/parallel.hpp"
 #include "storage/assets.hpp"
-#include "storage/error.hpp"
 #include "text/strings.hpp"
 #include "text/template.hpp"
 #include "toolchain/build_directory.hpp"
@@ -20,6 +18,7 @@
 #include "toolchain/program.hpp"
 #include "toolchain/ptx_link.hpp"
 #include "toolchain/ptxas.hpp"
+#include "toolchain/tool_failure.hpp"
 
 namespace workbook {
 namespace {
@@ -83,16 +82,6 @@ bool shares_device_code(const Built& built, const SourceSet& sources) {
          (built.output.find("Unresolved extern function") != std::string::npos ||
           built.output.find("Cannot take address of function") != std::string::npos ||
           built.output.find("is treated as a static definition") != std::string::npos);
-}
-
-/// Whether the tool was killed, or reports that a program which it ran was.
-bool was_killed(const ProcessResult& result) {
-  const Words lines = split_lines(result.output);
-  return result.exit_status == 128 + SIGKILL ||
-         std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
-           return line == "Killed" || line.starts_with("g++: fatal error: Killed signal") ||
-                  (line.starts_with("nvcc error") && line.ends_with("(Kill signal)"));
-         });
 }
 
 enum class Goal { ptx, executable, executable_with_linked_device_code };
@@ -242,6 +231,7 @@ class Builder {
 
   void record(const ProcessResult& result, const std::vector<Finding>& findings) {
     built_.output += result.output;
+    if (result.filled_scratch || ran_out_of_memory(result)) return record_lack_of_room(result);
     for (const Finding& finding : findings) {
       // A tool that succeeded met no error, whatever a #pragma message made it print.
       if (result.exit_status != 0 || finding.severity == Severity::note) {
@@ -250,16 +240,22 @@ class Builder {
     }
     if (result.exit_status == 0) return;
     built_.failed = true;
-    if (directory_.is_disk_full()) {
-      throw Error("the compiler ran out of disk space in " + directory_.path("").string());
-    }
-    const bool met_limit = result.timed_out || result.filled_scratch;
-    if (!met_limit && was_killed(result)) {
-      throw Error("the compiler was killed, most likely because the machine ran out of memory");
-    }
-    if (!met_limit && has_error(findings)) return;
+    if (!result.timed_out && has_error(findings)) return;
     built_.stopped = true;
     built_.findings.push_back({.kind = FindingKind::compile, .message = cause_of_stop(result)});
+  }
+
+  /// The source may well be right, and compile where there are no limits.
+  void record_lack_of_room(const ProcessResult& result) {
+    built_.failed = built_.stopped = true;
+    built_.findings.push_back(
+        {.kind = FindingKind::unsupported,
+         .message = result.filled_scratch
+                        ? "compiling wrote more than the limit allows"
+                        : fmt::format("the compiler needs more than the memory cap of {} MiB",
+                                      directory_.memory_limit() >> 20),
+         .advice = "Look for a huge array with an initialiser, or a template or a macro that "
+                   "expands without end."});
   }
 
   std::string cause_of_stop(const ProcessResult& result) const {
@@ -267,7 +263,6 @@ class Builder {
       return fmt::format("compiling took longer than the limit of {} seconds",
                          (request_.sandboxed ? kSandboxedToolTimeLimit : kToolTimeLimit).count());
     }
-    if (result.filled_scratch) return "compiling wrote more than the limit allows";
     const Words lines = split_lines(trim(result.output));
     const std::string words =
         lines.empty() ? fmt::format("status {}", result.exit_status) : lines.back();

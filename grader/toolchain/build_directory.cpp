@@ -8,19 +8,21 @@
 #include <ctime>
 
 #include "process/sandbox.hpp"
+#include "process/ulimits.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
 #include "toolchain/installed.hpp"
 #include "toolchain/line_directives.hpp"
+#include "toolchain/tool_failure.hpp"
 
 namespace workbook {
 namespace {
 
 constexpr std::uint64_t kToolMemory = std::uint64_t{4} << 30;
-constexpr std::uint64_t kSandboxedToolMemory = std::uint64_t{2} << 30;
+/// For an answer to a cell, so that `check` and `mark` agree, and a job keeps within its cap.
+constexpr std::uint64_t kGradingToolMemory = std::uint64_t{1} << 30;
 constexpr std::size_t kMostOutputBytes = std::size_t{256} << 20;
-constexpr std::uint64_t kLeastFreeBytes = std::uint64_t{16} << 20;
 constexpr const char* kHostOptionsName = "host-options";
 /// Headers that are found before those of the toolkit and the system, which we may not change.
 constexpr std::string_view kOwnHeaders = "toolchain/assets/include/";
@@ -93,7 +95,9 @@ std::string host_options(const CompileRequest& request, const SourceSet& sources
 
 BuildDirectory::BuildDirectory(const CompileRequest& request, const SourceSet& sources,
                                const std::string& trailer)
-    : folder_(plain_temporary_dir()), sandboxed_(request.sandboxed) {
+    : folder_(plain_temporary_dir()),
+      sandboxed_(request.sandboxed),
+      memory_limit_(request.sandboxed || request.entry ? kGradingToolMemory : kToolMemory) {
   remove_abandoned_directories(folder_.path().parent_path());
   for (const SourceCopy& file : sources.files) {
     write_file(path(file.name),
@@ -140,7 +144,7 @@ ProcessResult BuildDirectory::run(std::vector<std::string> arguments,
                             .environment = environment,
                             .merge_streams = true,
                             .time_limit = sandboxed_ ? kSandboxedToolTimeLimit : kToolTimeLimit,
-                            .memory_limit = sandboxed_ ? kSandboxedToolMemory : kToolMemory};
+                            .memory_limit = memory_limit_};
   // Diagnostics are parsed in English, and no setting outside the cache key may change the result.
   request.environment.insert(
       {{"LC_ALL", "C"},
@@ -150,11 +154,20 @@ ProcessResult BuildDirectory::run(std::vector<std::string> arguments,
        {"NVCC_APPEND_FLAGS", ""}});
   if (sandboxed_) request.confinement = {Confinement::Role::compiler, readable_, folder_.path()};
   for (const Descriptor& folder : installations_) request.descriptors.push_back(folder.get());
-  return run_process(request);
+  ProcessResult result = run_process(request);
+  if (result.exit_status != 0) require_sound_machine(result);
+  return result;
 }
 
-bool BuildDirectory::is_disk_full() const {
-  return space(folder_.path()).available < kLeastFreeBytes;
+void BuildDirectory::require_sound_machine(const ProcessResult& failed) const {
+  if (is_disk_full(folder_.path())) {
+    throw Error("the compiler ran out of disk space in " + folder_.path().parent_path().string());
+  }
+  if (const std::string fault = machine_fault_in(failed); !fault.empty()) throw Error(fault);
+  if (!ran_out_of_memory(failed)) return;
+  if (const std::string low = low_ulimits(); !low.empty()) {
+    throw Error("the compiler ran out of memory: " + low);
+  }
 }
 
 std::string BuildDirectory::read_output(const std::string& name) const {

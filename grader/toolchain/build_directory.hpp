@@ -36,15 +36,19 @@ class BuildDirectory {
   void copy_in(const std::filesystem::path& file) const;
 
   /// Runs a tool in the folder, with its two streams as one. Safe on many threads at once.
+  /// Throws Error if the machine makes it fail.
   ProcessResult run(std::vector<std::string> arguments,
                     const std::map<std::string, std::string>& environment = {}) const;
-  bool is_disk_full() const;
+  std::uint64_t memory_limit() const { return memory_limit_; }
   /// What a tool made. Throws Error.
   std::string read_output(const std::string& name) const;
 
  private:
+  void require_sound_machine(const ProcessResult& failed) const;
+
   TemporaryFolder folder_;
   bool sandboxed_;
+  std::uint64_t memory_limit_;
   std::vector<std::filesystem::path> readable_;
   std::vector<Descriptor> installations_;  ///< A tool gets them as 3, 4, ...
 };

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <ctime>
@@ -33,24 +34,31 @@ std::filesystem::path CacheEntry::path(std::string_view part) const {
   return folder_ / fmt::format("{}.{}", key_, part);
 }
 
-bool CacheEntry::has(std::string_view part) const {
-  ::utimensat(AT_FDCWD, path(part).c_str(), nullptr, 0);
-  struct stat status {};
-  // A power cut can leave a file empty.
-  return ::stat(path(part).c_str(), &status) == 0 && status.st_size > 0;
+std::string CacheEntry::seal(std::string_view part, std::string_view content) const {
+  return sha256(fmt::format("{} {} {}", key_, part, sha256(content)));
 }
 
-std::optional<std::string> CacheEntry::read(std::string_view part) const {
-  try {
-    if (has(part)) return read_file(path(part));
-  } catch (const Error&) {  // Evicted just now.
-  }
+bool CacheEntry::has_program(std::string_view part) const {
+  struct stat status {};
+  return read(part) && ::stat(path(part).c_str(), &status) == 0 && (status.st_mode & S_IXUSR) != 0;
+}
+
+std::optional<std::string> CacheEntry::read(std::string_view part) const try {
+  ::utimensat(AT_FDCWD, path(part).c_str(), nullptr, 0);
+  if (::access(path(part).c_str(), R_OK) != 0) return std::nullopt;
+  std::string content = read_file(path(part));
+  if (content.size() < key_.size()) return std::nullopt;
+  const std::string stored_seal = content.substr(content.size() - key_.size());
+  content.resize(content.size() - stored_seal.size());
+  if (stored_seal != seal(part, content)) return std::nullopt;
+  return content;
+} catch (const Error&) {  // Evicted just now.
   return std::nullopt;
 }
 
 void CacheEntry::write(std::string_view part, std::string_view content, int mode) const {
   try {
-    write_file(path(part), content, mode);
+    write_file(path(part), std::string(content) + seal(part, content), mode);
   } catch (const Error& error) {
     throw Error(fmt::format("{}. Set WORKBOOK_CACHE to a writable folder for the compile cache",
                             error.what()));

@@ -27,6 +27,12 @@ constexpr int kCacheVersion = 6;
 /// A g++ that is too new for nvcc causes hundreds of lines of errors.
 constexpr std::size_t kMostTrialLines = 12;
 
+/// Unlike these two, exit lets the grader say who called it.
+constexpr const char* kExitsThatAreSeen = R"(
+extern "C" [[gnu::visibility("hidden")]] void __wrap__exit(int status) { __builtin_exit(status); }
+extern "C" [[gnu::visibility("hidden")]] void __wrap__Exit(int status) { __builtin_exit(status); }
+)";
+
 CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
   ingredients.push_back(
       fmt::format("{} {}", kCacheVersion, program_identity(find_host_compiler())));
@@ -164,7 +170,7 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
   const CompileRequest request = {.sources = {source}, .include_dirs = include_dirs};
   const SourceSet sources = gather_sources(request);
   if (!sources.findings.empty()) {
-    throw Error(sources.findings[0].where.file + ": " + sources.findings[0].message);
+    throw CourseFault(sources.findings[0].where.file + ": " + sources.findings[0].message);
   }
   // No contraction, so that expected values are the same on every machine.
   std::vector<std::string> command = {"-std=c++20",
@@ -173,7 +179,7 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
                                       "-fPIC",
                                       "-shared",
                                       "-pipe",
-                                      "-Wl,--no-undefined",
+                                      "-Wl,--no-undefined,--wrap=_exit,--wrap=_Exit",
                                       BuildDirectory::host_options_file(),
                                       "-include",
                                       "preamble.h",
@@ -183,17 +189,18 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
                                       "c++",
                                       sources.files[0].name};
   const CacheEntry cached = cache_entry({join(command, " "), preamble, trailer}, sources);
-  if (cached.has("so")) return cached.path("so");
+  if (cached.has_program("so")) return cached.path("so");
 
-  BuildDirectory directory(request, sources,
-                           "\n#line 1 \"(added by the grader)\"\n" + trailer + "\n");
+  BuildDirectory directory(
+      request, sources,
+      "\n#line 1 \"(added by the grader)\"\n" + trailer + "\n" + kExitsThatAreSeen);
   write_file(directory.path("preamble.h"), preamble);
   command.insert(command.begin(), find_host_compiler());
   for (const auto& folder : include_dirs) command.push_back("-I" + absolute(folder).string());
   const ProcessResult result = directory.run(command);
   if (result.exit_status != 0) {
-    throw Error(fmt::format("{} does not compile:\n{}", source.string(),
-                            trim(shown_diagnostics(result.output, sources))));
+    throw CourseFault(fmt::format("{} does not compile:\n{}", source.string(),
+                                  trim(shown_diagnostics(result.output, sources))));
   }
   cached.write("so", directory.read_output("library"), 0755);
   return cached.path("so");

@@ -18,7 +18,7 @@ std::optional<Compiled> load_result(const CacheEntry& entry) try {
   }
   json.at("findings").get_to(compiled.findings);
   if (json.at("executable")) {
-    if (!entry.has("program")) return std::nullopt;
+    if (!entry.has_program("program")) return std::nullopt;
     compiled.executable = entry.path("program");
   }
   return compiled;

@@ -4,6 +4,8 @@
 
 #include <csignal>
 
+#include "storage/error.hpp"
+
 namespace workbook::runtime {
 namespace {
 
@@ -70,7 +72,7 @@ const char* signal_text(int signal) {
     case SIGSYS:
       return "host code makes a system call that the sandbox forbids";
     case SIGKILL:
-      return "the program was killed, perhaps for using too much memory";
+      return "the program was killed";
     case SIGXFSZ:
       return "the program wrote a file that is too large";
     default:
@@ -118,6 +120,18 @@ Finding overflowed_stack(const Session& session, std::uint64_t largest_frame_byt
         "or new.";
   }
   return finding;
+}
+
+void require_undisturbed(const Session& session, const ProcessResult& ending,
+                         const std::optional<TemporaryFolder>& scratch) {
+  if (session.request.inherit_streams) return;
+  // A program that ends itself says so first, which is a finding.
+  if (ending.killed && !session.ended_with_finding) {
+    throw Error(killed_text("the program", ending.signal));
+  }
+  if (scratch && is_disk_full(scratch->path())) {
+    throw Error("there is no disk space left in " + scratch->path().parent_path().string());
+  }
 }
 
 Finding ended_by_signal(int signal, const SourceLine& where) {

@@ -3,7 +3,9 @@
 
 #include <optional>
 
+#include "process/process.hpp"
 #include "runtime/server/session.hpp"
+#include "storage/files.hpp"
 
 namespace workbook::runtime {
 
@@ -16,5 +18,9 @@ Finding bad_host_access(const Session& session, Address address, HostAccess acce
 std::optional<Finding> bad_host_free(const Session& session, Address pointer);
 Finding overflowed_stack(const Session& session, std::uint64_t largest_frame_bytes);
 Finding ended_by_signal(int signal, const SourceLine& where);
+
+/// Throws Error if the machine, and not the program, may have decided how it ended.
+void require_undisturbed(const Session& session, const ProcessResult& ending,
+                         const std::optional<TemporaryFolder>& scratch);
 
 }  // namespace workbook::runtime

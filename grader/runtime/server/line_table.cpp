@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <utility>
 
+#include "process/running_clock.hpp"
 #include "runtime/server/program_channel.hpp"
+#include "storage/error.hpp"
 #include "text/strings.hpp"
 
 namespace workbook::runtime {
@@ -30,17 +32,22 @@ void LineTable::start() {
 }
 
 std::optional<std::string> LineTable::read_row() {
-  constexpr int kPatienceMilliseconds = 60'000;
+  constexpr std::chrono::seconds kPatience{60};
   constexpr std::size_t kLongestRow = 1 << 16;
+  RunningClock clock;
   while (socket_ && unread_.find('\n') == std::string::npos) {
     pollfd watched{socket_.get(), POLLIN, 0};
     char piece[4096];
-    const bool ready = unread_.size() < kLongestRow && poll(&watched, 1, kPatienceMilliseconds) > 0;
+    const bool ready =
+        unread_.size() < kLongestRow && poll(&watched, 1, RunningClock::kTick.count()) > 0;
+    if (!ready && unread_.size() < kLongestRow && clock.read() < kPatience) continue;
     const ssize_t bytes = ready ? recv(socket_.get(), piece, sizeof piece, 0) : 0;
     if (bytes > 0) {
       unread_.append(piece, bytes);
     } else {
       socket_.close();
+      if (addr2line_ && addr2line_->ended(std::chrono::seconds(1)) && addr2line_->wait().killed)
+        throw Error(killed_text("addr2line", addr2line_->wait().signal));
     }
   }
   if (!socket_) return std::nullopt;

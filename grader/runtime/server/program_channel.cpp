@@ -15,7 +15,6 @@
 namespace workbook::runtime {
 namespace {
 
-constexpr int kPollMilliseconds = 20;
 constexpr std::chrono::seconds kTimeToAnswer{1};
 
 std::chrono::nanoseconds time_on(clockid_t clock) {
@@ -40,11 +39,10 @@ ProgramChannel::ProgramChannel(Descriptor socket, Child& child, TimeLimits limit
     : socket_(std::move(socket)),
       child_(child),
       limits_(limits),
-      started_(Steady::now()),
+      clock_(limits.elapsed ? child.pid() : 0),
       our_time_at_start_(our_time()) {}
 
-bool ProgramChannel::is_past_limits() const {
-  const auto elapsed = Steady::now() - started_;
+bool ProgramChannel::is_past_limits(RunningClock::Duration elapsed) const {
   if (limits_.elapsed && elapsed >= *limits_.elapsed) return true;
   if (!limits_.processor || elapsed < *limits_.processor) return false;
   clockid_t its_clock{};
@@ -53,9 +51,11 @@ bool ProgramChannel::is_past_limits() const {
 }
 
 bool ProgramChannel::may_go_on() {
-  if (answer_deadline_) return Steady::now() < *answer_deadline_;
-  if (is_past_limits() && !child_.ended()) {
-    answer_deadline_ = Steady::now() + kTimeToAnswer;
+  const RunningClock::Duration elapsed = clock_.read();
+  if (clock_.is_stalled()) throw Error("the program was stopped, and never continued");
+  if (answer_deadline_) return elapsed < *answer_deadline_;
+  if (is_past_limits(elapsed) && !child_.ended()) {
+    answer_deadline_ = elapsed + kTimeToAnswer;
     kill(child_.pid(), kTimeIsUpSignal);
   }
   return true;
@@ -64,7 +64,7 @@ bool ProgramChannel::may_go_on() {
 std::optional<Request> ProgramChannel::receive() {
   while (may_go_on()) {
     pollfd watched[] = {{socket_.get(), POLLIN, 0}, {child_.ended_descriptor(), POLLIN, 0}};
-    if (poll(watched, std::size(watched), kPollMilliseconds) <= 0) continue;
+    if (poll(watched, std::size(watched), RunningClock::kTick.count()) <= 0) continue;
     if (watched[0].revents == 0) return std::nullopt;
     Request request{};
     const ssize_t bytes = recv(socket_.get(), &request, sizeof request, MSG_DONTWAIT | MSG_TRUNC);
@@ -82,12 +82,12 @@ void ProgramChannel::send(const Reply& reply) {
 }
 
 void ProgramChannel::pause_clock() {
-  paused_at_ = Steady::now();
+  clock_.read();
   our_time_at_pause_ = our_time();
 }
 
 void ProgramChannel::resume_clock() {
-  started_ += Steady::now() - paused_at_;
+  clock_.skip();
   our_time_at_start_ += our_time() - our_time_at_pause_;
 }
 

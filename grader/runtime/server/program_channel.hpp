@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "process/child.hpp"
+#include "process/running_clock.hpp"
 #include "runtime/server/program_link.hpp"
 #include "storage/descriptor.hpp"
 
@@ -20,7 +21,7 @@ struct TimeLimits {
 };
 
 /// Use it from one thread. When time is up, the program is asked where it is, and has a moment
-/// to answer.
+/// to answer. `receive` throws Error if the program stays stopped.
 class ProgramChannel : public Channel {
  public:
   ProgramChannel(Descriptor socket, Child& child, TimeLimits limits);
@@ -33,20 +34,17 @@ class ProgramChannel : public Channel {
   bool ran_out_of_time() const { return answer_deadline_.has_value(); }
 
  private:
-  using Steady = std::chrono::steady_clock;
-
-  bool is_past_limits() const;
+  bool is_past_limits(RunningClock::Duration elapsed) const;
   bool may_go_on();
 
   Descriptor socket_;
   Child& child_;
   TimeLimits limits_;
+  RunningClock clock_;
   /// Moved forward by the length of each pause.
-  Steady::time_point started_;
   std::chrono::nanoseconds our_time_at_start_;
-  Steady::time_point paused_at_;
   std::chrono::nanoseconds our_time_at_pause_{};
-  std::optional<Steady::time_point> answer_deadline_;
+  std::optional<RunningClock::Duration> answer_deadline_;
 };
 
 }  // namespace workbook::runtime
