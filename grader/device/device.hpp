@@ -14,6 +14,8 @@
 
 namespace workbook {
 
+struct MemoryBudget;
+
 struct ModuleSource {
   std::string ptx;
   /// The student's own files: from the path in the PTX's `.file` to the path to show. Lines of
@@ -121,6 +123,10 @@ class Device {
   /// A new device with a copy of this one's memory at the same addresses, all of it written, and no
   /// modules. Null if there are more than `most_bytes`, or this kind of device cannot be copied.
   virtual std::unique_ptr<Device> clone_memory(std::uint64_t most_bytes) const = 0;
+
+  /// What it counts its use of this machine's memory against, as do its clones; null if it keeps no
+  /// count. Once that has a cap, any call that takes memory may throw MemoryCapPassed.
+  virtual MemoryBudget* memory_budget() { return nullptr; }
 };
 
 /// Why `kernel` cannot be launched so, as an `invalid-launch` finding; nothing if it can.

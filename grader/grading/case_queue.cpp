@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "course/suggestion.hpp"
+#include "grading/memory_cap.hpp"
 #include "grading/score.hpp"
 #include "grading/variations.hpp"
 #include "process/parallel.hpp"
@@ -25,7 +26,8 @@ class CaseQueue {
       : job_(job),
         backend_(backend),
         cases_(chosen_cases(job.cell, job.options, backend)),
-        runs_(cases_.size()) {}
+        runs_(cases_.size()),
+        memory_cap_(memory_cap(job.cell)) {}
 
   std::vector<CaseRun> run() {
     const GradeOptions& options = job_.options;
@@ -39,7 +41,7 @@ class CaseQueue {
     std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
       return options.stop_when ? sizes[a] < sizes[b] : sizes[a] > sizes[b];
     });
-    parallel_for(order.size(), jobs(sizes), [&](std::size_t i) { run_one(order[i], true); });
+    parallel_for(order.size(), jobs(), [&](std::size_t i) { run_one(order[i], true); });
     retry_with_full_budget();
 
     std::vector<CaseRun> runs;
@@ -50,12 +52,9 @@ class CaseQueue {
   }
 
  private:
-  unsigned jobs(const std::vector<std::uint64_t>& sizes) const {
-    // Shadow memory, the reference's bounds and the log of stores dwarf the arrays themselves.
-    constexpr std::uint64_t kMemoryPerByte = 32, kLeastMemory = 32 << 20;
-    if (!backend_.capabilities().concurrent || sizes.empty()) return 1;
-    const unsigned allowed =
-        allowed_jobs(kLeastMemory + kMemoryPerByte * *std::max_element(sizes.begin(), sizes.end()));
+  unsigned jobs() const {
+    if (!backend_.capabilities().concurrent || job_.options.threads == 1) return 1;
+    const unsigned allowed = allowed_jobs(memory_cap_);
     return job_.options.threads == 0 ? allowed : std::min(job_.options.threads, allowed);
   }
 
@@ -90,6 +89,7 @@ class CaseQueue {
     const Workload workload =
         make_workload(job_.cell, job_.reference, *cases_[index], options.seed);
     HarnessOptions harness{.sandboxed = options.sandboxed, .tight_budget = tight_budget};
+    harness.memory_cap = memory_cap_;
     if (hung_) harness.host_time_limit = kHostTimeAfterHang;
     const Maps maps = options.only_case && options.output_maps ? Maps::always : Maps::of_failures;
     CaseRun run = run_with_variations(backend_, workload, job_.compiled, harness, maps);
@@ -114,6 +114,7 @@ class CaseQueue {
   Backend& backend_;
   std::vector<const Case*> cases_;
   std::vector<std::optional<CaseRun>> runs_;
+  std::uint64_t memory_cap_;
   std::mutex results_;
   std::atomic<bool> stopped_ = false, hung_ = false;
 };

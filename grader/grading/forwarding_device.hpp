@@ -50,6 +50,7 @@ class ForwardingDevice : public Device {
   std::unique_ptr<Device> clone_memory(std::uint64_t most_bytes) const override {
     return device_.clone_memory(most_bytes);
   }
+  MemoryBudget* memory_budget() override { return device_.memory_budget(); }
   std::vector<Finding> take_transfer_findings() override {
     return device_.take_transfer_findings();
   }

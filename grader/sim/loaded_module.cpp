@@ -78,6 +78,10 @@ void run_grid(LaunchState& launch, Checks& checks, LaunchResult& result) {
     stopped = early;
   } catch (const Unsupported& unsupported) {
     stopped = {LaunchStatus::unsupported, unsupported.finding()};
+  } catch (MemoryCapPassed& passed) {
+    passed.finding.where = launch.kernel.where;
+    passed.finding.kernel = launch.kernel.name;
+    throw;
   }
   launch.stopped_clock.reset();
   launch.device.clock = launch.clock();
@@ -120,7 +124,9 @@ void LoadedModule::place_variables() {
 
 void LoadedModule::fill_variable(std::uint32_t index) {
   const ptx::Variable& variable = module_.ptx.variables[index];
-  std::byte* data = device_.memory.find(module_.addresses[index])->data;
+  Region& region = *device_.memory.find(module_.addresses[index]);
+  region.touch(0, variable.initial.size());
+  std::byte* data = region.data;
   std::memcpy(data, variable.initial.data(), variable.initial.size());
   for (const ptx::Relocation& relocation : variable.relocations) {
     const ptx::Operand& target = relocation.target;

@@ -16,8 +16,8 @@ namespace {
 
 class Simulator final : public Device {
  public:
-  Simulator(const Limits& limits, FastPaths fast_paths)
-      : device_{GlobalMemory(limits.memory_bytes), fast_paths} {}
+  Simulator(const Limits& limits, FastPaths fast_paths, std::shared_ptr<MemoryBudget> budget)
+      : device_{GlobalMemory(limits.memory_bytes, std::move(budget)), fast_paths} {}
 
   std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
                                         std::uint32_t element_bytes) override {
@@ -48,6 +48,11 @@ class Simulator final : public Device {
     Region& region = range_at(start, 0).region;
     if (storage.size() < region.array.bytes)
       throw std::logic_error("the shared storage is too small");
+    // The host can write any page of it. A variable gets a copy back, when it is released.
+    const std::uint64_t copies = region.kind == Region::Kind::variable ? 2 : 1;
+    constexpr std::uint64_t kPageBytes = 4096;
+    region.charge.set(copies * region.array.bytes + kPageBytes);
+    region.touched.add(0, region.array.bytes);
     // Fresh storage is zeros already, and leaving it untouched leaves it free.
     if (region.kind != Region::Kind::allocation || !region.defined.none_defined()) {
       std::memmove(storage.data(), region.data, region.array.bytes);
@@ -62,6 +67,7 @@ class Simulator final : public Device {
   void write(DevicePointer to, std::span<const std::byte> from, const StreamOrder& order) override {
     const Range range = range_at(to, from.size());
     announce(order, {range.as(AccessType::store)});
+    range.touch();
     std::copy(from.begin(), from.end(), range.data());
     range.region.defined.set(range.offset, range.bytes, kDefined);
   }
@@ -77,6 +83,7 @@ class Simulator final : public Device {
             const StreamOrder& order) override {
     const Range target = range_at(to, bytes), source = range_at(from, bytes);
     announce(order, {source.as(AccessType::load), target.as(AccessType::store)});
+    target.touch();
     std::memmove(target.data(), source.data(), bytes);
     if (target.region.shared_with_host) return source.show_unwritten_in(target.data());
     target.region.defined.copy(target.offset, source.region.defined, source.offset, bytes);
@@ -86,6 +93,7 @@ class Simulator final : public Device {
             const StreamOrder& order) override {
     const Range range = range_at(to, bytes);
     announce(order, {range.as(AccessType::store)});
+    range.touch();
     std::fill_n(range.data(), bytes, value);
     range.region.defined.set(range.offset, bytes, kDefined);
   }
@@ -102,16 +110,19 @@ class Simulator final : public Device {
 
   void set_written(DevicePointer address, std::uint64_t bytes, bool written) override {
     const Range range = range_at(address, bytes);
+    range.touch();
     range.region.defined.set(range.offset, bytes, written ? kDefined : kNeverWritten);
     idle_launch_.forget();
   }
 
   std::unique_ptr<Device> clone_memory(std::uint64_t most_bytes) const override {
     if (device_.memory.live_bytes() > most_bytes) return nullptr;
-    auto clone = std::make_unique<Simulator>(Limits{}, device_.fast_paths);
+    auto clone = std::make_unique<Simulator>(Limits{}, device_.fast_paths, device_.memory.budget());
     clone->device_.memory.copy_from(device_.memory);
     return clone;
   }
+
+  MemoryBudget* memory_budget() override { return device_.memory.budget().get(); }
 
   std::vector<Finding> take_transfer_findings() override {
     return checks_.findings().take_host_findings();
@@ -161,6 +172,7 @@ class Simulator final : public Device {
     std::uint64_t offset, bytes;
 
     std::byte* data() const { return region.data + offset; }
+    void touch() const { region.touch(offset, bytes); }
     /// `copy` has this range's bytes.
     void show_unwritten_in(std::byte* copy) const {
       for (std::uint64_t i = 0; !region.defined.all_defined() && i < bytes; ++i) {
@@ -208,7 +220,7 @@ FastPaths usual_fast_paths() {
 }
 
 std::unique_ptr<Device> make_simulator(const Limits& limits, FastPaths fast_paths) {
-  return std::make_unique<Simulator>(limits, fast_paths);
+  return std::make_unique<Simulator>(limits, fast_paths, std::make_shared<MemoryBudget>());
 }
 
 }  // namespace workbook::sim

@@ -6,8 +6,11 @@
 
 #include "backends/backends.hpp"
 #include "grading/grade.hpp"
+#include "grading/memory_cap.hpp"
 #include "process/isolation.hpp"
 #include "process/parallel.hpp"
+#include "process/ulimits.hpp"
+#include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/hash.hpp"
 #include "storage/installation.hpp"
@@ -15,8 +18,8 @@
 namespace workbook::classroom {
 namespace {
 
-/// The memory that nvcc needs for a file that uses Thrust.
-constexpr std::uint64_t kMemoryOfAJob = std::uint64_t{700} << 20;
+/// The first, and two more after a fault of the machine.
+constexpr unsigned kAttemptsAtAFile = 3;
 /// A backstop for a fault of the grader's own: students' code meets its limits long before.
 constexpr std::chrono::seconds kLongestGrading = std::chrono::minutes(30);
 /// With a deadline, the time that is reserved for each file that is still to start.
@@ -40,6 +43,12 @@ Examiner::Examiner(const MarkingSettings& settings, const ResultsFolder& folder,
       submissions_(submissions),
       build_hash_(sha256(read_file(running_program()))),
       waiting_(submissions.size()) {
+  JobNeeds needs;
+  for (const Cell& cell : settings.cells)
+    needs.memory_cap = std::max(needs.memory_cap, memory_cap(cell));
+  at_once_ = needs.at_once = settings.jobs.value_or(allowed_jobs(needs.memory_cap));
+  require_ulimits(needs);
+
   std::map<std::string, std::size_t> task_of_key;
   for (std::size_t student = 0; student < submissions.size(); ++student) {
     for (std::size_t cell = 0; cell < settings.cells.size(); ++cell) {
@@ -75,10 +84,14 @@ bool Examiner::recall(const std::string& key) {
 
 void Examiner::grade(const Task& task) const {
   const Cell& cell = settings_.cells[task.cell];
+  if (course_faults_.contains(task.cell)) throw Error(course_faults_.at(task.cell));
   // Alone in a folder, so that no #include finds another student's file beside it.
   const TemporaryFolder alone;
   const std::filesystem::path source = alone.path() / (cell.id + ".cu");
-  write_file(source, read_file(kept_source(folder_.sources(), task.source_hash)));
+  const std::filesystem::path kept = kept_source(folder_.sources(), task.source_hash);
+  const std::string text = read_file(kept);
+  if (sha256(text) != task.source_hash) throw Error(kept.string() + " is damaged");
+  write_file(source, text);
   folder_.store(task.key, grade_cell(settings_.toolkit, cell,
                                      {.file = source,
                                       .shown_as = answer_name(cell.id),
@@ -110,10 +123,15 @@ void Examiner::run(const std::function<void(std::size_t)>& finished,
     graded();
   };
   run_isolated({.count = tasks_.size(),
-                .at_once = settings_.jobs.value_or(allowed_jobs(kMemoryOfAJob)),
+                .at_once = at_once_,
+                .attempts = kAttemptsAtAFile,
                 .time_limit = [&](std::size_t index) { return time_limit(index); },
                 .work = [&](std::size_t index) { grade(tasks_[index]); },
-                .ended = ended});
+                .ended = ended,
+                .course_failed =
+                    [&](std::size_t index, const std::string& failure) {
+                      course_faults_.try_emplace(tasks_[index].cell, failure);
+                    }});
 }
 
 StudentMarks Examiner::marks(std::size_t student) const {

@@ -33,7 +33,7 @@ std::string answer_name(const std::string& cell);
 
 class Examiner {
  public:
-  /// The three arguments must outlive this object.
+  /// The three arguments must outlive this object. Throws Error if a ulimit is too low.
   Examiner(const MarkingSettings& settings, const ResultsFolder& folder,
            const std::vector<Submission>& submissions);
 
@@ -69,6 +69,9 @@ class Examiner {
   std::vector<std::size_t> waiting_;  ///< For each student, how many tasks.
   std::map<std::string, CellMark> known_;
   std::map<std::string, std::string> failures_;
+  /// By cell. Its other answers would only meet the same fault, perhaps after a long wait.
+  std::map<std::size_t, std::string> course_faults_;
+  unsigned at_once_ = 1;
 };
 
 }  // namespace workbook::classroom

@@ -28,6 +28,9 @@ bool ProgramAllocation::was_overrun() const {
 bool Allocations::share(ProgramAllocation& allocation, DevicePointer address) {
   const std::uint64_t lead = address - page_start(address);
   const auto pages = file_.take(lead + allocation.bytes);
+  if (const MemoryBudget* budget = device_.memory_budget();
+      !pages && budget != nullptr && budget->cap != 0)
+    budget->refuse(allocation.name, allocation.bytes);
   if (!pages) return false;
   allocation.pages = *pages;
   allocation.storage = pages->bytes.subspan(lead, allocation.bytes);
@@ -120,6 +123,12 @@ void Allocations::release(Address start) {
   if (!allocation.pages.bytes.empty()) file_.give_back(allocation.pages);
   if (allocation.is_mapped())
     link_.add({Action::unmap, 0, page_start(start), allocation.pages.bytes.size()});
+}
+
+void Allocations::charge_host(std::uint64_t heap_bytes, std::uint64_t static_bytes) {
+  constexpr std::uint64_t kMostBelieved = std::uint64_t{1} << 48;  // So that no sum overflows.
+  statics_.set(std::min(static_bytes, kMostBelieved));
+  heap_.set(std::min(heap_bytes, kMostBelieved));
 }
 
 const ProgramAllocation* Allocations::allocation_at(Address address) const {

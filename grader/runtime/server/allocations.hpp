@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "device/memory_budget.hpp"
 #include "runtime/server/poison.hpp"
 #include "runtime/server/program_link.hpp"
 #include "runtime/server/shared_file.hpp"
@@ -49,7 +50,12 @@ struct ProgramAllocation {
 class Allocations {
  public:
   Allocations(Device& device, SharedFile& file, ProgramLink& link)
-      : device_(device), file_(file), link_(link), poisoned_(device) {}
+      : device_(device),
+        file_(file),
+        link_(link),
+        poisoned_(device),
+        heap_(device.memory_budget(), "the host code's malloc, new and containers"),
+        statics_(device.memory_budget(), "the host code's static arrays") {}
   Allocations(const Allocations&) = delete;
   Allocations& operator=(const Allocations&) = delete;
   /// Takes back from the device the storage that goes with the shared file.
@@ -64,6 +70,8 @@ class Allocations {
   bool register_range(Address start, std::uint64_t bytes, const std::string& name, int call,
                       std::uint32_t flags, HostExtent array);
   void release(Address start);
+  /// Counts the program's own memory against the cap. Throws MemoryCapPassed.
+  void charge_host(std::uint64_t heap_bytes, std::uint64_t static_bytes);
   ProgramAllocation& starting_at(Address start) { return allocations_.at(start); }
   PoisonedMemory& poisoned() { return poisoned_; }
 
@@ -89,6 +97,7 @@ class Allocations {
   SharedFile& file_;
   ProgramLink& link_;
   PoisonedMemory poisoned_;
+  MemoryCharge heap_, statics_;
   std::map<Address, ProgramAllocation> allocations_;
   std::map<DevicePointer, Address> mirrored_;
 };

@@ -21,6 +21,12 @@ constexpr bool has_lane(LaneMask lanes, std::uint32_t lane) { return (lanes >> l
 constexpr std::uint32_t first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 constexpr std::uint32_t lane_count(LaneMask lanes) { return std::popcount(lanes); }
 
+/// Whether a loop over these is quicker than vector code for the whole warp.
+constexpr bool are_few(LaneMask lanes) {
+  for (int lane = 0; lane < 4; ++lane) lanes &= lanes - 1;
+  return lanes == 0;
+}
+
 /// `for (const std::uint32_t lane : EachLane{lanes})`, lowest first.
 struct EachLane {
   LaneMask lanes;

@@ -16,6 +16,10 @@ std::size_t whole_huge_pages(std::size_t bytes) { return (bytes + kHugePage - 1)
 
 }  // namespace
 
+std::size_t resident_bytes(std::size_t bytes) {
+  return wants_huge_pages(bytes) ? whole_huge_pages(bytes) : bytes;
+}
+
 void* allocate_zeroed(std::size_t bytes) {
   if (!wants_huge_pages(bytes)) {
     void* memory = std::calloc(bytes + 1, 1);

@@ -14,6 +14,9 @@ struct ReleaseZeroed {
 template <typename T>
 using ZeroedBuffer = std::unique_ptr<T[], ReleaseZeroed>;
 
+/// The most memory that a buffer of this size can take.
+std::size_t resident_bytes(std::size_t bytes);
+
 /// Throws std::bad_alloc.
 void* allocate_zeroed(std::size_t bytes);
 

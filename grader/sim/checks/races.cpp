@@ -28,6 +28,8 @@ void Races::on(const event::LaunchStarted& started) {
   const Launch& request = launch.request;
   detector_.begin_launch(request.order, request.grid, request.block, launch.program.ordering_scope,
                          launch.device.fast_paths);
+  budget_ = launch.device.memory.budget().get();
+  signals_charge_ = MemoryCharge(budget_, "the record of the launch's fences");
   has_read_flag_ = has_block_fence_ = false;
   grid_arrivals_ = 0;
   threads_per_block_ = request.block.count();
@@ -35,6 +37,7 @@ void Races::on(const event::LaunchStarted& started) {
 
 void Races::on(const event::LaunchEnded& ended) {
   signals_ = {};
+  signals_charge_.set(0);
   if (detector_.is_exact) return;
   Finding& note = ended.result.findings.emplace_back(ended.launch.finding_at(
       0, {FindingKind::race,
@@ -53,6 +56,7 @@ void Races::on(const event::HostAccessed& accessed) {
   // A copy does not say what its elements are; most are of this size.
   constexpr std::uint32_t kUsualElementBytes = 4;
   constexpr Dim3 kNoThreads{0, 0, 0};
+  budget_ = accessed.device.memory.budget().get();
   StreamHistory& history = detector_.history;
   history.begin(accessed.order, kNoThreads, kNoThreads, accessed.by_stream);
   const ThreadId id = accessed.by_stream ? history.start_block(0) : history.present().first;
@@ -174,6 +178,7 @@ void Races::signal(const Issuer& by, const MemoryForm& form, const Footprint& fo
                            if (form.observes) clocks.acquire(warp, lane_bit(lane), access_by(lane));
                            clocks.publish(by.first_thread + lane, access_by(lane));
                          });
+  signals_charge_.set(signals_.bytes());
   if (signals_.bytes() <= kMaxWorkingBytes) return;
   by.block.launch.stop(
       LaunchStatus::unsupported,

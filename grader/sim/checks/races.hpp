@@ -41,9 +41,8 @@ class Races : public Reporter {
   }
 
  private:
-  static Shadow& shadow_of(const Region& region) {
-    return region.annotations.get<Shadow>(region.array.bytes,
-                                          region.array.space == MemorySpace::shared);
+  Shadow& shadow_of(const Region& region) const {
+    return region.annotations.get<Shadow>(region.array, budget_);
   }
   BlockClocks& clocks_of(const BlockState& block) {
     return block.annotations.get<BlockClocks>(&signals_, threads_per_block_);
@@ -66,7 +65,9 @@ class Races : public Reporter {
   [[gnu::noinline]] void report(const Issuer& by, const Array& array, std::uint32_t element_bytes);
 
   RaceDetector detector_;
+  MemoryBudget* budget_ = nullptr;
   Signals signals_;
+  MemoryCharge signals_charge_;
   bool has_read_flag_ = false, has_block_fence_ = false;  // For advice.
   std::uint32_t threads_per_block_ = 0;
   std::uint64_t grid_arrivals_ = 0;  // At grid.sync(), by blocks.

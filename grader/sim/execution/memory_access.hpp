@@ -99,6 +99,7 @@ void serve_and_announce(Checks& checks, const Issuer& by, const MemoryForm& form
                         const Footprint& footprint, bool first, const Serve& serve) {
   const MemorySpace space =
       Space == AddressSpace::shared ? MemorySpace::shared : footprint.region->array.space;
+  if (space == MemorySpace::global && form.type != AccessType::load) footprint.touch();
   const LaneMask unchanged = serve(footprint);
   checks.announce(event::MemoryAccessed{by, form, footprint, space, first, unchanged});
 }

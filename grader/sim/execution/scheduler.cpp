@@ -30,7 +30,12 @@ void Scheduler::run() {
     next_in_turn_ = *chosen;
     if (run_turn(resident_[*chosen])) {
       spare_.push_back(std::move(resident_[*chosen].block));
-      resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(*chosen));
+      // The oldest mostly ends first, and erase takes far longer over that.
+      if (*chosen == 0) {
+        resident_.pop_front();
+      } else {
+        resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(*chosen));
+      }
       turns_since_an_end_ = 0;
       launch_.stopped_clock.reset();
     } else {

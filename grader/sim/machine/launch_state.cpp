@@ -20,7 +20,9 @@ LaunchState::LaunchState(DeviceState& device, Program& program, const KernelInfo
       request(request),
       warps_per_block((request.block.count() + kWarpSize - 1) / kWarpSize),
       thread_indices(warps_per_block),
-      budget(budget_of(request)) {
+      budget(budget_of(request)),
+      working_charge(device.memory.budget().get(),
+                     "the running threads' registers, local arrays and shared memory") {
   for (std::uint32_t thread = 0; thread < warps_per_block * kWarpSize; ++thread) {
     const Dim3 position = request.block.position(thread);
     auto& axes = thread_indices[thread / kWarpSize];
@@ -46,6 +48,7 @@ Finding LaunchState::finding_at(Site site, const Complaint& complaint) const {
 }
 
 void LaunchState::reserve(std::uint64_t& tally, std::uint64_t bytes) {
+  working_charge.set(working_bytes + bytes);
   tally += bytes;
   if ((working_bytes += bytes) <= kMaxWorkingBytes) return;
   stop(LaunchStatus::unsupported,
@@ -55,7 +58,7 @@ void LaunchState::reserve(std::uint64_t& tally, std::uint64_t bytes) {
 }
 
 void LaunchState::unreserve(std::uint64_t& tally, std::uint64_t bytes) {
-  working_bytes -= bytes;
+  working_charge.set(working_bytes -= bytes);
   tally -= bytes;
 }
 

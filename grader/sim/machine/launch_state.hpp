@@ -72,6 +72,7 @@ struct LaunchState {
       stopped_clock;                 ///< Once all have waited for longer than anyone would.
   std::uint64_t global_changes = 0;  ///< Accesses that gave global memory a new value.
   std::uint64_t working_bytes = 0;
+  MemoryCharge working_charge;
   /// It changed global memory, or used what differs from launch to launch.
   bool had_effect = false;
   bool steps_are_watched = false;

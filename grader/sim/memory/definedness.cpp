@@ -20,6 +20,7 @@ std::uint64_t count_defined(const OriginTag* tags, std::uint64_t bytes) {
 }  // namespace
 
 OriginTag* Definedness::make_storage() {
+  if (all_defined()) charge.set(bytes_);
   tags_ = make_zeroed<OriginTag>(bytes_);
   if (all_defined()) std::memset(tags_.get(), kDefined, bytes_);
   return tags_.get();
@@ -32,6 +33,7 @@ void Definedness::set(std::uint64_t offset, std::uint64_t bytes, OriginTag tag) 
     undefined_ = 0;
     return;
   }
+  if (tag == kNeverWritten && !tags_ && none_defined()) return;
   OriginTag* tags = storage() + offset;
   undefined_ += count_defined(tags, bytes);
   if (tag == kDefined) undefined_ -= bytes;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "device/memory_budget.hpp"
 #include "sim/base/lanes.hpp"
 #include "sim/base/zeroed_buffer.hpp"
 
@@ -62,6 +63,9 @@ class Definedness {
     std::memset(tags, kDefined, Bytes);
     undefined_ -= fresh;
   }
+
+  /// For the tags of an array that was all defined. Others take memory only where its bytes do.
+  MemoryCharge charge;
 
  private:
   OriginTag* storage() { return tags_ ? tags_.get() : make_storage(); }

@@ -47,6 +47,20 @@ struct Footprint {
     contiguous = strays == 0;
   }
 
+  /// Enough lanes to meet every page that the access does.
+  LaneMask bounding_lanes() const {
+    return contiguous ? lane_bit(0) | lane_bit(kWarpSize - 1) : lanes;
+  }
+
+  /// Before a store. An access is aligned, so it lies in one page.
+  void touch() const {
+    if (region->touched.are_all()) [[likely]]
+      return;
+    for (const std::uint32_t lane : EachLane{bounding_lanes()}) {
+      if (!region->touched.has(offsets[lane])) region->touch(offsets[lane], 1);
+    }
+  }
+
   /// Moves each lane's offset into its own copy of a local array.
   void spread_over_lanes() {
     const auto stride = static_cast<std::uint32_t>(region->array.bytes);

@@ -7,8 +7,6 @@ namespace {
 
 constexpr std::uint64_t kReservationAlignment = 1 << 16;
 constexpr std::size_t kRememberedFrees = 1 << 16;
-// What a region costs besides its bytes, so that the limit also bounds many small ones.
-constexpr std::uint64_t kRegionOverhead = 512;
 
 /// The first allocations get room for any 32-bit index of a double. Later ones get less, so that
 /// addresses last.
@@ -20,25 +18,31 @@ std::uint64_t margin_for(std::uint64_t allocations) {
 }  // namespace
 
 Region* GlobalMemory::allocate(Array array, Region::Kind kind) {
-  if (array.bytes > kMaxRegionBytes || array.bytes + kRegionOverhead > free_bytes_) return nullptr;
+  const std::uint64_t room = std::max(limit_, budget_->cap) - taken_bytes_;
+  if (array.bytes > kMaxRegionBytes || array.bytes + kRegionOverhead > room) {
+    if (budget_->cap != 0) budget_->refuse(array.name, array.bytes);
+    return nullptr;
+  }
   const std::uint64_t margin = margin_for(allocations_);
   array.address = next_ + margin;
   const DevicePointer end =
       ((array.address + array.bytes) | (kReservationAlignment - 1)) + 1 + margin;
   if (end > kGlobalEnd) return nullptr;
 
-  free_bytes_ -= array.bytes + kRegionOverhead;
-  if (kind == Region::Kind::heap_block) heap_bytes_ += array.bytes;
-  live_bytes_ += array.bytes;
+  auto region = std::make_unique<Region>(std::move(array), kind);
+  region->draw_on(budget_.get());
+  const std::uint64_t bytes = region->array.bytes;
+  taken_bytes_ += bytes + kRegionOverhead;
+  if (kind == Region::Kind::heap_block) heap_bytes_ += bytes;
+  live_bytes_ += bytes;
   ++allocations_;
-  Reservation& reservation =
-      reservations_[end] = {next_, std::make_unique<Region>(std::move(array), kind)};
+  Reservation& reservation = reservations_[end] = {next_, std::move(region)};
   next_ = end;
   return reservation.region.get();
 }
 
 void GlobalMemory::release(Region& region) {
-  free_bytes_ += region.array.bytes + kRegionOverhead;
+  taken_bytes_ -= region.array.bytes + kRegionOverhead;
   if (region.kind == Region::Kind::heap_block) heap_bytes_ -= region.array.bytes;
   live_bytes_ -= region.array.bytes;
   region.freed = true;
@@ -46,6 +50,7 @@ void GlobalMemory::release(Region& region) {
   region.data = nullptr;
   region.defined = Definedness();
   region.annotations.clear();
+  region.charge.set(0);
   freed_.push_back(region.array.address);
   if (freed_.size() > kRememberedFrees) {
     reservations_.erase(reservations_.upper_bound(freed_.front()));
@@ -58,7 +63,8 @@ void GlobalMemory::copy_from(const GlobalMemory& other) {
     const Region& region = *reservation.region;
     if (region.freed) continue;
     auto copy = std::make_unique<Region>(region.array, region.kind);
-    std::copy_n(region.data, region.array.bytes, copy->data);
+    copy->draw_on(budget_.get());
+    copy->copy_bytes_of(region);
     copy->defined.set(0, region.array.bytes, kDefined);
     reservations_[end] = {reservation.start, std::move(copy)};
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 
 #include "sim/memory/address_map.hpp"
 #include "sim/memory/region.hpp"
@@ -12,9 +13,13 @@ namespace workbook::sim {
 
 class GlobalMemory {
  public:
-  explicit GlobalMemory(std::uint64_t limit) : free_bytes_(limit) {}
+  /// `limit` is for the regions' sizes, and a larger cap raises it.
+  GlobalMemory(std::uint64_t limit, std::shared_ptr<MemoryBudget> budget)
+      : budget_(std::move(budget)), limit_(limit) {}
 
-  /// Gives `array` its address. Null when there is no room.
+  const std::shared_ptr<MemoryBudget>& budget() const { return budget_; }
+
+  /// Gives `array` its address. Null when there is no room; under a cap, that throws instead.
   Region* allocate(Array array, Region::Kind kind);
   void release(Region& region);
   /// The region, freed or not, that `address` is in or has strayed from; null if there is none.
@@ -33,10 +38,11 @@ class GlobalMemory {
     std::unique_ptr<Region> region;
   };
 
+  std::shared_ptr<MemoryBudget> budget_;  // First, so that it outlives the regions.
   std::map<DevicePointer, Reservation> reservations_;
   std::deque<DevicePointer> freed_;
   DevicePointer next_ = kFirstAddress;
-  std::uint64_t free_bytes_, live_bytes_ = 0, heap_bytes_ = 0, allocations_ = 0;
+  std::uint64_t limit_, taken_bytes_ = 0, live_bytes_ = 0, heap_bytes_ = 0, allocations_ = 0;
 };
 
 }  // namespace workbook::sim

@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <cstring>
 
+#include "device/memory_budget.hpp"
 #include "device/probe.hpp"
 #include "sim/base/annotations.hpp"
+#include "sim/base/touched_pages.hpp"
 #include "sim/base/zeroed_buffer.hpp"
 #include "sim/memory/definedness.hpp"
 
@@ -14,6 +16,9 @@ namespace workbook::sim {
 
 /// Offsets in a region are 32-bit words, so that a warp's fit in few vector registers.
 constexpr std::uint64_t kMaxRegionBytes = 0xffff'0000;
+
+/// What a region of global memory costs besides its bytes, so that limits bound many small ones.
+constexpr std::uint64_t kRegionOverhead = 512;
 
 struct Region {
   enum class Kind : std::uint8_t { allocation, variable, heap_block, parameters, dynamic_shared };
@@ -35,6 +40,12 @@ struct Region {
     return value;
   }
 
+  /// For global memory, which costs only as much as has been written. Each may throw
+  /// MemoryCapPassed. `touch` comes before a write.
+  void draw_on(MemoryBudget* budget);
+  void touch(std::uint64_t offset, std::uint64_t bytes);
+  void copy_bytes_of(const Region& other);
+
   Array array;
   Kind kind;
   bool freed = false, shared_with_host = false;
@@ -42,6 +53,8 @@ struct Region {
   std::byte* data;  ///< `storage`, unless it is shared with the host.
   Definedness defined;
   Annotations annotations;
+  TouchedPages<21> touched;
+  MemoryCharge charge;
 };
 
 }  // namespace workbook::sim

@@ -5,8 +5,9 @@
 namespace workbook::sim {
 
 std::uint32_t count_sectors(const Footprint& footprint) {
-  if (footprint.contiguous)
-    return footprint.highest / kSectorBytes - footprint.lowest / kSectorBytes + 1;
+  const std::uint32_t spanned =
+      footprint.highest / kSectorBytes - footprint.lowest / kSectorBytes + 1;
+  if (footprint.contiguous || spanned <= 2) return spanned;
   const PerLane<std::uint32_t>& offsets = footprint.offsets;
   std::uint32_t changes = 0, descents = 0;
   for (std::uint32_t lane = 1; lane < kWarpSize; ++lane) {

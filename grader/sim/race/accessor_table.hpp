@@ -4,18 +4,35 @@
 #include <cstdint>
 #include <vector>
 
+#include "device/memory_budget.hpp"
 #include "sim/base/lanes.hpp"
+#include "sim/base/touched_pages.hpp"
 #include "sim/base/zeroed_buffer.hpp"
 #include "sim/race/accessor.hpp"
 
 namespace workbook::sim {
 
+constexpr const char* kRaceRecord = "the race check's record of ";
+
 /// The newest accessor of each cell is in a flat array, and older ones are in a list behind it.
 /// Each part takes no memory until it is used.
 class AccessorTable {
  public:
-  explicit AccessorTable(std::uint64_t cells)
-      : cells_(cells), who_(make_zeroed<std::uint64_t>(cells)) {}
+  AccessorTable(std::uint64_t cells, MemoryCharge charge)
+      : cells_(cells),
+        touched_(cells),
+        charge_(std::move(charge)),
+        who_(make_zeroed<std::uint64_t>(cells)) {
+    update_charge();
+  }
+
+  /// Until this holds, `touch` comes before any change to a cell.
+  bool is_all_touched() const { return touched_.are_all(); }
+  void touch(std::uint64_t cell) {
+    if (touched_.has(cell)) return;
+    touched_.add(cell, 1);
+    update_charge();
+  }
 
   Accessor newest(std::uint64_t cell) const { return unpack(who_[cell], when_ ? when_[cell] : 0); }
   void set_newest(std::uint64_t cell, const Accessor& accessor) {
@@ -85,11 +102,17 @@ class AccessorTable {
     return {(who & ~kClosed) >> kSiteBits, static_cast<Site>(who % (1 << kSiteBits)), when};
   }
   Epoch* epochs() {
-    if (!when_) when_ = make_zeroed<Epoch>(cells_);
+    if (!when_) {
+      when_ = make_zeroed<Epoch>(cells_);
+      update_charge();
+    }
     return when_.get();
   }
+  [[gnu::noinline]] void update_charge();
 
   std::uint64_t cells_;
+  TouchedPages<19> touched_;
+  MemoryCharge charge_;
   ZeroedBuffer<std::uint64_t> who_;
   ZeroedBuffer<Epoch> when_;
   ZeroedBuffer<Place> heads_;

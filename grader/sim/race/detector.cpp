@@ -225,6 +225,13 @@ void RaceDetector::begin_phase(Shadow& shadow, const BlockClocks& clocks) {
   shadow.highest = {};
 }
 
+void RaceDetector::make_room_in_log(Shadow& shadow, const BlockClocks& clocks) {
+  const std::size_t bytes = shadow.reads.bytes();
+  if (bytes > max_log_bytes_ + shadow.bytes) return flush(shadow, &clocks);
+  shadow.charged_log_bytes = bytes + bytes / 8;
+  shadow.log_charge.set(2 * shadow.charged_log_bytes);  // A vector that grows is held twice.
+}
+
 void RaceDetector::flush(Shadow& shadow, const BlockClocks* clocks) {
   const bool can_skip = shadow.phase && fast_paths_ == FastPaths::on;
   is_exact &= record_logged_reads(shadow, history, ordering_scope_,

@@ -2,6 +2,7 @@
 // happens-before, not by the schedule that happened to run. docs/how-it-works.md has the design.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -96,13 +97,15 @@ class RaceDetector {
     } else {
       shadow.highest_logged = std::max(shadow.highest_logged, clocks.first() + access.first_thread);
     }
-    if (shadow.reads.bytes() > max_log_bytes_ + shadow.bytes) [[unlikely]]
-      flush(shadow, &clocks);
+    if (shadow.reads.bytes() > std::min(shadow.charged_log_bytes, max_log_bytes_ + shadow.bytes))
+        [[unlikely]]
+      make_room_in_log(shadow, clocks);
   }
 
   [[gnu::noinline]] static void begin_phase(Shadow& shadow, const BlockClocks& clocks);
   [[gnu::noinline]] void check_fully(Shadow& shadow, const BlockClocks& clocks,
                                      const CheckedAccess& access);
+  [[gnu::noinline]] void make_room_in_log(Shadow& shadow, const BlockClocks& clocks);
   /// Records the logged reads. A shared array needs the `clocks` of its block.
   [[gnu::noinline]] void flush(Shadow& shadow, const BlockClocks* clocks);
 

@@ -29,6 +29,12 @@ class Recording {
 
   bool is_exact() const { return exact_; }
 
+  void touch(const Footprint& footprint, std::uint32_t shift) {
+    if (table_.is_all_touched()) return;
+    for (const std::uint32_t lane : EachLane{footprint.bounding_lanes()})
+      table_.touch(footprint.offsets[lane] >> shift);
+  }
+
   /// For 32 cells in a row. False, with nothing done, if some accessor there must stay.
   bool add_warp(std::uint64_t cell, bool table_is_stale) {
     if (!table_is_stale && (shared_ || !table_.are_all_before(cell, kWarpSize, task_.horizon))) {
@@ -119,6 +125,7 @@ bool record(Shadow& shadow, const StreamHistory& history, Scope ordering_scope,
   const std::uint32_t shift = shadow.cell_shift, parts = access.bytes >> shift;
   ThreadId& highest = shadow.highest[static_cast<int>(access.kind)];
   Recording recording(shadow, history, ordering_scope, access);
+  recording.touch(footprint, shift);
   if (!footprint.contiguous || parts != 1 ||
       !recording.add_warp(footprint.lowest >> shift, follows_all || highest == 0)) {
     for (std::uint32_t part = 0; part < parts; ++part) {

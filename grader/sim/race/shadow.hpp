@@ -34,6 +34,10 @@ struct SharedPhase {
 struct Shadow {
   Shadow(std::uint64_t bytes, bool shared)
       : bytes(bytes), phase(shared ? std::make_unique<SharedPhase>() : nullptr) {}
+  Shadow(const Array& array, MemoryBudget* budget)
+      : Shadow(array.bytes, array.space == MemorySpace::shared) {
+    log_charge = MemoryCharge(budget, kRaceRecord, array.name);
+  }
 
   /// A cell is as wide as the narrowest access so far.
   void narrow_cells_to(std::uint32_t access_bytes) {
@@ -47,13 +51,15 @@ struct Shadow {
   std::uint64_t cells() const { return (bytes >> cell_shift) + 1; }
   AccessorTable& table(AccessKind kind) {
     auto& table = tables[static_cast<int>(kind)];
-    if (!table) table = std::make_unique<AccessorTable>(cells());
+    if (!table) table = std::make_unique<AccessorTable>(cells(), log_charge.another(kRaceRecord));
     return *table;
   }
 
   const std::uint64_t bytes;
   const std::unique_ptr<SharedPhase> phase;  ///< Of a shared array only.
   ReadLog reads;
+  std::size_t charged_log_bytes = 0;
+  MemoryCharge log_charge;
   /// The highest id of any accessor that wrote, and that is in the log.
   ThreadId highest_writer = 0, highest_logged = 0;
   std::vector<Transfer> transfers;  ///< Oldest first.
