@@ -7,14 +7,14 @@
 namespace workbook {
 
 std::uint64_t memory_cap(const Cell& cell) {
-  constexpr std::uint64_t kLeastCap = std::uint64_t{1} << 30, kBase = 512 << 20, kStep = 256 << 20;
+  constexpr std::uint64_t kLeastCap = std::uint64_t{1} << 30, kStep = 256 << 20;
   // The checks, the reference's bounds and the log of stores dwarf the arrays themselves.
-  constexpr std::uint64_t kCapPerByte = 48;
-  std::uint64_t largest = 0;
+  constexpr std::uint64_t kCapPerByte = 64;
+  std::uint64_t largest = kLeastCap / kCapPerByte;
   for (const Case& each : cell.cases) {
     if (!each.gpu_only) largest = std::max(largest, plan_case(cell, each, 0, Draw::highest).bytes);
   }
-  return std::max(kLeastCap, (kBase + kCapPerByte * largest + kStep - 1) / kStep * kStep);
+  return (kCapPerByte * largest + kStep - 1) / kStep * kStep;
 }
 
 CaseRun run_within_cap(Device& device, const Workload& workload, const Compiled& program,

@@ -97,7 +97,9 @@ BuildDirectory::BuildDirectory(const CompileRequest& request, const SourceSet& s
                                const std::string& trailer)
     : folder_(plain_temporary_dir()),
       sandboxed_(request.sandboxed),
-      memory_limit_(request.sandboxed || request.entry ? kGradingToolMemory : kToolMemory) {
+      memory_limit_(request.sandboxed || (request.entry && !request.real_runtime)
+                        ? kGradingToolMemory
+                        : kToolMemory) {
   remove_abandoned_directories(folder_.path().parent_path());
   for (const SourceCopy& file : sources.files) {
     write_file(path(file.name),
