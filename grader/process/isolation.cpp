@@ -1,7 +1,9 @@
 #include "process/isolation.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -9,6 +11,7 @@
 #include <cerrno>
 #include <climits>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <list>
 #include <vector>
@@ -36,11 +39,23 @@ void say(int descriptor, std::string_view words) {
   ::_exit(status);
 }
 
+/// A new process faults in each page that it uses, which takes a sixth of a short job's time. So
+/// its heap starts with a stretch of huge pages, and keeps what is freed there.
+void prepare_heap() {
+  constexpr std::size_t kHeapBytes = 16 << 20, kHugePage = 2 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, kHeapBytes + 2 * kHugePage);
+  ::mallopt(M_TRIM_THRESHOLD, 2 * kHeapBytes);
+  void* stretch = std::aligned_alloc(kHugePage, kHeapBytes);
+  ::madvise(stretch, kHeapBytes, MADV_HUGEPAGE);
+  std::free(stretch);
+}
+
 [[noreturn]] void work_and_exit(const IsolatedJobs& jobs, std::size_t job, pid_t parent) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(1);
   const rlimit no_core_file{0, 0};  // No core dump, since it would hold the seed.
   ::setrlimit(RLIMIT_CORE, &no_core_file);
+  prepare_heap();
   try {
     jobs.work(job);
     ::_exit(0);

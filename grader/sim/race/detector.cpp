@@ -229,7 +229,7 @@ void RaceDetector::make_room_in_log(Shadow& shadow, const BlockClocks& clocks) {
   const std::size_t bytes = shadow.reads.bytes();
   if (bytes > max_log_bytes_ + shadow.bytes) return flush(shadow, &clocks);
   shadow.charged_log_bytes = bytes + bytes / 8;
-  shadow.log_charge.set(2 * shadow.charged_log_bytes);  // A vector that grows is held twice.
+  shadow.log_charge.set(2 * shadow.charged_log_bytes);  // With its room to grow.
 }
 
 void RaceDetector::flush(Shadow& shadow, const BlockClocks* clocks) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/base/chunked_list.hpp"
 #include "sim/memory/footprint.hpp"
 #include "sim/race/accessor.hpp"
 
@@ -27,7 +28,7 @@ class ReadLog {
     entries_.push_back({record, footprint.lanes, footprint.offsets[0], pattern});
   }
 
-  bool empty() const { return entries_.empty(); }
+  bool empty() const { return entries_.size() == 0; }
   std::size_t bytes() const {
     return entries_.size() * sizeof(Entry) + patterns_.size() * sizeof(Pattern);
   }
@@ -36,7 +37,7 @@ class ReadLog {
   template <typename Visit>
   void drain(const Visit& visit) {
     Footprint footprint;
-    for (const Entry& entry : entries_) {
+    entries_.for_each([&](const Entry& entry) {
       footprint.lanes = entry.lanes;
       footprint.contiguous = entry.pattern == kContiguous;
       footprint.lowest = entry.first_offset;  // Only a contiguous footprint needs it.
@@ -47,7 +48,7 @@ class ReadLog {
             (pattern != nullptr ? (*pattern)[lane] - (*pattern)[0] : lane * entry.record.bytes);
       }
       visit(entry.record, footprint);
-    }
+    });
     clear();
   }
 
@@ -83,7 +84,7 @@ class ReadLog {
     return recent = patterns_.size() - 1;
   }
 
-  std::vector<Entry> entries_;
+  ChunkedList<Entry> entries_;
   std::vector<Pattern> patterns_;
   std::array<std::uint32_t, 128> recent_{};  // By site.
 };
