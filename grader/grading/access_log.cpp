@@ -38,6 +38,7 @@ bool AccessLog::wants(MemorySpace space, AccessType type) const {
 void AccessLog::begin_launch(const std::string& kernel, Dim3 grid, Dim3 block) {
   // The cap keeps thread numbers within their bits. A larger grid times out before it gets there.
   constexpr std::uint64_t kMostBlocks = std::uint64_t{1} << 30;
+  last_where_ = nullptr;
   launches_.push_back({kernel, grid, block, next_thread_});
   next_thread_ += std::min(grid.count(), kMostBlocks) * block.count();
   if (next_ != nullptr) next_->begin_launch(kernel, grid, block);
@@ -92,7 +93,11 @@ StoreId AccessLog::line_bits(const SourceLine& where) {
 void AccessLog::record_store(ArrayLog& array, const WarpAccess& access) {
   const LoggedLaunch& launch = launches_.back();
   const std::uint64_t first = access.block * launch.block.count() + access.first_thread;
-  const StoreId store = line_bits(access.where) | (launch.first_thread + first);
+  if (&access.where != last_where_) {
+    last_where_ = &access.where;
+    last_line_bits_ = line_bits(access.where);
+  }
+  const StoreId store = last_line_bits_ | (launch.first_thread + first);
   const std::int64_t size = array.element_bytes;
   const auto length = static_cast<std::int64_t>(array.elements) * size;
   const int shift =

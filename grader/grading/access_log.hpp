@@ -87,6 +87,9 @@ class AccessLog : public Probe {
   Probe* next_;
   std::vector<LoggedLaunch> launches_;
   std::vector<SourceLine> lines_;
+  /// Of the launch's latest store, whose line the next one mostly has too.
+  const SourceLine* last_where_ = nullptr;
+  StoreId last_line_bits_ = 0;
   std::uint64_t next_thread_ = 1;
 };
 

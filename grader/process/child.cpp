@@ -38,7 +38,11 @@ class Child::Watcher {
   explicit Watcher(const ProcessRequest& request)
       : output_limit_(request.output_limit), time_limit_(request.time_limit) {
     start(request);
-    if (time_limit_) clock_ = RunningClock(pid());
+    // Host code is watched closely, since it could fill a disk in a moment.
+    const bool is_host_code =
+        request.confinement && request.confinement->role == Confinement::Role::host_code;
+    clock_ = RunningClock(time_limit_ ? pid() : 0,
+                          is_host_code ? RunningClock::kTick : RunningClock::kSlowTick);
     try {
       reaper_ = std::thread([this] { await_exit(); });
       collector_ = std::thread([this] { collect(); });
@@ -98,7 +102,7 @@ class Child::Watcher {
                         {streams_[0].get(), POLLIN, 0},
                         {streams_[1].get(), POLLIN, 0}};
       const bool limited = time_limit_ || spawned_.jail;
-      ::poll(waits, std::size(waits), limited ? static_cast<int>(RunningClock::kTick.count()) : -1);
+      ::poll(waits, std::size(waits), limited ? clock_.tick_milliseconds() : -1);
       if (waits[0].revents != 0) break;
       enforce_limits();
       read_streams();
@@ -122,7 +126,7 @@ class Child::Watcher {
     if (!spawned_.jail || now < next_inspection_) return;
     result_.filled_scratch |= spawned_.jail->has_filled_scratch();
     if (result_.filled_scratch || Jail::has_too_many_threads(pid())) kill();
-    next_inspection_ = now + RunningClock::kTick;
+    next_inspection_ = now + std::chrono::milliseconds(clock_.tick_milliseconds());
   }
 
   /// Whether there was anything to read.

@@ -92,7 +92,7 @@ class RunningJob {
       work_and_exit(jobs, job, parent);
     }
     complaints_ = std::move(complaints.read);
-    clock_ = RunningClock(pid_);
+    clock_ = RunningClock(pid_, RunningClock::kSlowTick);
   }
   RunningJob(const RunningJob&) = delete;
   RunningJob& operator=(const RunningJob&) = delete;
@@ -156,7 +156,7 @@ std::list<RunningJob>::iterator first_to_end(std::list<RunningJob>& running) {
   for (const RunningJob& job : running) watched.push_back({job.descriptor(), POLLIN, 0});
   do {
     for (RunningJob& job : running) job.enforce_limit();
-  } while (::poll(watched.data(), watched.size(), RunningClock::kTick.count()) <= 0);
+  } while (::poll(watched.data(), watched.size(), RunningClock::kSlowTick.count()) <= 0);
   auto job = running.begin();
   for (const pollfd& one : watched) {
     if (one.revents != 0) return job;

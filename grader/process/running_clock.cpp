@@ -11,8 +11,8 @@ namespace workbook {
 namespace {
 
 /// A longer gap between two readings counts as this much.
-constexpr std::chrono::milliseconds kLongestGap{100};
-constexpr std::chrono::milliseconds kTimeBetweenLooks{200};
+constexpr int kTicksOfLongestGap = 5;
+constexpr int kTicksBetweenLooks = 10;
 
 bool has_stopped_process(pid_t root) {
   std::string status;
@@ -31,12 +31,12 @@ bool has_stopped_process(pid_t root) {
 
 RunningClock::Duration RunningClock::read() {
   const auto now = std::chrono::steady_clock::now();
-  if (watched_ != 0 && now - last_look_ >= kTimeBetweenLooks) {
+  if (watched_ != 0 && now - last_look_ >= kTicksBetweenLooks * tick_) {
     is_stopped_ = has_stopped_process(watched_);
     last_look_ = now;
   }
   const Duration gap = now - std::exchange(last_, now);
-  (is_stopped_ ? stopped_ : running_) += std::min<Duration>(gap, kLongestGap);
+  (is_stopped_ ? stopped_ : running_) += std::min<Duration>(gap, kTicksOfLongestGap * tick_);
   return running_;
 }
 

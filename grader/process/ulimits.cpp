@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdio>
+#include <exception>
 #include <filesystem>
 
 #include "process/jail.hpp"
@@ -57,6 +59,12 @@ rlim_t threads_of_user() {
   return threads;
 }
 
+/// Made beforehand, since it is needed when memory has run out.
+std::string& ulimits_left_low() {
+  static std::string text;
+  return text;
+}
+
 }  // namespace
 
 void raise_ulimits(const JobNeeds& needs) {
@@ -75,6 +83,17 @@ void raise_ulimits(const JobNeeds& needs) {
   ::pthread_setattr_default_np(&threads);
   ::pthread_attr_destroy(&threads);
   std::signal(SIGXFSZ, SIG_IGN);  // So that a write fails, with a message.
+  ulimits_left_low() = low_ulimits(needs);
+  if (ulimits_left_low().empty()) return;
+  std::set_terminate([] {
+    mention_low_ulimits();
+    ::_exit(kExitError);
+  });
+}
+
+void mention_low_ulimits() {
+  if (ulimits_left_low().empty()) return;
+  std::fprintf(stderr, "grader: a low limit may be the cause: %s\n", ulimits_left_low().c_str());
 }
 
 std::string low_ulimits(const JobNeeds& needs) {
@@ -96,7 +115,7 @@ std::string low_ulimits(const JobNeeds& needs) {
 
 void require_ulimits(const JobNeeds& needs) {
   raise_ulimits(needs);
-  if (const std::string low = low_ulimits(needs); !low.empty()) throw Error(low);
+  if (!ulimits_left_low().empty()) throw Error(ulimits_left_low());
 }
 
 }  // namespace workbook

@@ -17,6 +17,10 @@ void raise_ulimits(const JobNeeds& needs = {});
 /// Names each limit that is too low, and the remedy. Empty if none is.
 std::string low_ulimits(const JobNeeds& needs = {});
 
+/// For a command that fails: prints what `raise_ulimits` left too low, if anything. It does so by
+/// itself if the program is terminated, as when a thread gets no memory.
+void mention_low_ulimits();
+
 /// Raises what it can, and throws Error if that is not enough.
 void require_ulimits(const JobNeeds& needs);
 

@@ -7,7 +7,9 @@
 
 #include "device/target.hpp"
 #include "process/parallel.hpp"
+#include "process/ulimits.hpp"
 #include "storage/assets.hpp"
+#include "storage/error.hpp"
 #include "text/strings.hpp"
 #include "text/template.hpp"
 #include "toolchain/build_directory.hpp"
@@ -241,6 +243,9 @@ class Builder {
     if (result.exit_status == 0) return;
     built_.failed = true;
     if (!result.timed_out && has_error(findings)) return;
+    if (const std::string low = low_ulimits(); !low.empty()) {
+      throw Error(cause_of_stop(result) + "\n" + low);
+    }
     built_.stopped = true;
     built_.findings.push_back({.kind = FindingKind::compile, .message = cause_of_stop(result)});
   }

@@ -53,12 +53,20 @@ void for_each_lane(Function visit) {
   for (u32 lane = 0; lane < kWarpSize; ++lane) visit(lane);
 }
 
+constexpr u32 kFirstFewLanes = 4;
+
 /// Writes `value_in(lane)` to `lanes` of `row`.
 template <typename Function>
 void write_lanes(Word* row, LaneMask lanes, Function value_in) {
   using B = Bits<decltype(value_in(0))>;
   if (lanes == kAllLanes) [[likely]] {
     for_each_lane([&](u32 lane) { write_lane(row, lane, value_in(lane)); });
+    return;
+  }
+  if (lanes < 1U << kFirstFewLanes) {  // As in a tiny block, or under `if (threadIdx.x == 0)`.
+    for (u32 lane = 0; lanes != 0; ++lane, lanes >>= 1) {
+      if ((lanes & 1) != 0) write_lane(row, lane, value_in(lane));
+    }
     return;
   }
   for_each_lane([&](u32 lane) {

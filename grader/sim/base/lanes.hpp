@@ -80,14 +80,18 @@ inline void set_lane_value(const Registers& registers, Operand operand, std::uin
   }
 }
 
-/// Sets `to[lane] = value(lane)` in `lanes`. `value` is asked for every lane, as vector code does,
-/// and must not read `to`.
+/// Sets `to[lane] = value(lane)` in `lanes`. `value` may be asked for every lane, as vector code
+/// does, and must not read `to`.
 template <typename T, typename Value>
 void write_lanes(void* __restrict to, LaneMask lanes, const Value& value) {
   using Aliased [[gnu::may_alias]] = T;
   auto* const row = static_cast<Aliased*>(to);
   if (lanes == kAllLanes) {
     for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) row[lane] = static_cast<T>(value(lane));
+    return;
+  }
+  if (are_few(lanes)) {
+    for (const std::uint32_t lane : EachLane{lanes}) row[lane] = static_cast<T>(value(lane));
     return;
   }
   for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {

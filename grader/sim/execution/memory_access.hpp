@@ -60,7 +60,12 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
   if (pointee.region == nullptr || pointee.region->freed) return false;
   const Array& array = pointee.region->array;
   const std::uint64_t shift = addresses.offset - pointee.start;
-  if (addresses.wide) {
+  const bool few = addresses.wide && are_few(footprint.lanes);
+  std::uint32_t bits = 0;
+  if (few) {
+    const auto* lanes = static_cast<const DoubleWord*>(addresses.lanes);
+    bits = footprint.measure_few([=](std::uint32_t lane) { return lanes[lane] + shift; });
+  } else if (addresses.wide) {
     const auto* lanes = static_cast<const DoubleWord*>(addresses.lanes);
     write_lanes<std::uint32_t>(&footprint.offsets, kAllLanes, [=](std::uint32_t lane) {
       const std::uint64_t offset = lanes[lane] + shift;
@@ -74,9 +79,10 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
       return lanes[lane] + static_cast<std::uint32_t>(shift);
     });
   }
+  if (!few) bits = footprint.measure();
   footprint.region = pointee.region;
   const std::uint32_t bytes = form.bytes();
-  if (((footprint.measure() | array.address) & (bytes - 1)) != 0 ||
+  if (((bits | array.address) & (bytes - 1)) != 0 ||
       std::uint64_t{footprint.highest} + bytes > array.bytes) {
     return false;
   }

@@ -36,6 +36,23 @@ struct Footprint {
     return bits;
   }
 
+  /// Sets the offsets and measures them, for a few lanes. `offset_of(lane)` has 64 bits.
+  template <typename OffsetOf>
+  std::uint32_t measure_few(const OffsetOf& offset_of) {
+    const auto narrowed = [&](std::uint32_t lane) {
+      return static_cast<std::uint32_t>(std::min<std::uint64_t>(offset_of(lane), UINT32_MAX));
+    };
+    std::uint32_t bits = lowest = highest = narrowed(first_lane(lanes));
+    offsets.fill(bits);
+    for (const std::uint32_t lane : EachLane{lanes & (lanes - 1)}) {
+      const std::uint32_t offset = offsets[lane] = narrowed(lane);
+      lowest = std::min(lowest, offset);
+      highest = std::max(highest, offset);
+      bits |= offset;
+    }
+    return bits;
+  }
+
   /// Sets `contiguous`, for accesses of `bytes` each.
   void find_run(std::uint32_t bytes) {
     if (highest - lowest != (kWarpSize - 1) * bytes || lanes != kAllLanes) return;

@@ -57,9 +57,6 @@ void gather(const Registers& registers, Operand to, const Footprint& footprint,
   } else if (sizeof(T) == sizeof(Word) && !to.wide && footprint.lanes == kAllLanes &&
              fast_paths == FastPaths::on) {
     gather_words(registers.words(to), data, footprint);
-  } else if (are_few(footprint.lanes)) {
-    for (const std::uint32_t lane : EachLane{footprint.lanes})
-      set_lane_value(registers, to, lane, read_element<T>(data, footprint.offsets[lane]));
   } else {
     write_register(registers, to, footprint.lanes,
                    [data, offsets = footprint.offsets.data()](std::uint32_t lane) {
