@@ -62,7 +62,8 @@ workbook_component(timing USES backends)
 
 workbook_component(teaching USES grading)
 
-workbook_component(report USES teaching PkgConfig::md4c PkgConfig::pugixml)
+# Marking writes and reads each answer's report as JSON, which is slow unless optimised.
+workbook_component(report OPTIMISE 1 USES teaching PkgConfig::md4c PkgConfig::pugixml)
 
 workbook_component(page USES report)
 

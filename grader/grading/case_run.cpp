@@ -4,6 +4,7 @@
 
 #include "grading/diagnosis.hpp"
 #include "grading/host_work.hpp"
+#include "grading/memory_cap.hpp"
 #include "grading/output_findings.hpp"
 #include "grading/rules.hpp"
 #include "grading/traps.hpp"
@@ -148,8 +149,10 @@ CaseRun run_case(Backend& backend, const Workload& workload, const CompiledSourc
   CaseRun run;
   backend.lend([&](Device& device) {
     SkippedBarrierCheck checked(device, compiled.program, compiled.debug_build);
-    run = run_on_device(options.variation.is_usual() ? checked : device, workload, compiled,
-                        options, maps);
+    run = run_within_cap(device, workload, compiled.program, options.memory_cap, [&] {
+      return run_on_device(options.variation.is_usual() ? checked : device, workload, compiled,
+                           options, maps);
+    });
   });
   run.result.device = backend.kind();
   run.result.variation = options.variation;

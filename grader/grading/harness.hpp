@@ -22,6 +22,7 @@ struct HarnessOptions {
   bool tight_budget = false;  ///< Only as many instructions as a parallel answer needs.
   runtime::LineTable* line_table = nullptr;
   Variation variation;
+  std::uint64_t memory_cap = 0;  ///< 0: that of the workload's cell, worked out for each run.
 };
 
 struct EntryRun {

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "device/memory_budget.hpp"
 #include "grading/forwarding_device.hpp"
 #include "grading/input_tokens.hpp"
 #include "grading/output_findings.hpp"
@@ -59,7 +60,12 @@ class TokenDevice : public ForwardingDevice {
   LaunchResult launch(const Launch& launch) override {
     // Every launch goes over all memory, so many launches with much memory are cut short.
     constexpr std::uint64_t kMostScannedBytes = std::uint64_t{1} << 30;
-    for (const auto& allocation : allocations_) scanned_bytes_ += allocation.second.bytes;
+    std::uint64_t bytes = 0;
+    for (const auto& allocation : allocations_) bytes += allocation.second.bytes;
+    MemoryCharge copies(memory_budget(),
+                        "the copies of device memory that show what kernels compute");
+    copies.set(3 * bytes);
+    scanned_bytes_ += bytes;
     if (scanned_bytes_ > kMostScannedBytes) return {.status = LaunchStatus::timed_out};
 
     const std::map<DevicePointer, Bytes> before = reveal_memory();

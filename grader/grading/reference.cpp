@@ -160,11 +160,13 @@ Reference::Reference(const Cell& cell) {
   try {
     built = compile_host_library(cell.reference, cell.include_dirs, reference_preamble(cell),
                                  reference_trailer(cell));
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}\n{} must define: {}", trim(error.what()),
-                            shown_path(cell.reference), reference_signature(cell)));
+  } catch (const CourseFault& fault) {
+    throw CourseFault(fmt::format("{}\n{} must define: {}", trim(fault.cause()),
+                                  shown_path(cell.reference), reference_signature(cell)));
   }
-  void* library = dlopen(built.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = nullptr;
+  run_course_code(shown_path(cell.reference) + " fails as it is loaded: ", 0,
+                  [&] { library = dlopen(built.c_str(), RTLD_NOW | RTLD_LOCAL); });
   if (library == nullptr)
     throw Error(fmt::format("{} cannot be loaded: {}", shown_path(cell.reference), dlerror()));
   library_.reset(library, dlclose);
@@ -184,12 +186,11 @@ void Reference::complete(Workload& workload, Coverage coverage) const {
   const std::string failure =
       fmt::format("{} fails in case \"{}\": ", shown_path(workload.cell->reference),
                   workload.plan.source->name);
-  const CrashNotice notice(
-      "grader: " + terminal_safe(failure) +
-      "it crashes, as on a division by zero, a bad pointer or a failed assert\n");
-  prepare_(&call);
-  if (host.problem.empty()) compute_(&call);
-  if (!host.problem.empty()) throw Error(failure + host.problem);
+  run_course_code(failure, workload.plan.bytes, [&] {
+    prepare_(&call);
+    if (host.problem.empty()) compute_(&call);
+  });
+  if (!host.problem.empty()) throw CourseFault(failure + host.problem);
   for (std::size_t i = 0; i < count; ++i) {
     workload.expected[i].checked = arguments[i].checked;
     workload.work += arguments[i].accesses;

@@ -11,6 +11,7 @@
 #include "report/json.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
+#include "storage/hash.hpp"
 
 namespace workbook {
 
@@ -110,7 +111,9 @@ std::optional<CellResult> ResultsFolder::result(const std::string& key) const {
   const std::filesystem::path file = root_ / "results" / (key + ".json");
   if (!exists(file)) return std::nullopt;
   try {
-    Report stored = report::report_from_json(read_file(file), file.string());
+    const std::string text = read_file(file);
+    if (breaks_own_hash(text)) return std::nullopt;
+    Report stored = report::report_from_json(text, file.string());
     if (stored.cells.size() == 1) return std::move(stored.cells.front());
   } catch (const Error&) {
     // The file is damaged, as after a power cut. A newer grader's results have other keys, so they
@@ -121,7 +124,8 @@ std::optional<CellResult> ResultsFolder::result(const std::string& key) const {
 
 void ResultsFolder::store(const std::string& key, const CellResult& result) const {
   const Report stored{.seed = 0, .cells = {result}, .seed_is_secret = true};
-  write_file(root_ / "results" / (key + ".json"), report::to_json(stored), kOwnerOnly);
+  write_file(root_ / "results" / (key + ".json"), with_own_hash(report::to_json(stored)),
+             kOwnerOnly);
 }
 
 std::vector<Revision> ResultsFolder::revisions(const std::string& student) const {

@@ -17,6 +17,7 @@
 #include <string_view>
 
 #include "runtime/client/host_arrays.hpp"
+#include "runtime/client/host_memory.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -151,6 +152,7 @@ __attribute__((constructor)) void connect_to_grader() {
   fcntl(kMemoryDescriptor, F_SETFD, FD_CLOEXEC);
   dl_iterate_phdr(note_executable, nullptr);
   pthread_atfork(nullptr, nullptr, [] { connection.forked = true; });
+  begin_telling_memory();
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <cwchar>
 
 #include "runtime/client/connection.hpp"
+#include "runtime/client/host_memory.hpp"
 
 extern "C" {
 void* __libc_malloc(std::size_t bytes);
@@ -42,6 +43,7 @@ std::atomic<Word>& slot_of(Address start) {
 }
 
 void* remember(void* allocation, Word bytes) {
+  count_allocation(allocation);
   const Address start = word(allocation);
   if (allocation != nullptr && fits_a_slot(start) && bytes <= kSizeMask &&
       bytes >= (slot_of(start).load(std::memory_order_relaxed) & kSizeMask)) {
@@ -73,6 +75,7 @@ void poison(void* allocation, std::size_t from, std::size_t to) {
 
 void* allocate_poisoned(std::size_t alignment, std::size_t bytes) {
   const std::size_t page = getpagesize();
+  heap_will_grow(bytes);
   if (bytes >= page) alignment = std::max(alignment, page);
   void* allocation =
       alignment == 0 ? __libc_malloc(bytes) : __libc_memalign(alignment, padded(bytes));
@@ -116,6 +119,7 @@ int wrap_posix_memalign(void** result, std::size_t alignment, std::size_t bytes)
 void* wrap_calloc(std::size_t count, std::size_t size) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes)) bytes = SIZE_MAX;
+  heap_will_grow(bytes);
   return remember(__libc_calloc(1, padded(bytes)), bytes);
 }
 
@@ -124,6 +128,8 @@ void* wrap_realloc(void* allocation, std::size_t bytes) {
   const std::size_t before = heap_allocation_bytes(word(allocation));
   forget(allocation);
   being_freed = word(allocation);
+  count_release(allocation);
+  heap_will_grow(bytes);
   void* moved = __libc_realloc(allocation, padded(bytes));
   being_freed = 0;
   if (before != 0) poison(moved, before, bytes);
@@ -133,6 +139,7 @@ void* wrap_realloc(void* allocation, std::size_t bytes) {
 void wrap_free(void* allocation) {
   forget(allocation);
   being_freed = word(allocation);
+  count_release(allocation);
   __libc_free(allocation);
   being_freed = 0;
 }

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "runtime/server/crash.hpp"
+#include "runtime/server/memory_limits.hpp"
 #include "runtime/server/program_channel.hpp"
 #include "runtime/server/session.hpp"
 #include "storage/files.hpp"
@@ -14,8 +15,6 @@
 namespace workbook::runtime {
 namespace {
 
-constexpr std::uint64_t kSandboxedAddressSpace = std::uint64_t{2} << 30;
-constexpr std::uint64_t kSandboxedSharedBytes = std::uint64_t{512} << 20;
 constexpr std::size_t kOutputLimit = 1 << 20;
 /// A busy machine may keep a program waiting this many times as long as it runs.
 constexpr int kWaitingFactor = 4;
@@ -33,7 +32,6 @@ ProcessRequest process_for(const Compiled& program, const HostRequest& request,
   process.inherit_streams = request.inherit_streams;
   process.merge_streams = !request.inherit_streams;
   process.output_limit = kOutputLimit;
-  if (request.sandboxed) process.memory_limit = kSandboxedAddressSpace;
   return process;
 }
 
@@ -127,17 +125,19 @@ HostOutcome run_host_code(Device& device, const Compiled& program, const HostReq
   using namespace runtime;
   std::optional<TemporaryFolder> scratch;
   if (request.sandboxed) scratch.emplace();
-  SharedFile file(request.sandboxed ? kSandboxedSharedBytes : request.device_memory_bytes);
+  SharedFile file(shared_capacity(device, request));
   auto [our_end, its_end] = connected_sockets(SOCK_SEQPACKET);
   ProcessRequest process = process_for(program, request, scratch);
   process.descriptors = {its_end.get(), file.descriptor()};
+  if (request.sandboxed) process.memory_limit = address_space_limit(device);
   Child child(process);
   its_end.close();
 
   ProgramChannel channel(std::move(our_end), child, time_limits_for(request));
   Session session(device, program, request, channel, file);
-  session.serve();
+  serve_within_cap(session);
   if (!child.ended(std::chrono::seconds(1))) child.kill();
+  require_undisturbed(session, child.wait(), scratch);
   conclude(session, child.wait(), channel.ran_out_of_time());
 
   session.outcome.findings =

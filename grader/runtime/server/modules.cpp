@@ -139,6 +139,14 @@ std::uint64_t Modules::constant_bytes(const Kernel& kernel) const {
   return bytes;
 }
 
+std::uint64_t Modules::variable_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const Loaded& loaded : loaded_) {
+    for (const VariableInfo& variable : loaded.module.variables) bytes += variable.array.bytes;
+  }
+  return bytes;
+}
+
 const Module& Modules::current(std::size_t module) {
   Loaded& loaded = loaded_[module];
   if (std::exchange(loaded.stale, false)) {

@@ -50,6 +50,7 @@ class Modules {
   /// The name of the device variable whose host stand-in holds `address`, if there is one.
   std::optional<std::string> variable_named_by(Address address) const;
   std::uint64_t constant_bytes(const Kernel& kernel) const;
+  std::uint64_t variable_bytes() const;
 
   /// Gives variables their first values again, when next they are needed.
   void reset();
