@@ -2,9 +2,11 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstring>
 #include <exception>
 
 #include "cli/command.hpp"
+#include "process/ulimits.hpp"
 #include "storage/error.hpp"
 #include "text/unicode.hpp"
 
@@ -13,10 +15,12 @@ int main(int argc, char** argv) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
   }
+  workbook::raise_ulimits();
   try {
     return workbook::cli::run_command_line({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "grader: %s\n", workbook::terminal_safe(error.what()).c_str());
+    if (std::strstr(error.what(), "`ulimit -") == nullptr) workbook::mention_low_ulimits();
     return workbook::kExitError;
   }
 }

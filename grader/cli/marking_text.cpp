@@ -45,7 +45,8 @@ std::string attention_text(const classroom::ClassResults& results) {
     const std::vector<AttentionItem> attention = results.attention_of(kind);
     std::vector<std::string> lines;
     for (const AttentionItem& item : attention) {
-      const std::string whose = item.student + (item.cell.empty() || item.student.empty() ? "" : ", ") + item.cell;
+      const std::string whose =
+          item.student + (item.cell.empty() || item.student.empty() ? "" : ", ") + item.cell;
       lines.push_back(whose + (whose.empty() || item.detail.empty() ? "" : ": ") + item.detail);
     }
     text += short_list(heading_of(kind), lines,
@@ -98,7 +99,7 @@ int conclude_marking(const classroom::ClassResults& results, const std::filesyst
   for (const std::string& file : results.files) name(file);
   for (const std::string& advice : results.advice) text += paragraph(advice, style_of(stdout));
   const bool failed = !results.attention_of(AttentionItem::Kind::machine_failure).empty();
-  if (failed) text += "Run `mark` again to retry what the machine failed on.\n";
+  if (failed) text += "Run `mark` again to retry what failed.\n";
   show(text);
   return failed ? kExitFailed : kExitPassed;
 }

@@ -2,6 +2,7 @@
 #include <cassert>
 #include <cstdint>
 
+#include "grading/text_comparison.hpp"
 #include "ptx/async_copy.hpp"
 #include "ptx/outline.hpp"
 #include "runtime/server/allocation_name.hpp"
@@ -10,6 +11,7 @@
 #include "text/unicode.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/entry.hpp"
+#include "toolchain/includes.hpp"
 #include "toolchain/line_directives.hpp"
 #include "toolchain/ptx_link.hpp"
 
@@ -22,6 +24,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   const SourceSet sources = {{{"0-a.cu", "a.cu", text}}, 1};
   unbound_entry({.name = "k"}, sources);
+  includes_in(bytes);
+  defines_function(text, "k");
+  const ProgramSpec spec{.ignored_lines = {"T*"}};
+  assert(text_difference(text, text, spec, size % 2 == 0).empty());
+  text_difference(text.substr(0, size / 2), text.substr(size / 2), spec, true);
   without_line_directives(bytes);
   runtime::allocation_name({text, text});
 

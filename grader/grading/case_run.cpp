@@ -4,6 +4,7 @@
 
 #include "grading/diagnosis.hpp"
 #include "grading/host_work.hpp"
+#include "grading/memory_cap.hpp"
 #include "grading/output_findings.hpp"
 #include "grading/program_files.hpp"
 #include "grading/reference.hpp"
@@ -158,9 +159,8 @@ CompiledSource::CompiledSource(const Toolkit& toolkit, const Cell& cell,
       line_table(program, request.sandboxed),
       debug_build(toolkit, request) {
   for (const auto& file : program.texts) {
-    const bool is_the_courses = std::ranges::any_of(cell.include_dirs, [&](const auto& folder) {
-      return lies_within(file.first, folder);
-    });
+    const bool is_the_courses = std::ranges::any_of(
+        cell.include_dirs, [&](const auto& folder) { return lies_within(file.first, folder); });
     if (is_the_courses) continue;
     for (std::string& token : source_tokens(file.second)) tokens.push_back(std::move(token));
   }
@@ -187,8 +187,10 @@ CaseRun run_case(Backend& backend, const Workload& workload, const CompiledSourc
   CaseRun run;
   backend.lend([&](Device& device) {
     SkippedBarrierCheck checked(device, compiled.program, compiled.debug_build);
-    run = run_on_device(options.variation.is_usual() ? checked : device, workload, compiled,
-                        options, maps);
+    run = run_within_cap(device, workload, compiled.program, options.memory_cap, [&] {
+      return run_on_device(options.variation.is_usual() ? checked : device, workload, compiled,
+                           options, maps);
+    });
   });
   run.result.device = backend.kind();
   run.result.variation = options.variation;

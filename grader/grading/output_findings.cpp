@@ -153,8 +153,9 @@ ElementState ArrayEvidence::state(std::uint64_t index) const {
 }
 
 std::string ArrayEvidence::element_text(std::uint64_t index, const std::string& field) const {
-  const std::string element =
-      fmt::format("{}{}{}{}", stores.name, comparison.parameter.returned ? "" : fmt::format("[{}]", index), field.empty() ? "" : ".", field);
+  const std::string element = fmt::format(
+      "{}{}{}{}", stores.name, comparison.parameter.returned ? "" : fmt::format("[{}]", index),
+      field.empty() ? "" : ".", field);
   const Dim3 at = comparison.shape.sides.position(index);
   switch (comparison.parameter.size.size()) {
     case 2:
@@ -164,7 +165,9 @@ std::string ArrayEvidence::element_text(std::uint64_t index, const std::string& 
     case 1:
       return fmt::format("{}", element);
     default:
-      return fmt::format("{} (at [{}] in a size of [{}])", element, fmt::join(coordinates_of(index, comparison.shape), ", "), fmt::join(comparison.shape.extents, ", "));
+      return fmt::format("{} (at [{}] in a size of [{}])", element,
+                         fmt::join(coordinates_of(index, comparison.shape), ", "),
+                         fmt::join(comparison.shape.extents, ", "));
   }
 }
 

@@ -40,8 +40,8 @@ std::string place_text(const DataFile& data, std::size_t index) {
                      data.channels == 1 ? "" : fmt::format(" (channel {})", index % data.channels));
 }
 
-std::string data_difference(const DataFile& expected, const DataFile& got,
-                            const ProgramSpec& spec, std::optional<Pictures>& pictures) {
+std::string data_difference(const DataFile& expected, const DataFile& got, const ProgramSpec& spec,
+                            std::optional<Pictures>& pictures) {
   if (expected.extents != got.extents || expected.channels != got.channels)
     return fmt::format("it has {}, expected {}", shape_text(got), shape_text(expected));
   std::size_t first = 0, wrong = 0;
@@ -50,8 +50,12 @@ std::string data_difference(const DataFile& expected, const DataFile& got,
   }
   const std::size_t allowed = allowed_mismatches(spec.mismatches, got.values.size());
   if (wrong <= allowed) return "";
-  const auto state = [&](std::uint64_t i) { return is_within(spec.tolerance, expected.values[i], got.values[i]) ? ElementState::right : ElementState::wrong; };
-  pictures = draw_pictures({expected.extents, expected.channels, expected.white, [&](std::uint64_t i) { return expected.values[i]; },
+  const auto state = [&](std::uint64_t i) {
+    return is_within(spec.tolerance, expected.values[i], got.values[i]) ? ElementState::right
+                                                                        : ElementState::wrong;
+  };
+  pictures = draw_pictures({expected.extents, expected.channels, expected.white,
+                            [&](std::uint64_t i) { return expected.values[i]; },
                             [&](std::uint64_t i) { return got.values[i]; }, state});
   return fmt::format("{} is {}, expected {}{}", place_text(got, first),
                      format_number(got.values[first]), format_number(expected.values[first]),
@@ -59,7 +63,8 @@ std::string data_difference(const DataFile& expected, const DataFile& got,
 }
 
 std::string file_difference(const Workload& workload, const std::string& name,
-                            const std::string& expected, const std::string& got, std::optional<Pictures>& pictures) {
+                            const std::string& expected, const std::string& got,
+                            std::optional<Pictures>& pictures) {
   const ProgramSpec& spec = workload.cell->program.value();
   if (is_raw_file(name)) {
     if (got.size() != expected.size())
@@ -126,16 +131,18 @@ void invoke_program(const Workload& workload, HostRequest& request) {
   }
 }
 
-std::vector<Finding> file_findings(const Workload& workload, const FileSet& written, std::vector<OutputMap>* maps) {
+std::vector<Finding> file_findings(const Workload& workload, const FileSet& written,
+                                   std::vector<OutputMap>* maps) {
   std::vector<Finding> findings;
   for (const auto& [name, expected] : workload.expected_files) {
     const auto got = written.find(name);
     std::optional<Pictures> pictures;
-    const std::string difference = got == written.end()
-                                       ? "the program wrote no such file"
-                                       : file_difference(workload, name, expected, got->second, pictures);
+    const std::string difference =
+        got == written.end() ? "the program wrote no such file"
+                             : file_difference(workload, name, expected, got->second, pictures);
     if (difference.empty()) continue;
-    if (pictures && maps != nullptr) maps->push_back({.name = name, .pictures = std::move(pictures)});
+    if (pictures && maps != nullptr)
+      maps->push_back({.name = name, .pictures = std::move(pictures)});
     findings.push_back(
         {.kind = FindingKind::wrong_output,
          .message = valid_utf8((name == kStdout ? "what is printed" : name) + ": " + difference)});

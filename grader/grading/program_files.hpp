@@ -18,6 +18,7 @@ void add_program_files(Workload& workload, FileSet given, FileSet expected);
 void invoke_program(const Workload& workload, HostRequest& request);
 
 /// One for each expected file that `written` lacks or has wrong. `maps` gains a wrong picture's.
-std::vector<Finding> file_findings(const Workload& workload, const FileSet& written, std::vector<OutputMap>* maps = nullptr);
+std::vector<Finding> file_findings(const Workload& workload, const FileSet& written,
+                                   std::vector<OutputMap>* maps = nullptr);
 
 }  // namespace workbook

@@ -129,11 +129,13 @@ Reference::Reference(const Cell& cell) {
   try {
     built = compile_host_library(cell.reference, cell.include_dirs, reference_preamble(cell),
                                  reference_trailer(cell));
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}\n{} must define: {}", trim(error.what()),
-                            shown_path(cell.reference), reference_signature(cell)));
+  } catch (const CourseFault& fault) {
+    throw CourseFault(fmt::format("{}\n{} must define: {}", trim(fault.cause()),
+                                  shown_path(cell.reference), reference_signature(cell)));
   }
-  void* library = dlopen(built.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* library = nullptr;
+  run_course_code(shown_path(cell.reference) + " fails as it is loaded: ", 0,
+                  [&] { library = dlopen(built.c_str(), RTLD_NOW | RTLD_LOCAL); });
   if (library == nullptr)
     throw Error(fmt::format("{} cannot be loaded: {}", shown_path(cell.reference), dlerror()));
   library_.reset(library, dlclose);
@@ -155,12 +157,12 @@ void Reference::complete(Workload& workload, Coverage coverage) const {
   const std::string failure =
       fmt::format("{} fails in case \"{}\": ", shown_path(workload.cell->reference),
                   workload.plan.source->name);
-  const CrashNotice notice(
-      "grader: " + terminal_safe(failure) +
-      "it crashes, as on a division by zero, a bad pointer or a failed assert\n");
-  if (library_) prepare_(&call);
-  if (library_ && host.problem.empty()) compute_(&call);
-  if (!host.problem.empty()) throw Error(failure + host.problem);
+  run_course_code(failure, workload.plan.bytes, [&] {
+    if (!library_) return;
+    prepare_(&call);
+    if (host.problem.empty()) compute_(&call);
+  });
+  if (!host.problem.empty()) throw CourseFault(failure + host.problem);
   for (std::size_t i = 0; i < count; ++i) {
     workload.expected[i].checked = arguments[i].checked;
     workload.work += arguments[i].accesses;
@@ -184,9 +186,9 @@ std::optional<Finding> Reference::check(const Workload& workload,
   }
   ReferenceHost host{workload, Random(workload.plan.seed), &files};
   reference_abi::Call call = host.call(arguments);
-  const CrashNotice notice("grader: " + terminal_safe(shown_path(workload.cell->reference)) +
-                           ": its checker crashes\n");
-  check_(&call);
+  run_course_code(fmt::format("the checker in {} fails in case \"{}\": ",
+                              shown_path(workload.cell->reference), workload.plan.source->name),
+                  workload.plan.bytes, [&] { check_(&call); });
   if (host.problem.empty()) return std::nullopt;
   // An index that is out of range most likely came from the answer.
   const bool by_index = host.problem.starts_with("it uses ");

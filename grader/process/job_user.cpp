@@ -46,7 +46,7 @@ uid_t lease_user(const Descriptor& leases) {
 
 bool give_folder(const std::filesystem::path& folder, uid_t owner) {
   std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, ignored)) {
     if (::lchown(entry.path().c_str(), owner, owner) != 0) return false;
   }
   return ::chown(folder.c_str(), owner, owner) == 0 && ::chmod(folder.c_str(), S_IRWXU) == 0;

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 #include <optional>
 
 #include "device/target.hpp"
 #include "process/parallel.hpp"
+#include "process/ulimits.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
@@ -20,6 +20,7 @@
 #include "toolchain/program.hpp"
 #include "toolchain/ptx_link.hpp"
 #include "toolchain/ptxas.hpp"
+#include "toolchain/tool_failure.hpp"
 
 namespace workbook {
 namespace {
@@ -85,25 +86,17 @@ bool shares_device_code(const Built& built, const SourceSet& sources) {
           built.output.find("is treated as a static definition") != std::string::npos);
 }
 
-/// Whether the tool was killed, or reports that a program which it ran was.
-bool was_killed(const ProcessResult& result) {
-  const Words lines = split_lines(result.output);
-  return result.exit_status == 128 + SIGKILL ||
-         std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
-           return line == "Killed" || line.starts_with("g++: fatal error: Killed signal") ||
-                  (line.starts_with("nvcc error") && line.ends_with("(Kill signal)"));
-         });
-}
-
-enum class Goal { ptx, executable, executable_with_linked_device_code };
+enum class Goal { ptx, executable };
+enum class DeviceCode { apart, linked };
 
 class Builder {
  public:
   Builder(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
-          const std::string& trailer, Goal goal)
+          const std::string& trailer, Goal goal, DeviceCode device_code)
       : request_(request),
         sources_(sources),
         goal_(goal),
+        device_code_(device_code),
         directory_(request, sources, trailer),
         is_system_package_(toolkit.is_system_package()),
         nvcc_(directory_.add_program(toolkit.nvcc)) {
@@ -123,7 +116,7 @@ class Builder {
   }
 
  private:
-  bool links_device_code() const { return goal_ == Goal::executable_with_linked_device_code; }
+  bool links_device_code() const { return device_code_ == DeviceCode::linked; }
 
   static std::string made_from(const std::string& name, const char* ending) {
     return std::filesystem::path(name).replace_extension(ending);
@@ -193,6 +186,15 @@ class Builder {
   }
 
   void link_device_code() {
+    Words texts;
+    for (ModuleSource& module : built_.modules) texts.push_back(std::move(module.ptx));
+    built_.modules = {{link_ptx(texts)}};
+    write_file(directory_.path("linked.ptx"), built_.modules[0].ptx);
+    record_ptxas(assemble("linked.ptx"));
+    if (!built_.failed && goal_ == Goal::executable) register_linked_code(texts.size());
+  }
+
+  void register_linked_code(std::size_t units) {
     std::string object_files;
     for (const SourceCopy& unit : sources_.units()) {
       if (!unit.is_cuda()) continue;
@@ -201,16 +203,9 @@ class Builder {
     }
     write_file(directory_.path("linked.cpp"),
                fill_template(asset("toolchain/assets/register_linked.cpp.in"),
-                             {{"count", std::to_string(built_.modules.size())},
-                              {"object_files", object_files}}));
+                             {{"count", std::to_string(units)}, {"object_files", object_files}}));
     objects_.emplace_back("linked.o");
-    Words texts;
-    for (ModuleSource& module : built_.modules) texts.push_back(std::move(module.ptx));
-    built_.modules = {{link_ptx(texts)}};
-    write_file(directory_.path("linked.ptx"), built_.modules[0].ptx);
-    record_ptxas(assemble("linked.ptx"));
-    if (!built_.failed && run(nvcc("linked.ptx") + Words{"-fatbin"}))
-      run({host_compiler_, "-c", "linked.cpp"});
+    if (run(nvcc("linked.ptx") + Words{"-fatbin"})) run({host_compiler_, "-c", "linked.cpp"});
   }
 
   void link() {
@@ -242,6 +237,7 @@ class Builder {
 
   void record(const ProcessResult& result, const std::vector<Finding>& findings) {
     built_.output += result.output;
+    if (result.filled_scratch || ran_out_of_memory(result)) return record_lack_of_room(result);
     for (const Finding& finding : findings) {
       // A tool that succeeded met no error, whatever a #pragma message made it print.
       if (result.exit_status != 0 || finding.severity == Severity::note) {
@@ -250,16 +246,25 @@ class Builder {
     }
     if (result.exit_status == 0) return;
     built_.failed = true;
-    if (directory_.is_disk_full()) {
-      throw Error("the compiler ran out of disk space in " + directory_.path("").string());
+    if (!result.timed_out && has_error(findings)) return;
+    if (const std::string low = low_ulimits(); !low.empty()) {
+      throw Error(cause_of_stop(result) + "\n" + low);
     }
-    const bool met_limit = result.timed_out || result.filled_scratch;
-    if (!met_limit && was_killed(result)) {
-      throw Error("the compiler was killed, most likely because the machine ran out of memory");
-    }
-    if (!met_limit && has_error(findings)) return;
     built_.stopped = true;
     built_.findings.push_back({.kind = FindingKind::compile, .message = cause_of_stop(result)});
+  }
+
+  /// The source may well be right, and compile where there are no limits.
+  void record_lack_of_room(const ProcessResult& result) {
+    built_.failed = built_.stopped = true;
+    built_.findings.push_back(
+        {.kind = FindingKind::unsupported,
+         .message = result.filled_scratch
+                        ? "compiling wrote more than the limit allows"
+                        : fmt::format("the compiler needs more than the memory cap of {} MiB",
+                                      directory_.memory_limit() >> 20),
+         .advice = "Look for a huge array with an initialiser, or a template or a macro that "
+                   "expands without end."});
   }
 
   std::string cause_of_stop(const ProcessResult& result) const {
@@ -267,7 +272,6 @@ class Builder {
       return fmt::format("compiling took longer than the limit of {} seconds",
                          (request_.sandboxed ? kSandboxedToolTimeLimit : kToolTimeLimit).count());
     }
-    if (result.filled_scratch) return "compiling wrote more than the limit allows";
     const Words lines = split_lines(trim(result.output));
     const std::string words =
         lines.empty() ? fmt::format("status {}", result.exit_status) : lines.back();
@@ -277,6 +281,7 @@ class Builder {
   const CompileRequest& request_;
   const SourceSet& sources_;
   Goal goal_;
+  DeviceCode device_code_;
   BuildDirectory directory_;
   bool is_system_package_;
   std::string nvcc_, host_compiler_;
@@ -285,22 +290,24 @@ class Builder {
   Built built_;
 };
 
+Built build_for(Goal goal, const Toolkit& toolkit, const CompileRequest& request,
+                const SourceSet& sources, const std::string& trailer) {
+  Built built = Builder(toolkit, request, sources, trailer, goal, DeviceCode::apart).make();
+  if (!shares_device_code(built, sources)) return built;
+  return Builder(toolkit, request, sources, trailer, goal, DeviceCode::linked).make();
+}
+
 }  // namespace
 
 Built build(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
             const std::string& trailer) {
-  if (request.entry && request.entry->kind == Entry::Kind::kernel) {
-    return build_ptx(toolkit, request, sources, trailer);
-  }
-  Built built = Builder(toolkit, request, sources, trailer, Goal::executable).make();
-  if (!shares_device_code(built, sources)) return built;
-  return Builder(toolkit, request, sources, trailer, Goal::executable_with_linked_device_code)
-      .make();
+  const bool is_kernel = request.entry && request.entry->kind == Entry::Kind::kernel;
+  return build_for(is_kernel ? Goal::ptx : Goal::executable, toolkit, request, sources, trailer);
 }
 
 Built build_ptx(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
                 const std::string& trailer) {
-  return Builder(toolkit, request, sources, trailer, Goal::ptx).make();
+  return build_for(Goal::ptx, toolkit, request, sources, trailer);
 }
 
 Words build_options(const CompileRequest& request, const SourceSet& sources) {

@@ -38,8 +38,8 @@ struct CompileRequest {
   bool real_runtime = false;   ///< Link NVIDIA's runtime instead of the stand-in.
   /// nvcc --expt-relaxed-constexpr, which lets device code call constexpr host functions.
   bool relaxed_constexpr = true;
-  /// Confines the compiler, and lets a source include only files of its own folder, of `root` and
-  /// of `include_dirs`.
+  /// Confines the compiler, and lets a source include only the files of `root` and `include_dirs`,
+  /// and the headers of its own folder.
   bool sandboxed = false;
   /// Holds all of one student's files, if given. A path that climbs out of it stops there.
   std::filesystem::path root;

@@ -180,7 +180,8 @@ std::string unqualified_name(const std::string& name) {
 
 bool defines_function(const std::string& text, const std::string& name) {
   const std::string plain = unqualified_name(name);
-  return text.find(plain) != std::string::npos && definition_named(definitions_in({{{.text = text}}}), plain) != nullptr;
+  return text.find(plain) != std::string::npos &&
+         definition_named(definitions_in({{{.text = text}}}), plain) != nullptr;
 }
 
 SourceLine find_entry_line(const Entry& entry, const SourceSet& sources) {

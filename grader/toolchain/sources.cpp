@@ -18,6 +18,12 @@ namespace {
 
 constexpr std::size_t kMostSourceBytes = std::size_t{16} << 20, kMostSourceFiles = 1000;
 
+bool is_header(const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().native());
+  return ending == ".h" || ending == ".hh" || ending == ".hpp" || ending == ".hxx" ||
+         ending.starts_with(".cu") || ending == ".inc" || ending == ".inl";
+}
+
 /// nvcc tells the language by the ending.
 std::string unit_ending(const std::filesystem::path& path) {
   const std::string ending = lower_case(path.extension().native());
@@ -151,11 +157,16 @@ class SourceCollector {
   /// The student chooses the name, and the grader reads the file outside the sandbox.
   bool may_include(const std::filesystem::path& real) const {
     if (!request_.sandboxed) return true;
-    std::vector<std::filesystem::path> roots = request_.include_dirs;
-    for (const auto& source : request_.sources) roots.push_back(absolute(source).parent_path());
-    if (!request_.root.empty()) roots.push_back(request_.root);
-    return std::any_of(roots.begin(), roots.end(),
-                       [&](const auto& root) { return lies_within(real, root); });
+    if (lies_within(real, request_.root)) return true;
+    const std::filesystem::path own = absolute(request_.sources.front()).parent_path();
+    const bool is_given = std::ranges::any_of(request_.include_dirs, [&](const auto& folder) {
+      return folder != own && lies_within(real, folder);
+    });
+    // Outside a root, the source may lie among someone else's files.
+    return is_given ||
+           (is_header(real) && std::ranges::any_of(request_.sources, [&](const auto& source) {
+              return lies_within(real, absolute(source).parent_path());
+            }));
   }
 
   const CompileRequest& request_;

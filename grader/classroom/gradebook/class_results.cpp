@@ -19,7 +19,7 @@ struct AttentionWords {
 const AttentionWords& words_for(AttentionItem::Kind kind) {
   using enum AttentionItem::Kind;
   static constexpr AttentionWords kAll[] = {
-      {machine_failure, "machine-failure", "Blank: the machine failed"},
+      {machine_failure, "machine-failure", "Blank: the machine or the course failed"},
       {unsupported, "unsupported", "Blank: the simulator cannot run it"},
       {ambiguous, "ambiguous", "Blank: several files could be the answer"},
       {late_unknown, "late-unknown", "Blank: the late penalty is not known"},
@@ -52,8 +52,12 @@ std::optional<std::pair<AttentionItem::Kind, std::string>> trouble_with(const Ce
   if (mark.overridden.given) return std::nullopt;
   if (!mark.failure.empty()) return {{AttentionItem::Kind::machine_failure, mark.failure}};
   if (!mark.unsupported.empty()) return {{AttentionItem::Kind::unsupported, mark.unsupported}};
-  if (mark.waits_for_gpu) return {{AttentionItem::Kind::needs_gpu, fmt::format("The other parts earn {}.", mark_text(mark.graded_points))}};
-  if (!mark.missing_header.empty()) return {{AttentionItem::Kind::missing_header, mark.missing_header}};
+  if (mark.waits_for_gpu)
+    return {{AttentionItem::Kind::needs_gpu,
+             fmt::format("The other parts earn {}.{}", mark_text(mark.graded_points),
+                         mark.why_untimed.empty() ? "" : " Not timed: " + mark.why_untimed)}};
+  if (!mark.missing_header.empty())
+    return {{AttentionItem::Kind::missing_header, mark.missing_header}};
   switch (mark.answer.state) {
     case AnswerFile::State::missing:
       return {{AttentionItem::Kind::missing, mark.answer.problem}};
@@ -140,7 +144,9 @@ std::vector<AttentionItem> attention_items(const ClassResults& results,
   for (const StudentMarks& marks : results.students) {
     const Student& student = marks.student;
     for (const CellMark& mark : marks.cells) {
-      if (!mark.answer.misnamed.empty()) attention.push_back({AttentionItem::Kind::misnamed, student.id, mark.cell.id, mark.answer.misnamed});
+      if (!mark.answer.misnamed.empty())
+        attention.push_back(
+            {AttentionItem::Kind::misnamed, student.id, mark.cell.id, mark.answer.misnamed});
       const auto trouble = trouble_with(mark);
       if (!trouble) continue;
       const bool is_explained = marks.is_absent() || marks.is_excused();
@@ -156,7 +162,8 @@ std::vector<AttentionItem> attention_items(const ClassResults& results,
     add_likenesses(results, i, attention);
     if (!none_compiles(results, i)) continue;
     attention.push_back({AttentionItem::Kind::none_compiles, "", results.scheme.cells[i].id,
-                         "Check the entry's signature, the course's headers and the compiler before you return these marks."});
+                         "Check the entry's signature, the course's headers and the compiler "
+                         "before you return these marks."});
   }
   for (const std::string& file : strays)
     attention.push_back({AttentionItem::Kind::stray, "", "", file});

@@ -23,7 +23,8 @@ std::map<std::string, std::string> files_of_answer(StudentMarks marks, const Cel
   std::map<std::string, std::string> files;
   for (const std::filesystem::path& file : files_below(scratch.path())) {
     const std::string name = file.lexically_relative(scratch.path());
-    files[name.starts_with("exercises/") ? name.substr(name.find('/') + 1) : name] = read_text(file);
+    files[name.starts_with("exercises/") ? name.substr(name.find('/') + 1) : name] =
+        read_text(file);
   }
   return files;
 }

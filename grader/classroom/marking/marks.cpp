@@ -56,7 +56,8 @@ void CellMark::summarise(const CellResult& result) {
       if (finding.kind == FindingKind::unsupported && unsupported.empty()) {
         unsupported = finding.message;
       }
-      if (finding.kind == FindingKind::compile && finding.message.ends_with("No such file or directory"))
+      if (finding.kind == FindingKind::compile &&
+          finding.message.ends_with("No such file or directory"))
         missing_header = finding.message;
       const bool is_rule = finding.kind == FindingKind::rule && !finding.advice.empty();
       seen.insert(is_rule ? gist_of_rule(finding.advice) : std::string(name_of(finding.kind)));

@@ -31,6 +31,7 @@ struct CellMark {
   std::string failure;              ///< Why the machine gave no result.
   Override overridden;
   bool waits_for_gpu = false;  ///< `graded_points` lack those for time.
+  std::string why_untimed;     ///< When a GPU was asked for.
   std::string missing_header;  ///< The compiler's words.
 
   /// Takes the verdict, the points and the faults.

@@ -73,7 +73,8 @@ void Memory::replace_main(const std::filesystem::path& path, const Download& dow
                           const std::vector<Cell>& cells) {
   main = {.paths = {path}, .strays = download.strays};
   for (const auto& [student, answers, files] : download.submissions) {
-    KeptWork& work = main.students[student.id] = {student, download.names.at(student.id), {}, files.front()};
+    KeptWork& work =
+        main.students[student.id] = {student, download.names.at(student.id), {}, files.front()};
     for (std::size_t i = 0; i < cells.size(); ++i) work.answers[cells[i].id] = {answers[i]};
   }
 }

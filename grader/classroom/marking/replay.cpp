@@ -44,7 +44,8 @@ StoredReport read_stored_report(const fs::path& file) {
 }
 
 /// Nothing once the report has left its marking's folder.
-std::optional<StudentMarks> recorded_marks(const StoredReport& stored, const ReplayRequest& request) {
+std::optional<StudentMarks> recorded_marks(const StoredReport& stored,
+                                           const ReplayRequest& request) {
   const auto marking = marking_around(request.result);
   if (!marking) return std::nullopt;
   std::vector<Revision> revisions = ResultsFolder(*marking).revisions(stored.student);
@@ -61,7 +62,8 @@ std::uint64_t seed_for(const StoredReport& stored, const ReplayRequest& request)
 }
 
 /// Returns the answer's first file, with its headers and further files around it.
-fs::path source_for(const CellResult& cell, const StoredReport& stored, const Course& course, const ReplayRequest& request, const fs::path& source_root) {
+fs::path source_for(const CellResult& cell, const StoredReport& stored, const Course& course,
+                    const ReplayRequest& request, const fs::path& source_root) {
   const std::string& hash = cell.provenance.source_hash;
   const auto marking = request.source ? std::nullopt : marking_around(request.result);
   const StudentMarks marks = recorded_marks(stored, request).value_or(StudentMarks{});

@@ -12,6 +12,7 @@
 #include "report/json.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
+#include "storage/hash.hpp"
 
 // A field that a file lacks keeps its default, so older folders open after one is added.
 #define WORKBOOK_STORED NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
@@ -53,7 +54,7 @@ WORKBOOK_STORED(Column, name, points, is_assignment, due, zone, late, by_hand)
 WORKBOOK_STORED(Scheme, title, cells, columns, seed, compiler_version, grader_version)
 WORKBOOK_STORED(Override, given, points, reason)
 WORKBOOK_STORED(CellMark, cell, answer, result_key, verdict, graded_points, faults, unsupported,
-                failure, overridden, waits_for_gpu, missing_header)
+                failure, overridden, waits_for_gpu, why_untimed, missing_header)
 WORKBOOK_STORED(Adjustment, kind, name, reason, points, max_points, blank, assignment)
 WORKBOOK_STORED(StudentMarks, student, cells, seed, compiler_version, grader_version, adjustments)
 WORKBOOK_STORED(Revision, time, marks)
@@ -134,7 +135,9 @@ std::optional<CellResult> ResultsFolder::result(const std::string& key) const {
   const std::filesystem::path file = root_ / "results" / (key + ".json");
   if (!exists(file)) return std::nullopt;
   try {
-    Report stored = report::report_from_json(read_file(file), file.string());
+    const std::string text = read_file(file);
+    if (breaks_own_hash(text)) return std::nullopt;
+    Report stored = report::report_from_json(text, file.string());
     if (stored.cells.size() == 1) return std::move(stored.cells.front());
   } catch (const Error&) {
     // The file is damaged, as after a power cut. A newer grader's results have other keys, so they
@@ -145,7 +148,8 @@ std::optional<CellResult> ResultsFolder::result(const std::string& key) const {
 
 void ResultsFolder::store(const std::string& key, const CellResult& result) const {
   const Report stored{.seed = 0, .cells = {result}, .seed_is_secret = true};
-  write_file(root_ / "results" / (key + ".json"), report::to_json(stored), kOwnerOnly);
+  write_file(root_ / "results" / (key + ".json"), with_own_hash(report::to_json(stored)),
+             kOwnerOnly);
 }
 
 std::vector<Revision> ResultsFolder::revisions(const std::string& student) const {

@@ -64,8 +64,7 @@ Scheme make_scheme(const Course& course, const std::vector<Cell>& cells,
   Column all{.name = scheme.title, .is_assignment = false};
   for (const Cell& cell : cells) {
     scheme.cells.push_back({cell.id, cell.title, cell.max_points, cell.has_hidden_cases,
-                            cell.spec_hash,
-                            text_hash_of(cell, cell.solution)});
+                            cell.spec_hash, text_hash_of(cell, cell.solution)});
     all.points.push_back(cell.max_points);
   }
   for (const Assignment& assignment : assignments) {

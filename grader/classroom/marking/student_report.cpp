@@ -24,7 +24,8 @@ std::string notice_for(const CellMark& mark) {
   }
   const std::string taken = mark.answer.misnamed.empty() ? "" : mark.answer.misnamed + " ";
   if (mark.points()) return std::string(trim(taken + mark.answer.problem));
-  if (mark.waits_for_gpu && mark.unsupported.empty()) return taken + "The points for time are still to come: they are measured on a GPU.";
+  if (mark.waits_for_gpu && mark.unsupported.empty())
+    return taken + "The points for time are still to come: they are measured on a GPU.";
   // The failure's own words may tell of hidden cases or the instructor's files.
   const std::string cause =
       mark.answer.problem.empty() ? "The grader could not judge this answer." : mark.answer.problem;

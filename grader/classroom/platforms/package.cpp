@@ -33,8 +33,10 @@ std::string prairielearn_question(const std::vector<Cell>& cells) {
   for (const Cell& cell : cells) {
     nlohmann::json files;
     for (const std::string& name : cell.files)
-      files.push_back({{"name", std::filesystem::path(name).filename()}, {"text", read_text(answer_folder(cell.stub) / name)}});
-    values["cells"].push_back({{"id", cell.id}, {"files", files},
+      files.push_back({{"name", std::filesystem::path(name).filename()},
+                       {"text", read_text(answer_folder(cell.stub) / name)}});
+    values["cells"].push_back({{"id", cell.id},
+                               {"files", files},
                                {"title", cell.title},
                                {"summary", cell.summary},
                                {"stub", read_text(cell.stub)}});

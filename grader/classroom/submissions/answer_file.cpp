@@ -35,7 +35,8 @@ std::string text_hash_of(std::string_view bytes) { return sha256(trim(decode_tex
 std::string text_hash_of(const Cell& cell, const std::filesystem::path& first_file) {
   if (!exists(first_file)) return "";
   std::vector<std::string> hashes;
-  for (const std::filesystem::path& file : answer_files(cell, first_file, cell.stub)) hashes.push_back(text_hash_of(read_file(file)));
+  for (const std::filesystem::path& file : answer_files(cell, first_file, cell.stub))
+    hashes.push_back(text_hash_of(read_file(file)));
   return joint_hash(hashes);
 }
 
@@ -43,13 +44,15 @@ std::string joint_hash(const std::vector<std::string>& hashes) {
   return hashes.size() == 1 ? hashes.front() : sha256(join(hashes, " "));
 }
 
-void lay_out(const AnswerFile& answer, const std::string& cell, const std::filesystem::path& sources, const std::filesystem::path& root) {
+void lay_out(const AnswerFile& answer, const std::string& cell,
+             const std::filesystem::path& sources, const std::filesystem::path& root) {
   std::map<std::string, std::string> files = answer.others;
   files[answer_name(cell)] = answer.source_hash;
   for (const auto& [path, hash] : files) {
     const std::string bytes = read_file(kept_source(sources, hash));
     if (sha256(bytes) != hash) {
-      throw Error(fmt::format("{} is damaged: mark its download again", kept_source(sources, hash).string()));
+      throw Error(fmt::format("{} is damaged: mark its download again",
+                              kept_source(sources, hash).string()));
     }
     write_file(root / path, bytes);
   }

@@ -44,6 +44,7 @@ std::string joint_hash(const std::vector<std::string>& hashes);
 
 /// Writes the answer's files under `root`, by the names that findings give them. Throws Error if
 /// `sources` has lost or damaged one.
-void lay_out(const AnswerFile& answer, const std::string& cell, const std::filesystem::path& sources, const std::filesystem::path& root);
+void lay_out(const AnswerFile& answer, const std::string& cell,
+             const std::filesystem::path& sources, const std::filesystem::path& root);
 
 }  // namespace workbook::classroom

@@ -29,7 +29,8 @@ constexpr std::uint64_t kMostOtherBytes = std::uint64_t{32} << 20;
 
 bool has_source_suffix(const std::string& name) {
   const std::string ending = lower_case(std::filesystem::path(name).extension().native());
-  return lower_case(name).find(".cu") != std::string::npos || is_source_file(name) || ending == ".h" || ending == ".hpp";
+  return lower_case(name).find(".cu") != std::string::npos || is_source_file(name) ||
+         ending == ".h" || ending == ".hpp";
 }
 
 }  // namespace
@@ -52,7 +53,8 @@ void AnswerFinder::add(const TreeEntry& entry, const TreePath& path, int depth) 
 
 void AnswerFinder::add_source(const TreeEntry& entry, const TreePath& path) {
   if (handed_.files.size() >= kMostSources) {
-    unreadable_part_ = fmt::format("The submission has more than the limit of {} files", kMostSources);
+    unreadable_part_ =
+        fmt::format("The submission has more than the limit of {} files", kMostSources);
     return;
   }
   HandedFile& file = handed_.files.emplace_back(HandedFile{path});
@@ -73,7 +75,8 @@ void AnswerFinder::add_if_text(const TreeEntry& entry, const TreePath& path) {
   try {
     const std::string content = entry.read(kLargestOther);
     other_bytes_ -= kLargestOther - std::max<std::size_t>(content.size(), kEntryCost);
-    if (decode_text(content).find('\0') == std::string::npos) handed_.files.push_back({path, handed_.keep(content)});
+    if (decode_text(content).find('\0') == std::string::npos)
+      handed_.files.push_back({path, handed_.keep(content)});
   } catch (const Error&) {  // Too large, or damaged. If it is a header, the compiler will miss it.
   }
 }
@@ -108,15 +111,19 @@ void AnswerFinder::spend(std::uint64_t bytes) {
 }
 
 AnswerFile AnswerFinder::why_missing(const HandedFiles& handed, const std::string& cell) const {
-  if (!unreadable_part_.empty()) return {.state = AnswerFile::State::unreadable, .problem = unreadable_part_ + "."};
+  if (!unreadable_part_.empty())
+    return {.state = AnswerFile::State::unreadable, .problem = unreadable_part_ + "."};
   std::vector<std::string> others;
   for (const HandedFile& file : handed.files) {
-    if (lower_case(file.path.back()).find(".cu") == std::string::npos || cell_of_file(file.path.back(), search_->all_cells) || handed.is_the_workbooks(file)) continue;
+    if (lower_case(file.path.back()).find(".cu") == std::string::npos ||
+        cell_of_file(file.path.back(), search_->all_cells) || handed.is_the_workbooks(file))
+      continue;
     if (!file.problem.empty()) return unreadable(file);
     if (others.size() < kMostNamed) others.push_back(file.shown());
   }
   const std::string words = fmt::format("The submission has no file named {}.cu.", cell);
-  return {.problem = others.empty() ? words : fmt::format("{} It has {}.", words, join(others, ", "))};
+  return {.problem =
+              others.empty() ? words : fmt::format("{} It has {}.", words, join(others, ", "))};
 }
 
 HandedFiles AnswerFinder::sorted() const {
@@ -128,7 +135,8 @@ HandedFiles AnswerFinder::sorted() const {
 std::vector<HandedFile> AnswerFinder::own_files() const {
   const HandedFiles handed = sorted();
   std::vector<HandedFile> own;
-  std::ranges::copy_if(handed.files, std::back_inserter(own), [&](const HandedFile& file) { return !handed.is_the_workbooks(file); });
+  std::ranges::copy_if(handed.files, std::back_inserter(own),
+                       [&](const HandedFile& file) { return !handed.is_the_workbooks(file); });
   return own;
 }
 
@@ -137,7 +145,8 @@ std::vector<AnswerFile> AnswerFinder::answers() const {
   std::vector<AnswerFile> all;
   for (const Cell& cell : search_->wanted) {
     const AnswerFile answer = choose_answer(handed, cell, search_->all_cells);
-    all.push_back(answer.state == AnswerFile::State::missing ? why_missing(handed, cell.id) : answer);
+    all.push_back(answer.state == AnswerFile::State::missing ? why_missing(handed, cell.id)
+                                                             : answer);
   }
   return all;
 }

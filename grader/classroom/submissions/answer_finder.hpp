@@ -21,7 +21,8 @@ struct AnswerSearch {
 
 class AnswerFinder {
  public:
-  explicit AnswerFinder(const AnswerSearch& search) : search_(&search), handed_{.sources = search.sources} {}
+  explicit AnswerFinder(const AnswerSearch& search)
+      : search_(&search), handed_{.sources = search.sources} {}
 
   /// Looks at a file or folder, whose place in the submission is `path`, and into an archive.
   void add(const TreeEntry& entry, const TreePath& path) { add(entry, path, 0); }

@@ -36,7 +36,8 @@ class AnswerLayout {
     const HandedFile* origin = nullptr;
   };
 
-  void add_header(const HandedFile& includer, const std::string& from, const std::string& name, bool quoted);
+  void add_header(const HandedFile& includer, const std::string& from, const std::string& name,
+                  bool quoted);
   const HandedFile* find_header(const HandedFile& includer, const std::string& name, bool quoted);
   bool is_free(const std::string& place) const;
 

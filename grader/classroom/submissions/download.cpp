@@ -121,7 +121,8 @@ Download read_download(const std::filesystem::path& root, const AnswerSearch& se
   }
 
   for (const auto& [id, handed] : by_id) {
-    download.submissions.push_back({handed.first, handed.second.answers(), {handed.second.own_files()}});
+    download.submissions.push_back(
+        {handed.first, handed.second.answers(), {handed.second.own_files()}});
   }
   give_safe_ids(download);
   return download;

@@ -39,14 +39,20 @@ const HandedFile* HandedFiles::at(const TreePath& path) const {
   return found != files.end() && found->path == path ? &*found : nullptr;
 }
 
-std::vector<const HandedFile*> HandedFiles::like(const std::string& name, const TreePath& from) const {
+std::vector<const HandedFile*> HandedFiles::like(const std::string& name,
+                                                 const TreePath& from) const {
   const TreePath wanted = split(lower_case(name), '/');
   std::vector<const HandedFile*> best;
   std::pair<std::ptrdiff_t, std::ptrdiff_t> best_fit;
   for (const HandedFile& file : files) {
     if (!is_upload_of(file.path.back(), wanted.back()) || is_the_workbooks(file)) continue;
-    const auto same_folder = [](const std::string& a, const std::string& b) { return lower_case(a) == b; };
-    const std::pair fit(std::mismatch(file.path.rbegin() + 1, file.path.rend(), wanted.rbegin() + 1, wanted.rend(), same_folder).first - file.path.rbegin(),
+    const auto same_folder = [](const std::string& a, const std::string& b) {
+      return lower_case(a) == b;
+    };
+    const std::pair fit(std::mismatch(file.path.rbegin() + 1, file.path.rend(), wanted.rbegin() + 1,
+                                      wanted.rend(), same_folder)
+                                .first -
+                            file.path.rbegin(),
                         std::ranges::mismatch(file.path, from).in1 - file.path.begin());
     if (fit > best_fit) best.clear();
     if (fit >= best_fit) best.push_back(&file);
@@ -62,7 +68,8 @@ bool HandedFiles::is_the_workbooks(const HandedFile& file) const {
     TreePath exercises(file.path.begin(), folder);
     exercises.emplace_back("exercises");
     const auto next = std::ranges::lower_bound(files, exercises, {}, &HandedFile::path);
-    if (next != files.end() && std::ranges::mismatch(exercises, next->path).in1 == exercises.end()) return true;
+    if (next != files.end() && std::ranges::mismatch(exercises, next->path).in1 == exercises.end())
+      return true;
   }
   return false;
 }

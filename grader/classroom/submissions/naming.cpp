@@ -41,7 +41,9 @@ std::optional<DownloadName> parse_quiz_name(const std::vector<std::string>& word
     const std::string whose = joined_words(words, 0, at);
     const std::size_t id = whose.find_last_not_of(kDigits) + 1;
     if (id == whose.size()) break;
-    Student student{.name = whose.substr(0, id), .origin = Student::Origin::canvas, .platform_id = whose.substr(id)};
+    Student student{.name = whose.substr(0, id),
+                    .origin = Student::Origin::canvas,
+                    .platform_id = whose.substr(id)};
     student.id = student.name + "_" + student.platform_id;
     return DownloadName{student, joined_words(words, at + 3, words.size()), true};
   }
@@ -50,9 +52,11 @@ std::optional<DownloadName> parse_quiz_name(const std::vector<std::string>& word
 
 bool drop_uuid(std::string& stem) {
   constexpr std::string_view kForm = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-  if (stem.size() <= kForm.size() || !std::equal(kForm.rbegin(), kForm.rend(), stem.rbegin(), [](char form, unsigned char is) {
+  if (stem.size() <= kForm.size() ||
+      !std::equal(kForm.rbegin(), kForm.rend(), stem.rbegin(), [](char form, unsigned char is) {
         return form == 'x' ? std::isxdigit(is) != 0 : is == '-';
-      })) return false;
+      }))
+    return false;
   stem.resize(stem.size() - kForm.size());
   return true;
 }
@@ -119,7 +123,8 @@ bool is_upload_of(std::string_view name, const std::string& wanted) {
 bool may_be_source(std::string_view name) {
   constexpr std::string_view kEndings[] = {"", ".txt", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"};
   const std::filesystem::path lower = lower_case(name);
-  return lower.native().find(".cu") != std::string::npos || std::ranges::count(kEndings, lower.extension().native()) != 0;
+  return lower.native().find(".cu") != std::string::npos ||
+         std::ranges::count(kEndings, lower.extension().native()) != 0;
 }
 
 std::optional<std::string> cell_of_file(std::string_view name,

@@ -20,8 +20,8 @@ struct Student {
 };
 
 struct DownloadName {
-  Student student;   ///< Its `id` is not yet safe.
-  std::string file;  ///< As the student named it; empty when it names a folder or no file.
+  Student student;       ///< Its `id` is not yet safe.
+  std::string file;      ///< As the student named it; empty when it names a folder or no file.
   bool of_quiz = false;  ///< Canvas takes no feedback back under such a name.
 };
 

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "runtime/server/crash.hpp"
+#include "runtime/server/memory_limits.hpp"
 #include "runtime/server/program_channel.hpp"
 #include "runtime/server/session.hpp"
 #include "storage/files.hpp"
@@ -15,8 +16,6 @@
 namespace workbook::runtime {
 namespace {
 
-constexpr std::uint64_t kSandboxedAddressSpace = std::uint64_t{2} << 30;
-constexpr std::uint64_t kSandboxedSharedBytes = std::uint64_t{512} << 20;
 constexpr std::size_t kMostWrittenBytes = std::size_t{256} << 20, kMostWrittenFiles = 1000;
 /// A busy machine may keep a program waiting this many times as long as it runs.
 constexpr int kWaitingFactor = 4;
@@ -31,6 +30,7 @@ void set_up_input(const ProgramInput& input, const TemporaryFolder& scratch,
   create_directory(process.directory);
   for (const auto& [name, content] : input.files) write_file(process.directory / name, content);
   for (const std::string& folder : input.folders) create_directories(process.directory / folder);
+  if (process.confinement) process.confinement->needs_to_write = true;
   process.input = input.standard_input;
   process.merge_streams = false;
 }
@@ -66,7 +66,6 @@ ProcessRequest process_for(const Compiled& program, const HostRequest& request,
   process.merge_streams = !request.inherit_streams;
   process.output_limit = request.output_limit;
   if (request.program_input && scratch) set_up_input(*request.program_input, *scratch, process);
-  if (request.sandboxed) process.memory_limit = kSandboxedAddressSpace;
   return process;
 }
 
@@ -163,17 +162,19 @@ HostOutcome run_host_code(Device& device, const Compiled& program, const HostReq
   using namespace runtime;
   std::optional<TemporaryFolder> scratch;
   if (request.sandboxed || request.program_input) scratch.emplace();
-  SharedFile file(request.sandboxed ? kSandboxedSharedBytes : request.device_memory_bytes);
+  SharedFile file(shared_capacity(device, request));
   auto [our_end, its_end] = connected_sockets(SOCK_SEQPACKET);
   ProcessRequest process = process_for(program, request, scratch);
   process.descriptors = {its_end.get(), file.descriptor()};
+  if (request.sandboxed) process.memory_limit = address_space_limit(device);
   Child child(process);
   its_end.close();
 
   ProgramChannel channel(std::move(our_end), child, time_limits_for(request));
   Session session(device, program, request, channel, file);
-  session.serve();
+  serve_within_cap(session);
   if (!child.ended(std::chrono::seconds(1))) child.kill();
+  require_undisturbed(session, child.wait(), scratch);
   conclude(session, child.wait(), channel.ran_out_of_time());
   if (request.program_input && scratch)
     session.outcome.files = files_left_in(working_folder(*scratch));

@@ -16,12 +16,13 @@ using Found = std::map<std::string, std::string>;
 struct DownloadFixture {
   TemporaryFolder folder;
   std::filesystem::path root = folder.path() / "in";
-  AnswerSearch search{{"scan"}, {"scan", "scan-2"}, folder.path() / "sources"};
+  std::vector<Cell> cells{{{.id = "scan"}}};
+  AnswerSearch search{cells, {"scan", "scan-2"}, folder.path() / "sources"};
 
   /// For each student, the text of the answer, or else what is wrong.
   Found found(const std::filesystem::path& from) const {
     Found all;
-    for (const auto& [student, answers] : read_download(from, search).submissions) {
+    for (const auto& [student, answers, files] : read_download(from, search).submissions) {
       const AnswerFile& answer = answers.at(0);
       all[student.id] = answer.state == AnswerFile::State::found
                             ? read_file(kept_source(search.sources, answer.source_hash))

@@ -71,7 +71,12 @@ TEST_CASE("the schema has just the keys and words that the loader takes") {
   case_keys.merge(word_set(spec::kInvocationKeys));
   for (const std::string& key : word_set(spec::kWholeCellKeys)) entry_keys.erase(key);
   entry_keys.insert("name");
-  const std::pair<const char*, WordSet> sections[] = {{"entry", entry_keys}, {"program", word_set(spec::kProgramKeys)}, {"returns", word_set(spec::kReturnKeys)}, {"checker", word_set(spec::kCheckerKeys)}, {"time_mark", word_set(spec::kTimeMarkKeys)},{"plant", word_set(spec::kPlantKeys)},
+  const std::pair<const char*, WordSet> sections[] = {{"entry", entry_keys},
+                                                      {"program", word_set(spec::kProgramKeys)},
+                                                      {"returns", word_set(spec::kReturnKeys)},
+                                                      {"checker", word_set(spec::kCheckerKeys)},
+                                                      {"time_mark", word_set(spec::kTimeMarkKeys)},
+                                                      {"plant", word_set(spec::kPlantKeys)},
                                                       {"range", word_set(spec::kRangeKeys)},
                                                       {"parameter", word_set(spec::kParameterKeys)},
                                                       {"fill", word_set(spec::kFillKeys)},
