@@ -159,8 +159,9 @@ CompiledSource::CompiledSource(const Toolkit& toolkit, const Cell& cell,
       line_table(program, request.sandboxed),
       debug_build(toolkit, request) {
   for (const auto& file : program.texts) {
-    const bool is_the_courses = std::ranges::any_of(
-        cell.include_dirs, [&](const auto& folder) { return lies_within(file.first, folder); });
+    const bool is_the_courses = std::ranges::any_of(cell.include_dirs, [&](const auto& folder) {
+      return lies_within(program.origins.at(file.first), folder);
+    });
     if (is_the_courses) continue;
     for (std::string& token : source_tokens(file.second)) tokens.push_back(std::move(token));
   }

@@ -147,7 +147,10 @@ Compiled compile(const Toolkit& toolkit, const CompileRequest& request) {
   std::optional<Compiled> compiled = load_result(cached);
   if (!compiled) compiled = compile_afresh(toolkit, request, sources, trailer, cached);
   compiled->files = sources.shown_by_label();
-  for (const SourceCopy& file : sources.files) compiled->texts[file.shown] = file.text;
+  for (const SourceCopy& file : sources.files) {
+    compiled->texts[file.shown] = file.text;
+    compiled->origins[file.shown] = file.origin;
+  }
   for (ModuleSource& module : compiled->modules) module.files = compiled->files;
   return std::move(*compiled);
 }

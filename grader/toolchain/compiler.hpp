@@ -61,6 +61,7 @@ struct Compiled {
   std::filesystem::path executable;
   std::map<std::string, std::string> files;  ///< As in ModuleSource, for all sources and headers.
   std::map<std::string, std::string> texts;  ///< Of those files, as UTF-8, by the path to show.
+  std::map<std::string, std::filesystem::path> origins;  ///< Where each of those lies.
 
   bool ok() const { return !has_error(findings); }
 };

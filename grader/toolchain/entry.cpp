@@ -173,13 +173,13 @@ std::optional<std::string> take_kernel_symbol(std::string& ptx) {
   return symbol;
 }
 
-std::string unqualified_name(const std::string& name) {
+std::string bare_entry_name(const std::string& name) {
   const std::string plain = name.substr(0, name.find('<'));
   return plain.substr(plain.rfind(':') + 1);
 }
 
 bool defines_function(const std::string& text, const std::string& name) {
-  const std::string plain = unqualified_name(name);
+  const std::string plain = bare_entry_name(name);
   return text.find(plain) != std::string::npos &&
          definition_named(definitions_in({{{.text = text}}}), plain) != nullptr;
 }

@@ -27,7 +27,7 @@ SourceLine find_entry_line(const Entry& entry, const SourceSet& sources);
 Finding unbound_entry(const Entry& entry, const SourceSet& sources);
 
 /// "scale" of "lab::scale<float>".
-std::string unqualified_name(const std::string& name);
+std::string bare_entry_name(const std::string& name);
 
 /// Judged from the tokens alone, so a macro can fool it.
 bool defines_function(const std::string& text, const std::string& name);

@@ -74,8 +74,8 @@ class SourceCollector {
                   const std::string& ending) {
     const std::size_t index = set_.files.size();
     const std::string stem = std::filesystem::path(shown).stem().string().substr(0, 40);
-    set_.files.push_back({fmt::format("{}-{}{}", index, plain_name(stem), ending), shown});
-    origins_.push_back(path);
+    set_.files.push_back(
+        {fmt::format("{}-{}{}", index, plain_name(stem), ending), shown, "", path});
     std::error_code ignored;
     index_of_.emplace(weakly_canonical(path, ignored), index);
     return index;
@@ -90,7 +90,7 @@ class SourceCollector {
 
   void copy(std::size_t index) {
     std::error_code unreadable;
-    const std::uintmax_t bytes = file_size(origins_[index], unreadable);
+    const std::uintmax_t bytes = file_size(set_.files[index].origin, unreadable);
     total_bytes_ += unreadable ? 0 : bytes;
     if (total_bytes_ > kMostSourceBytes || index >= kMostSourceFiles) {
       return refuse(index,
@@ -98,7 +98,7 @@ class SourceCollector {
                                 kMostSourceBytes >> 20, kMostSourceFiles),
                     "");
     }
-    const std::string original = read_text(origins_[index], kMostSourceBytes);
+    const std::string original = read_text(set_.files[index].origin, kMostSourceBytes);
     if (original.find('\0') != std::string::npos || original.starts_with("{\\rtf") ||
         original.starts_with("%PDF")) {
       return refuse(index, "this is not a plain text file",
@@ -128,14 +128,14 @@ class SourceCollector {
     if (request_.sandboxed || request_.copies_only) return;
     std::vector<std::filesystem::path>& folders = set_.fallback_dirs;
     if (folders.empty()) folders = request_.include_dirs;
-    const std::filesystem::path own = absolute(origins_[includer]).parent_path();
+    const std::filesystem::path own = absolute(set_.files[includer].origin).parent_path();
     if (std::count(folders.begin(), folders.end(), own) == 0) folders.insert(folders.begin(), own);
   }
 
   std::optional<std::size_t> find_header(std::size_t includer, const std::string& name,
                                          bool quoted) {
     std::vector<std::filesystem::path> folders = request_.include_dirs;
-    if (quoted) folders.insert(folders.begin(), origins_[includer].parent_path());
+    if (quoted) folders.insert(folders.begin(), set_.files[includer].origin.parent_path());
     for (std::size_t i = 0; i < folders.size(); ++i) {
       std::error_code missing;
       const std::filesystem::path path =
@@ -171,7 +171,6 @@ class SourceCollector {
 
   const CompileRequest& request_;
   SourceSet set_;
-  std::vector<std::filesystem::path> origins_;  ///< Of each of `set_.files`.
   std::map<std::filesystem::path, std::size_t> index_of_;
   std::uintmax_t total_bytes_ = 0;
 };

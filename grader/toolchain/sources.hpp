@@ -17,6 +17,7 @@ struct SourceCopy {
   std::string name;   ///< Plain and unique, such as "0-saxpy.cu".
   std::string shown;  ///< As the student names it.
   std::string text;   ///< UTF-8, line for line the original, and including the other copies.
+  std::filesystem::path origin;
 
   /// What the compiler takes its path to be, in diagnostics and line tables, wherever it is built.
   std::string label() const { return "/workbook/" + name; }

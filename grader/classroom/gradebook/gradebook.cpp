@@ -20,7 +20,7 @@ bool any_student_from(const std::vector<Student>& students, Student::Origin orig
 Gradebook::Gradebook(const GradebookRequest& request, const Download& download,
                      const Scheme& scheme)
     : present_(download.submissions.size()), download_names_(download.names) {
-  for (const auto& [student, answers] : download.submissions) {
+  for (const auto& [student, answers, files] : download.submissions) {
     students_.push_back(student);
     arrivals_[student.id] =
         download.added.contains(student.id) ? Arrival::added : Arrival::in_download;

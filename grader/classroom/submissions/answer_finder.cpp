@@ -98,7 +98,8 @@ void AnswerFinder::add_archive(const TreeEntry& entry, const TreePath& path, int
     });
   } catch (const Error& error) {
     if (!unreadable_part_.empty()) return;
-    unreadable_part_ = fmt::format("{} cannot be unpacked: {}", shown_path(path), error.what());
+    unreadable_part_ =
+        fmt::format("{} cannot be unpacked: {}", shown_tree_path(path), error.what());
   }
 }
 

@@ -122,8 +122,8 @@ bool AnswerLayout::defines(const std::string& function) const {
 
 bool AnswerLayout::mentions(const std::string& function) const {
   return std::ranges::any_of(placed_, [&](const Placed& each) {
-    return std::ranges::count(code_tokens(each.text), unqualified_name(function),
-                              &CppToken::text) != 0;
+    return std::ranges::count(code_tokens(each.text), bare_entry_name(function), &CppToken::text) !=
+           0;
   });
 }
 

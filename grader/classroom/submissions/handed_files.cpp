@@ -14,11 +14,11 @@
 
 namespace workbook::classroom {
 
-std::string shown_path(const TreePath& path) {
+std::string shown_tree_path(const TreePath& path) {
   return terminal_safe_line(utf8_prefix(join(path, "/"), 300));
 }
 
-std::string HandedFile::shown() const { return shown_path(path); }
+std::string HandedFile::shown() const { return shown_tree_path(path); }
 
 std::string HandedFiles::text_of(const HandedFile& file) const {
   return file.hash.empty() ? "" : read_text(kept_source(sources, file.hash));

@@ -34,6 +34,6 @@ struct HandedFiles {
   bool is_the_workbooks(const HandedFile& file) const;
 };
 
-std::string shown_path(const TreePath& path);
+std::string shown_tree_path(const TreePath& path);
 
 }  // namespace workbook::classroom

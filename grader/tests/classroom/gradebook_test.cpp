@@ -26,11 +26,11 @@ struct MarkedPair {
     return {file, students, results.scheme};
   }
 
-  Overrides overrides(std::string_view rows) const {
+  auto overrides(std::string_view rows) const {
     write_file(file, "Reason, Points ,Cell,Student\n" + std::string(rows));
     Overrides read;
     read_overrides(file, students, results.scheme, read);
-    return read;
+    return read.points;
   }
 
   std::vector<Student> students;
@@ -113,7 +113,7 @@ TEST_CASE("a rule that is broken in several cases is one fault, and any unsuppor
 }
 
 TEST_CASE_FIXTURE(MarkedPair, "an override names its student by id, name or number") {
-  const Overrides expected{{"Ann Lee_7", {{"b-scan", {true, 8.5, "appeal"}}}}};
+  const decltype(Overrides::points) expected{{"Ann Lee_7", {{"b-scan", {true, 8.5, "appeal"}}}}};
   for (const char* row :
        {"appeal,8.5,b-scan,Ann Lee_7", "appeal,\"8,5\",B,ann lee ", "appeal,8.50,b,7,,"}) {
     CHECK(overrides(row) == expected);

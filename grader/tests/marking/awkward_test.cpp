@@ -15,12 +15,11 @@ constexpr const char* kPlus =
 
 std::string including(const std::string& name) { return "#include \"" + name + "\"\n"; }
 
-/// The course of examples/, marked by the same commands.
-ProcessResult mark_example(const SmallClass& lab, const std::string& cell,
-                           std::vector<std::string> more = {}) {
-  more.insert(more.begin(), {"mark", lab.submissions, "--out", "marks", "--cells", cell, "--course",
-                             source_dir() / "examples"});
-  return lab.run(more);
+/// From a copy of examples/, since a sandbox may close the course's folder to other users.
+ProcessResult mark_example(const SmallClass& lab, const std::string& cell) {
+  copy(source_dir() / "examples", lab.root / "examples", std::filesystem::copy_options::recursive);
+  return lab.run(
+      {"mark", lab.submissions, "--out", "marks", "--cells", cell, "--course", "examples"});
 }
 
 std::string example_file(const std::string& path) {
@@ -131,6 +130,14 @@ TEST_CASE_FIXTURE(SmallClass, "an answer of several files is marked however it i
       result.output, result.errors);
 }
 
+TEST_IN_EACH_SANDBOX("a whole program reads and writes its files") {
+  const SmallClass lab;
+  lab.hand_in("ann", example_file("solutions/row-sums.cu"), "row-sums");
+  const ProcessResult result = mark_example(lab, "row-sums");
+  REQUIRE_MESSAGE(result.exit_status == 0, result.output, result.errors);
+  CHECK(contains(lab.text("marks/grades.csv"), "ann,10,10,10"));
+}
+
 TEST_CASE_FIXTURE(SmallClass, "without a GPU the points for time leave a flagged blank") {
   hand_in("ann", example_file("solutions/fast-transpose.cu"), "fast-transpose");
   hand_in("bo", replace_all(example_file("solutions/fast-transpose.cu"), "tile[x][y]", "0"),
@@ -140,7 +147,7 @@ TEST_CASE_FIXTURE(SmallClass, "without a GPU the points for time leave a flagged
   CHECK(contains(text("marks/attention.csv"),
                  "ann,fast-transpose,needs-gpu,The other parts earn 16."));
   run({"autograde", "gradescope", submissions / "ann", "--results", "r.json", "--cells",
-       "fast-transpose", "--course", source_dir() / "examples"});
+       "fast-transpose", "--course", "examples"});
   CHECK(json("r.json")["score"] == 16);
 }
 
