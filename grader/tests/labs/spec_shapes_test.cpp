@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
+#include "course/case_plan.hpp"
 #include "course/random.hpp"
 #include "grading/incentives.hpp"
 #include "grading/text_comparison.hpp"
