@@ -9,7 +9,7 @@ install(TARGETS gpu_worker workbook_runtime
 install(DIRECTORY cells DESTINATION ${course} PATTERN .cache EXCLUDE)
 # Not exercises/, which may be filled in: `grader init` starts from each cell's stub.
 # A students' copy has no solutions and no docs.
-foreach(folder IN ITEMS solutions docs scripts .vscode)
+foreach(folder IN ITEMS solutions docs examples scripts .vscode)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder})
     install(DIRECTORY ${folder} DESTINATION ${course} USE_SOURCE_PERMISSIONS
             PATTERN .cache EXCLUDE REGEX "/scripts/build$" EXCLUDE)

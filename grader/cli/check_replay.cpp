@@ -6,6 +6,7 @@
 #include "classroom/marking/replay.hpp"
 #include "cli/invocation.hpp"
 #include "cli/marking_options.hpp"
+#include "cli/remembered.hpp"
 #include "cli/shared_options.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
@@ -51,13 +52,14 @@ int run_replay(const Arguments& arguments) {
     if (arguments.has(option))
       throw Error("--replay repeats what was done, so it takes no " + option);
   }
-  const Course course = open_course(arguments);
   classroom::ReplayRequest request{.result = chosen_path(arguments, "--replay").value(),
                                    .cells = arguments.list("CELL"),
                                    .source = chosen_path(arguments, "--file"),
                                    .seed_file = chosen_path(arguments, "--seed-file")};
-  request.sandboxed = insist_on_sandbox(
-      arguments, course, {classroom::marking_around(request.result).value_or(request.result)});
+  const auto marking = classroom::marking_around(request.result);
+  const Course course = marking ? marked_course(arguments, classroom::ResultsFolder(*marking))
+                                : open_course(arguments);
+  request.sandboxed = insist_on_sandbox(arguments, course, {marking.value_or(request.result)});
   std::FILE* stream = report_takes_standard_output(arguments) ? stderr : stdout;
 
   const TemporaryFolder sources;

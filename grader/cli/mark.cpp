@@ -10,6 +10,7 @@
 #include "cli/marking_text.hpp"
 #include "cli/remembered.hpp"
 #include "cli/shared_options.hpp"
+#include "process/ulimits.hpp"
 #include "report/terminal/layout.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
@@ -99,6 +100,7 @@ classroom::MarkRequest mark_request(const Arguments& typed, const Recalled& reca
 int run_mark(const Arguments& typed) {
   outlive_closed_pipes();
   refuse_bad_mark_usage(typed);
+  require_ulimits({});
   const Recalled recalled = recall_for_mark(typed);
   const Arguments& arguments = recalled.arguments;
   classroom::MarkRequest request = mark_request(typed, recalled);

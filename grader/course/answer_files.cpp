@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/decode.hpp"
 #include "text/strings.hpp"
 
 namespace workbook {
@@ -17,8 +18,15 @@ std::vector<std::filesystem::path> answer_files(const Cell& cell,
   for (const std::string& name : cell.files) {
     std::error_code absent;
     std::filesystem::path file = answer_folder(first_file) / name;
-    if (!is_regular_file(file, absent)) file = first_file.parent_path() / name;
-    if (!is_regular_file(file, absent) || file == first_file) file = answer_folder(base) / name;
+    const std::filesystem::path beside = first_file.parent_path() / name,
+                                stub = answer_folder(cell.stub) / name;
+    const bool is_own = is_regular_file(file, absent);
+    if (is_regular_file(beside, absent) && beside != first_file && first_file != cell.stub &&
+        (!is_own || read_text(file) == read_text(stub))) {
+      file = beside;
+    } else if (!is_own) {
+      file = answer_folder(base) / name;
+    }
     files.push_back(std::move(file));
   }
   return files;

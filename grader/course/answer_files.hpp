@@ -11,7 +11,8 @@ namespace workbook {
 
 std::filesystem::path answer_folder(const std::filesystem::path& first_file);
 
-/// The first file, then one for each of `cell.files`: from the answer's folder, else from beside
+/// The first file, then one for each of `cell.files`: from the answer's folder, unless that is
+/// the stub's as it was, else from beside
 /// the first file, else from the folder of the answer `base`.
 std::vector<std::filesystem::path> answer_files(const Cell& cell,
                                                 const std::filesystem::path& first_file,

@@ -97,6 +97,19 @@ void check_judging_names(const std::vector<Expression>& expressions, const Case&
   }
 }
 
+/// Where a file cannot give the sizes, its shape tells more than a missing variable does.
+void require_sizes(const Case& source, const Parameter& parameter) {
+  const Fill& fill = CasePlan{&source}.fill_of(parameter);
+  for (const Expression& size : parameter.size) {
+    if (fill.extents.empty() || !is_identifier(size.text) ||
+        find_variable(source.variables, size.text) != nullptr)
+      continue;
+    throw Error(fmt::format("{}: {} has {} dimensions and {} has {}, so give {} a value",
+                            fill.origin, fill.file.filename().string(), fill.extents.size(),
+                            parameter.name, parameter.size.size(), size.text));
+  }
+}
+
 /// A misspelt key of a case would otherwise be a new variable that changes nothing.
 void refuse_unused(const Case& source, const Cell& cell, const std::vector<Variable>& defaults,
                    const std::vector<Expression>& expressions) {
@@ -184,6 +197,7 @@ std::vector<Case> read_case(const Node& node, const Cell& cell,
     for (const Parameter& parameter : cell.parameters)
       add_missing(each.variables, sizes_from_file(parameter, CasePlan{&each}.fill_of(parameter)));
     add_missing(each.variables, defaults);
+    for (const Parameter& parameter : cell.parameters) require_sizes(each, parameter);
   }
   return cases;
 }

@@ -37,11 +37,9 @@ bool doing_nothing_passes(const Workload& workload) {
          file_findings(workload, {{kStdout, ""}}).empty();
 }
 
-SourceLine main_line(const Compiled& program) {
-  SourceSet sources;
-  for (const auto& [shown, text] : program.texts)
-    sources.files.push_back({.shown = shown, .text = text});
-  return find_entry_line({.name = "main"}, sources);
+bool is_the_courses(const Cell& cell, const std::filesystem::path& file) {
+  return std::ranges::any_of(cell.include_dirs,
+                             [&](const auto& folder) { return lies_within(file, folder); });
 }
 
 std::string capped_output(const std::string& printed) {
@@ -158,14 +156,13 @@ CompiledSource::CompiledSource(const Toolkit& toolkit, const Cell& cell,
     : program(compile(toolkit, request)),
       line_table(program, request.sandboxed),
       debug_build(toolkit, request) {
-  for (const auto& file : program.texts) {
-    const bool is_the_courses = std::ranges::any_of(cell.include_dirs, [&](const auto& folder) {
-      return lies_within(program.origins.at(file.first), folder);
-    });
-    if (is_the_courses) continue;
-    for (std::string& token : source_tokens(file.second)) tokens.push_back(std::move(token));
+  SourceSet own{.files = {{.shown = request.shown_as}}};
+  for (const auto& [shown, text] : program.texts) {
+    if (is_the_courses(cell, program.origins.at(shown))) continue;
+    own.files.push_back({.shown = shown, .text = text});
+    for (std::string& token : source_tokens(text)) tokens.push_back(std::move(token));
   }
-  if (cell.program && program.ok()) program.entry_line = main_line(program);
+  if (cell.program) program.entry_line = find_entry_line({.name = "main"}, own);
 }
 
 std::vector<std::pair<std::string, double>> shown_variables(const Workload& workload) {

@@ -72,23 +72,18 @@ class CrashNotice {
     action.sa_handler = on_tick;
     ::sigaction(SIGRTMIN, &action, nullptr);
     action.sa_handler = on_crash;
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS}) {
       struct sigaction before {};
       ::sigaction(signal, nullptr, &before);
       if (before.sa_handler == SIG_DFL) ::sigaction(signal, &action, nullptr);
     }
-    std::atexit(on_exit);
-    std::at_quick_exit(on_exit);
   }
 
   static void on_crash(int signal) {
-    if (of_thread != nullptr) exit_with_course_fault(of_thread->crashed_);
+    if (of_thread != nullptr)
+      exit_with_course_fault(signal == SIGSYS ? of_thread->exited_ : of_thread->crashed_);
     std::signal(signal, SIG_DFL);
     std::raise(signal);
-  }
-
-  static void on_exit() {
-    if (of_thread != nullptr) exit_with_course_fault(of_thread->exited_);
   }
 
   static void on_tick(int /*signal*/) {

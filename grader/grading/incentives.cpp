@@ -30,29 +30,33 @@ class IncentiveCheck {
         reference_(cell),
         stub_(run(cell.stub)) {}
 
-  std::vector<std::string> warnings;
+  std::optional<std::string> warning;  ///< The first that is found.
 
-  /// A rule that holds in some cases only makes those the hard part.
-  void weigh_rules() {
-    const Outcome model = run(cell_.solution);
+  /// A rule that holds in some cases only makes those the hard part. Of any other, the largest case
+  /// is taken for that, unless mistakes show where it is broken.
+  void weigh_rules(bool has_evidence) {
+    const auto largest = std::ranges::max_element(stub_, {}, &CaseRun::bytes);
     for (std::size_t index = 0; index < cell_.rules.size(); ++index) {
       const Rule& rule = cell_.rules[index];
-      if (!rule.when || rule.points) continue;
-      Outcome honest = model;
-      for (CaseRun& each : honest) {
-        if (!each.rules[index].applies) continue;
-        each.result.verdict = Verdict::fail;
-        each.result.findings.push_back({.kind = FindingKind::rule});
+      if (rule.points || (!rule.when && (has_evidence || rule.kind != Rule::Kind::measure)))
+        continue;
+      Outcome honest = stub_;
+      for (std::size_t i = 0; i < honest.size(); ++i) {
+        CaseRun& each = honest[i];
+        const bool hard = rule.when ? each.rules[index].applies : &stub_[i] == &*largest;
+        each.result.verdict = hard ? Verdict::fail : Verdict::pass;
+        each.result.findings.assign(hard ? 1 : 0, {.kind = FindingKind::rule});
+        for (RuleOutcome& outcome : each.rules) outcome.breach.clear();
       }
-      weigh(honest,
-            fmt::format("an answer that is right, but breaks the rule for `{}`,", rule.when.text));
+      weigh(honest, fmt::format("an answer that is right, but breaks rule {} {},", index + 1,
+                                rule.when ? "where " + rule.when.text : "in the largest case"));
     }
   }
 
   void weigh_mistakes(const std::vector<Mistake>& mistakes, bool all) {
     std::optional<std::pair<double, std::string>> shortcut, slip;
     for (const Mistake& mistake : mistakes) {
-      if (!all && !mistake.draws_rule) continue;
+      if (warning || (!all && !mistake.draws_rule)) continue;
       const Outcome outcome = run(mistake.file);
       const std::pair scored(points(outcome), mistake.file.filename().string());
       weigh(outcome, scored.second);
@@ -61,12 +65,12 @@ class IncentiveCheck {
       if (right && !keeps_rules) shortcut = std::min(shortcut.value_or(scored), scored);
       if (!right && keeps_rules && scored.first > 0) slip = std::max(slip.value_or(scored), scored);
     }
-    if (!shortcut || !slip || shortcut->first <= slip->first) return;
-    warnings.push_back(
-        fmt::format("giving up pays: {} keeps every rule, slips, and earns {} of {}, but {} skips "
-                    "a rule and earns {}. Give the rules more points",
-                    slip->second, format_number(slip->first), format_number(cell_.max_points),
-                    shortcut->second, format_number(shortcut->first)));
+    if (warning || !shortcut || !slip || shortcut->first <= slip->first) return;
+    warning = fmt::format(
+        "giving up pays: {} keeps every rule, slips, and earns {} of {}, but {} skips "
+        "a rule and earns {}. Give the rules more points",
+        slip->second, format_number(slip->first), format_number(cell_.max_points), shortcut->second,
+        format_number(shortcut->first));
   }
 
  private:
@@ -85,17 +89,17 @@ class IncentiveCheck {
   }
 
   void weigh(const Outcome& honest, const std::string& who) {
-    if (honest.size() != stub_.size()) return;
+    if (warning || honest.size() != stub_.size()) return;
     Outcome resigned = honest;
     for (std::size_t i = 0; i < honest.size(); ++i) {
       if (fails(honest[i]) && fails(stub_[i])) resigned[i] = stub_[i];
     }
     if (points(resigned) <= points(honest)) return;
-    warnings.push_back(
-        fmt::format("giving up pays: {} earns {} of {}, and would earn {} by doing nothing in the "
-                    "cases that it fails. Give the rule `points`, or those cases more `weight`",
-                    who, format_number(points(honest)), format_number(cell_.max_points),
-                    format_number(points(resigned))));
+    warning = fmt::format(
+        "giving up pays: {} earns {} of {}, and would earn {} by doing nothing in the "
+        "cases that it fails. Give the rule `points`, or those cases more `weight`",
+        who, format_number(points(honest)), format_number(cell_.max_points),
+        format_number(points(resigned)));
   }
 
   const Toolkit& toolkit_;
@@ -107,20 +111,16 @@ class IncentiveCheck {
 
 }  // namespace
 
-std::vector<std::string> bad_incentives(const Toolkit& toolkit, const Cell& cell,
-                                        const GradeOptions& options,
-                                        const std::vector<Mistake>& mistakes) {
-  if (cell.rules.empty()) return {};
+std::optional<std::string> bad_incentive(const Toolkit& toolkit, const Cell& cell,
+                                         const GradeOptions& options,
+                                         const std::vector<Mistake>& mistakes) {
+  if (cell.rules.empty()) return std::nullopt;
   IncentiveCheck check(toolkit, cell, options);
-  if (std::ranges::any_of(cell.rules, [](const Rule& rule) { return rule.when && !rule.points; }))
-    check.weigh_rules();
+  check.weigh_rules(std::ranges::any_of(mistakes, &Mistake::draws_rule));
   check.weigh_mistakes(mistakes, std::ranges::any_of(cell.rules, [](const Rule& rule) {
                          return rule.points.has_value();
                        }));
-  std::ranges::sort(check.warnings);
-  check.warnings.erase(std::unique(check.warnings.begin(), check.warnings.end()),
-                       check.warnings.end());
-  return std::move(check.warnings);
+  return check.warning;
 }
 
 }  // namespace workbook

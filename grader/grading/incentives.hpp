@@ -1,6 +1,7 @@
 // Finds where a spec gives more for giving up than for trying.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,9 +14,9 @@ struct Mistake {
   bool draws_rule = false;
 };
 
-/// A sentence for each, with the points and the remedy. `cell` is one of `Cell::gradable`.
-std::vector<std::string> bad_incentives(const Toolkit& toolkit, const Cell& cell,
-                                        const GradeOptions& options,
-                                        const std::vector<Mistake>& mistakes);
+/// One such place, with the points and the remedy. `cell` is one of `Cell::gradable`.
+std::optional<std::string> bad_incentive(const Toolkit& toolkit, const Cell& cell,
+                                         const GradeOptions& options,
+                                         const std::vector<Mistake>& mistakes);
 
 }  // namespace workbook

@@ -42,7 +42,8 @@ double earned(double points, double share) {
   return share >= 1 ? points : std::floor(points * share * 100 + kSlack) / 100;
 }
 
-/// A rule earns nothing in a case that fails, or giving up would keep it.
+/// A rule earns nothing in a case that fails, or giving up would keep it. Nor does it without the
+/// largest case, since small ones may keep it by any method.
 Part rule_part(const Rule& rule, std::size_t index, const Runs& runs, double most) {
   Part part{Part::Kind::rule, rule.name, 0.0, rule.points.value_or(0)};
   Runs telling;
@@ -59,7 +60,10 @@ Part rule_part(const Rule& rule, std::size_t index, const Runs& runs, double mos
             : fmt::format("{}, in case \"{}\"", broken->rules[index].breach, broken->result.name);
     return part;
   }
-  const double share = std::min(passing_share(telling.empty() ? runs : telling), most);
+  if (telling.empty()) telling = runs;
+  const auto largest = std::ranges::max_element(telling, {}, &CaseRun::bytes);
+  const double share =
+      largest == telling.end() || has_passed(*largest) ? std::min(passing_share(telling), most) : 0;
   part.points = earned(part.max_points, share);
   part.detail = share >= 1 ? "kept" : "not broken, but it earns points only as its cases pass";
   return part;

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "text/strings.hpp"
@@ -57,15 +58,32 @@ struct TextLine {
   std::string_view text;
 };
 
-bool line_precedes(TextLine a, TextLine b) {
-  for (;;) {
+/// Leaves out the items at the places in `skipped`.
+bool line_precedes(TextLine a, TextLine b, const std::set<std::size_t>& skipped) {
+  for (std::size_t place = 0;; ++place) {
     const TextItem x = take_item(a.text), y = take_item(b.text);
-    if (x.order() != y.order() || x.text.empty()) return x.order() < y.order();
+    if (x.text.empty() || y.text.empty()) return !y.text.empty();
+    if (x.order() != y.order() && !skipped.contains(place)) return x.order() < y.order();
   }
 }
 
-std::vector<TextLine> lines_that_count(std::string_view text, const ProgramSpec& spec,
-                                       bool sorted) {
+/// What a * stands for must not decide the order.
+void sort_alike(std::vector<TextLine>& expected, std::vector<TextLine>& got) {
+  std::set<std::size_t> wild;
+  for (TextLine line : expected) {
+    for (std::size_t place = 0; !line.text.empty(); ++place) {
+      if (take_item(line.text).text == "*") wild.insert(place);
+    }
+  }
+  for (std::vector<TextLine>* lines : {&expected, &got}) {
+    std::ranges::stable_sort(
+        *lines, [](const TextLine& a, const TextLine& b) { return line_precedes(a, b, {}); });
+    std::ranges::stable_sort(
+        *lines, [&](const TextLine& a, const TextLine& b) { return line_precedes(a, b, wild); });
+  }
+}
+
+std::vector<TextLine> lines_that_count(std::string_view text, const ProgramSpec& spec) {
   std::vector<TextLine> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find('\n'), text.size());
@@ -76,7 +94,6 @@ std::vector<TextLine> lines_that_count(std::string_view text, const ProgramSpec&
     });
     if (!line.empty() && !ignored) lines.push_back({number, line});
   }
-  if (sorted) std::ranges::stable_sort(lines, line_precedes);
   return lines;
 }
 
@@ -136,8 +153,9 @@ class LineComparison {
 
 std::string text_difference(const std::string& expected, const std::string& got,
                             const ProgramSpec& spec, bool any_order) {
-  const std::vector<TextLine> wanted = lines_that_count(expected, spec, any_order),
-                              given = lines_that_count(got, spec, any_order);
+  std::vector<TextLine> wanted = lines_that_count(expected, spec),
+                        given = lines_that_count(got, spec);
+  if (any_order) sort_alike(wanted, given);
   LineComparison comparison(spec);
   const auto [want, have] = std::ranges::mismatch(
       wanted, given,

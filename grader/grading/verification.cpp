@@ -193,8 +193,8 @@ std::vector<Flaw> check_incentives(const Toolkit& toolkit, const Cell& cell,
     mistakes.push_back({file, read_text(file).starts_with("// Draws: rule")});
   std::vector<Flaw> flaws;
   for (const Cell& entry : cell.gradable()) {
-    for (std::string& warning : bad_incentives(toolkit, entry, grading, mistakes))
-      flaws.push_back({.file = cell.spec, .problem = std::move(warning), .is_warning = true});
+    if (const auto warning = bad_incentive(toolkit, entry, grading, mistakes))
+      flaws.push_back({.file = cell.spec, .problem = *warning, .is_warning = true});
   }
   return flaws;
 }

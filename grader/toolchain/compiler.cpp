@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -27,11 +28,15 @@ constexpr int kCacheVersion = 6;
 /// A g++ that is too new for nvcc causes hundreds of lines of errors.
 constexpr std::size_t kMostTrialLines = 12;
 
-/// Unlike these two, exit lets the grader say who called it.
+/// The grader learns by SIGSYS that a reference exits. An exit handler would serve only the
+/// first of several threads.
 constexpr const char* kExitsThatAreSeen = R"(
-extern "C" [[gnu::visibility("hidden")]] void __wrap__exit(int status) { __builtin_exit(status); }
-extern "C" [[gnu::visibility("hidden")]] void __wrap__Exit(int status) { __builtin_exit(status); }
+void workbook_raise(int) asm("raise");
+#define WORKBOOK_WRAP(name) extern "C" [[gnu::visibility("hidden")]] void __wrap_##name(int) { workbook_raise(31); }
+WORKBOOK_WRAP(exit) WORKBOOK_WRAP(quick_exit) WORKBOOK_WRAP(_exit) WORKBOOK_WRAP(_Exit)
 )";
+
+static_assert(SIGSYS == 31, "<signal.h> would take names that a reference may use");
 
 CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& sources) {
   ingredients.push_back(
@@ -182,7 +187,8 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
                                       "-fPIC",
                                       "-shared",
                                       "-pipe",
-                                      "-Wl,--no-undefined,--wrap=_exit,--wrap=_Exit",
+                                      "-Wl,--no-undefined",
+                                      "-Wl,--wrap=exit,--wrap=quick_exit,--wrap=_exit,--wrap=_Exit",
                                       BuildDirectory::host_options_file(),
                                       "-include",
                                       "preamble.h",

@@ -178,6 +178,13 @@ std::string bare_entry_name(const std::string& name) {
   return plain.substr(plain.rfind(':') + 1);
 }
 
+std::vector<std::string> defined_functions(const std::string& text) {
+  std::vector<std::string> names;
+  for (Definition& definition : definitions_in({{{.text = text}}}))
+    names.push_back(std::move(definition.name));
+  return names;
+}
+
 bool defines_function(const std::string& text, const std::string& name) {
   const std::string plain = bare_entry_name(name);
   return text.find(plain) != std::string::npos &&

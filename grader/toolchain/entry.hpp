@@ -29,7 +29,8 @@ Finding unbound_entry(const Entry& entry, const SourceSet& sources);
 /// "scale" of "lab::scale<float>".
 std::string bare_entry_name(const std::string& name);
 
-/// Judged from the tokens alone, so a macro can fool it.
+/// These judge from the tokens alone, so a macro can fool them.
+std::vector<std::string> defined_functions(const std::string& text);
 bool defines_function(const std::string& text, const std::string& name);
 
 }  // namespace workbook

@@ -21,7 +21,7 @@ constexpr std::size_t kMostSourceBytes = std::size_t{16} << 20, kMostSourceFiles
 bool is_header(const std::filesystem::path& path) {
   const std::string ending = lower_case(path.extension().native());
   return ending == ".h" || ending == ".hh" || ending == ".hpp" || ending == ".hxx" ||
-         ending.starts_with(".cu") || ending == ".inc" || ending == ".inl";
+         ending == ".cuh" || ending == ".cu_inl" || ending == ".inc" || ending == ".inl";
 }
 
 /// nvcc tells the language by the ending.

@@ -28,7 +28,8 @@ const AttentionWords& words_for(AttentionItem::Kind kind) {
       {unreadable, "unreadable", "Blank: the file cannot be read"},
       {needs_gpu, "needs-gpu", "Blank: points for time need `mark --device gpu`"},
       {none_compiles, "none-compiles", "Warning: nobody's answer compiles"},
-      {missing_header, "missing-header", "Includes a file that is not there"},
+      {incomplete, "incomplete", "Needs a header or a function that is not there"},
+      {passed_over, "passed-over", "Lost points, and another file may be the answer"},
       {misnamed, "misnamed", "Graded under another name"},
       {gradebook, "gradebook", "To check in the gradebook"},
       {stray, "stray", "Files that belong to no student"},
@@ -56,8 +57,7 @@ std::optional<std::pair<AttentionItem::Kind, std::string>> trouble_with(const Ce
     return {{AttentionItem::Kind::needs_gpu,
              fmt::format("The other parts earn {}.{}", mark_text(mark.graded_points),
                          mark.why_untimed.empty() ? "" : " Not timed: " + mark.why_untimed)}};
-  if (!mark.missing_header.empty())
-    return {{AttentionItem::Kind::missing_header, mark.missing_header}};
+  if (!mark.incomplete.empty()) return {{AttentionItem::Kind::incomplete, mark.incomplete}};
   switch (mark.answer.state) {
     case AnswerFile::State::missing:
       return {{AttentionItem::Kind::missing, mark.answer.problem}};
@@ -147,6 +147,10 @@ std::vector<AttentionItem> attention_items(const ClassResults& results,
       if (!mark.answer.misnamed.empty())
         attention.push_back(
             {AttentionItem::Kind::misnamed, student.id, mark.cell.id, mark.answer.misnamed});
+      if (!mark.answer.passed_over.empty() && mark.verdict != Verdict::pass &&
+          !mark.overridden.given)
+        attention.push_back(
+            {AttentionItem::Kind::passed_over, student.id, mark.cell.id, mark.answer.passed_over});
       const auto trouble = trouble_with(mark);
       if (!trouble) continue;
       const bool is_explained = marks.is_absent() || marks.is_excused();

@@ -30,8 +30,8 @@ constexpr std::chrono::seconds kTimeKeptBack{20};
 }  // namespace
 
 AnswerSearch MarkingSettings::search(const ResultsFolder& folder) const {
-  AnswerSearch search{.wanted = cells, .sources = folder.sources()};
-  for (const CellRef& cell : course.cells) search.all_cells.push_back(cell.id);
+  AnswerSearch search{{cells}, folder.sources()};
+  for (const CellRef& cell : course.cells) search.cells.ids.push_back(cell.id);
   return search;
 }
 

@@ -65,7 +65,7 @@ MarkingInputs read_inputs(const MarkingSettings& settings, const MarkRequest& re
   Download download = memory.whole_class(settings.scheme);
   ClassInputs said(request.gradebook, download, settings.scheme, {&folder});
   std::string class_hash = hash_of_class(download.submissions);
-  take_chosen_files(said.overrides, settings.cells, folder.sources(), download.submissions);
+  take_chosen_files(said.overrides, search, download.submissions);
   folder.store(memory);
   return {std::move(download), std::move(said), std::move(class_hash)};
 }

@@ -20,6 +20,11 @@ std::string gist_of_rule(std::string_view advice) {
   return gist;
 }
 
+bool lacks_a_file(std::string_view error) {
+  return error.ends_with("No such file or directory") ||
+         error.starts_with("undefined reference to") || error.starts_with("Unresolved extern");
+}
+
 struct Tally {
   double points = 0;
   bool blank = false;
@@ -56,9 +61,8 @@ void CellMark::summarise(const CellResult& result) {
       if (finding.kind == FindingKind::unsupported && unsupported.empty()) {
         unsupported = finding.message;
       }
-      if (finding.kind == FindingKind::compile &&
-          finding.message.ends_with("No such file or directory"))
-        missing_header = finding.message;
+      if (finding.kind == FindingKind::compile && lacks_a_file(finding.message))
+        incomplete = finding.message;
       const bool is_rule = finding.kind == FindingKind::rule && !finding.advice.empty();
       seen.insert(is_rule ? gist_of_rule(finding.advice) : std::string(name_of(finding.kind)));
     }

@@ -32,7 +32,7 @@ struct CellMark {
   Override overridden;
   bool waits_for_gpu = false;  ///< `graded_points` lack those for time.
   std::string why_untimed;     ///< When a GPU was asked for.
-  std::string missing_header;  ///< The compiler's words.
+  std::string incomplete;      ///< The compiler's words.
 
   /// Takes the verdict, the points and the faults.
   void summarise(const CellResult& result);

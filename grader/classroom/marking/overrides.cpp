@@ -68,8 +68,9 @@ void read_overrides(const std::filesystem::path& file, const std::vector<Student
   });
 }
 
-void take_chosen_files(const Overrides& overrides, const std::vector<Cell>& cells,
-                       const std::filesystem::path& sources, std::vector<Submission>& submissions) {
+void take_chosen_files(const Overrides& overrides, const AnswerSearch& search,
+                       std::vector<Submission>& submissions) {
+  const std::span<const Cell> cells = search.cells.marked;
   for (Submission& submission : submissions) {
     const auto own = overrides.files.find(submission.student.id);
     for (std::size_t i = 0; own != overrides.files.end() && i < cells.size(); ++i) {
@@ -79,7 +80,7 @@ void take_chosen_files(const Overrides& overrides, const std::vector<Cell>& cell
       std::vector<std::string> known;
       for (const std::vector<HandedFile>& files : submission.files) {
         if (answer.state == AnswerFile::State::missing)
-          answer = named_answer({files, sources}, cells[i], chosen.name);
+          answer = named_answer({files, search.sources}, cells[i], search.cells, chosen.name);
         for (const HandedFile& file : files) known.push_back(file.shown());
       }
       if (answer.state == AnswerFile::State::missing) {

@@ -30,7 +30,7 @@ void read_overrides(const std::filesystem::path& file, const std::vector<Student
 
 /// Puts each chosen file in the place of the answer that was found. Throws Error for one that the
 /// student did not hand in.
-void take_chosen_files(const Overrides& overrides, const std::vector<Cell>& cells,
-                       const std::filesystem::path& sources, std::vector<Submission>& submissions);
+void take_chosen_files(const Overrides& overrides, const AnswerSearch& search,
+                       std::vector<Submission>& submissions);
 
 }  // namespace workbook::classroom

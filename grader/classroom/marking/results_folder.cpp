@@ -46,7 +46,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Adjustment::Kind, {{Adjustment::Kind::note, "note"}
                                                 {Adjustment::Kind::absent, "absent"},
                                                 {Adjustment::Kind::excused, "excused"}})
 WORKBOOK_STORED(Student, id, name, origin, platform_id, late)
-WORKBOOK_STORED(AnswerFile, state, file, source_hash, text_hash, problem, others, misnamed)
+WORKBOOK_STORED(AnswerFile, state, file, source_hash, text_hash, problem, others, misnamed,
+                passed_over)
 WORKBOOK_STORED(HandedFile, path, hash, problem)
 WORKBOOK_STORED(Seed, value, secret)
 WORKBOOK_STORED(SchemeCell, id, title, max_points, has_hidden_cases, spec_hash, model_text_hash)
@@ -54,7 +55,7 @@ WORKBOOK_STORED(Column, name, points, is_assignment, due, zone, late, by_hand)
 WORKBOOK_STORED(Scheme, title, cells, columns, seed, compiler_version, grader_version)
 WORKBOOK_STORED(Override, given, points, reason)
 WORKBOOK_STORED(CellMark, cell, answer, result_key, verdict, graded_points, faults, unsupported,
-                failure, overridden, waits_for_gpu, why_untimed, missing_header)
+                failure, overridden, waits_for_gpu, why_untimed, incomplete)
 WORKBOOK_STORED(Adjustment, kind, name, reason, points, max_points, blank, assignment)
 WORKBOOK_STORED(StudentMarks, student, cells, seed, compiler_version, grader_version, adjustments)
 WORKBOOK_STORED(Revision, time, marks)

@@ -29,19 +29,21 @@ AnswerFile with_remark(AnswerFile answer, const std::string& remark) {
 
 class AnswerChoice {
  public:
-  AnswerChoice(const HandedFiles& handed, const Cell& cell,
-               const std::vector<std::string>& all_cells)
+  AnswerChoice(const HandedFiles& handed, const Cell& cell, const CourseCells& course)
       : handed_(handed),
         cell_(cell),
-        all_cells_(all_cells),
+        course_(course),
         stub_(exists(cell.stub) ? read_text(cell.stub) : "") {
-    for (const Cell& each : cell.gradable()) entries_.push_back(each.entry);
-    for (const std::string& name : cell.files) {
-      const std::vector<std::string> elsewhere = entries_of(stub_text(name));
-      std::erase_if(entries_, [&](const std::string& entry) {
-        return std::ranges::count(elsewhere, entry) != 0;
-      });
+    std::vector<std::string> elsewhere;
+    for (const std::string& name : cell.files)
+      std::ranges::copy(entries_of(stub_text(name)), std::back_inserter(elsewhere));
+    for (const auto& link : cell.links)
+      std::ranges::copy(entries_of(read_text(link)), std::back_inserter(elsewhere));
+    for (const Cell& each : cell.gradable()) {
+      if (std::ranges::count(elsewhere, each.entry) == 0) entries_.push_back(each.entry);
     }
+    // Such as the functions that an instructor's main calls.
+    if (entries_.empty()) entries_ = defined_functions(stub_);
   }
 
   AnswerFile as_named(const std::string& name) const {
@@ -52,39 +54,46 @@ class AnswerChoice {
         found.push_back(&file);
     }
     if (found.empty()) return {};
-    return with_remark(
-        among(found, "have the name that the instructor chose"),
-        fmt::format("The instructor chose {} as the answer.", found.front()->shown()));
+    if (!are_alike(handed_, found))
+      return ambiguous_among("have the name that the instructor chose", found);
+    const HandedFile& chosen = *found.front();
+    const AnswerLayout layout = with_headers(chosen);
+    const bool is_first =
+        !is_further(chosen) && std::ranges::any_of(entries_, [&](const std::string& entry) {
+          return layout.defines(entry);
+        });
+    AnswerFile answer = is_first
+                            ? AnswerFile{}
+                            : AnswerChoice(without_rivals_of(chosen), cell_, course_).by_itself();
+    if (answer.state != AnswerFile::State::found ||
+        std::ranges::count(answer.hashes(), chosen.hash) == 0)
+      answer = starting_with(&chosen);
+    return with_remark(answer, fmt::format("The instructor chose {}.", chosen.shown()));
   }
 
   AnswerFile by_itself() const {
-    Candidates named, worked;
+    Candidates named, worked, models;
     for (const HandedFile& file : handed_.files) {
-      if (cell_of_file(file.path.back(), all_cells_) == cell_.id && !is_model_beside_exercise(file))
-        named.push_back(&file);
+      if (cell_of_file(file.path.back(), course_.ids) == cell_.id)
+        (handed_.is_the_workbooks(file) ? models : named).push_back(&file);
     }
     if (named.size() > kMostCandidates) return ambiguous_among("answer this cell", named);
     std::ranges::copy_if(named, std::back_inserter(worked),
                          [&](const HandedFile* file) { return holds_work(*file); });
-    if (!worked.empty()) {
-      AnswerFile answer = among(worked, "answer this cell");
-      // Longer than any "-1" makes it.
-      const bool has_uuid = worked.front()->path.back().size() > cell_.id.size() + kUuidLength;
-      return has_uuid
-                 ? with_remark(answer, taken_words(*worked.front(), cell_.id + ".cu", entries_))
-                 : answer;
-    }
     const Candidates definers = misnamed(entries_, stub_, nullptr);
+    if (!worked.empty()) return well_named(worked, definers);
     if (!definers.empty()) {
       return with_remark(among(definers, "define " + join(entries_, " or ")),
                          taken_words(*definers.front(), cell_.id + ".cu", entries_));
     }
     if (!named.empty()) return among(named, "answer this cell");
-    const AnswerFile further_files_alone =
-        cell_.files.empty() ? AnswerFile{} : starting_with(nullptr);
-    return further_files_alone.file.empty() && further_files_alone.problem.empty()
-               ? AnswerFile{}
-               : further_files_alone;
+    AnswerFile further_files_alone = cell_.files.empty() ? AnswerFile{} : starting_with(nullptr);
+    if (!further_files_alone.file.empty() || !further_files_alone.problem.empty())
+      return further_files_alone;
+    if (models.empty()) return {};
+    return {.state = AnswerFile::State::ambiguous,
+            .problem = fmt::format("Only {} answers this cell, and may be the course's own.",
+                                   models.front()->shown())};
   }
 
  private:
@@ -106,12 +115,45 @@ class AnswerChoice {
                        join(entries, " or "));
   }
 
-  /// A whole workbook holds the model answers too, but the student's is the one in exercises/.
-  bool is_model_beside_exercise(const HandedFile& file) const {
-    TreePath exercise = file.path;
-    if (exercise.size() < 2 || exercise.end()[-2] != "solutions") return false;
-    exercise.end()[-2] = "exercises";
-    return handed_.at(exercise) != nullptr;
+  AnswerFile well_named(const Candidates& named, const Candidates& definers) const {
+    AnswerFile answer = among(named, "answer this cell");
+    const std::vector<std::string> taken = answer.hashes();
+    std::vector<std::string> rivals;
+    for (const HandedFile* file : definers) {
+      if (std::ranges::count(taken, file->hash) == 0 && rivals.size() < kMostCandidates)
+        rivals.push_back(file->shown());
+    }
+    if (!taken.empty() && !rivals.empty())
+      answer.passed_over = fmt::format("{} was graded, and {} is also in {}.", answer.file,
+                                       join(entries_, " or "), join(rivals, ", "));
+    // Longer than any "-1" makes it.
+    const bool has_uuid = named.front()->path.back().size() > cell_.id.size() + kUuidLength;
+    return has_uuid ? with_remark(answer, taken_words(*named.front(), cell_.id + ".cu", entries_))
+                    : answer;
+  }
+
+  /// Without the other files that could take the place of this header or further file.
+  HandedFiles without_rivals_of(const HandedFile& chosen) const {
+    const std::vector<std::string> entries = entries_of(handed_.text_of(chosen));
+    HandedFiles rest = handed_;
+    std::erase_if(rest.files, [&](const HandedFile& other) {
+      const std::string &ours = chosen.path.back(), &theirs = other.path.back();
+      const bool is_namesake =
+          is_upload_of(theirs, ours) || is_upload_of(ours, theirs) ||
+          std::ranges::any_of(cell_.files, [&](const std::filesystem::path& further) {
+            return is_upload_of(ours, further.filename()) &&
+                   is_upload_of(theirs, further.filename());
+          });
+      return other.path != chosen.path &&
+             (is_namesake || (!entries.empty() && entries_of(handed_.text_of(other)) == entries));
+    });
+    return rest;
+  }
+
+  bool is_further(const HandedFile& file) const {
+    return std::ranges::any_of(cell_.files, [&](const std::filesystem::path& further) {
+      return is_upload_of(file.path.back(), further.filename());
+    });
   }
 
   AnswerLayout with_headers(const HandedFile& file) const {
@@ -135,16 +177,22 @@ class AnswerChoice {
             }));
   }
 
+  /// Many cells share an entry's name, so a file that is named for another is that one's. But one
+  /// file may answer two different cells of a marking.
   bool is_for_something_else(const HandedFile& file) const {
+    if (handed_.is_the_workbooks(file) || is_further(file)) return true;
     const std::string name = replace_all(lower_case(file.path.back()), "_", "-");
     std::string longest;
-    for (const std::string& id : all_cells_) {
+    for (const std::string& id : course_.ids) {
       if (name.find(replace_all(id, "_", "-")) != std::string::npos && id.size() > longest.size())
         longest = id;
     }
-    return (!longest.empty() && longest != cell_.id) || handed_.is_the_workbooks(file) ||
-           std::ranges::any_of(cell_.files, [&](const std::string& further) {
-             return is_upload_of(file.path.back(), std::filesystem::path(further).filename());
+    if (longest.empty() || longest == cell_.id) return false;
+    const auto other = std::ranges::find(course_.marked, longest, &Cell::id);
+    const bool is_exercise = file.path.size() > 1 && file.path.end()[-2] == "exercises";
+    return other == course_.marked.end() || is_exercise ||
+           std::ranges::any_of(other->gradable(), [&](const Cell& each) {
+             return std::ranges::count(entries_, each.entry) != 0;
            });
   }
 
@@ -171,6 +219,8 @@ class AnswerChoice {
       });
       if (!included) outermost.push_back(one.first);
     }
+    const auto is_a_backup = [](const HandedFile* file) { return is_backup(file->path.back()); };
+    if (!std::ranges::all_of(outermost, is_a_backup)) std::erase_if(outermost, is_a_backup);
     return outermost;
   }
 
@@ -184,12 +234,17 @@ class AnswerChoice {
       const std::string place = fmt::format("exercises/{}/{}", cell_.id, name),
                         stub = stub_text(name);
       const std::vector<std::string> entries = entries_of(stub);
-      Candidates found =
-          handed_.like(cell_.id + "/" + name, first != nullptr ? first->path : TreePath{});
-      std::erase(found, first);
-      const bool untouched = std::ranges::all_of(found, [&](const HandedFile* file) {
-        return file->problem.empty() && is_stub(*file, stub);
-      });
+      const auto like = [&](bool stubs_too) {
+        return handed_.like(cell_.id + "/" + name, first != nullptr ? first->path : TreePath{},
+                            [&](const HandedFile& file) {
+                              return &file == first ||
+                                     (!stubs_too && file.problem.empty() && is_stub(file, stub));
+                            });
+      };
+      Candidates found = like(false);
+      const bool untouched = found.empty();
+      if (untouched) found = like(true);
+      if (untouched && !found.empty()) found.resize(1);
       if (untouched && std::ranges::any_of(entries, [&](const std::string& entry) {
             return layout.defines(entry);
           })) {
@@ -222,20 +277,20 @@ class AnswerChoice {
 
   const HandedFiles& handed_;
   const Cell& cell_;
-  const std::vector<std::string>& all_cells_;
+  const CourseCells& course_;
   std::string stub_;
   std::vector<std::string> entries_;  ///< Those that belong in the first file.
 };
 
 }  // namespace
 
-AnswerFile choose_answer(const HandedFiles& handed, const Cell& cell,
-                         const std::vector<std::string>& all_cells) {
-  return AnswerChoice(handed, cell, all_cells).by_itself();
+AnswerFile choose_answer(const HandedFiles& handed, const Cell& cell, const CourseCells& course) {
+  return AnswerChoice(handed, cell, course).by_itself();
 }
 
-AnswerFile named_answer(const HandedFiles& handed, const Cell& cell, const std::string& name) {
-  return AnswerChoice(handed, cell, {}).as_named(replace_all(name, "\\", "/"));
+AnswerFile named_answer(const HandedFiles& handed, const Cell& cell, const CourseCells& course,
+                        const std::string& name) {
+  return AnswerChoice(handed, cell, course).as_named(replace_all(name, "\\", "/"));
 }
 
 }  // namespace workbook::classroom

@@ -1,6 +1,7 @@
 // Chooses, among what a student handed in, the files that answer a cell.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,13 +11,18 @@
 
 namespace workbook::classroom {
 
-/// `all_cells` are the ids of the course, so that one cell's file is not taken for another's.
-/// A missing answer has no `problem` yet.
-AnswerFile choose_answer(const HandedFiles& handed, const Cell& cell,
-                         const std::vector<std::string>& all_cells);
+/// So that one cell's file is not taken for another's, nor scan-2.cu for a repeat of scan.cu.
+struct CourseCells {
+  std::span<const Cell> marked;
+  std::vector<std::string> ids;  ///< Of the whole course.
+};
 
-/// With the instructor's choice of the first file: its path, or the end of that. It is missing if
+/// A missing answer has no `problem` yet.
+AnswerFile choose_answer(const HandedFiles& handed, const Cell& cell, const CourseCells& course);
+
+/// With the instructor's choice of one of its files: the path, or the end of that. It is missing if
 /// there is no such file.
-AnswerFile named_answer(const HandedFiles& handed, const Cell& cell, const std::string& name);
+AnswerFile named_answer(const HandedFiles& handed, const Cell& cell, const CourseCells& course,
+                        const std::string& name);
 
 }  // namespace workbook::classroom

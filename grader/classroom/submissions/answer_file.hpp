@@ -20,7 +20,8 @@ struct AnswerFile {
   std::string problem;      ///< A sentence for the student and the instructor, unless found.
   /// The hashes of its headers and further files, by where they are laid out.
   std::map<std::string, std::string> others;
-  std::string misnamed;  ///< Says why a file of another name was taken.
+  std::string misnamed;     ///< Says why a file of another name was taken.
+  std::string passed_over;  ///< Says which other files define its entry too.
 
   /// Of all that is compiled.
   std::string identity() const;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "classroom/submissions/answer_choice.hpp"
 #include "classroom/submissions/answer_layout.hpp"
 #include "classroom/submissions/archive.hpp"
 #include "classroom/submissions/naming.hpp"
@@ -33,6 +32,13 @@ bool has_source_suffix(const std::string& name) {
          ending == ".h" || ending == ".hpp";
 }
 
+bool may_hide_a_source(const std::string& name) {
+  constexpr std::string_view kEndings[] = {".ipynb",  ".rar",    ".cu.gz",   ".cu.xz",
+                                           ".cu.bz2", ".cu.pdf", ".cu.docx", ".cu.rtf"};
+  return std::ranges::any_of(
+      kEndings, [&](std::string_view ending) { return lower_case(name).ends_with(ending); });
+}
+
 }  // namespace
 
 void AnswerFinder::add(const TreeEntry& entry, const TreePath& path, int depth) {
@@ -44,6 +50,9 @@ void AnswerFinder::add(const TreeEntry& entry, const TreePath& path, int depth) 
   if (path.empty()) return;
   if (entry.kind == TreeEntry::Kind::file && archive_suffix_length(path.back()) > 0) {
     add_archive(entry, path, depth);
+  } else if (may_hide_a_source(path.back())) {
+    if (unreadable_part_.empty())
+      unreadable_part_ = shown_tree_path(path) + " may hold the answer, and is no source file";
   } else if (has_source_suffix(path.back())) {
     add_source(entry, path);
   } else if (entry.kind == TreeEntry::Kind::file) {
@@ -117,10 +126,14 @@ AnswerFile AnswerFinder::why_missing(const HandedFiles& handed, const std::strin
   std::vector<std::string> others;
   for (const HandedFile& file : handed.files) {
     if (lower_case(file.path.back()).find(".cu") == std::string::npos ||
-        cell_of_file(file.path.back(), search_->all_cells) || handed.is_the_workbooks(file))
+        cell_of_file(file.path.back(), search_->cells.ids) || handed.is_the_workbooks(file))
       continue;
     if (!file.problem.empty()) return unreadable(file);
-    if (others.size() < kMostNamed) others.push_back(file.shown());
+    const bool is_further = std::ranges::any_of(search_->cells.marked, [&](const Cell& each) {
+      return std::ranges::count(each.files, file.path.back()) != 0;
+    });
+    if (others.size() < kMostNamed && !is_further && !file.path.back().ends_with(".cuh"))
+      others.push_back(file.shown());
   }
   const std::string words = fmt::format("The submission has no file named {}.cu.", cell);
   return {.problem =
@@ -144,8 +157,8 @@ std::vector<HandedFile> AnswerFinder::own_files() const {
 std::vector<AnswerFile> AnswerFinder::answers() const {
   const HandedFiles handed = sorted();
   std::vector<AnswerFile> all;
-  for (const Cell& cell : search_->wanted) {
-    const AnswerFile answer = choose_answer(handed, cell, search_->all_cells);
+  for (const Cell& cell : search_->cells.marked) {
+    const AnswerFile answer = choose_answer(handed, cell, search_->cells);
     all.push_back(answer.state == AnswerFile::State::missing ? why_missing(handed, cell.id)
                                                              : answer);
   }

@@ -3,20 +3,18 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "classroom/submissions/answer_file.hpp"
+#include "classroom/submissions/answer_choice.hpp"
 #include "classroom/submissions/handed_files.hpp"
 #include "course/cell.hpp"
 
 namespace workbook::classroom {
 
 struct AnswerSearch {
-  std::span<const Cell> wanted;        ///< The cells to mark.
-  std::vector<std::string> all_cells;  ///< So that scan-2.cu is not taken for a repeat of scan.cu.
-  std::filesystem::path sources;       ///< Where the files found are kept.
+  CourseCells cells;
+  std::filesystem::path sources;  ///< Where the files found are kept.
 };
 
 class AnswerFinder {
@@ -27,7 +25,7 @@ class AnswerFinder {
   /// Looks at a file or folder, whose place in the submission is `path`, and into an archive.
   void add(const TreeEntry& entry, const TreePath& path) { add(entry, path, 0); }
 
-  /// One for each wanted cell, in order.
+  /// One for each marked cell, in order.
   std::vector<AnswerFile> answers() const;
   /// By path, without what came with a whole workbook.
   std::vector<HandedFile> own_files() const;

@@ -73,31 +73,45 @@ void AnswerLayout::add_header(const HandedFile& includer, const std::string& fro
   const std::filesystem::path folder =
       quoted ? (root / from).parent_path() : root / "exercises" / cell_->id;
   const std::filesystem::path place = within_root(root, folder, name).lexically_relative(root);
-  const HandedFile* header = is_free(place) ? find_header(includer, name, quoted) : nullptr;
+  if (!is_free(place) || std::ranges::count(cell_->files, name) != 0) return;
+  // A path into the workbook's cells/ works where the student wrote it.
+  constexpr std::string_view kIncludeFolder = "/include/";
+  if (const std::size_t at = name.rfind(kIncludeFolder);
+      at != std::string::npos && name.find("cells/") < at) {
+    const std::string given = name.substr(at + kIncludeFolder.size());
+    if (course_has(given)) return add_text(fmt::format("#include <{}>\n", given), place);
+  }
+  const HandedFile* header = find_header(includer, name, quoted);
   if (header == nullptr) return;
   if (!holds(*header)) return add(*header, place);
-  if (std::ranges::count(cell_->files, name) != 0) return;  // The compiler looks there anyway.
   // A second copy would defeat #pragma once.
   const auto first_copy =
       (root / place_of_.at(header)).lexically_relative((root / place).parent_path());
   add_text(fmt::format("#include \"{}\"\n", first_copy.string()), place);
 }
 
+bool AnswerLayout::course_has(const std::string& name) const {
+  return std::ranges::any_of(cell_->include_dirs, [&](const std::filesystem::path& each) {
+    std::error_code absent;
+    return is_regular_file(each / name, absent);
+  });
+}
+
 /// Where the student's own compiler looked; then in the course; then wherever it may have got to.
 const HandedFile* AnswerLayout::find_header(const HandedFile& includer, const std::string& name,
                                             bool quoted) {
   const TreePath folder(includer.path.begin(), includer.path.end() - 1);
-  if (const HandedFile* beside = quoted ? handed_->at(path_from(folder, name)) : nullptr)
-    return beside;
-  if (const HandedFile* own = handed_->at(path_from(folder, cell_->id + "/" + name))) return own;
-  const bool is_the_courses =
-      std::ranges::any_of(cell_->include_dirs, [&](const std::filesystem::path& each) {
-        std::error_code absent;
-        return is_regular_file(each / name, absent);
-      });
-  // A student's time.h must not hide the system's.
-  if (is_the_courses || (!quoted && !lower_case(name).ends_with(".cuh"))) return nullptr;
-  const std::vector<const HandedFile*> found = handed_->like(name, includer.path);
+  for (const std::string& path : {quoted ? name : "", cell_->id + "/" + name}) {
+    const HandedFile* exact = handed_->at(path_from(folder, path));
+    if (exact != nullptr && !handed_->is_the_workbooks(*exact)) return exact;
+  }
+  // A student's time.h, or a program called vector, must not hide the system's.
+  std::error_code absent;
+  const bool is_the_systems = !quoted && (name.find('.') == std::string::npos ||
+                                          std::filesystem::exists("/usr/include/" + name, absent));
+  if (course_has(name) || is_the_systems) return nullptr;
+  const std::vector<const HandedFile*> found = handed_->like(
+      name, includer.path, [&](const HandedFile& file) { return &file == &includer; });
   if (!are_alike(*handed_, found)) trouble_ = ambiguous_among("could be the header " + name, found);
   return found.empty() ? nullptr : found.front();
 }

@@ -39,6 +39,7 @@ class AnswerLayout {
   void add_header(const HandedFile& includer, const std::string& from, const std::string& name,
                   bool quoted);
   const HandedFile* find_header(const HandedFile& includer, const std::string& name, bool quoted);
+  bool course_has(const std::string& name) const;
   bool is_free(const std::string& place) const;
 
   const HandedFiles* handed_;

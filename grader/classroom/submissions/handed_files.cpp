@@ -39,13 +39,16 @@ const HandedFile* HandedFiles::at(const TreePath& path) const {
   return found != files.end() && found->path == path ? &*found : nullptr;
 }
 
-std::vector<const HandedFile*> HandedFiles::like(const std::string& name,
-                                                 const TreePath& from) const {
+std::vector<const HandedFile*> HandedFiles::like(
+    const std::string& name, const TreePath& from,
+    const std::function<bool(const HandedFile&)>& is_out) const {
   const TreePath wanted = split(lower_case(name), '/');
   std::vector<const HandedFile*> best;
   std::pair<std::ptrdiff_t, std::ptrdiff_t> best_fit;
   for (const HandedFile& file : files) {
-    if (!is_upload_of(file.path.back(), wanted.back()) || is_the_workbooks(file)) continue;
+    if (!is_upload_of(file.path.back(), wanted.back()) || is_the_workbooks(file) ||
+        (is_out && is_out(file)))
+      continue;
     const auto same_folder = [](const std::string& a, const std::string& b) {
       return lower_case(a) == b;
     };
@@ -61,14 +64,21 @@ std::vector<const HandedFile*> HandedFiles::like(const std::string& name,
   return best;
 }
 
+bool HandedFiles::has_folder(const TreePath& folder) const {
+  const auto next = std::ranges::upper_bound(files, folder, {}, &HandedFile::path);
+  return next != files.end() && std::ranges::mismatch(folder, next->path).in1 == folder.end();
+}
+
 bool HandedFiles::is_the_workbooks(const HandedFile& file) const {
   constexpr std::string_view kFolders[] = {"cells", "solutions", "grader", "examples"};
   for (auto folder = file.path.begin(); folder + 1 < file.path.end(); ++folder) {
     if (std::ranges::count(kFolders, *folder) == 0) continue;
-    TreePath exercises(file.path.begin(), folder);
-    exercises.emplace_back("exercises");
-    const auto next = std::ranges::lower_bound(files, exercises, {}, &HandedFile::path);
-    if (next != files.end() && std::ranges::mismatch(exercises, next->path).in1 == exercises.end())
+    const auto beside = [&](const TreePath& names) {
+      TreePath path(file.path.begin(), folder);
+      path.insert(path.end(), names.begin(), names.end());
+      return path;
+    };
+    if (has_folder(beside({"exercises"})) || at(beside({"cells", "course.yaml"})) != nullptr)
       return true;
   }
   return false;

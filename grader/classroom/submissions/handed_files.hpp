@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,9 +29,12 @@ struct HandedFiles {
 
   /// Those that may be the file `name` once a platform has dropped its folders or marked it as a
   /// repeat, in any letter case: those that agree with most of `name`, and of these the nearest to
-  /// `from`.
-  std::vector<const HandedFile*> like(const std::string& name, const TreePath& from) const;
-  /// Whether it came with a whole workbook, beside the folder `exercises`.
+  /// `from`. Those that `is_out` are passed over.
+  std::vector<const HandedFile*> like(
+      const std::string& name, const TreePath& from,
+      const std::function<bool(const HandedFile&)>& is_out = {}) const;
+  bool has_folder(const TreePath& folder) const;
+  /// Whether it came with a whole workbook, and is none of the student's work.
   bool is_the_workbooks(const HandedFile& file) const;
 };
 

@@ -114,10 +114,20 @@ std::string safe_student_id(std::string_view raw) {
 }
 
 bool is_upload_of(std::string_view name, const std::string& wanted) {
-  const std::filesystem::path has = lower_case(name), wants = lower_case(wanted);
+  const auto plain = [](std::string_view text) {
+    return std::filesystem::path(replace_all(lower_case(text), " ", "_"));
+  };
+  std::filesystem::path has = lower_case(name);
+  const std::filesystem::path wants = plain(wanted);
+  if (has.extension() == ".txt" && wants.extension() != ".txt") has = has.stem();
   std::string stem = has.stem();
-  while (stem != wants.stem() && drop_repeat_mark(stem)) continue;
-  return stem == wants.stem() && has.extension() == wants.extension();
+  while (plain(stem) != wants.stem() && drop_repeat_mark(stem)) continue;
+  return plain(stem) == wants.stem() && has.extension() == wants.extension();
+}
+
+bool is_backup(std::string_view name) {
+  return name.ends_with('~') || name.ends_with('#') || name.ends_with(".bak") ||
+         name.ends_with(".orig") || name.ends_with(".save");
 }
 
 bool may_be_source(std::string_view name) {

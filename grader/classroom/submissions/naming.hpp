@@ -36,13 +36,16 @@ std::optional<DownloadName> parse_moodle_name(std::string_view name);
 std::string safe_student_id(std::string_view raw);
 
 /// Whether `name` is `wanted` in any letter case, also with the `-1`, ` (1)` or `-<UUID>` of a
-/// repeated upload.
+/// repeated upload, with `.txt` after it, or with `_` for a space.
 bool is_upload_of(std::string_view name, const std::string& wanted);
+
+/// As an editor leaves one.
+bool is_backup(std::string_view name);
 
 /// Whether a source may hide under this name, as in `lab2.cu.txt`.
 bool may_be_source(std::string_view name);
 
-/// Which of `ids` a file answers: the one whose `<id>.cu` it is an upload of.
+/// Which of `ids` a file answers: `<id>.cu` in any letter case, also as a repeated upload.
 std::optional<std::string> cell_of_file(std::string_view name, const std::vector<std::string>& ids);
 
 }  // namespace workbook::classroom

@@ -17,7 +17,7 @@ struct DownloadFixture {
   TemporaryFolder folder;
   std::filesystem::path root = folder.path() / "in";
   std::vector<Cell> cells{{{.id = "scan"}}};
-  AnswerSearch search{cells, {"scan", "scan-2"}, folder.path() / "sources"};
+  AnswerSearch search{{cells, {"scan", "scan-2"}}, folder.path() / "sources"};
 
   /// For each student, the text of the answer, or else what is wrong.
   Found found(const std::filesystem::path& from) const {

@@ -141,7 +141,7 @@ TEST_CASE("rules and time have points of their own") {
   CHECK(part_points(unpadded) == std::vector<double>{8, 6, 0, -1});
   // Doing nothing where a rule applies keeps the rule, and must not earn its points.
   CHECK(part_points(lab.changed("  __shared__", "  if (n == 128) return;\n  __shared__")) ==
-        std::vector<double>{4, 0, 1, 0});
+        std::vector<double>{4, 0, 0, 0});
 }
 
 }  // namespace workbook::testing

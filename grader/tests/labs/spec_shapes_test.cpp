@@ -56,6 +56,7 @@ TEST_CASE("a program's text is compared by its numbers' values") {
   CHECK(text_difference("0.3 2 3 4", "Time: 5\n0.4 2 3 9", loose, false) == "");
   CHECK(contains(text_difference("1 2 3 4", "1 2 8 9", loose, false),
                  "2 of 4 values differ, and 1 may"));
+  CHECK(text_difference("t=* v 1\nt=* v 2", "t=3 v 2\nt=9 v 1", exact, true) == "");
   CHECK(text_difference("t 10\nt 9", "t 9.0\nt 10", exact, true) == "");
 }
 
@@ -130,14 +131,14 @@ TEST_CASE("verify warns where giving up pays, until the rule has points") {
   draft.course.write("cells/draft/stub.cu", twice(""));
   draft.course.write("solutions/draft.cu",
                      twice("for (int i = threadIdx.x; i < n; i += 64) x[i] *= 2;"));
-  const auto warnings = [&] {
-    return bad_incentives(find_toolkit(), draft.cell, {.backends = make_backends(Devices::sim)},
-                          {});
+  const auto warning = [&] {
+    return bad_incentive(find_toolkit(), draft.cell, {.backends = make_backends(Devices::sim)}, {});
   };
-  REQUIRE(warnings().size() == 1);
-  CHECK(contains(warnings()[0], "earns 15 of 30, and would earn 22.5"));
+  CHECK(contains(warning().value_or(""), "earns 15 of 30, and would earn 22.5"));
   draft.respecify(kTwiceSpec + rule + ", points: 10}]");
-  CHECK(warnings().empty());
+  CHECK_FALSE(warning());
+  draft.respecify(kTwiceSpec + std::string("rules: [{measure: global_reads, at_most: 100}]"));
+  CHECK(contains(warning().value_or(""), "in the largest case"));
 }
 
 TEST_CASE("the stream log agrees with comparing every pair of pieces of work") {

@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(SmallClass, "of several misnamed files the instructor chooses"
   mark();
   CHECK(contains(text("marks/attention.csv"),
                  "ambiguous,\"Different files define vector_add: new/try2.cu, try1.cu."));
-  CHECK(contains(text("marks/grades.csv"), "ann,,20,,\r\nbo,0,20,0,0"));
+  CHECK(contains(text("marks/grades.csv"), "ann,,20,,\nbo,0,20,0,0"));
 
   remove_all(submissions);
   write_file(root / "marks/overrides.csv", "student,cell,points,reason,file\nann,a,,,try3.cu\n");
@@ -99,7 +99,7 @@ TEST_CASE_FIXTURE(SmallClass, "a header that was not handed in is flagged") {
   hand_in("ann", including("plus.h") + kWithPlus);
   hand_in("bo", adding());
   CHECK_FALSE(contains(mark().output, "nobody's"));
-  CHECK(contains(text("marks/attention.csv"), "ann,a-clean-divide,missing-header"));
+  CHECK(contains(text("marks/attention.csv"), "ann,a-clean-divide,incomplete"));
 }
 
 TEST_CASE_FIXTURE(SmallClass, "a model answer that fails stops the marking") {
@@ -126,7 +126,7 @@ TEST_CASE_FIXTURE(SmallClass, "an answer of several files is marked however it i
   write_file(submissions / "partial/count.cu", count);
   const ProcessResult result = mark_example(*this, "pooling");
   CHECK_MESSAGE(
-      contains(text("marks/grades.csv"), "flat,10,10,10\r\nmerged,10,10,10\r\npartial,4,10,4"),
+      contains(text("marks/grades.csv"), "flat,10,10,10\nmerged,10,10,10\npartial,4,10,4"),
       result.output, result.errors);
 }
 
@@ -143,7 +143,7 @@ TEST_CASE_FIXTURE(SmallClass, "without a GPU the points for time leave a flagged
   hand_in("bo", replace_all(example_file("solutions/fast-transpose.cu"), "tile[x][y]", "0"),
           "fast-transpose");
   CHECK(mark_example(*this, "fast-transpose").exit_status == 0);
-  CHECK(contains(text("marks/grades.csv"), "ann,,20,\r\nbo,0,20,0"));
+  CHECK(contains(text("marks/grades.csv"), "ann,,20,\nbo,0,20,0"));
   CHECK(contains(text("marks/attention.csv"),
                  "ann,fast-transpose,needs-gpu,The other parts earn 16."));
   run({"autograde", "gradescope", submissions / "ann", "--results", "r.json", "--cells",

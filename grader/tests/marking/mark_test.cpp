@@ -20,7 +20,7 @@ TEST_CASE_FIXTURE(SmallClass, "a class gets marks, reports and a list of what ne
   hand_in("ed", unsupported_answer());
   hand_in("flo/new", adding());
   hand_in("flo/old", adding("oops"));
-  hand_in("gus", adding(), "misnamed");
+  hand_in("gus", "// Not done.", "notes");
   hand_in("hal", fails_when_hidden());
   write_file(submissions / "hal/cells" / kAdd / "hidden.yaml", "format: 1\ncases: []\n");
 

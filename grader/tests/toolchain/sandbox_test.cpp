@@ -101,6 +101,7 @@ TEST_IN_EACH_SANDBOX("the confined compiler builds an answer, but reads no solut
   const std::string kernel = "__global__ void scale(float*, float*, int) {}\n";
   const std::string solution = course.write("solution.h", kernel);
   course.write("cell/reference.cpp", kernel);
+  course.write("cell/include/given.h", "");
   files.write("classmate.cu", kernel);
   files.write("own.h", "void scale(float*, float*, int) {}");
   std::filesystem::create_symlink(solution, files.path("alias.h"));
@@ -108,14 +109,14 @@ TEST_IN_EACH_SANDBOX("the confined compiler builds an answer, but reads no solut
   const auto confined = [&](const std::string& source, Entry::Kind kind) {
     CompileRequest request = files.cell(source, kind);
     request.shown_as = files.path("answer.cu");  // New to the cache in each sandbox.
-    request.include_dirs = {course.path("cell")};
+    request.include_dirs = {course.path("cell/include")};
     request.sandboxed = true;
     return findings_text(compiled(request));
   };
   CHECK(confined("#include \"own.h\"", Entry::Kind::host) == "");
   CHECK_MENTIONS(confined("#include \"" + solution + "\"", Entry::Kind::kernel),
                  "Permission denied");
-  for (const std::string name : {"alias.h", "classmate.cu", "reference.cpp"}) {
+  for (const std::string name : {"alias.h", "classmate.cu", "../reference.cpp"}) {
     CHECK_MENTIONS(confined("#include \"" + name + "\"", Entry::Kind::kernel), "No such file");
   }
   CHECK_MENTIONS(
