@@ -62,10 +62,10 @@ workbook_component(timing USES backends)
 
 workbook_component(teaching USES grading)
 
-# Marking writes and reads each answer's report as JSON, which is slow unless optimised.
+# Marking writes and reads each answer's report and page as JSON, which is slow unless optimised.
 workbook_component(report OPTIMISE 1 USES teaching PkgConfig::md4c PkgConfig::pugixml)
 
-workbook_component(page USES report)
+workbook_component(page OPTIMISE 1 USES report)
 
 workbook_component(classroom USES timing page PkgConfig::archive)
 

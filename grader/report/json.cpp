@@ -31,13 +31,29 @@ void add_counters(Json& json, const Counters& counters, bool with_zeros) {
   }
 }
 
+Json json_of_launch(const LaunchRecord& launch, bool with_lines) {
+  Json json = {{"kernel", launch.kernel},
+               {"grid", launch.grid},
+               {"block", launch.block},
+               {"static_shared_bytes", launch.static_shared_bytes},
+               {"dynamic_shared_bytes", launch.dynamic_shared_bytes}};
+  make_room(json, std::size(kCounterFields) + 1);
+  if (launch.counters) add_counters(json, *launch.counters, true);
+  if (!with_lines) return json;
+  for (const LineCounters& line : launch.lines) {
+    Json counted = {{"file", line.where.file}, {"line", line.where.line}};
+    add_counters(counted, line.counters, false);
+    json["lines"].push_back(std::move(counted));
+  }
+  return json;
+}
+
 /// The counters by line and the pictures are long, and reports show them for one case only.
 Json json_of_case(const CaseResult& result, bool reported) {
-  Json variables = Json::object(), launches = json_list(result.launches);
+  Json variables = Json::object(), launches = Json::array();
   for (const auto& [name, value] : result.variables) variables[name] = json_number(value);
-  for (Json& launch : launches) {
-    if (!reported) launch.erase("lines");
-  }
+  for (const LaunchRecord& launch : result.launches)
+    launches.push_back(json_of_launch(launch, reported));
   Json json = {{"name", result.name},
                {"device", name_of(result.device)},
                {"verdict", name_of(result.verdict)},
@@ -45,7 +61,7 @@ Json json_of_case(const CaseResult& result, bool reported) {
                {"weight", json_number(result.weight)},
                {"variables", variables},
                {"findings", json_list(result.findings)},
-               {"launches", launches},
+               {"launches", std::move(launches)},
                {"output", result.output},
                {"remarks", result.remarks},
                {"not_checked", result.not_checked}};
@@ -60,22 +76,17 @@ Json json_of_case(const CaseResult& result, bool reported) {
 
 }  // namespace
 
+void make_room(Json& object, std::size_t more_keys) {
+  auto& fields = object.get_ref<Json::object_t&>();
+  Json::object_t roomy;
+  roomy.reserve(fields.size() + more_keys);
+  for (auto& [key, value] : fields) roomy.emplace_back(key, std::move(value));
+  fields.swap(roomy);
+}
+
 Json json_of(const Finding& finding) { return finding; }
 
-Json json_of(const LaunchRecord& launch) {
-  Json json = {{"kernel", launch.kernel},
-               {"grid", launch.grid},
-               {"block", launch.block},
-               {"static_shared_bytes", launch.static_shared_bytes},
-               {"dynamic_shared_bytes", launch.dynamic_shared_bytes}};
-  if (launch.counters) add_counters(json, *launch.counters, true);
-  for (const LineCounters& line : launch.lines) {
-    Json counted = {{"file", line.where.file}, {"line", line.where.line}};
-    add_counters(counted, line.counters, false);
-    json["lines"].push_back(std::move(counted));
-  }
-  return json;
-}
+Json json_of(const LaunchRecord& launch) { return json_of_launch(launch, true); }
 
 Json json_of(const Part& part) {
   return {{"kind", name_of(part.kind)},
@@ -128,7 +139,7 @@ Json json_of(const CellResult& cell) {
           {"diagnostics", cell.diagnostics},
           {"findings", json_list(cell.findings)},
           {"reported_case", cell.reported_case ? Json(*cell.reported_case) : Json()},
-          {"cases", cases}};
+          {"cases", std::move(cases)}};
 }
 
 Json json_of(const Report& report) {

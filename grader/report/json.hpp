@@ -33,4 +33,7 @@ CellResult cell_from_json(const nlohmann::ordered_json& json);
 /// Indented, with a final newline. Bytes that are not UTF-8 become U+FFFD.
 std::string dump(const nlohmann::ordered_json& json);
 
+/// An ordered object that grows copies all that it holds. This moves it instead, once.
+void make_room(nlohmann::ordered_json& object, std::size_t more_keys);
+
 }  // namespace workbook::report

@@ -5,7 +5,6 @@
 #include "device/finding_json.hpp"
 #include "report/json.hpp"
 #include "storage/error.hpp"
-#include "text/decode.hpp"
 
 namespace workbook::report {
 namespace {
@@ -135,7 +134,7 @@ CellResult cell_from_json(const Json& json) {
 
 Report report_from_json(std::string_view text, const std::string& origin) {
   try {
-    const Json json = Json::parse(decode_text(text));
+    const Json json = Json::parse(text);
     if (const int format = json.at("format").get<int>(); format != kJsonFormat) {
       throw Error(
           fmt::format("it has format {}, and this grader reads format {}; update the grader",

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "backends/backends.hpp"
@@ -15,7 +16,7 @@ namespace workbook::classroom {
 namespace {
 
 /// Empty if it passes.
-std::string model_failure(const MarkingSettings& settings, const Cell& cell) {
+std::string model_failure(const MarkingSettings& settings, const Cell& cell, unsigned threads) {
   const std::filesystem::path course = cell.solution.parent_path().parent_path();
   CellResult result = grade_cell(settings.toolkit, cell,
                                  {.file = cell.solution,
@@ -24,7 +25,7 @@ std::string model_failure(const MarkingSettings& settings, const Cell& cell) {
                                   .backends = make_backends(Devices::sim),
                                   .seed = settings.scheme.seed.value,
                                   .sandboxed = settings.sandboxed,
-                                  .threads = 1,
+                                  .threads = threads,
                                   .run_stub = true});
   if (result.verdict == Verdict::pass) return "";
   for (CaseResult& each : result.cases) each.hidden = false;  // This is for the instructor.
@@ -46,7 +47,9 @@ void require_models_to_pass(const MarkingSettings& settings, const std::vector<c
                 .time_limit = [](std::size_t) { return std::chrono::minutes(30); },
                 .work =
                     [&](std::size_t job) {
-                      write_file(report_of(job), model_failure(settings, *cells[job]));
+                      write_file(report_of(job),
+                                 model_failure(settings, *cells[job],
+                                               std::max<unsigned>(1, at_once / cells.size())));
                     },
                 .ended =
                     [&](std::size_t job, const std::string& failure) {

@@ -70,6 +70,7 @@ std::string student_json(const Report& report, const StudentMarks& marks, std::s
     return points ? nlohmann::ordered_json(*points) : nlohmann::ordered_json();
   };
   nlohmann::ordered_json json = report::json_of(report);
+  report::make_room(json, 4);
   json["student"] = marks.student.id;
   json["revision"] = revision;
   json["total"] = number(marks.total());
@@ -85,6 +86,7 @@ std::string student_json(const Report& report, const StudentMarks& marks, std::s
   for (std::size_t i = 0; i < marks.cells.size(); ++i) {
     const CellMark& mark = marks.cells[i];
     nlohmann::ordered_json& cell = json["cells"][i];
+    report::make_room(cell, 3);
     cell["submitted_as"] = mark.answer.file;
     cell["graded_points"] = mark.graded_points;
     cell["mark"] = number(mark.points());

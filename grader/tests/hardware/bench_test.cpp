@@ -56,6 +56,29 @@ TEST_CASE_FIXTURE(SmallBench, "bench gives rates beside the model and the ceilin
   CHECK(contains(run.errors, "1.0000 ms"));
 }
 
+TEST_CASE_FIXTURE(SmallBench, "mark --device gpu fills the blank that points for time leave") {
+  const std::filesystem::path spec = course / "cells/float4-add/cell.yaml";
+  write_file(spec, replace_all(read_file(spec), "ceiling: copy",
+                               "ceiling: copy, marks: [{points: 3, milliseconds: 1.5 * model}, "
+                               "{points: 1, milliseconds: ceiling / 2}]"));
+  write_file(course / "class/ann/float4-add.cu", read_file(course / "exercises/float4-add.cu"));
+  const auto grades = [&](const char* device) {
+    testing::run_grader(
+        {.arguments = {"mark", "class", "--out", "marks", "--device", device},
+         .directory = course,
+         .environment = {
+             {"LD_LIBRARY_PATH", testing::grader_program().parent_path() / "mock-driver"}}});
+    return split_lines(read_file(course / "marks/grades.csv")).at(1);
+  };
+  CHECK(grades("sim") == "ann,,10,");
+  CHECK(grades("gpu") == "ann,9,10,9");
+  CHECK(grades("sim") == "ann,9,10,9");
+  CHECK(contains(
+      testing::run_grader({.arguments = {"check", "--replay", course / "marks/students/ann.json"}})
+          .output,
+      "Repeated"));
+}
+
 TEST_CASE_FIXTURE(SmallBench, "bench needs no model solution") {
   std::filesystem::remove_all(course / "solutions");
   const ProcessResult run = bench({});
