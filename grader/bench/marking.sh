@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # grader/bench/marking.sh [COUNT...]: times `mark` on classes of distinct submissions (30 and 300
 # by default), from a cold cache, beside bare nvcc making PTX of the same files on the same cores.
-# The two take turns, on parts of the class, so that a machine whose speed drifts slows both.
+# Half of those are compiled before the marking and half after, so that drift slows both sides.
 set -euo pipefail
 root=$(readlink -f -- "$(dirname -- "${BASH_SOURCE[0]}")/../..")
 # shellcheck source=scripts/setup.sh
@@ -10,7 +10,6 @@ grader=${GRADER:-$root/build/grader}
 cell=${CELL:-a-clean-divide}
 nvcc=$(find_nvcc) || fail "there is no nvcc"
 jobs=$(nproc)
-part=${PART:-$((25 * jobs))}
 (($# > 0)) || set -- 30 300
 work=$(mktemp -d)
 trap 'rm -rf -- "$work"' EXIT
@@ -31,10 +30,11 @@ timed() {
   { time "${@:2}" 2>&3; } 3>&2 2>>"$run/$1.times"
 }
 
-compile_class() {
-  find "$1/class" -name '*.cu' -print0 |
+# compile_students FIRST LAST
+compile_students() {
+  seq -f "$run/class/student-%g/$cell.cu" "$1" "$2" | tr '\n' '\0' |
     xargs -0 -P "$jobs" -I{} "$nvcc" -arch=compute_75 -lineinfo -ptx {} -o {}.ptx
-  find "$1/class" -name '*.ptx' -delete
+  find "$run/class" -name '*.ptx' -delete
 }
 
 # Raises `peak` to the marker's own peak memory in KB. Each job's is apart from it.
@@ -62,13 +62,12 @@ printf '%11s %8s %8s %6s %10s %13s %10s\n' \
 for count in "$@"; do
   run=$(mktemp -d -p "$work")
   chmod 755 "$run"
-  peak=0 turns=(compile mark)
-  for ((first = 1; first <= count; first += part)); do
-    make_class "$first" "$((first + part > count ? count : first + part - 1))" "$run/$first/class"
-    for turn in "${turns[@]}"; do timed "$turn" "${turn}_class" "$run/$first"; done
-    turns=("${turns[1]}" "${turns[0]}")
-  done
-  passed=$(awk -F, 'FNR > 1 && $2 != "" && $2 == $3' "$run"/*/marks/grades.csv | wc -l)
+  peak=0
+  make_class 1 "$count" "$run/class"
+  timed compile compile_students 1 "$((count / 2))"
+  timed mark mark_class "$run"
+  timed compile compile_students "$((count / 2 + 1))" "$count"
+  passed=$(awk -F, 'FNR > 1 && $2 != "" && $2 == $3' "$run/marks/grades.csv" | wc -l)
   ((passed == count)) || fail "only $passed of $count right answers got full marks"
   LC_ALL=C awk -v n="$count" -v peak="$peak" '
     FNR == 1 { side++ }
