@@ -89,8 +89,8 @@ TEST_CASE_FIXTURE(SmallClass,
   hand_in("bo", including((root / "seed.txt").string()) + adding());
   write_file(submissions / "bo/seed.txt", "mine;");
   const ProcessResult result = mark();
-  for (const auto& [name, content] : files("marks/students"))
-    CHECK_MESSAGE(!contains(content, kSecretSeed), name);
+  for (const auto& file : files("marks/students"))
+    CHECK_MESSAGE(!contains(file.second, kSecretSeed), file.first);
   CHECK(contains(text("marks/students/bo.html"), "mine;"));
   CHECK(contains(result.output, "nobody's answer compiles"));
 }
