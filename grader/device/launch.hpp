@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/counters.hpp"
+#include "device/estimate.hpp"
 #include "device/finding.hpp"
 #include "device/probe.hpp"
 #include "device/schedule.hpp"
@@ -61,6 +62,7 @@ struct LaunchRecord {
   std::uint64_t static_shared_bytes = 0, dynamic_shared_bytes = 0;
   std::optional<Counters> counters;  ///< Nothing from a device that cannot count.
   std::vector<LineCounters> lines;   ///< In source order.
+  std::optional<Estimate> estimate;
 };
 
 /// How a launch ended. All after `refused` leave a real GPU's context unusable.

@@ -102,6 +102,29 @@ struct Part {
 
 std::string_view name_of(Part::Kind kind);
 
+/// What one source line compiles to.
+struct LineCode {
+  SourceLine where;
+  std::vector<std::string> ptx, sass;
+};
+
+/// One kernel's code on the card that a profile is for.
+struct KernelListing {
+  std::string kernel;  ///< As in LaunchRecord.
+  std::vector<LineCode> lines;
+};
+
+/// What `--profile` adds to a cell: estimates at its benchmark size, if it has one.
+struct CellProfile {
+  std::string card;
+  std::vector<std::pair<std::string, double>> variables;  ///< Empty without a benchmark size.
+  /// Each has an estimate. Only some blocks ran, so none has counters.
+  std::vector<LaunchRecord> answer, model;
+  std::string problem;  ///< Why the answer has no estimate at that size, as a sentence.
+  std::vector<KernelListing> listings;
+  std::map<std::string, std::string> sources;  ///< The answer's, by the name that lines give.
+};
+
 struct CellResult {
   std::string id, title;
   std::string file;  ///< The graded source, as findings name it.
@@ -116,6 +139,7 @@ struct CellResult {
   std::string notice;  ///< A sentence from marking: a missing file, an override, a mark to come.
   Provenance provenance;
   std::vector<Part> parts;
+  std::optional<CellProfile> profile;
 };
 
 /// A whole program, run under the checks.
@@ -127,6 +151,7 @@ struct ProgramResult {
   std::map<std::string, std::string> sources;  ///< By the name that findings give the file.
   CaseResult run;                              ///< Its verdict, findings, launches and remarks.
   std::vector<KernelTotals> kernels;
+  std::vector<KernelListing> listings;  ///< Under `--profile`.
 };
 
 struct Measurement {
