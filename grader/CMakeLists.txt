@@ -58,6 +58,8 @@ workbook_component(mutation USES grading)
 
 workbook_component(backends USES grading sim gpu)
 
+workbook_component(estimate OPTIMISE 2 USES grading)
+
 workbook_component(timing USES backends)
 
 workbook_component(teaching USES grading)
@@ -69,7 +71,7 @@ workbook_component(page OPTIMISE 1 USES report)
 
 workbook_component(classroom USES timing page PkgConfig::archive)
 
-workbook_component(cli USES classroom mutation timing CLI11::CLI11)
+workbook_component(cli USES classroom estimate mutation timing CLI11::CLI11)
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(storage/installation.cpp PROPERTIES

@@ -8,6 +8,8 @@
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
+#include "estimate/cards.hpp"
+#include "estimate/estimator.hpp"
 #include "grading/program.hpp"
 #include "page/page.hpp"
 #include "report/json.hpp"
@@ -72,9 +74,17 @@ int run_any_program(const Arguments& arguments) {
   page::TraceRecorder recorder;
   HostRequest request = limits_to_run_under(arguments);
   if (arguments.has("--html")) request.observer = &recorder;
-  const Backends backends = make_backends(chosen_devices(arguments), request.device_memory_bytes);
-  const Report report{
-      .program = check_program(find_toolkit(), program_to_compile(arguments), request, backends)};
+  request.card = estimate::load_card(arguments.text("--card").value_or(estimate::kUsualCard));
+  const Toolkit toolkit = find_toolkit();
+  Backends backends = make_backends(chosen_devices(arguments), request.device_memory_bytes);
+  if (backends.deciding == backends.checking) {
+    using estimate::Estimating;
+    backends.deciding = estimate::with_estimates(
+        backends.checking, toolkit, *request.card,
+        arguments.has("--profile") ? Estimating::all_launches : Estimating::timed_launches);
+  }
+  const Report report{.program =
+                          check_program(toolkit, program_to_compile(arguments), request, backends)};
   diversion.reset();
 
   const ProgramResult& program = report.program.value();
@@ -98,6 +108,8 @@ Command run_command() {
            {"-D", Count::many, "NAME[=VALUE]", "Define a macro"},
            {"-G", Count::flag, "", "Do not optimise kernels, which can delete a faulty access"},
            {"--profile", Count::flag, "", "Show sectors, bank conflicts and divergence by line"},
+           {"--card", Count::one, "CARD",
+            "The GPU to estimate for: h100 (default), h200, or a file"},
            device_option(),
            json_option(),
            html_option(),

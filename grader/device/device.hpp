@@ -36,8 +36,9 @@ struct KernelInfo {
   std::uint32_t registers = 32;  ///< For a thread. The default never limits a launch.
 
   /// How many of its blocks one multiprocessor holds at once.
-  std::uint32_t resident_blocks(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const {
-    return kTarget.resident_blocks(threads, static_shared_bytes + dynamic_shared_bytes, registers);
+  std::uint32_t resident_blocks(const Target& target, std::uint64_t threads,
+                                std::uint64_t dynamic_shared_bytes) const {
+    return target.resident_blocks(threads, static_shared_bytes + dynamic_shared_bytes, registers);
   }
   bool has_registers_for(std::uint64_t threads) const {
     return kTarget.resident_blocks(threads, 0, registers) != 0;

@@ -11,6 +11,7 @@
 #include "device/estimate.hpp"
 #include "device/finding.hpp"
 #include "device/probe.hpp"
+#include "device/profiler.hpp"
 #include "device/schedule.hpp"
 #include "device/target.hpp"
 
@@ -47,7 +48,12 @@ struct Launch {
   /// Makes a race inside CUB's or Thrust's own code a note. Source can pose as theirs, so this is
   /// never set where a mark depends on it.
   bool trusts_libraries = false;
-  Schedule schedule;  ///< Only the simulator heeds it.
+  Schedule schedule;        ///< Only the simulator heeds it.
+  Target target = kTarget;  ///< Says how many blocks are resident at once.
+  bool timed = false;       ///< Its time will be read, so a device that can estimate it should.
+  Profiler* profiler = nullptr;
+  /// If there are any, the simulator runs only these blocks, by flat index.
+  std::vector<std::uint64_t> only_blocks;
 };
 
 struct LineCounters {

@@ -38,9 +38,8 @@ std::optional<std::string> Target::broken_launch_limit(Dim3 grid, Dim3 block) co
   return broken_side_limit("grid", "blocks", grid, max_grid);
 }
 
-std::uint32_t Target::resident_blocks(std::uint64_t threads, std::uint64_t shared_bytes,
-                                      std::uint32_t registers) const {
-  if (threads == 0 || threads > kMaxThreadsPerBlock || shared_bytes > opt_in_shared_bytes) return 0;
+Target::Room Target::room_for(std::uint64_t threads, std::uint64_t shared_bytes,
+                              std::uint32_t registers) const {
   const auto rounded_up = [](std::uint64_t amount, std::uint64_t granule) {
     return (std::max<std::uint64_t>(amount, 1) + granule - 1) / granule * granule;
   };
@@ -49,9 +48,15 @@ std::uint32_t Target::resident_blocks(std::uint64_t threads, std::uint64_t share
   const std::uint64_t warps_in_partition =
       sm.registers / sm.partitions /
       rounded_up(std::uint64_t{registers} * kWarpSize, sm.register_granule);
-  return std::min<std::uint64_t>({sm.blocks, sm.threads / kWarpSize / warps,
-                                  sm.shared_bytes / rounded_up(shared_bytes, sm.shared_granule),
-                                  warps_in_partition * sm.partitions / warps});
+  return {sm.threads / kWarpSize / warps, sm.blocks, warps_in_partition * sm.partitions / warps,
+          sm.shared_bytes / rounded_up(shared_bytes + sm.reserved_shared_bytes, sm.shared_granule)};
+}
+
+std::uint32_t Target::resident_blocks(std::uint64_t threads, std::uint64_t shared_bytes,
+                                      std::uint32_t registers) const {
+  if (threads == 0 || threads > kMaxThreadsPerBlock || shared_bytes > opt_in_shared_bytes) return 0;
+  const Room room = room_for(threads, shared_bytes, registers);
+  return std::min({room.threads, room.blocks, room.registers, room.shared});
 }
 
 }  // namespace workbook

@@ -20,6 +20,7 @@ struct Target {
     std::uint32_t partitions;  ///< Each has an equal share of the registers, and holds whole warps.
     /// A block's shared bytes, and a warp's registers, are rounded up to these.
     std::uint32_t shared_granule, register_granule;
+    std::uint32_t reserved_shared_bytes = 0;  ///< The driver's, for each block.
   } multiprocessor;
   std::uint32_t multiprocessors;
 
@@ -29,6 +30,11 @@ struct Target {
   std::string name() const;
   /// The limit that this shape breaks, in words; nothing if it is legal.
   std::optional<std::string> broken_launch_limit(Dim3 grid, Dim3 block) const;
+  /// How many blocks each of a multiprocessor's resources has room for.
+  struct Room {
+    std::uint64_t threads, blocks, registers, shared;
+  };
+  Room room_for(std::uint64_t threads, std::uint64_t shared_bytes, std::uint32_t registers) const;
   /// How many such blocks one multiprocessor holds at once. `registers` are a thread's.
   std::uint32_t resident_blocks(std::uint64_t threads, std::uint64_t shared_bytes,
                                 std::uint32_t registers) const;

@@ -242,6 +242,7 @@ HostRequest Harness::host_request() {
                       .time_limit = std::chrono::round<std::chrono::milliseconds>(
                           patience * options_.host_time_limit),
                       .instruction_budget = UINT64_MAX,
+                      .card = options_.card,
                       .line_table = options_.line_table};
   if (cell.program) {
     invoke_program(workload_, request);

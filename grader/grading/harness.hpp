@@ -23,6 +23,7 @@ struct HarnessOptions {
   runtime::LineTable* line_table = nullptr;
   Variation variation;
   std::uint64_t memory_cap = 0;  ///< 0: that of the workload's cell, worked out for each run.
+  std::optional<Card> card;      ///< As in HostRequest.
 };
 
 struct EntryRun {

@@ -51,6 +51,9 @@ class BodyParser {
     } else if (lexer_.accept(".reg")) {
       parse_registers();
     } else if (lexer_.accept(".pragma")) {
+      if (lexer_.peek() == "\"nounroll\"") {
+        function_.rolled_loops.push_back(function_.instructions.size());
+      }
       lexer_.skip_past(";");
     } else if (lexer_.at_directive()) {
       parse_variable_statement();

@@ -92,6 +92,7 @@ struct Function {
   std::uint32_t result_count = 0, parameter_count = 0;
   std::vector<Register> registers;  ///< Those that are used.
   std::vector<Instruction> instructions;
+  std::vector<std::uint32_t> rolled_loops;  ///< The instructions that follow `.pragma "nounroll"`.
 };
 
 struct Module {

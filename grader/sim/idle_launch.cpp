@@ -9,7 +9,7 @@ auto identity_of(const Launch& launch) {
   return std::tie(launch.module, launch.kernel, launch.grid, launch.block,
                   launch.dynamic_shared_bytes, launch.shared_limit, launch.arguments,
                   launch.cooperative, launch.order.stream, launch.order.call, launch.observer,
-                  launch.instruction_budget, launch.schedule);
+                  launch.instruction_budget, launch.schedule, launch.only_blocks);
 }
 
 /// Only then can the race checker move a launch's accesses to the place of its repeat.
@@ -28,7 +28,8 @@ void IdleLaunch::consider(const Launch& launch, const LaunchResult& result) {
 }
 
 const LaunchResult* IdleLaunch::result_of(const Launch& launch) const {
-  const bool repeats = last_ && identity_of(last_->launch) == identity_of(launch) &&
+  const bool repeats = last_ && launch.profiler == nullptr &&
+                       identity_of(last_->launch) == identity_of(launch) &&
                        has_place_in_stream(launch.order);
   return repeats ? &last_->result : nullptr;
 }

@@ -12,6 +12,11 @@
 
 namespace workbook {
 
+struct KernelResources {
+  std::uint32_t registers = 0;  ///< For a thread.
+  std::uint32_t spill_store_bytes = 0, spill_load_bytes = 0;
+};
+
 struct Assembled {
   ProcessResult result;  ///< Its output has only the errors.
   std::string ptx;       ///< As ptxas read it.
@@ -22,5 +27,10 @@ struct Assembled {
 /// `nvcc` is a path that the directory's tools can run.
 Assembled run_ptxas(const BuildDirectory& directory, const std::filesystem::path& nvcc,
                     const std::string& ptx_file, const CompileRequest& request);
+
+/// What each kernel takes on another GPU, such as 90 for sm_90, by symbol. It is cached. Throws
+/// Error.
+std::map<std::string, KernelResources> kernel_resources(const Toolkit& toolkit,
+                                                        const std::string& ptx, int architecture);
 
 }  // namespace workbook

@@ -1,7 +1,11 @@
 #include "runtime/server/card.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace workbook::runtime {
 namespace {
@@ -19,23 +23,32 @@ struct Property {
 };
 
 // The members of cudaDeviceProp in order, from the one after totalGlobalMem. All later ones are 0.
-// clang-format off
-constexpr Property kProperties[] = {
-    {8, kTarget.default_shared_bytes, Field::size},  // sharedMemPerBlock
-    {12, kTarget.multiprocessor.registers},  // regsPerBlock
+std::vector<Property> properties_for(const HostRequest& request) {
+  const Target target = request.target();
+  const Card card = request.card.value_or(Card{.l2_bytes = 4 << 20,
+                                               .bus_bits = 256,
+                                               .memory_clock = 5001e6,
+                                               .rated_clock = 1590e6,
+                                               .fp32_interval = 2,
+                                               .fp64_interval = 64});
+  const auto whole = [](double figure) { return std::llround(figure); };
+  // clang-format off
+return {
+    {8, target.default_shared_bytes, Field::size},  // sharedMemPerBlock
+    {12, target.multiprocessor.registers},  // regsPerBlock
     {10, kWarpSize},  // warpSize
     {11, 2147483647, Field::size},  // memPitch
     {1, kMaxThreadsPerBlock},  // maxThreadsPerBlock
-    {2, kTarget.max_block.x}, {3, kTarget.max_block.y}, {4, kTarget.max_block.z},  // maxThreadsDim
-    {5, kTarget.max_grid.x}, {6, kTarget.max_grid.y}, {7, kTarget.max_grid.z},  // maxGridSize
-    {13, 1590000, Field::before_cuda_13},  // clockRate
+    {2, target.max_block.x}, {3, target.max_block.y}, {4, target.max_block.z},  // maxThreadsDim
+    {5, target.max_grid.x}, {6, target.max_grid.y}, {7, target.max_grid.z},  // maxGridSize
+    {13, whole(card.rated_clock / 1000), Field::before_cuda_13},  // clockRate
     {9, 65536, Field::size},  // totalConstMem
-    {75, kTarget.major},  // major
-    {76, kTarget.minor},  // minor
+    {75, target.major},  // major
+    {76, target.minor},  // minor
     {14, 512, Field::size},  // textureAlignment
     {51, 32, Field::size},  // texturePitchAlignment
     {15, 1, Field::before_cuda_13},  // deviceOverlap
-    {16, kTarget.multiprocessors},  // multiProcessorCount
+    {16, target.multiprocessors},  // multiProcessorCount
     {17, 0, Field::before_cuda_13},  // kernelExecTimeoutEnabled
     {18, 0},  // integrated
     {19, 1},  // canMapHostMemory
@@ -69,63 +82,67 @@ constexpr Property kProperties[] = {
     {35, 0},  // tccDriver
     {40, 3},  // asyncEngineCount
     {41, 1},  // unifiedAddressing
-    {36, 5001000, Field::before_cuda_13},  // memoryClockRate
-    {37, 256},  // memoryBusWidth
-    {38, 4194304},  // l2CacheSize
+    {36, whole(card.memory_clock / 1000), Field::before_cuda_13},  // memoryClockRate
+    {37, whole(card.bus_bits)},  // memoryBusWidth
+    {38, whole(card.l2_bytes)},  // l2CacheSize
     {108, 0},  // persistingL2CacheMaxSize
-    {39, kTarget.multiprocessor.threads},  // maxThreadsPerMultiProcessor
+    {39, target.multiprocessor.threads},  // maxThreadsPerMultiProcessor
     {78, 1},  // streamPrioritiesSupported
     {79, 1},  // globalL1CacheSupported
     {80, 1},  // localL1CacheSupported
-    {81, kTarget.multiprocessor.shared_bytes, Field::size},  // sharedMemPerMultiprocessor
-    {82, kTarget.multiprocessor.registers},  // regsPerMultiprocessor
+    {81, target.multiprocessor.shared_bytes, Field::size},  // sharedMemPerMultiprocessor
+    {82, target.multiprocessor.registers},  // regsPerMultiprocessor
     {83, 1},  // managedMemory
     {84, 0},  // isMultiGpuBoard
     {85, 0},  // multiGpuBoardGroupID
     {86, 0},  // hostNativeAtomicSupported
-    {87, 32, Field::before_cuda_13},  // singleToDoublePrecisionPerfRatio
+    {87, whole(card.fp64_interval / card.fp32_interval), Field::before_cuda_13},  // singleToDoublePrecisionPerfRatio
     {88, 0},  // pageableMemoryAccess
     {89, 1},  // concurrentManagedAccess
     {90, 1},  // computePreemptionSupported
     {91, 0},  // canUseHostPointerForRegisteredMem
     {95, 1},  // cooperativeLaunch
     {96, 0, Field::before_cuda_13},  // cooperativeMultiDeviceLaunch
-    {97, kTarget.opt_in_shared_bytes, Field::size},  // sharedMemPerBlockOptin
+    {97, target.opt_in_shared_bytes, Field::size},  // sharedMemPerBlockOptin
     {100, 0},  // pageableMemoryAccessUsesHostPageTables
     {101, 0},  // directManagedMemAccessFromHost
-    {106, kTarget.multiprocessor.blocks},  // maxBlocksPerMultiProcessor
+    {106, target.multiprocessor.blocks},  // maxBlocksPerMultiProcessor
     {109, 0},  // accessPolicyMaxWindowSize
-    {111, 0, Field::size},  // reservedSharedMemPerBlock
+    {111, target.multiprocessor.reserved_shared_bytes, Field::size},  // reservedSharedMemPerBlock
     {99, 1},  // hostRegisterSupported
     {112, 0},  // sparseCudaArraySupported
     {113, 1},  // hostRegisterReadOnlySupported
     {114, 0},  // timelineSemaphoreInteropSupported
     {115, 1},  // memoryPoolsSupported
 };
-// clang-format on
+  // clang-format on
+}
 
 }  // namespace
 
-std::optional<int> card_attribute(int attribute) {
+std::optional<int> card_attribute(const HostRequest& request, int attribute) {
   if (attribute < 1 || attribute > kLastAttribute) return std::nullopt;
-  for (const Property& property : kProperties) {
+  for (const Property& property : properties_for(request)) {
     if (property.attribute == attribute) return static_cast<int>(property.value);
   }
   return 0;
 }
 
-Bytes card_properties(bool before_cuda_13, std::uint64_t memory_bytes) {
+Bytes card_properties(const HostRequest& request, bool before_cuda_13) {
   constexpr std::size_t kCuda12Bytes = 1032, kCuda13Bytes = 1008, kTotalGlobalMemOffset = 288;
   Bytes bytes(before_cuda_13 ? kCuda12Bytes : kCuda13Bytes);
-  std::memcpy(bytes.data(), kCardName.data(), kCardName.size());
+  constexpr std::size_t kLongestName = 255;
+  const std::string name =
+      std::string(kCardName) + (request.card ? ", as " + request.card->title : "");
+  std::memcpy(bytes.data(), name.data(), std::min(name.size(), kLongestName));
   std::size_t offset = kTotalGlobalMemOffset;
   const auto append = [&](auto value) {
     offset = (offset + sizeof value - 1) / sizeof value * sizeof value;
     std::memcpy(&bytes.at(offset), &value, sizeof value);
     offset += sizeof value;
   };
-  append(memory_bytes);
-  for (const Property& property : kProperties) {
+  append(request.device_memory_bytes);
+  for (const Property& property : properties_for(request)) {
     if (property.field == Field::size) {
       append(property.value);
     } else if (property.field == Field::integer || before_cuda_13) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "device/launch.hpp"
+#include "runtime/server/host_run.hpp"
 
 namespace workbook::runtime {
 
@@ -12,9 +13,9 @@ constexpr std::uint64_t kPitchAlignment = 512;
 constexpr int kHighestPriority = -5;
 
 /// By the number of a cudaDeviceAttr.
-std::optional<int> card_attribute(int attribute);
+std::optional<int> card_attribute(const HostRequest& request, int attribute);
 
 /// The bytes of a cudaDeviceProp, whose layout changed with CUDA 13.
-Bytes card_properties(bool before_cuda_13, std::uint64_t memory_bytes);
+Bytes card_properties(const HostRequest& request, bool before_cuda_13);
 
 }  // namespace workbook::runtime

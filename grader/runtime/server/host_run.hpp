@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "device/card.hpp"
 #include "device/device.hpp"
 #include "device/stream_use.hpp"
 #include "runtime/server/kernel_totals.hpp"
@@ -53,11 +54,16 @@ struct HostRequest {
   std::uint64_t device_memory_bytes = std::uint64_t{4} << 30;
   /// An entry that launches more often is stopped. A program goes on, counted only in `kernels`.
   std::size_t launch_record_limit = 1 << 17;
+  /// The GPU that the program is told it has, and whose times its events give. Without one it is
+  /// told of kTarget, and event times mean nothing.
+  std::optional<Card> card;
   Probe* observer = nullptr;
   Schedule schedule;
   /// If set, the entry is called twice. This runs in between, after its host arrays are restored.
   std::function<void()> between_calls;
   runtime::LineTable* line_table = nullptr;  ///< One that other runs of the program share, if any.
+
+  Target target() const { return card ? card->target() : kTarget; }
 };
 
 struct HostOutcome {

@@ -12,8 +12,8 @@ namespace workbook::runtime {
 namespace {
 
 constexpr std::size_t kLaunchesWithLines = 256;
-constexpr std::uint64_t kInstructionsPerNanosecond = 50;
-constexpr std::size_t kHeapLimit = 2;  ///< cudaLimitMallocHeapSize.
+constexpr double kInstructionsPerSecond = 50e9;  ///< For a launch with no estimate.
+constexpr std::size_t kHeapLimit = 2;            ///< cudaLimitMallocHeapSize.
 
 std::vector<Bytes> fetch_arguments(Session& session, Address array, const KernelInfo& kernel) {
   std::vector<Bytes> arguments(kernel.parameter_bytes.begin(), kernel.parameter_bytes.end());
@@ -56,8 +56,8 @@ void require_legal(Session& session, const Launch& launch, const KernelInfo& ker
     throw CallFailure{refusal_code(session, launch, kernel)};
   }
   const std::uint64_t resident =
-      kTarget.multiprocessors *
-      kernel.resident_blocks(launch.block.count(), launch.dynamic_shared_bytes);
+      launch.target.multiprocessors *
+      kernel.resident_blocks(launch.target, launch.block.count(), launch.dynamic_shared_bytes);
   if (launch.cooperative && launch.grid.count() > resident) {
     throw CallFailure{cudaErrorCooperativeLaunchTooLarge,
                       fmt::format("{} blocks must be resident at once, and the device holds {}",
@@ -157,7 +157,10 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
 
   const std::uint64_t instructions = result.record.counters.value_or(Counters{}).warp_instructions;
   session.instructions += instructions;
-  session.timeline.spend(instructions / kInstructionsPerNanosecond);
+  const std::optional<Estimate>& estimate = result.record.estimate;
+  session.timeline.spend(
+      launch.order, Engine::multiprocessors,
+      estimate ? estimate->seconds : static_cast<double>(instructions) / kInstructionsPerSecond);
   keep_printed(session, result);
   keep_record(session, kernel, std::move(result.record));
   if (result.status == LaunchStatus::timed_out || result.status == LaunchStatus::unsupported) {
@@ -198,7 +201,9 @@ void launch_kernel(Session& session, const LaunchCall& call) {
                 .instruction_budget = std::min(left, request.launch_instruction_budget),
                 .observer = request.observer,
                 .trusts_libraries = !request.entry_arguments,
-                .schedule = request.schedule};
+                .schedule = request.schedule,
+                .target = request.target(),
+                .timed = session.timeline.is_timing()};
   launch.heap_bytes = session.context.limits[kHeapLimit];
   require_legal(session, launch, kernel.info);
   launch.order = session.timeline.submit(stream, session.call);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "runtime/server/call_failure.hpp"
 
@@ -14,7 +15,9 @@ constexpr std::size_t kMostEvents = 1 << 16;
 /// Past this many entries in a clock, a destroyed stream's entry is reused even if its work has
 /// not been waited for. That can hide a race, and cannot invent one.
 constexpr std::size_t kLargeClock = 256;
-constexpr std::uint64_t kNanosecondsPerSubmission = 2000;
+constexpr std::size_t kMostRememberedEnds = 4096;
+/// Between two events with no work between them.
+constexpr double kEventSeconds = 1e-6;
 
 CallFailure too_many(const char* things, std::size_t limit) {
   return {cudaErrorMemoryAllocation,
@@ -116,14 +119,37 @@ StreamOrder Timeline::submit(Stream& stream, int call) {
   if (blocking) join_clock(stream.clock, &stream == &legacy_ ? blocking_work_ : legacy_.clock);
   all_work_[stream.slot] = ++stream.clock[stream.slot];
   if (blocking) join_clock(blocking_work_, stream.clock);
-  spend(kNanosecondsPerSubmission);
   return {stream.slot, stream.clock, call};
 }
 
+double Timeline::end_of_work(const Clock& clock) const {
+  double end = 0;
+  for (std::size_t slot = 0; slot < std::min(clock.size(), ends_.size()); ++slot) {
+    const auto later = ends_[slot].upper_bound(clock[slot]);
+    if (later != ends_[slot].begin()) end = std::max(end, std::prev(later)->second);
+  }
+  return end;
+}
+
+void Timeline::spend(const StreamOrder& work, std::optional<Engine> engine, double seconds) {
+  double end = end_of_work(work.clock) + seconds;
+  if (engine) {
+    double& free_at = engines_free_at_.at(static_cast<std::size_t>(*engine));
+    end = free_at = std::max(end, free_at + seconds);
+  }
+  ends_.resize(std::max<std::size_t>(ends_.size(), work.stream + 1));
+  std::map<std::uint32_t, double>& ends = ends_[work.stream];
+  ends[work.clock[work.stream]] = end;
+  if (ends.size() > kMostRememberedEnds) ends.erase(ends.begin());
+}
+
 void Timeline::record(Event& event, Stream& stream) {
-  event.clock = submit(stream, 0).clock;
+  const StreamOrder order = submit(stream, 0);
+  spend(order, std::nullopt, kEventSeconds);
+  event.clock = order.clock;
   event.recorded = true;
-  event.nanoseconds = nanoseconds_;
+  event.seconds = end_of_work(order.clock);
+  is_timing_ |= (event.flags & Event::kDisableTiming) == 0;
 }
 
 void Timeline::make_wait(Stream& stream, const Event& event) {

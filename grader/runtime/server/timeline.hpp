@@ -1,8 +1,10 @@
 // Streams and events, and the order that CUDA gives to the work in them, as vector clocks.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "device/launch.hpp"
@@ -33,8 +35,11 @@ struct Event {
   std::uint32_t flags = 0;
   bool recorded = false;
   Clock clock;
-  std::uint64_t nanoseconds = 0;
+  double seconds = 0;
 };
+
+/// Each does one piece of work at a time, beside the others.
+enum class Engine { multiprocessors, upload, download };
 
 /// All host threads share one clock: the grader cannot see them synchronise with each other, and
 /// must not call a race what they have ordered. Look-ups throw CallFailure.
@@ -55,8 +60,10 @@ class Timeline {
   StreamOrder submit(Stream& stream, int call);
   void record(Event& event, Stream& stream);
   void make_wait(Stream& stream, const Event& event);
-  /// Advances the simulated time that events report. It is the same in every run.
-  void spend(std::uint64_t nanoseconds) { nanoseconds_ += nanoseconds; }
+  /// Gives submitted work its place in the time that events report, which is the same in every run.
+  void spend(const StreamOrder& work, std::optional<Engine> engine, double seconds);
+  /// Whether an event has been recorded that can be timed from.
+  bool is_timing() const { return is_timing_; }
 
   /// All that a host which has waited for `stream` knows to be done.
   const Clock& end_of(const Stream& stream) const;
@@ -71,6 +78,8 @@ class Timeline {
  private:
   Stream make_stream(Handle handle, std::uint32_t flags, int priority);
   std::uint32_t take_slot();
+  /// When all the work that `clock` covers has ended.
+  double end_of_work(const Clock& clock) const;
 
   Clock host_{1}, all_work_{1};
   Clock blocking_work_;  ///< What the legacy stream waits for.
@@ -80,7 +89,10 @@ class Timeline {
   std::map<Handle, Event> events_;
   std::vector<std::uint32_t> retired_slots_;
   Handle next_handle_ = 0x100;
-  std::uint64_t nanoseconds_ = 0;
+  bool is_timing_ = false;
+  std::array<double, 3> engines_free_at_{};
+  /// By stream: when its latest pieces of work end, by their ticks.
+  std::vector<std::map<std::uint32_t, double>> ends_;
 };
 
 }  // namespace workbook::runtime

@@ -9,7 +9,7 @@
 namespace workbook::runtime {
 namespace {
 
-constexpr std::uint64_t kBytesPerNanosecond = 10;
+constexpr double kBytesPerSecond = 10e9;  ///< Where there is no card.
 
 bool is_empty(Extent extent) {
   return extent.width == 0 || extent.height == 0 || extent.depth == 0;
@@ -83,10 +83,26 @@ void wait_until_staged(Session& session, const StreamOrder& upload) {
       "cudaDeviceSynchronize() after the copy.";
 }
 
+/// A fill has the same two ends.
+void spend_on_transfer(Session& session, const Endpoint& to, const Endpoint& from, Extent extent,
+                       const StreamOrder& order) {
+  const auto bytes = static_cast<double>(extent.width * extent.height * extent.depth);
+  if (!session.request.card)
+    return session.timeline.spend(order, std::nullopt, bytes / kBytesPerSecond);
+  const Card& card = *session.request.card;
+  Engine engine = Engine::multiprocessors;
+  double rate = &to == &from ? card.dram_copy_bytes : card.dram_copy_bytes / 2;
+  if (to.is_on_host() || from.is_on_host()) {
+    engine = to.is_on_host() ? Engine::download : Engine::upload;
+    const bool pageable = to.kind == MemoryKind::pageable || from.kind == MemoryKind::pageable;
+    rate = pageable ? card.pageable_bytes : card.pinned_bytes;
+  }
+  session.timeline.spend(order, engine, card.launch_seconds + bytes / rate);
+}
+
 void finish_transfer(Session& session, std::initializer_list<Endpoint> ends,
                      const StreamOrder& order, bool host_waits) {
   session.report(session.device.take_transfer_findings());
-  session.timeline.spend(ends.begin()->reach / kBytesPerNanosecond);
   if (host_waits) return session.synchronize(order.clock);
   for (const Endpoint& end : ends) {
     const ProgramAllocation* allocation = session.memory.allocation_at(end.rows.start);
@@ -133,6 +149,7 @@ void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, 
     }
   }
   if (from.in_program()) session.link.flush();
+  spend_on_transfer(session, to, from, extent, order);
   finish_transfer(session, {to, from}, order, host_waits);
 }
 
@@ -157,6 +174,7 @@ void fill_memory(Session& session, Rows to_rows, int value, Extent extent, CopyM
       }
     }
   }
+  spend_on_transfer(session, to, to, extent, order);
   finish_transfer(session, {to}, order, !mode.asynchronous && to.kind != MemoryKind::device);
 }
 

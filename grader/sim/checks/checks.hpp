@@ -13,6 +13,7 @@
 #include "sim/checks/host_memory_use.hpp"
 #include "sim/checks/order_dependence.hpp"
 #include "sim/checks/probing.hpp"
+#include "sim/checks/profiling.hpp"
 #include "sim/checks/races.hpp"
 #include "sim/checks/skipped_barriers.hpp"
 #include "sim/checks/uninitialized.hpp"
@@ -65,6 +66,7 @@ using Checks = Listeners<
     Deadlocks,
     OrderDependence,
     HostMemoryUse,
+    Profiling,
     Probing>;
 // clang-format on
 

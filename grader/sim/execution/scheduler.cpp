@@ -12,9 +12,11 @@ namespace workbook::sim {
 Scheduler::Scheduler(LaunchState& launch, Checks& checks)
     : launch_(launch),
       checks_(checks),
-      blocks_(launch.request.grid.count()),
-      capacity_(std::uint64_t{kTarget.multiprocessors} *
-                std::max(1U, launch.kernel.resident_blocks(launch.request.block.count(),
+      blocks_(launch.request.only_blocks.empty() ? launch.request.grid.count()
+                                                 : launch.request.only_blocks.size()),
+      capacity_(std::uint64_t{launch.request.target.multiprocessors} *
+                std::max(1U, launch.kernel.resident_blocks(launch.request.target,
+                                                           launch.request.block.count(),
                                                            launch.request.dynamic_shared_bytes))),
       policy_(launch.request.schedule, blocks_) {}
 
@@ -118,7 +120,12 @@ void Scheduler::start(Resident& resident) {
   if (spare_.empty()) spare_.push_back(std::make_unique<BlockState>(launch_));
   resident.block = std::move(spare_.back());
   spare_.pop_back();
-  resident.block->start(resident.index);
+  const Launch& request = launch_.request;
+  const std::uint64_t flat =
+      request.only_blocks.empty() ? resident.index : request.only_blocks[resident.index];
+  resident.block->start(flat);
+  const bool followed = request.profiler != nullptr && request.profiler->follows(flat);
+  resident.block->profiler = followed ? request.profiler : nullptr;
   checks_.announce(event::BlockStarted{*resident.block});
 }
 

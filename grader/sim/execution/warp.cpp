@@ -29,7 +29,7 @@ void Warp::interpret() {
   const std::uint32_t stop =
       planned != nullptr && planned->frame == &frame ? planned->at : kNoReconvergence;
   const LaneMask lanes = running.lanes;
-  const bool watched = launch.steps_are_watched;
+  const bool watched = launch.steps_are_watched || state_.block.profiler != nullptr;
   std::uint64_t executed = 0;
 
   for (std::uint32_t next = running.next; next != stop;) {

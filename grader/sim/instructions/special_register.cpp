@@ -69,7 +69,7 @@ std::uint64_t own_bit(const Warp& /*warp*/, std::uint32_t lane) { return lane_bi
 /// A place on the multiprocessor, which blocks share. It is not the warp's index in its block.
 std::uint64_t warp_slot(const Warp& warp, std::uint32_t /*lane*/) {
   return (warp.block().flat * warp.launch().warps_per_block + warp.state().index) %
-         (kTarget.multiprocessor.threads / kWarpSize);
+         (warp.launch().request.target.multiprocessor.threads / kWarpSize);
 }
 std::uint64_t dynamic_shared(const Warp& warp, std::uint32_t /*lane*/) {
   return warp.launch().request.dynamic_shared_bytes;

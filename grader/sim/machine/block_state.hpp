@@ -54,6 +54,7 @@ struct BlockState {
   LaunchState& launch;
   std::uint64_t flat = 0;
   Dim3 position;
+  Profiler* profiler = nullptr;  ///< Null unless it follows this block.
   std::vector<WarpState> warps;
   std::vector<Region> shared;  ///< By slot.
   std::array<Barrier, kBarriersPerBlock> barriers;

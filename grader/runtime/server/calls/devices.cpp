@@ -12,7 +12,7 @@ namespace {
 
 void describe_card(Session& session, Address result, int device, bool before_cuda_13) {
   require_device(device);
-  session.write_bytes(result, card_properties(before_cuda_13, session.request.device_memory_bytes));
+  session.write_bytes(result, card_properties(session.request, before_cuda_13));
 }
 
 std::uint64_t& limit_numbered(Session& session, std::uint32_t limit) {
@@ -72,7 +72,7 @@ const Handler cudaGetDeviceProperties_v2{[](Session& session, Address result, in
 const Handler cudaDeviceGetAttribute{
     [](Session& session, Address result, int attribute, int device) {
       require_device(device);
-      const auto value = card_attribute(attribute);
+      const auto value = card_attribute(session.request, attribute);
       if (!value) throw CallFailure{cudaErrorInvalidValue, "the attribute is not a cudaDeviceAttr"};
       session.write(result, *value);
     },

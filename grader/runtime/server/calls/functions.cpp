@@ -29,10 +29,11 @@ void limit_dynamic_shared(Kernel& kernel, int bytes) {
   kernel.dynamic_shared_limit = bytes;
 }
 
-std::uint32_t blocks_that_fit(const Kernel& kernel, int threads, Size dynamic_shared_bytes) {
+std::uint32_t blocks_that_fit(const Session& session, const Kernel& kernel, int threads,
+                              Size dynamic_shared_bytes) {
   if (threads <= 0) throw CallFailure{cudaErrorInvalidValue, "the block size is not positive"};
   if (dynamic_shared_bytes > kernel.most_dynamic_shared()) return 0;
-  return kernel.info.resident_blocks(threads, dynamic_shared_bytes);
+  return kernel.info.resident_blocks(session.request.target(), threads, dynamic_shared_bytes);
 }
 
 std::uint32_t largest_block(const KernelInfo& kernel) {
@@ -84,8 +85,8 @@ const Handler cudaFuncSetSharedMemConfig = cudaFuncSetCacheConfig;
 
 const Handler cudaOccupancyMaxActiveBlocksPerMultiprocessor =
     [](Session& session, Address result, Address function, int threads, Size dynamic_shared_bytes) {
-      session.write(
-          result, blocks_that_fit(session.modules.kernel(function), threads, dynamic_shared_bytes));
+      session.write(result, blocks_that_fit(session, session.modules.kernel(function), threads,
+                                            dynamic_shared_bytes));
     };
 const Handler cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags =
     cudaOccupancyMaxActiveBlocksPerMultiprocessor;
@@ -93,11 +94,11 @@ const Handler cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags =
 const Handler cudaOccupancyAvailableDynamicSMemPerBlock =
     [](Session& session, Address result, Address function, std::uint32_t blocks, int threads) {
       const Kernel& kernel = session.modules.kernel(function);
-      if (blocks == 0 || blocks > blocks_that_fit(kernel, threads, 0)) {
+      if (blocks == 0 || blocks > blocks_that_fit(session, kernel, threads, 0)) {
         throw CallFailure{cudaErrorInvalidValue, "a multiprocessor cannot hold that many blocks"};
       }
       Size bytes = kernel.most_dynamic_shared();
-      while (blocks_that_fit(kernel, threads, bytes) < blocks) --bytes;
+      while (blocks_that_fit(session, kernel, threads, bytes) < blocks) --bytes;
       session.write(result, bytes);
     };
 

@@ -161,11 +161,12 @@ const Handler cudaEventElapsedTime = [](Session& session, Address result, Handle
                                "second event, so on a GPU it may fail with cudaErrorNotReady",
                     .advice = "Call cudaEventSynchronize on that event first."});
   }
-  const auto nanoseconds = static_cast<std::int64_t>(stop.nanoseconds - start.nanoseconds);
-  session.write(result, static_cast<float>(static_cast<double>(nanoseconds) / 1e6));
-  session.remark(
-      "Event times are not GPU times: the simulator makes them up from counts of instructions "
-      "and bytes.");
+  session.write(result, static_cast<float>((stop.seconds - start.seconds) * 1e3));
+  const std::optional<Card>& card = session.request.card;
+  session.remark(card ? "Event times are estimates for one card, " + card->title +
+                            ", from cold caches. They were not measured."
+                      : "Event times are not GPU times: the simulator makes them up from counts of "
+                        "instructions and bytes.");
 };
 const Handler cudaEventElapsedTime_v2 = cudaEventElapsedTime;
 

@@ -1,0 +1,57 @@
+// Chooses which blocks of a launch to follow, and keeps their traces.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "device/launch.hpp"
+#include "estimate/trace.hpp"
+
+namespace workbook::estimate {
+
+/// The first block to start is a pilot: the more it costs, the fewer others are followed.
+class Sampler final : public Profiler {
+ public:
+  Sampler(MachineCode& code, Dim3 grid, Dim3 block);
+
+  bool follows(std::uint64_t block) override;
+  void step(const Place& place, LaneMask lanes) override;
+  void access(const Place& place, const Access& access) override;
+  void end_block(std::uint64_t block) override;
+
+  /// Once the pilot has ended, the other blocks that it wants, in order.
+  std::vector<std::uint64_t> wanted_blocks() const;
+  /// Of the blocks that ended. It has none if none did.
+  Sample take();
+
+ private:
+  struct Cursor {
+    std::uint32_t segment = UINT32_MAX, instruction = 0;
+    bool stepped = false, is_full = false;
+    std::uint64_t kept_steps = 0;
+  };
+  struct Followed {
+    BlockTrace trace;
+    std::vector<Cursor> cursors;  ///< By warp.
+    bool ended = false;
+  };
+
+  /// Begins a segment in the warp's trace, if this instruction does.
+  Cursor& advance(const Place& place, std::uint32_t instruction, bool is_step);
+  void plan(const BlockTrace& pilot);
+
+  MachineCode& code_;
+  const std::uint64_t blocks_;
+  const std::uint32_t warps_;
+  std::uint64_t most_warp_work_;
+  std::optional<std::uint64_t> pilot_;
+  std::vector<std::uint64_t> typical_;
+  std::map<std::uint64_t, Followed> followed_;
+  Followed* latest_ = nullptr;
+  std::vector<DevicePointer> addresses_;  // Of the arrays in `extents_`.
+  std::vector<ArrayExtents> extents_;
+};
+
+}  // namespace workbook::estimate
