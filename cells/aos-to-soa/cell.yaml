@@ -87,3 +87,5 @@ quiz:
         working: The 32 floats lie side by side, in 128 bytes. That is {arrays} sectors.
     examples:
       - {count: 4, structs: 16, arrays: 4}
+
+bench: {case: {n: 2^22}, bytes: 32 * n, ceiling: copy}

@@ -107,3 +107,6 @@ quiz:
         working: "The totals of the blocks before it: {block} × {size} = {offset}."
     examples:
       - {n: 1000, size: 256, block: 2, totals: 4, offset: 512}
+
+# No sum of these inputs overflows.
+bench: {case: {n: 2^24, in: {random: [-100, 100]}}, bytes: 8 * n, ceiling: copy}

@@ -88,3 +88,5 @@ quiz:
         working: "All load {start}, so all store {worst}."
     examples:
       - {start: 7, threads: 2, atomic: 9, worst: 8}
+
+bench: {case: {n: 2^24, pass_mark: 50}, bytes: 4 * n, ceiling: copy}

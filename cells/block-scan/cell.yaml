@@ -89,3 +89,5 @@ quiz:
         working: It covers {2 * distance} elements and ends at {thread}, so it begins at {start}.
     examples:
       - {size: 256, thread: 7, distance: 2, rounds: 8, start: 4}
+
+bench: {case: {n: 2^24}, bytes: 8 * n, ceiling: copy}

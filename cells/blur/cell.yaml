@@ -120,3 +120,5 @@ quiz:
           pixels.
     examples:
       - {radius: 1, column: 0, whole: 9, inside: 4}
+
+bench: {case: {width: 4096, height: 4096, radius: 2}, bytes: 2 * width * height, ceiling: copy}

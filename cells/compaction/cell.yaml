@@ -105,3 +105,6 @@ quiz:
         working: "{start} + {kept} = {next}."
     examples:
       - {start: 10, kept: 4, rank: 3, place: 12, next: 14}
+
+# Half of the elements are kept.
+bench: {case: {n: 2^24, in: {random: [-999, 1000]}}, bytes: 6 * n, ceiling: copy}

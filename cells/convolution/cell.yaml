@@ -136,3 +136,9 @@ quiz:
           Each side has {side} + 2 × {radius} = {side + 2 * radius} places, so there are {tiled}.
     examples:
       - {side: 16, radius: 2, direct: 6400, tiled: 400}
+
+bench:
+  case: {width: 4096, height: 4096}
+  bytes: 8 * width * height
+  flops: 50 * width * height
+  ceiling: copy

@@ -3,6 +3,7 @@ void reference(In<float> in, Out<float> out, int width, int height, In<float> we
   bool edges_repeated = variable("edges_repeated") != 0;
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
+      if (!out.wanted(y * width + x)) continue;
       Real sum = 0;
       for (int r = 0; r < 5; ++r) {
         for (int c = 0; c < 5; ++c) {

@@ -128,3 +128,5 @@ quiz:
         speedup: 7.06
         break_even: 1.017
         pays_from: 2
+
+bench: {case: {n: 2^24}, bytes: 8 * n, ceiling: copy}

@@ -132,3 +132,5 @@ quiz:
         idle: 0
         wasted_in_block: 24
         wasted: 24000
+
+bench: {case: {n: 2^24}, bytes: 8 * n, ceiling: copy}

@@ -99,3 +99,5 @@ quiz:
         working: "{n} / {merged}, rounded down, is {gain}."
     examples:
       - {blocks: 20, n: 1000000, merged: 5120, gain: 195}
+
+bench: {case: {n: 2^26, most_blocks: 1024}, bytes: n, ceiling: copy}

@@ -156,3 +156,5 @@ quiz:
           Every value is {gap} from the mean, so the mean of the squared distances is {variance}.
     examples:
       - {low: 2, gap: 2, mean: 4, variance: 4}
+
+bench: {case: {rows: 8192, cols: 2048}, bytes: 8 * (rows + 1) * cols, ceiling: copy}

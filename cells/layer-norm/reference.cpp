@@ -9,7 +9,9 @@ void reference(In<float> in, In<float> scale, In<float> shift, Out<float> out, i
     const Real mean = sum / cols;
     for (int c = 0; c < cols; ++c) squares += (in[start + c] - mean) * (in[start + c] - mean);
     const Real factor = rsqrt(squares / (cols - one_less) + epsilon);
-    for (int c = 0; c < cols; ++c)
+    for (int c = 0; c < cols; ++c) {
+      if (!out.wanted(start + c)) continue;
       out[start + c] = (in[start + c] - mean) * factor * scale[c] + shift[c];
+    }
   }
 }

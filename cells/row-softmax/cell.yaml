@@ -143,3 +143,5 @@ quiz:
           share:.3f} = {share:.3f}.
     examples:
       - {low: 100, gap: 2, shifted: -2, share: 0.665}
+
+bench: {case: {rows: 16384, cols: 1024}, bytes: 8 * rows * cols, ceiling: copy}

@@ -117,3 +117,5 @@ quiz:
         working: "One for each thread: {together}."
     examples:
       - {size: 4, bytes: 16, alone: 16, together: 4}
+
+bench: {case: {n: 2^22, group_size: 256}, bytes: 8 * n, ceiling: copy}

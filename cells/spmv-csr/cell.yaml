@@ -153,3 +153,9 @@ quiz:
           It starts at {begin + lane}, and takes every 32nd below {begin + length}. That is {taken}.
     examples:
       - {begin: 100, length: 70, lane: 5, entries: 70, taken: 3}
+
+bench:
+  case: {rows: 2^17, cols: 2^16, entries: 2^24}
+  bytes: 8 * entries + 8 * rows + 4 * cols
+  flops: 2 * entries
+  ceiling: copy

@@ -115,3 +115,5 @@ quiz:
         working: "Each point of its own once, and four neighbours: 5 × {depth} = {marching}."
     examples:
       - {depth: 100, direct: 698, marching: 500}
+
+bench: {case: {width: 512, height: 512, depth: 64}, bytes: 8 * width * height * depth, ceiling: copy}
