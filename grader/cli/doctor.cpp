@@ -19,6 +19,7 @@
 #include "toolchain/compiler.hpp"
 #include "toolchain/host_compiler.hpp"
 #include "toolchain/program.hpp"
+#include "toolchain/sass.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -98,6 +99,11 @@ std::string describe_marking_cuda(const Course& course, const Toolkit& toolkit) 
                           course.cuda_version));
 }
 
+std::string describe_nvdisasm(const Toolkit& toolkit) {
+  if (const auto nvdisasm = find_nvdisasm(toolkit)) return *nvdisasm;
+  throw Error(fmt::format("none, so --profile lists PTX alone. {}", kHowToGetNvdisasm));
+}
+
 std::string describe_gpu(const std::string& toolkit_version) {
   const gpu::Probe probe = gpu::probe(toolkit_version);
   if (probe.card) return probe.card->describe();
@@ -133,6 +139,7 @@ int run_doctor(const Arguments& arguments) {
   if (can_compile && course && !course->cuda_version.empty()) {
     checkup.may_use("CUDA version", [&] { return describe_marking_cuda(*course, toolkit); });
   }
+  checkup.may_use("nvdisasm", [&] { return describe_nvdisasm(toolkit); });
   checkup.may_use("GPU", [&] { return describe_gpu(toolkit.version); });
   checkup.may_use("sandbox", [&] {
     std::string sandbox = describe_sandbox();

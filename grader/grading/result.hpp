@@ -111,7 +111,9 @@ struct LineCode {
 /// One kernel's code on the card that a profile is for.
 struct KernelListing {
   std::string kernel;  ///< As in LaunchRecord.
+  /// In source order. Code of none of the student's lines comes last, as line 0.
   std::vector<LineCode> lines;
+  std::string why_no_sass;  ///< A sentence with the remedy; empty when there is SASS.
 };
 
 /// What `--profile` adds to a cell: estimates at its benchmark size, if it has one.

@@ -121,7 +121,7 @@ class BodyParser {
   }
 
   void parse_label_or_instruction() {
-    Instruction instruction;
+    Instruction instruction{.offset = static_cast<std::uint32_t>(lexer_.offset())};
     if (lexer_.accept("@")) instruction.guard.push_back(parse_operand(0));
     std::string_view word = lexer_.take_name();
     if (instruction.guard.empty() && lexer_.accept(":")) return parse_label(word);

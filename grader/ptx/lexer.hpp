@@ -14,6 +14,8 @@ class Lexer {
   explicit Lexer(std::string_view text);
 
   std::string_view peek() const { return token_; }
+  /// Of the next token, in the text.
+  std::size_t offset() const { return token_.data() - text_.data(); }
   bool at_end() const { return token_.empty(); }
   bool at_number() const;
   bool at_name() const;

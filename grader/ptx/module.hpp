@@ -50,6 +50,7 @@ struct Instruction {
   std::vector<Operand> operands;
   std::vector<Operand> guard;  ///< None or one.
   std::uint32_t location = 0;
+  std::uint32_t offset = 0;  ///< In the module's text; 0 for the `ret` that the parser adds.
 
   bool has(std::string_view modifier) const;
   /// Such as "ld.global.f32".

@@ -28,6 +28,7 @@ struct ToyCheckout {
                "objects)\n");
     write_file(root / "cmake/CMakeLists.txt",
                "add_custom_target(grader COMMAND cp ../../grader/main.sh ../grader)\n");
+    write_file(home / "bin/nvdisasm", "#!/bin/sh\n", 0755);  // So that none is fetched.
     set_source(R"sh(echo "$WORKBOOK_COURSE|$PWD|$1|$(cat)"; exit 3)sh");
   }
 
@@ -104,6 +105,29 @@ TEST_CASE_FIXTURE(ToyCheckout, "./grade builds with the system's tools while con
   INFO(run.errors);
   CHECK(run.exit_status == 3);
   CHECK_FALSE(contains(run.errors, "conda"));
+}
+
+TEST_CASE_FIXTURE(ToyCheckout,
+                  "./grade fetches a missing nvdisasm, and works if it cannot" *
+                      doctest::skip(find_program("nvdisasm") ||
+                                    exists(find_toolkit().nvcc.replace_filename("nvdisasm")))) {
+  fs::remove(home / "bin/nvdisasm");
+  write_file(home / "bin/python3", "#!/bin/sh\n[ \"$3\" = --version ]\n", 0755);
+  const ProcessResult offline = grade();
+  CHECK(offline.exit_status == 3);
+  CHECK(contains(offline.errors, "pip could not fetch nvdisasm"));
+  CHECK(grade().errors.empty());
+
+  write_file(home / "bin/python3", R"sh(#!/bin/bash
+[[ $* == *--require-hashes* ]] || exit 0
+mkdir -p "${!#}/nvidia/cu13/bin" && cp /bin/true "${!#}/nvidia/cu13/bin/nvdisasm"
+)sh",
+             0755);
+  set_source("echo changed");
+  CHECK(grade().output == "changed\n");
+  CHECK(find_program(root / "build/tools/nvdisasm").has_value());
+  set_source("echo again");
+  CHECK_FALSE(contains(grade().errors, "nvdisasm"));
 }
 
 TEST_CASE_FIXTURE(ToyCheckout, "install-nvcc replaces no folder but its own") {
