@@ -5,17 +5,12 @@
 
 #include "device/finding_json.hpp"
 #include "report/bench_report.hpp"
+#include "report/profile_json.hpp"
 
 namespace workbook::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-/// 4, not 4.0, so that readers with types take it as either.
-Json json_number(double value) {
-  const bool whole = value == std::floor(value) && std::abs(value) <= 0x1p53;
-  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
-}
 
 template <class T>
 Json json_list(const std::vector<T>& items) {
@@ -37,8 +32,9 @@ Json json_of_launch(const LaunchRecord& launch, bool with_lines) {
                {"block", launch.block},
                {"static_shared_bytes", launch.static_shared_bytes},
                {"dynamic_shared_bytes", launch.dynamic_shared_bytes}};
-  make_room(json, std::size(kCounterFields) + 1);
+  make_room(json, std::size(kCounterFields) + 2);
   if (launch.counters) add_counters(json, *launch.counters, true);
+  if (launch.estimate) json["estimate"] = json_of(*launch.estimate);
   if (!with_lines) return json;
   for (const LineCounters& line : launch.lines) {
     Json counted = {{"file", line.where.file}, {"line", line.where.line}};
@@ -75,6 +71,11 @@ Json json_of_case(const CaseResult& result, bool reported) {
 }
 
 }  // namespace
+
+Json json_number(double value) {
+  const bool whole = value == std::floor(value) && std::abs(value) <= 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
 
 void make_room(Json& object, std::size_t more_keys) {
   auto& fields = object.get_ref<Json::object_t&>();
@@ -123,33 +124,37 @@ Json json_of(const CellResult& cell) {
   Json cases = Json::array();
   for (std::size_t i = 0; i < cell.cases.size(); ++i)
     cases.push_back(json_of_case(cell.cases[i], cell.reported_case == i));
-  return {{"id", cell.id},
-          {"title", cell.title},
-          {"file", cell.file},
-          {"verdict", name_of(cell.verdict)},
-          {"points", json_number(cell.points)},
-          {"max_points", json_number(cell.max_points)},
-          {"parts", json_list(cell.parts)},
-          {"notice", cell.notice},
-          {"has_hidden_cases", cell.has_hidden_cases},
-          {"compiler_version", cell.provenance.compiler_version},
-          {"grader_version", cell.provenance.grader_version},
-          {"source_hash", cell.provenance.source_hash},
-          {"spec_hash", cell.provenance.spec_hash},
-          {"diagnostics", cell.diagnostics},
-          {"findings", json_list(cell.findings)},
-          {"reported_case", cell.reported_case ? Json(*cell.reported_case) : Json()},
-          {"cases", std::move(cases)}};
+  Json json = {{"id", cell.id},
+               {"title", cell.title},
+               {"file", cell.file},
+               {"verdict", name_of(cell.verdict)},
+               {"points", json_number(cell.points)},
+               {"max_points", json_number(cell.max_points)},
+               {"parts", json_list(cell.parts)},
+               {"notice", cell.notice},
+               {"has_hidden_cases", cell.has_hidden_cases},
+               {"compiler_version", cell.provenance.compiler_version},
+               {"grader_version", cell.provenance.grader_version},
+               {"source_hash", cell.provenance.source_hash},
+               {"spec_hash", cell.provenance.spec_hash},
+               {"diagnostics", cell.diagnostics},
+               {"findings", json_list(cell.findings)},
+               {"reported_case", cell.reported_case ? Json(*cell.reported_case) : Json()},
+               {"cases", std::move(cases)}};
+  if (cell.profile) json["profile"] = json_of(*cell.profile);
+  return json;
 }
 
 Json json_of(const Report& report) {
   if (report.bench) return json_of(*report.bench, report.seed);
   if (const auto& program = report.program) {
-    return {{"format", kJsonFormat},
-            {"exit_status", program->exit_status},
-            {"findings", json_list(program->run.findings)},
-            {"launches", json_list(program->run.launches)},
-            {"remarks", program->run.remarks}};
+    Json json = {{"format", kJsonFormat},
+                 {"exit_status", program->exit_status},
+                 {"findings", json_list(program->run.findings)},
+                 {"launches", json_list(program->run.launches)},
+                 {"remarks", program->run.remarks}};
+    if (!program->listings.empty()) json["listings"] = json_of(program->listings);
+    return json;
   }
   return {{"format", kJsonFormat},
           {"seed", report.seed_is_secret ? Json() : Json(report.seed)},

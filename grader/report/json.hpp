@@ -33,6 +33,9 @@ CellResult cell_from_json(const nlohmann::ordered_json& json);
 /// Indented, with a final newline. Bytes that are not UTF-8 become U+FFFD.
 std::string dump(const nlohmann::ordered_json& json);
 
+/// 4, not 4.0, so that readers with types take it as either.
+nlohmann::ordered_json json_number(double value);
+
 /// An ordered object that grows copies all that it holds. This moves it instead, once.
 void make_room(nlohmann::ordered_json& object, std::size_t more_keys);
 

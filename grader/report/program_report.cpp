@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "report/terminal/estimate_text.hpp"
 #include "report/terminal/layout.hpp"
 #include "report/terminal/printer.hpp"
 #include "report/terminal/profile.hpp"
@@ -27,7 +28,8 @@ std::vector<KernelTotals> kernels_to_profile(const ProgramResult& program) {
 
 }  // namespace
 
-std::string program_text(const ProgramResult& program, bool with_profile, const Style& style) {
+std::string program_text(const ProgramResult& program, bool with_profile, const Style& style,
+                         bool with_assembly) {
   const TerminalPrinter printer{style};
   std::vector<Finding> shown = program.run.findings;
   std::string text = displayable(program.diagnostics, printer.style);
@@ -40,6 +42,7 @@ std::string program_text(const ProgramResult& program, bool with_profile, const 
   if (!shown.empty()) text += "\n" + printer.findings(shown);
   if (with_profile && program.compiled) {
     text += "\n" + profile_text(kernels_to_profile(program), program.sources, printer.style);
+    text += estimates_text(program, with_assembly, printer.style);
   }
   for (const std::string& remark : program.run.remarks) {
     text += "\n" + paragraph(remark, printer.style, 0, Colour::faint);
