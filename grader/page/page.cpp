@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "page/page_data.hpp"
+#include "report/terminal/estimate_text.hpp"
 #include "report/terminal/printer.hpp"
 #include "storage/assets.hpp"
 #include "text/strings.hpp"
@@ -30,10 +31,10 @@ std::string to_html(const Page& page) {
       {"title", page.title},
       {"conditions", page.conditions},
       {"plain_text", shortened(page.plain_text, kPlainTextBytes)},
-      {"style", joined_assets({"page.css", "explorer.css", "pictures.css"})},
-      {"script",
-       joined_assets({"dom.js", "trace.js", "board.js", "warp.js", "selection.js", "arrays.js",
-                      "explorer.js", "source.js", "findings.js", "pictures.js", "page.js"})}};
+      {"style", joined_assets({"page.css", "explorer.css", "pictures.css", "profile.css"})},
+      {"script", joined_assets({"dom.js", "trace.js", "board.js", "warp.js", "selection.js",
+                                "arrays.js", "explorer.js", "source.js", "findings.js",
+                                "pictures.js", "roofline.js", "profile.js", "page.js"})}};
   for (std::size_t room = kTraceBytes / busy_sections(page.sections);; room /= 2) {
     // With no "<" in it, nothing in the data can end its <script> or open a comment.
     values["data"] = replace_all(page_data(page.sections, room), "<", "\\u003c");
@@ -46,9 +47,13 @@ Page page_for(const std::string& title, const Report& report,
               const std::filesystem::path& source_root) {
   Report shown = report;
   conceal_hidden(shown);
+  std::string text = TerminalPrinter{.source_root = source_root}.report(shown);
+  for (const CellResult& cell : shown.cells) {
+    if (cell.profile) text += "\n" + cell.id + "\n" + cell_profile_text(cell, false, {});
+  }
   return {.title = title,
           .conditions = report.seed_is_secret ? "" : fmt::format("seed {}", report.seed),
-          .plain_text = TerminalPrinter{.source_root = source_root}.report(shown)};
+          .plain_text = std::move(text)};
 }
 
 }  // namespace workbook::page

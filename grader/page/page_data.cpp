@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "page/excerpt.hpp"
+#include "page/profile_data.hpp"
 #include "report/json.hpp"
 #include "report/points.hpp"
 #include "text/unicode.hpp"
@@ -225,6 +226,7 @@ Json section_data(const Section& section, std::size_t room) {
                {"sources", sources},
                {"lesson", lesson_html(shortened(section.lesson, room))},
                {"watched", watched_data(section, room)}};
+  if (result.profile) data["profile"] = profile_data(section, room);
   add_findings(data, result.findings, std::min(kMostFindings, room / kLongestMessage + 1));
   return data;
 }

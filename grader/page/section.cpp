@@ -7,6 +7,7 @@
 #include "course/case_plan.hpp"
 #include "course/lesson_pictures.hpp"
 #include "page/page.hpp"
+#include "page/profile_data.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "text/data_uri.hpp"
@@ -118,6 +119,7 @@ Section program_section(const ProgramResult& program, Trace trace) {
   for (const KernelTotals& kernel : program.kernels) {
     section.watched.launches.push_back(kernel.record);
   }
+  section.result.profile = profile_of_run(program);
   if (trace.launch_count > 0) {
     section.trace = std::move(trace);
   } else if (program.compiled) {

@@ -40,6 +40,7 @@
  * @property {{address: string, uri: string}[]} lesson_pictures
  * @property {Pictures[]} pictures
  * @property {Watched} watched
+ * @property {Profile} [profile]
  */
 /** @typedef {SectionFacts & FindingList} Section */
 
@@ -197,11 +198,16 @@ function sectionView(section) {
     ...sources.map((source) => sourcePanel(source, findings, watched.lines)),
   ];
   const threads = threadPanels(watched, pick);
+  // What is wrong comes before what is slow.
+  const profile = profilePanel(section.profile, section.is_program);
   return [
     headline(section),
     partTable(section),
     caseList(section, reported),
+    section.verdict === "pass" && profile,
     tag(pick ? "div.columns" : "div.single", {}, tag("div", {}, story), threads),
+    section.verdict !== "pass" && profile,
+    ...listingPanels(section.profile),
     section.lesson && lessonPanel(section),
   ];
 }

@@ -6,6 +6,7 @@
 
 #include "page/page.hpp"
 #include "tests/student/tiny_course.hpp"
+#include "tests/support/estimated_cell.hpp"
 
 namespace workbook::testing {
 namespace {
@@ -84,6 +85,30 @@ TEST_CASE("a failed check opens at the trouble, and answers clicks and keys" *
   CHECK_HOLDS(seen["focus"], "out[11]: outside the array");
   CHECK(seen["tab stops"] == "1");
   CHECK(seen["theme changed"] == "true");
+}
+
+TEST_CASE("a profile has its estimate, its roofline and its assembly" *
+          doctest::skip(!find_browser())) {
+  const std::string markup = " // </script><img src=x onerror=alert(1)>";
+  CellResult copy = estimated_cell();
+  copy.id = "copy";
+  CellProfile& bare = copy.profile.emplace(CellProfile{.answer = {estimated_launch("k", 1, 1e-4)}});
+  if (auto& estimate = bare.answer[0].estimate) estimate->flops = 0;
+
+  auto seen =
+      drive(page::to_html({.sections = {{.result = estimated_cell(markup)}, {.result = copy}}}),
+            "profile.js");
+  CHECK_HOLDS(seen["profile"], "Estimated time on the H100");
+  CHECK_HOLDS(seen["profile"], "4.00 times the model answer's time");
+  CHECK_HOLDS(seen["profile"], "Try: Let neighbouring threads");
+  CHECK_HOLDS(seen["costly"], "3out[i * 32] = v;" + markup);
+  CHECK_HOLDS(seen["key"], "50 GFLOP/s at 0.1 FLOP a byte, 25% of the roof");
+  CHECK(seen["model's depth"] == "0");
+  CHECK(std::stoi(seen["answer's depth"]) > 20);
+  CHECK_HOLDS(seen["row"], "75% of the limit|st.global.f32 [%rd2], %f1|0020 STG.E [R4], R0");
+  CHECK(seen["injected"] == "0");
+  CHECK(seen["plots without arithmetic"] == "0");
+  CHECK_HOLDS(seen["key without arithmetic"], "1 TB/s, 50% of the memory's bandwidth");
 }
 
 TEST_CASE("a page shows the pictures of an output and of its lesson" *
