@@ -15,7 +15,7 @@
 namespace workbook {
 namespace {
 
-constexpr std::size_t kFactLabelWidth = 14, kUnitWidth = 19, kLongestKernelName = 300;
+constexpr std::size_t kFactLabelWidth = 14, kUnitWidth = 19;
 
 /// Rows of text in a column, with the label before the first.
 class LabelledRows {
@@ -72,11 +72,8 @@ std::string costly_lines_text(const Estimate& estimate, const report::SourceLine
 
 std::string group_text(const report::LaunchGroup& group, const report::SourceLines& sources,
                        std::size_t indent, const Style& style) {
-  LaunchRecord named{.kernel = clipped(group.slowest->kernel, kLongestKernelName, style),
-                     .grid = group.slowest->grid,
-                     .block = group.slowest->block,
-                     .dynamic_shared_bytes = group.slowest->dynamic_shared_bytes};
-  std::string text = paragraph(report::launch_text(named), style, indent, Colour::strong);
+  std::string text = code_line(report::launch_text(*group.slowest), Colour::strong,
+                               {std::string(indent, ' '), std::string(indent + 4, ' ')}, style);
   indent += 2;
   for (const report::Fact& fact : report::facts_of(group))
     text += LabelledRows(fact.label, indent, style).wrap(fact.text);

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "report/profile_summary.hpp"
 #include "report/terminal/layout.hpp"
+#include "text/strings.hpp"
 #include "text/unicode.hpp"
 
 namespace workbook {
@@ -20,15 +22,16 @@ std::string instructions_text(std::string_view language, const std::vector<std::
   const std::string margin(indent + kListingGutter, ' '), blank(std::size("SASS "), ' ');
   std::string label = style.paint(Colour::faint, padded(language, blank.size())), text;
   for (const std::string& instruction : code) {
-    text += wrapped({{instruction, colour}}, style,
-                    {margin + std::exchange(label, blank), margin + blank + "    "});
+    text += code_line(instruction, colour,
+                      {margin + std::exchange(label, blank), margin + blank + "    "}, style);
   }
   return text;
 }
 
 std::string kernel_listing_text(const KernelListing& listing, const report::SourceLines& sources,
                                 std::size_t indent, const Style& style) {
-  std::string text = paragraph("The code of " + listing.kernel, style, indent, Colour::strong);
+  std::string text = code_line("The code of " + listing.kernel, Colour::strong,
+                               {std::string(indent, ' '), std::string(indent + 4, ' ')}, style);
   std::string file;
   for (const LineCode& line : listing.lines) {
     std::string heading = fmt::format("{:>5} | {}", "", report::kNoLineText);
@@ -48,6 +51,14 @@ std::string kernel_listing_text(const KernelListing& listing, const report::Sour
 }
 
 }  // namespace
+
+std::string code_line(std::string_view code, Colour colour, const Margin& margin,
+                      const Style& style) {
+  const int room = std::max(style.width - static_cast<int>(display_width(margin.rest)), 1);
+  std::vector<std::string> words = split_words(displayable(code, style));
+  for (std::string& word : words) word = join(folded(word, room), " ");
+  return wrapped({{join(words, " "), colour}}, style, margin);
+}
 
 std::string listings_text(const std::vector<KernelListing>& listings,
                           const std::map<std::string, std::string>& texts, std::size_t indent,

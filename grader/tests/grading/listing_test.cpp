@@ -23,7 +23,7 @@ __global__ void scale(const float* in, float* out, int n) {
   __pipeline_commit(), __pipeline_wait_prior(0);
 #pragma unroll 1
   for (int i = 0; i < n; ++i)
-    atomicAdd(out + i, third(neighbour(tile[i])));
+    atomicAdd(out + i, third(neighbour(tile[i ^ threadIdx.x])));
 }
 __global__ void unused(float* out) { *out = 1; }
 )";
