@@ -28,6 +28,7 @@ void refuse_bad_check_usage(const Arguments& arguments, std::size_t cells) {
   for (const std::string option : {"--seed-file", "--no-sandbox"}) {
     if (arguments.has(option)) throw Error(option + " is for --replay");
   }
+  if (arguments.has("--card") && !wants_profile(arguments)) throw Error("--card is for --profile");
   if (cells == 0) throw Error("this course has no cells to check");
 }
 
@@ -37,7 +38,9 @@ CheckPlan plan_check(const Arguments& arguments) {
                              .seed = chosen_seed(arguments),
                              .only_case = arguments.text("--case")},
                  .solutions = arguments.has("--solutions"),
-                 .stream = report_takes_standard_output(arguments) ? stderr : stdout};
+                 .stream = report_takes_standard_output(arguments) ? stderr : stdout,
+                 .shows_assembly = arguments.has("--assembly")};
+  if (wants_profile(arguments)) plan.profile_for = chosen_card(arguments);
   if (plan.solutions) plan.repeat_words.emplace_back("--solutions");
   for (const char* option : {"--file", "--device"}) {
     if (const auto value = arguments.text(option)) {
@@ -95,27 +98,32 @@ int run_check(const Arguments& arguments) {
 
 Command check_command() {
   using Count = Option::Count;
-  return {.name = "check",
-          .summary = "Grade cells, and say what is wrong",
-          .options = {{"CELL", Count::many, "", "Ids, or the starts of them (default: all cells)"},
-                      {"--file", Count::one, "FILE", "Grade this file as the one cell named"},
-                      {"--solutions", Count::flag, "", "Grade the model answers"},
-                      case_option(),
-                      seed_option(),
-                      device_option(),
-                      {"--brief", Count::flag, "", "Leave out what to do next"},
-                      json_option(),
-                      html_option(),
-                      junit_option(),
-                      {"--replay", Count::one, "FILE", "Repeat a result of `mark` or of --json"},
-                      seed_file_option(),
-                      no_sandbox_option(),
-                      assignment_option(),
-                      course_option()},
-          .examples = {"grader check b", "grader check b --case ragged --seed 7",
-                       "grader check b --file attempt.cu", "grader check --device both",
-                       "grader check b --html page.html", "grader check --json report.json"},
-          .run = run_check};
+  return {
+      .name = "check",
+      .summary = "Grade cells, and say what is wrong",
+      .options = {{"CELL", Count::many, "", "Ids, or the starts of them (default: all cells)"},
+                  {"--file", Count::one, "FILE", "Grade this file as the one cell named"},
+                  {"--solutions", Count::flag, "", "Grade the model answers"},
+                  case_option(),
+                  seed_option(),
+                  device_option(),
+                  {"--profile", Count::flag, "", "Estimate its time, beside the model answer's"},
+                  assembly_option(),
+                  card_option(),
+                  {"--brief", Count::flag, "", "Leave out what to do next"},
+                  json_option(),
+                  html_option(),
+                  junit_option(),
+                  {"--replay", Count::one, "FILE", "Repeat a result of `mark` or of --json"},
+                  seed_file_option(),
+                  no_sandbox_option(),
+                  assignment_option(),
+                  course_option()},
+      .examples = {"grader check b", "grader check b --case ragged --seed 7",
+                   "grader check b --file attempt.cu", "grader check --device both",
+                   "grader check tiled --profile", "grader check b --html page.html",
+                   "grader check --json report.json"},
+      .run = run_check};
 }
 
 }  // namespace workbook::cli

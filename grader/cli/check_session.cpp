@@ -8,6 +8,9 @@
 #include "cli/invocation.hpp"
 #include "cli/study_text.hpp"
 #include "course/answer_files.hpp"
+#include "estimate/cell_profile.hpp"
+#include "estimate/estimator.hpp"
+#include "report/terminal/estimate_text.hpp"
 #include "report/terminal/layout.hpp"
 #include "storage/files.hpp"
 #include "timing/time_marks.hpp"
@@ -43,6 +46,11 @@ void CheckSession::check(const std::vector<Cell>& cells) {
     id_width = std::max(id_width, cell.id.size());
     hashes.push_back(plan_.counts_as_progress() ? exercise_hash(cell) : "");
     options.push_back(options_for(cell));
+    Backends& own = options.back().backends;
+    if (plan_.profile_for && own.deciding == own.checking) {
+      own.checking = own.deciding = estimate::with_estimates(
+          own.checking, toolkit_, *plan_.profile_for, estimate::Estimating::all_launches);
+    }
   }
   const Backends& backends = plan_.options.backends;
   auto* gpu =
@@ -50,6 +58,10 @@ void CheckSession::check(const std::vector<Cell>& cells) {
   grade_cells(toolkit_, cells, options, [&](std::size_t index, CellResult result) {
     if (gpu != nullptr && !gpu->problem(toolkit_.version))
       timing::TimeMarker(*gpu, toolkit_).settle(cells[index], options[index], result);
+    if (plan_.profile_for) {
+      result.profile = estimate::profile_cell(toolkit_, *plan_.profile_for, cells[index],
+                                              options_for(cells[index]), result);
+    }
     conceal_hidden(result);
     announce(cells[index], result, id_width);
     if (plan_.counts_as_progress()) study_.record(cells[index], result, hashes[index]);
@@ -59,6 +71,7 @@ void CheckSession::check(const std::vector<Cell>& cells) {
 
 void CheckSession::announce(const Cell& cell, const CellResult& result, std::size_t id_width) {
   std::string details = printer_.details(result, repeat_command(cell, result));
+  details += cell_profile_text(result, plan_.shows_assembly, printer_.style);
   const std::string seen = study_.progress.of(cell.id).cell_hash;
   if (plan_.is_own_work() && !seen.empty() && seen != cell.public_hash) {
     details.insert(0, paragraph("This cell has changed since you last checked it. Your file was "

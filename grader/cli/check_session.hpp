@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/study.hpp"
+#include "device/card.hpp"
 #include "grading/grade.hpp"
 #include "report/terminal/printer.hpp"
 
@@ -18,6 +20,8 @@ struct CheckPlan {
   /// The typed options that a command must have too, to repeat a failure.
   std::vector<std::string> repeat_words;
   std::FILE* stream = stdout;
+  std::optional<Card> profile_for;
+  bool shows_assembly = false;
 
   bool is_own_work() const { return !solutions && options.file.empty(); }
   /// Whether the result says if the student's exercise is done.

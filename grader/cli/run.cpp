@@ -8,8 +8,8 @@
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
-#include "estimate/cards.hpp"
 #include "estimate/estimator.hpp"
+#include "grading/listing.hpp"
 #include "grading/program.hpp"
 #include "page/page.hpp"
 #include "report/json.hpp"
@@ -74,21 +74,29 @@ int run_any_program(const Arguments& arguments) {
   page::TraceRecorder recorder;
   HostRequest request = limits_to_run_under(arguments);
   if (arguments.has("--html")) request.observer = &recorder;
-  request.card = estimate::load_card(arguments.text("--card").value_or(estimate::kUsualCard));
+  const Card& card = request.card.emplace(chosen_card(arguments));
+  const bool profiles = wants_profile(arguments);
   const Toolkit toolkit = find_toolkit();
   Backends backends = make_backends(chosen_devices(arguments), request.device_memory_bytes);
   if (backends.deciding == backends.checking) {
     using estimate::Estimating;
-    backends.deciding = estimate::with_estimates(
-        backends.checking, toolkit, *request.card,
-        arguments.has("--profile") ? Estimating::all_launches : Estimating::timed_launches);
+    backends.deciding =
+        estimate::with_estimates(backends.checking, toolkit, card,
+                                 profiles ? Estimating::all_launches : Estimating::timed_launches);
   }
-  const Report report{.program =
-                          check_program(toolkit, program_to_compile(arguments), request, backends)};
+  const CompileRequest sources = program_to_compile(arguments);
+  Report report{.program = check_program(toolkit, sources, request, backends)};
   diversion.reset();
 
-  const ProgramResult& program = report.program.value();
-  show(report::program_text(program, arguments.has("--profile"), style_of(stderr)), stderr);
+  ProgramResult& program = report.program.value();
+  if (!profiles) {
+    for (LaunchRecord& launch : program.run.launches) launch.estimate.reset();
+  } else if (program.compiled) {
+    program.listings = list_kernels(toolkit, compile(toolkit, sources).modules,
+                                    program.run.launches, card.target().architecture());
+  }
+  show(report::program_text(program, profiles, style_of(stderr), arguments.has("--assembly")),
+       stderr);
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(report));
   if (arguments.has("--html"))
     write_report(arguments, "--html", page_of_run(program, recorder.take()));
@@ -107,9 +115,9 @@ Command run_command() {
            {"-I", Count::many, "DIR", "Also look for headers here"},
            {"-D", Count::many, "NAME[=VALUE]", "Define a macro"},
            {"-G", Count::flag, "", "Do not optimise kernels, which can delete a faulty access"},
-           {"--profile", Count::flag, "", "Show sectors, bank conflicts and divergence by line"},
-           {"--card", Count::one, "CARD",
-            "The GPU to estimate for: h100 (default), h200, or a file"},
+           {"--profile", Count::flag, "", "Estimate each launch's time, and show what costs most"},
+           assembly_option(),
+           card_option(),
            device_option(),
            json_option(),
            html_option(),

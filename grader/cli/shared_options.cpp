@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "estimate/cards.hpp"
 #include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -61,6 +62,23 @@ Devices chosen_devices(const Arguments& arguments) {
 
 Backends chosen_backends(const Arguments& arguments) {
   return make_backends(chosen_devices(arguments));
+}
+
+Option card_option() {
+  return {"--card", Option::Count::one, "CARD",
+          "Estimate for h100 (default), h200, or a card's file"};
+}
+
+Option assembly_option() {
+  return {"--assembly", Option::Count::flag, "", "Profile, and list each line's PTX and SASS"};
+}
+
+Card chosen_card(const Arguments& arguments) {
+  return estimate::load_card(arguments.text("--card").value_or(estimate::kUsualCard));
+}
+
+bool wants_profile(const Arguments& arguments) {
+  return arguments.has("--profile") || arguments.has("--assembly");
 }
 
 std::uint64_t chosen_seed(const Arguments& arguments) {

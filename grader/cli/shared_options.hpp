@@ -8,6 +8,7 @@
 #include "backends/backends.hpp"
 #include "cli/command.hpp"
 #include "course/course.hpp"
+#include "device/card.hpp"
 #include "grading/grade.hpp"
 
 namespace workbook::cli {
@@ -20,6 +21,8 @@ Option seed_option();
 Option json_option();
 Option html_option();
 Option junit_option();
+Option card_option();
+Option assembly_option();
 
 /// From --course, else $WORKBOOK_COURSE, else the current folder upward, else beside the program.
 /// Throws Error when there is none.
@@ -28,6 +31,11 @@ Course open_course(const Arguments& arguments);
 /// The simulator unless --device says otherwise.
 Devices chosen_devices(const Arguments& arguments);
 Backends chosen_backends(const Arguments& arguments);
+
+/// From --card, else the usual one. Throws Error for a bad file.
+Card chosen_card(const Arguments& arguments);
+/// --profile, or --assembly, which implies it.
+bool wants_profile(const Arguments& arguments);
 
 /// 1 unless --seed says otherwise.
 std::uint64_t chosen_seed(const Arguments& arguments);

@@ -8,8 +8,6 @@
 #include <optional>
 #include <utility>
 
-#include "text/strings.hpp"
-
 namespace workbook::estimate {
 namespace {
 
@@ -45,7 +43,7 @@ Habits habits_of(const SampledLaunch& launch) {
           continue;
         }
         for (std::uint32_t i = 0; i < access.lines; ++i) {
-          waste.taken += std::popcount(unsigned{warp.lines[access.first_line + i].sectors});
+          waste.taken += std::popcount(static_cast<unsigned>(warp.lines[access.first_line + i].sectors));
         }
         waste.needed += std::max(1.0, 1.0 * access.bytes / kSectorBytes);
         habits.global_bytes += access.bytes;
@@ -117,9 +115,9 @@ std::string advice_on_latency(const Card& card, const SampledLaunch& launch,
   const std::uint64_t blocks = launch.record.grid.count();
   if (static_cast<double>(blocks) < card.multiprocessors) {
     return fmt::format(
-        "The grid has {}, and the card has {:.0f} multiprocessors. Spread the work over more "
+        "The grid has {} block{}, and the card has {:.0f} multiprocessors. Spread the work over more "
         "blocks.",
-        counted(blocks, "block"), card.multiprocessors);
+        blocks, blocks == 1 ? "" : "s", card.multiprocessors);
   }
   if (estimate.waves * estimate.occupancy < 0.5 && estimate.waves < 1) {
     return "There are too few warps to hide the waits. Launch more threads, each with less to do.";
