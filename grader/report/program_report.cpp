@@ -16,13 +16,32 @@ std::size_t errors_among(const std::vector<Finding>& findings) {
                        [](const Finding& finding) { return finding.severity == Severity::error; });
 }
 
-/// A few launches are shown one by one, since a kernel's costs may depend on its arguments.
+bool is_repeat(const LaunchRecord& a, const LaunchRecord& b) {
+  return a.kernel == b.kernel && a.grid == b.grid && a.block == b.block &&
+         std::ranges::all_of(kCounterFields, [&](const CounterField& field) {
+           return a.counters.value_or(Counters{}).*field.member ==
+                  b.counters.value_or(Counters{}).*field.member;
+         });
+}
+
+/// A few launches are shown one by one, since a kernel's costs may depend on its arguments. Those
+/// that cost just the same, as in a timing loop, are added up.
 std::vector<KernelTotals> kernels_to_profile(const ProgramResult& program) {
   constexpr std::size_t kFewLaunches = 20;
   if (program.run.launches.size() > kFewLaunches) return program.kernels;
   std::vector<KernelTotals> each;
-  each.reserve(program.run.launches.size());
-  for (const LaunchRecord& launch : program.run.launches) each.push_back({launch, 1});
+  std::vector<const LaunchRecord*> firsts;
+  for (const LaunchRecord& launch : program.run.launches) {
+    const std::size_t place =
+        std::ranges::find_if(firsts,
+                             [&](const LaunchRecord* first) { return is_repeat(*first, launch); }) -
+        firsts.begin();
+    if (place == firsts.size()) {
+      firsts.push_back(&launch);
+      each.emplace_back();
+    }
+    add_to_totals(each[place], launch);
+  }
   return each;
 }
 

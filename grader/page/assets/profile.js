@@ -51,7 +51,8 @@ const shareRow = (share, what) =>
 /** @type {(group: LaunchGroup, index: number) => HTMLElement} */
 function groupCard({ name, facts, uses, lines, advice }, index) {
   /** @type {(label: string, rows: Child[]) => Child[]} */
-  const entry = (label, rows) => (rows.length > 0 ? [tag("dt", {}, label), tag("dd", {}, rows)] : []);
+  const entry = (label, rows) =>
+    rows.length > 0 ? [tag("dt", {}, label), tag("dd", {}, rows)] : [];
   const manyFiles = new Set(lines.map(({ file }) => file).filter(Boolean)).size > 1;
   const costly = lines.flatMap((line) => [
     manyFiles && tag("small", {}, line.file),

@@ -54,7 +54,8 @@ function logAxis(values, from, to) {
   const high = Math.ceil(Math.max(...powers) + 0.1);
   const stride = Math.ceil((high - low) / 7);
   return {
-    at: (value) => from + ((to - from) * (clamped(Math.log10(value), low, high) - low)) / (high - low),
+    at: (value) =>
+      from + ((to - from) * (clamped(Math.log10(value), low, high) - low)) / (high - low),
     least: 10 ** low,
     most: 10 ** high,
     ticks: upTo(Math.floor((high - low) / stride) + 1).map((i) => 10 ** (low + i * stride)),
@@ -91,7 +92,7 @@ function pointMark(point, x, y) {
     svgTag("title", {}, `${point.name}: ${pointText(point)}`),
     is_model ? svgTag("path", { d: "M0 -9L9 0L0 9L-9 0Z" }) : svgTag("circle", { r: 5 }),
     is_model
-      ? svgTag("text", { x: -11, y: -6, "text-anchor": "end" }, `M${number}`)
+      ? svgTag("text", { x: -9, y: 18, "text-anchor": "end" }, `M${number}`)
       : svgTag("text", { x: 10, y: 14 }, String(number)),
   );
 }
@@ -102,12 +103,17 @@ function rooflinePlot(points) {
   const bandwidth = points[0].peak_dram_bytes;
   const peaks = [...new Set(points.map(({ peak_flops }) => peak_flops))];
   const ridges = peaks.flatMap((peak) => [peak / bandwidth / 20, (peak / bandwidth) * 5]);
-  const x = logAxis([...points.map((each) => each.flops / each.dram_bytes), ...ridges], left, right);
+  const intensities = points.map(({ flops, dram_bytes }) => flops / dram_bytes);
+  const x = logAxis([...intensities, ...ridges], left, right);
   const rates = points.map(({ flops, seconds }) => flops / seconds);
   const y = logAxis([...rates, ...peaks, x.least * bandwidth], bottom, top);
   /** @type {(text: string, x: number, y: number, anchor: string, turn?: number) => SVGElement} */
   const words = (text, x, y, anchor, turn = 0) =>
-    svgTag("text", { transform: `translate(${x} ${y}) rotate(${turn})`, "text-anchor": anchor }, text);
+    svgTag(
+      "text",
+      { transform: `translate(${x} ${y}) rotate(${turn})`, "text-anchor": anchor },
+      text,
+    );
   const grid = [
     ...x.ticks.flatMap((tick) => [
       svgTag("path.rule", { d: `M${x.at(tick)} ${top}V${bottom}` }),
@@ -132,7 +138,7 @@ function rooflinePlot(points) {
     words(`${withPrefix(bandwidth)}B/s`, left + 8, foot - 14, "start", (slope * 180) / Math.PI),
     words("FLOP for each byte of device memory", (left + right) / 2, height - 8, "middle"),
     words("FLOP/s", 12, (top + bottom) / 2, "middle", -90),
-    ...points.map((each, i) => pointMark(each, x.at(each.flops / each.dram_bytes), y.at(rates[i]))),
+    ...points.map((each, i) => pointMark(each, x.at(intensities[i]), y.at(rates[i]))),
   );
 }
 

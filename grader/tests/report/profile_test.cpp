@@ -92,6 +92,16 @@ TEST_CASE("thousands of launches in hundreds of shapes take one screen or two") 
   CHECK(report::program_text(program, false, {}).empty());
 }
 
+TEST_CASE("launches that cost the same share a table of counters") {
+  ProgramResult program{.compiled = true};
+  for (const int instructions : {10, 10, 70, 10}) {
+    program.run.launches.push_back({.kernel = "step"});
+    program.run.launches.back().counters.emplace().warp_instructions = instructions;
+  }
+  check_says(report::program_text(program, true, {}),
+             {"step: 3 launches, 30 warp instructions", "step: 1 launch, 70 warp instructions"});
+}
+
 TEST_CASE("a time has three digits, also where it rounds up to the next unit") {
   const auto shown = [](double seconds) {
     return replace_all(report::duration_text(seconds), kUnbreakableSpace, " ");

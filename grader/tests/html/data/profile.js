@@ -1,8 +1,10 @@
 // Reads a page with the estimates of two cells: one with arithmetic, and one without.
 drive((note) => {
   /** @type {(selector: string) => number[]} */
-  const place = (selector) =>
-    (document.querySelector(selector)?.getAttribute("transform") ?? "").match(/[\d.]+/g)?.map(Number) ?? [];
+  const place = (selector) => {
+    const transform = document.querySelector(selector)?.getAttribute("transform") ?? "";
+    return transform.match(/[\d.]+/g)?.map(Number) ?? [];
+  };
   /** @type {(selector: string) => number} How far under the sloping roof it is. */
   const depth = (selector) => {
     const path = document.querySelector(".roof")?.getAttribute("d") ?? "";
