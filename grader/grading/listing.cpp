@@ -77,8 +77,8 @@ KernelListing list_kernel(const ModuleSource& source, const ptx::Module& module,
     line.where = where;
     listing.lines.push_back(std::move(line));
   }
-  std::ranges::stable_partition(listing.lines,
-                                [](const LineCode& line) { return line.where.line != 0; });
+  std::stable_partition(listing.lines.begin(), listing.lines.end(),
+                        [](const LineCode& line) { return line.where.line != 0; });
   return listing;
 }
 
