@@ -43,7 +43,8 @@ Habits habits_of(const SampledLaunch& launch) {
           continue;
         }
         for (std::uint32_t i = 0; i < access.lines; ++i) {
-          waste.taken += std::popcount(static_cast<unsigned>(warp.lines[access.first_line + i].sectors));
+          waste.taken +=
+              std::popcount(static_cast<unsigned>(warp.lines[access.first_line + i].sectors));
         }
         waste.needed += std::max(1.0, 1.0 * access.bytes / kSectorBytes);
         habits.global_bytes += access.bytes;
@@ -115,7 +116,8 @@ std::string advice_on_latency(const Card& card, const SampledLaunch& launch,
   const std::uint64_t blocks = launch.record.grid.count();
   if (static_cast<double>(blocks) < card.multiprocessors) {
     return fmt::format(
-        "The grid has {} block{}, and the card has {:.0f} multiprocessors. Spread the work over more "
+        "The grid has {} block{}, and the card has {:.0f} multiprocessors. Spread the work over "
+        "more "
         "blocks.",
         blocks, blocks == 1 ? "" : "s", card.multiprocessors);
   }

@@ -60,7 +60,7 @@ MemorySystem::MemorySystem(const Card& card, const MachineCode& code, const Samp
 }
 
 double MemorySystem::drained() const {
-  return std::max({unit_.free_at(), link_.free_at(), dram_.free_at()});
+  return std::max({unit_.free_at(), link_.free_at(), dram_.free_at(), slice_.free_at()});
 }
 
 MemorySystem::Reply MemorySystem::occupy(std::uint32_t instruction, Limit limit, double cycles,
@@ -111,7 +111,11 @@ double MemorySystem::go_to_l2(const Request& request, const LineUse& use, unsign
   const double cycles = l2_cycles(access.kind, use, std::popcount(sectors));
   costs_.add(access.instruction, access.kind == AccessKind::atomic ? Limit::atomics : Limit::l2,
              cycles);
-  const double start = link_.take(now, cycles);
+  double start = link_.take(now, cycles);
+  if (access.kind == AccessKind::atomic) {
+    const double own = atomic_seconds(card_, code_.instructions[access.instruction].atomic, use);
+    start = slice_.take(start, own * traffic_.busiest_slice_share * sharers_ * card_.clock);
+  }
   if (!access.is_global()) return start + card_.l2_latency;
 
   const std::uint64_t address = address_of(request, use);

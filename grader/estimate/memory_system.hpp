@@ -60,7 +60,7 @@ class MemorySystem {
                const Traffic& traffic, const Placement& placement, Costs& costs);
 
   Reply serve(const Request& request, double now);
-  /// For a shuffle or a spill, which has no addresses.
+  /// Takes the load/store unit alone, as a shuffle does.
   Reply occupy(std::uint32_t instruction, Limit limit, double cycles, double latency, double now);
   /// When all that was asked for has been done.
   double drained() const;
@@ -81,7 +81,7 @@ class MemorySystem {
   const double waves_;
   double load_at_loaded_latency_;
   Cache l1_, seen_;  // The time of an entry of `seen_` is `fetched_` at its last use.
-  Server unit_, link_, dram_;
+  Server unit_, link_, dram_, slice_;
   double fetched_ = 0;  // Bytes that this multiprocessor has brought into L2.
   double dram_cycles_ = 0;
 };

@@ -28,9 +28,10 @@ struct Readiness {
 struct RunningWarp {
   const WarpTrace* trace = nullptr;
   std::uint64_t copy = 0;
+  std::uint32_t scheduler = 0;
   std::size_t next_segment = 0, last_segment = 0, first_access = 0, next_access = 0;
   const Sequence* sequence = nullptr;
-  std::size_t operation = 0;
+  std::size_t operation = 0, spills = 0;
   bool jumps = false;  ///< After this sequence.
   double now = 0;
   std::vector<Readiness> results, registers;
@@ -91,12 +92,15 @@ class Multiprocessor {
     const double start = dispatcher_.take(now, card_.block_interval);
     replay_.costs.add(0, Limit::blocks, card_.block_interval);
     blocks_[slot] = {warps_each_};
+    // First warps often have more to do, and the card does not give them all to one scheduler.
+    const std::uint32_t turn = warps_each_ % kSchedulers == 0 ? slot : 0;
     for (std::uint32_t i = 0; i < warps_each_; ++i) {
       RunningWarp& warp = warps_[slot * warps_each_ + i];
       const WarpTrace& trace = waiting_.front().trace->warps[i];
       const double segments = std::ceil(share_ * static_cast<double>(trace.segments.size()));
       warp = {.trace = &trace,
               .copy = waiting_.front().copy,
+              .scheduler = (slot * warps_each_ + i + turn) % kSchedulers,
               .last_segment = static_cast<std::size_t>(segments),
               .now = start,
               .results = std::move(warp.results),
@@ -175,7 +179,7 @@ class Multiprocessor {
   double issue(std::uint32_t index, const Operation& operation) {
     RunningWarp& warp = warps_[index];
     const std::uint32_t instruction = operation.instruction;
-    const double start = schedulers_[index % kSchedulers].take(warp.now, operation.count);
+    const double start = schedulers_[warp.scheduler].take(warp.now, operation.count);
     replay_.costs.add(instruction, Limit::issue, 1.0 * operation.count / kSchedulers);
     warp.now = start + operation.count;
     MemorySystem::Reply reply{start, start + operation.chain * card_.integer_latency};
@@ -194,7 +198,7 @@ class Multiprocessor {
                                card_.shuffle_latency, start);
         break;
       case Unit::spill:
-        reply = memory_.occupy(instruction, Limit::l1, 1, card_.l1_latency, start);
+        reply = spill(index, instruction, start);
         break;
       case Unit::fence:
       case Unit::branch: {
@@ -207,10 +211,27 @@ class Multiprocessor {
         break;
       }
       default:
-        reply = compute(units_[index % kSchedulers], operation, start);
+        reply = compute(units_[warp.scheduler], operation, start);
     }
     warp.now = std::max(warp.now, reply.accepted);
     return reply.done;
+  }
+
+  /// A warp goes round the words that it spills, storing or loading as often as its code does.
+  MemorySystem::Reply spill(std::uint32_t index, std::uint32_t instruction, double now) {
+    constexpr std::uint32_t kFirstSpilledWord = 1 << 20;  // Past any local array.
+    RunningWarp& warp = warps_[index];
+    const std::uint64_t stores = code_.resources.spill_store_bytes / 4;
+    const std::uint64_t all = stores + code_.resources.spill_load_bytes / 4, turn = warp.spills++;
+    const std::uint64_t stored = turn * stores / all;
+    const bool is_store = (turn + 1) * stores / all != stored;
+    const LineUse line{kFirstSpilledWord + stored % std::max<std::uint64_t>(stores, 1), 0b1111};
+    const TracedAccess access{
+        .kind = is_store ? TracedAccess::Kind::local_store : TracedAccess::Kind::local_load,
+        .passes = 1,
+        .lines = 1,
+        .instruction = instruction};
+    return memory_.serve({access, {&line, 1}, index, 0}, now);
   }
 
   MemorySystem::Reply compute(std::array<Server, kPipes>& units, const Operation& operation,

@@ -41,6 +41,7 @@ bool Sampler::follows(std::uint64_t block) {
 
 void Sampler::plan(const BlockTrace& pilot) {
   const auto work = static_cast<double>(pilot.kept_steps + pilot.lines + 1) * pilot.stretch();
+  if (work > kSampleWork) return typical_.push_back(pilot.index);
   const std::uint64_t count = std::clamp<std::uint64_t>(
       static_cast<std::uint64_t>(kSampleWork / work), 1, std::min(kMostTypicalBlocks, blocks_));
   // One from each equal part, at places that no regular pattern in the grid keeps step with.

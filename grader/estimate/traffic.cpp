@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <map>
 #include <span>
 #include <utility>
@@ -88,15 +89,17 @@ Transfer transfer_of(const Footprint& footprint, const Extent& extent, double ra
           std::max(bytes / rate, rows / scattered_rate) + again / scattered_rate};
 }
 
-double busiest_slice_seconds(const Card& card, const MachineCode& code, const Sample& sample,
-                             double blocks_each) {
+void add_atomics(const Card& card, const MachineCode& code, const Sample& sample,
+                 double blocks_each, Traffic& traffic) {
   struct Load {
     double seconds = 0;
     std::uint64_t first_block = 0;
     bool is_shared = false;
   };
-  const auto slice_lines =
-      std::bit_floor(static_cast<std::uint64_t>(1.4 * card.atomic_slice_bytes / kLineBytes) | 1);
+  // The nearest power of two.
+  const std::uint64_t slice_lines =
+      std::uint64_t{1} << std::clamp(std::lround(std::log2(card.atomic_slice_bytes / kLineBytes)),
+                                     0L, 20L);
   std::map<std::pair<std::uint16_t, std::uint64_t>, Load> loads;
   for (const BlockTrace& block : sample.blocks) {
     for_each_global_access(block, [&](const TracedAccess& access, std::span<const LineUse> lines) {
@@ -111,13 +114,15 @@ double busiest_slice_seconds(const Card& card, const MachineCode& code, const Sa
       }
     });
   }
-  double busiest = 0;
+  double busiest = 0, all = 0;
   for (const auto& [place, load] : loads) {
     // Blocks that were not followed come here too, unless this place seems to be one block's own.
     const bool common = load.is_shared || sample.arrays[place.first].written.lines() <= slice_lines;
     busiest = std::max(busiest, load.seconds * (common ? blocks_each : 1));
+    all += load.seconds * blocks_each;
   }
-  return busiest;
+  traffic.atomic_seconds = busiest;
+  traffic.busiest_slice_share = all > 0 ? busiest / all : 0;
 }
 
 }  // namespace
@@ -171,8 +176,8 @@ Traffic traffic_of(const Card& card, const MachineCode& code, const Sample& samp
       1 - card.l2_dirty_bytes / std::max({written_bytes, card.l2_dirty_bytes, 1.0});
 
   Traffic traffic{.dram_bytes = read_bytes + written_bytes,
-                  .fits_in_l2 = all_bytes <= card.l2_usable_bytes,
-                  .atomic_seconds = busiest_slice_seconds(card, code, sample, blocks_each)};
+                  .fits_in_l2 = all_bytes <= card.l2_usable_bytes};
+  add_atomics(card, code, sample, blocks_each, traffic);
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const double read = std::max(arrays[i].read.sectors, 1.0);
     const double written = std::max(arrays[i].written.sectors, 1.0);

@@ -19,7 +19,8 @@ struct Traffic {
   std::vector<SectorCost> reads, writes;  ///< By array.
   double dram_seconds = 0, dram_bytes = 0;
   bool fits_in_l2 = true;
-  double atomic_seconds = 0;  ///< At the busiest slice of L2.
+  double atomic_seconds = 0;       ///< At the busiest slice of L2.
+  double busiest_slice_share = 0;  ///< Of the time of all atomics.
 };
 
 Traffic traffic_of(const Card& card, const MachineCode& code, const Sample& sample,
