@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "device/counters.hpp"
+#include "device/estimate.hpp"
 #include "device/finding.hpp"
 #include "device/probe.hpp"
+#include "device/profiler.hpp"
 #include "device/schedule.hpp"
 #include "device/target.hpp"
 
@@ -46,7 +48,12 @@ struct Launch {
   /// Makes a race inside CUB's or Thrust's own code a note. Source can pose as theirs, so this is
   /// never set where a mark depends on it.
   bool trusts_libraries = false;
-  Schedule schedule;  ///< Only the simulator heeds it.
+  Schedule schedule;        ///< Only the simulator heeds it.
+  Target target = kTarget;  ///< Says how many blocks are resident at once.
+  bool timed = false;       ///< Its time will be read, so a device that can estimate it should.
+  Profiler* profiler = nullptr;
+  /// If there are any, the simulator runs only these blocks, by flat index.
+  std::vector<std::uint64_t> only_blocks;
 };
 
 struct LineCounters {
@@ -61,6 +68,7 @@ struct LaunchRecord {
   std::uint64_t static_shared_bytes = 0, dynamic_shared_bytes = 0;
   std::optional<Counters> counters;  ///< Nothing from a device that cannot count.
   std::vector<LineCounters> lines;   ///< In source order.
+  std::optional<Estimate> estimate;
 };
 
 /// How a launch ended. All after `refused` leave a real GPU's context unusable.

@@ -51,6 +51,9 @@ class BodyParser {
     } else if (lexer_.accept(".reg")) {
       parse_registers();
     } else if (lexer_.accept(".pragma")) {
+      if (lexer_.peek() == "\"nounroll\"") {
+        function_.rolled_loops.push_back(function_.instructions.size());
+      }
       lexer_.skip_past(";");
     } else if (lexer_.at_directive()) {
       parse_variable_statement();
@@ -121,7 +124,7 @@ class BodyParser {
   }
 
   void parse_label_or_instruction() {
-    Instruction instruction;
+    Instruction instruction{.offset = static_cast<std::uint32_t>(lexer_.offset())};
     if (lexer_.accept("@")) instruction.guard.push_back(parse_operand(0));
     std::string_view word = lexer_.take_name();
     if (instruction.guard.empty() && lexer_.accept(":")) return parse_label(word);
