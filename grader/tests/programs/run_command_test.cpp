@@ -69,7 +69,7 @@ TEST_CASE("a page names allocations after their variables") {
 }
 
 TEST_CASE("event times are labelled") {
-  CHECK(contains(run_program({"conformance/streams_events.cu"}).process.errors, "not GPU times"));
+  CHECK(contains(run_program({"conformance/streams_events.cu"}).process.errors, "are estimates"));
 }
 
 TEST_CASE("a compile error gives 1, a missing call 3, and a missing file 2") {
