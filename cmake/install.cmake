@@ -3,7 +3,7 @@
 set(course share/cuda-workbook)
 
 install(TARGETS grader RUNTIME DESTINATION bin)
-install(TARGETS gpu_worker workbook_runtime
+install(TARGETS gpu_worker dwarf_reader workbook_runtime
         RUNTIME DESTINATION lib/cuda-workbook LIBRARY DESTINATION lib/cuda-workbook)
 
 install(DIRECTORY cells DESTINATION ${course} PATTERN .cache EXCLUDE)

@@ -56,6 +56,16 @@ workbook_component(grading OPTIMISE 2 USES course toolchain runtime ${CMAKE_DL_L
 
 workbook_component(mutation USES grading)
 
+# Only this program links libdw, so that what it makes of a student's DWARF cannot harm the grader.
+workbook_component(dwarf USES ptx PkgConfig::dw nlohmann_json::nlohmann_json)
+add_executable(dwarf_reader dwarf/main.cpp)
+target_link_libraries(dwarf_reader PRIVATE dwarf)
+set_target_properties(dwarf_reader PROPERTIES OUTPUT_NAME dwarf-reader
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cuda-workbook)
+
+# To CMake, `debug` is a keyword.
+workbook_component(debugging FOLDER debug OPTIMISE 1 USES grading)
+
 workbook_component(backends USES grading sim gpu)
 
 workbook_component(timing USES backends)
@@ -63,7 +73,7 @@ workbook_component(timing USES backends)
 workbook_component(teaching USES grading)
 
 # Marking writes and reads each answer's report and page as JSON, which is slow unless optimised.
-workbook_component(report OPTIMISE 1 USES teaching PkgConfig::md4c PkgConfig::pugixml)
+workbook_component(report OPTIMISE 1 USES debugging teaching PkgConfig::md4c PkgConfig::pugixml)
 
 workbook_component(page OPTIMISE 1 USES report)
 
@@ -77,7 +87,7 @@ set_source_files_properties(storage/installation.cpp PROPERTIES
 
 add_executable(grader cli/main.cpp)
 target_link_libraries(grader PRIVATE cli)
-add_dependencies(grader gpu_worker workbook_runtime)
+add_dependencies(grader dwarf_reader gpu_worker workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # A handout has no tests, since they hold answers.

@@ -8,6 +8,7 @@
 #include "cli/invocation.hpp"
 #include "cli/study_text.hpp"
 #include "course/answer_files.hpp"
+#include "debug/explain_cell.hpp"
 #include "report/terminal/layout.hpp"
 #include "storage/files.hpp"
 #include "timing/time_marks.hpp"
@@ -50,6 +51,7 @@ void CheckSession::check(const std::vector<Cell>& cells) {
   grade_cells(toolkit_, cells, options, [&](std::size_t index, CellResult result) {
     if (gpu != nullptr && !gpu->problem(toolkit_.version))
       timing::TimeMarker(*gpu, toolkit_).settle(cells[index], options[index], result);
+    debug::explain_findings(toolkit_, cells[index], options[index], result);
     conceal_hidden(result);
     announce(cells[index], result, id_width);
     if (plan_.counts_as_progress()) study_.record(cells[index], result, hashes[index]);

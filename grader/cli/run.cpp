@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/shared_options.hpp"
+#include "debug/explain_program.hpp"
 #include "grading/program.hpp"
 #include "page/page.hpp"
 #include "report/json.hpp"
@@ -60,9 +61,11 @@ HostRequest limits_to_run_under(const Arguments& arguments) {
   return request;
 }
 
-std::string page_of_run(const ProgramResult& program, page::Trace trace) {
+std::string page_of_run(const ProgramResult& program, page::Trace trace,
+                        std::vector<debug::ThreadTrace> steps) {
   page::Page shown{.title = program.file, .plain_text = report::program_text(program, true, {})};
   shown.sections.push_back(page::program_section(program, std::move(trace)));
+  shown.sections.back().steps = std::move(steps);
   return page::to_html(shown);
 }
 
@@ -73,15 +76,19 @@ int run_any_program(const Arguments& arguments) {
   HostRequest request = limits_to_run_under(arguments);
   if (arguments.has("--html")) request.observer = &recorder;
   const Backends backends = make_backends(chosen_devices(arguments), request.device_memory_bytes);
-  const Report report{
-      .program = check_program(find_toolkit(), program_to_compile(arguments), request, backends)};
+  const Toolkit toolkit = find_toolkit();
+  const CompileRequest sources = program_to_compile(arguments);
+  std::vector<debug::ThreadTrace> steps;
+  debug::Replays replays{{toolkit, sources}, arguments.has("--html") ? &steps : nullptr};
+  const Report report{.program = check_program(toolkit, sources, request, backends,
+                                               debug::program_explainer(replays))};
   diversion.reset();
 
   const ProgramResult& program = report.program.value();
   show(report::program_text(program, arguments.has("--profile"), style_of(stderr)), stderr);
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(report));
   if (arguments.has("--html"))
-    write_report(arguments, "--html", page_of_run(program, recorder.take()));
+    write_report(arguments, "--html", page_of_run(program, recorder.take(), std::move(steps)));
   return exit_code(report);
 }
 

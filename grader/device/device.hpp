@@ -23,6 +23,7 @@ struct ModuleSource {
   std::map<std::string, std::string> files;
   /// What ptxas gives a thread of each kernel, by symbol.
   std::map<std::string, std::uint32_t> registers;
+  bool for_debugger = false;  ///< Every register then keeps its value to the end of its call.
 };
 
 struct KernelInfo {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/geometry.hpp"
+#include "device/value.hpp"
 
 namespace workbook {
 
@@ -49,6 +50,14 @@ struct ArrayElement {
   std::uint64_t length = 0;
 };
 
+/// Where a NaN, an infinity or an overflow arose that went into a finding's value or address.
+struct ValueOrigin {
+  std::string kind;  ///< "nan", "infinity" or "overflow".
+  SourceLine where;
+  std::string message, kernel;
+  ThreadPosition thread;
+};
+
 struct Finding {
   FindingKind kind = FindingKind::crash;
   Severity severity = Severity::error;
@@ -60,7 +69,9 @@ struct Finding {
   Dim3 grid, block;  ///< The launch that `thread` and `other_thread` belong to.
   std::optional<ThreadPosition> thread, other_thread;
   std::optional<ArrayElement> element;
-  std::uint64_t count = 1;  ///< How many threads, or calls, did the same.
+  std::uint64_t count = 1;           ///< How many threads, or calls, did the same.
+  std::vector<SourceValue> values;   ///< The variables of `thread` at `where`, if they are known.
+  std::vector<ValueOrigin> origins;  ///< The earliest first.
 };
 
 /// Adds `finding`, or counts it with the one of its kind and lines: one bug, one report.

@@ -5,6 +5,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "device/value_json.hpp"
 #include "storage/error.hpp"
 
 namespace workbook {
@@ -42,6 +43,8 @@ void each_json_field(AnyFinding& finding, const Visit& field) {
   field("thread", finding.thread, finding.thread.has_value());
   field("other_thread", finding.other_thread, finding.other_thread.has_value());
   field("element", finding.element, finding.element.has_value());
+  field("values", finding.values, !finding.values.empty());
+  field("origins", finding.origins, !finding.origins.empty());
 }
 
 template <class T>
@@ -54,6 +57,21 @@ ordered_json field_to_json(const std::optional<ThreadPosition>& at) {
 ordered_json field_to_json(const std::optional<ArrayElement>& element) {
   return nlohmann::json(element.value());
 }
+ordered_json field_to_json(const std::vector<SourceValue>& values) {
+  return json_of_values(values);
+}
+ordered_json field_to_json(const std::vector<ValueOrigin>& origins) {
+  ordered_json list = ordered_json::array();
+  for (const ValueOrigin& origin : origins) {
+    list.push_back({{"kind", origin.kind},
+                    {"file", origin.where.file},
+                    {"line", origin.where.line},
+                    {"message", origin.message},
+                    {"kernel", origin.kernel},
+                    {"thread", field_to_json(std::optional(origin.thread))}});
+  }
+  return list;
+}
 
 template <class T>
 void field_from_json(const ordered_json& json, T& value) {
@@ -64,6 +82,19 @@ void field_from_json(const ordered_json& json, std::optional<ThreadPosition>& at
 }
 void field_from_json(const ordered_json& json, std::optional<ArrayElement>& element) {
   element = nlohmann::json(json).get<ArrayElement>();
+}
+void field_from_json(const ordered_json& json, std::vector<SourceValue>& values) {
+  values = values_from_json(json);
+}
+void field_from_json(const ordered_json& json, std::vector<ValueOrigin>& origins) {
+  for (const ordered_json& origin : json) {
+    const ordered_json& thread = origin.at("thread");
+    origins.push_back({origin.at("kind"),
+                       {origin.at("file"), origin.at("line")},
+                       origin.at("message"),
+                       origin.at("kernel"),
+                       {thread.at("block_idx"), thread.at("thread_idx")}});
+  }
 }
 
 }  // namespace

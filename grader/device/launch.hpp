@@ -15,6 +15,8 @@
 
 namespace workbook {
 
+class Debugger;
+
 using Bytes = std::vector<std::byte>;
 using ModuleId = std::uint32_t;
 
@@ -43,6 +45,7 @@ struct Launch {
   std::uint64_t heap_bytes = 8 << 20;                ///< For malloc in device code.
   std::uint64_t instruction_budget = 2'000'000'000;  ///< Of warp instructions.
   Probe* observer = nullptr;
+  Debugger* debugger = nullptr;
   /// Makes a race inside CUB's or Thrust's own code a note. Source can pose as theirs, so this is
   /// never set where a mark depends on it.
   bool trusts_libraries = false;
@@ -82,6 +85,7 @@ struct LaunchResult {
   std::string printed;         ///< By device printf, capped at kMaxPrintedBytes.
   std::string assertion_text;  ///< What failed assertions write to standard error.
   std::vector<DevicePointer> touched_shared_with_host;  ///< Allocations, by their start.
+  std::vector<DevicePointer> written_arrays;            ///< Of global memory, by their start.
   /// It had atomics, volatile accesses or polling, so another schedule may give another result.
   bool order_dependent = false;
   /// Some threads ended without reaching a barrier. Only a -G build shows whether that is an error.

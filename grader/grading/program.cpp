@@ -41,7 +41,7 @@ void run_natively(const Compiled& program, const HostRequest& request, ProgramRe
 }
 
 Compiled compile_and_run(const Toolkit& toolkit, CompileRequest sources, const HostRequest& request,
-                         Backend& backend, ProgramResult& result) {
+                         Backend& backend, const DeviceWrapper& wrap, ProgramResult& result) {
   sources.real_runtime = backend.capabilities().native_runtime;
   Compiled program = compile(toolkit, sources);
   if (!program.ok()) {
@@ -52,7 +52,8 @@ Compiled compile_and_run(const Toolkit& toolkit, CompileRequest sources, const H
     DebugBuild debug_build(toolkit, sources);
     backend.lend([&](Device& device) {
       SkippedBarrierCheck checked(device, program, debug_build);
-      run_with_checks(checked, program, request, result);
+      const std::unique_ptr<Device> wrapped = wrap ? wrap(checked, program) : nullptr;
+      run_with_checks(wrapped ? *wrapped : checked, program, request, result);
     });
   }
   return program;
@@ -72,15 +73,16 @@ Verdict verdict_of_program(const ProgramResult& result) {
 }  // namespace
 
 ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& sources,
-                            const HostRequest& request, const Backends& backends) {
+                            const HostRequest& request, const Backends& backends,
+                            const DeviceWrapper& wrap) {
   if (const auto problem = backends.deciding->problem(toolkit.version)) throw Error(*problem);
   ProgramResult result{.file = sources.sources.front()};
-  Compiled program = compile_and_run(toolkit, sources, request, *backends.deciding, result);
+  Compiled program = compile_and_run(toolkit, sources, request, *backends.deciding, wrap, result);
   if (backends.extra) {
     if (const auto problem = backends.extra->problem(toolkit.version)) {
       result.run.remarks.push_back("Not run on a GPU: " + *problem);
     } else {
-      program = compile_and_run(toolkit, sources, request, *backends.extra, result);
+      program = compile_and_run(toolkit, sources, request, *backends.extra, wrap, result);
     }
   }
   std::vector<Finding>& findings = result.run.findings;

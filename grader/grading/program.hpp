@@ -1,6 +1,9 @@
 // Compiles a whole program, and runs it under the checks.
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "grading/backend.hpp"
 #include "grading/result.hpp"
 #include "runtime/server/host_run.hpp"
@@ -8,9 +11,13 @@
 
 namespace workbook {
 
+/// Stands between a program and the device with the checks, which both outlive it.
+using DeviceWrapper = std::function<std::unique_ptr<Device>(Device&, const Compiled&)>;
+
 /// Runs it on the deciding backend, and then on the extra one. What is wrong with the program is in
 /// the result; a failure of the machine is thrown as Error.
 ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& sources,
-                            const HostRequest& request, const Backends& backends);
+                            const HostRequest& request, const Backends& backends,
+                            const DeviceWrapper& wrap = {});
 
 }  // namespace workbook

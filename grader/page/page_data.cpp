@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "page/excerpt.hpp"
+#include "page/steps_data.hpp"
 #include "report/json.hpp"
 #include "report/points.hpp"
 #include "text/unicode.hpp"
@@ -41,6 +42,10 @@ void add_findings(Json& owner, std::vector<Finding> findings, std::size_t most) 
   for (Finding& finding : findings) {
     finding.message = shortened(finding.message, kLongestMessage);
     finding.advice = shortened(finding.advice, kLongestMessage);
+    std::erase_if(finding.values, [](const SourceValue& value) {
+      return value.name.size() + value_text(value).size() > kLongestMessage;
+    });
+    finding.values.resize(std::min(finding.values.size(), kMostFindings));
     list.push_back(report::json_of(finding));
   }
   owner["findings"] = std::move(list);
@@ -224,6 +229,8 @@ Json section_data(const Section& section, std::size_t room) {
                {"cases", cases},
                {"sources", sources},
                {"lesson", lesson_html(shortened(section.lesson, room))},
+               {"steps", steps_data(section.steps, section.has_only_steps ? room : room / 3)},
+               {"has_only_steps", section.has_only_steps},
                {"watched", watched_data(section, room)}};
   add_findings(data, result.findings, std::min(kMostFindings, room / kLongestMessage + 1));
   return data;

@@ -6,6 +6,7 @@
 
 #include "course/case_plan.hpp"
 #include "course/lesson_pictures.hpp"
+#include "debug/explain_cell.hpp"
 #include "page/page.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
@@ -64,6 +65,7 @@ void watch_again(Section& section, const Toolkit& toolkit, const Cell& whole,
       observe_case(toolkit, cell, options, name, section.watched.variation, &recorder);
   section.watched.findings = std::move(findings);
   section.trace = recorder.take();
+  section.steps = debug::traces_of_case(toolkit, cell, options, section.watched);
   const CasePlan plan = plan_case(cell, *cell.find_case(name), options.seed);
   for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
     const Dim3 sides = plan.shapes.at(i).sides;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "debug/thread_trace.hpp"
 #include "grading/grade.hpp"
 #include "page/trace.hpp"
 
@@ -25,6 +26,8 @@ struct Section {
   std::optional<Trace> trace;
   std::string why_no_trace;
   std::map<std::string, std::uint32_t> row_lengths;  ///< Of the arrays that have rows, by name.
+  std::vector<debug::ThreadTrace> steps;             ///< Of a few threads of that case.
+  bool has_only_steps = false;                       ///< As the page of `trace` has.
 };
 
 /// Runs one visible case again, to watch it. `options` are those that gave `result`.

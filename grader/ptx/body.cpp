@@ -76,7 +76,8 @@ class BodyParser {
         parse_offset(lexer_);
       }
     }
-    if (location.line == 0) return;  // Code of no one line stays with the line before it.
+    of_no_line_ = location.line == 0;
+    if (of_no_line_) return;  // Code of no one line stays with the line before it.
     location_ = latest_at_[position] = module_.locations.size();
     module_.locations.push_back(location);
     if (function_.location == 0) function_.location = location_;
@@ -115,6 +116,7 @@ class BodyParser {
     } else if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
       lexer_.skip_past(";");
     } else {
+      function_.labels.emplace_back(name, function_.instructions.size());
       scopes_.declare(name, {.kind = Kind::label,
                              .index = static_cast<std::uint32_t>(function_.instructions.size())});
     }
@@ -141,6 +143,7 @@ class BodyParser {
   void add_instruction(Instruction instruction) {
     if (function_.instructions.size() >= kMaxInstructions) lexer_.fail("the function is too long");
     instruction.location = location_;
+    instruction.of_no_line = of_no_line_;
     function_.instructions.push_back(std::move(instruction));
     instruction_scopes_.push_back(scopes_.current());
   }
@@ -219,7 +222,7 @@ class BodyParser {
   std::map<Position, std::uint32_t> latest_at_;
   std::uint32_t location_ = 0;
   std::size_t branch_targets_ = 0;
-  bool in_call_ = false;
+  bool in_call_ = false, of_no_line_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ptx/type.hpp"
@@ -50,6 +51,7 @@ struct Instruction {
   std::vector<Operand> operands;
   std::vector<Operand> guard;  ///< None or one.
   std::uint32_t location = 0;
+  bool of_no_line = false;  ///< Its `.loc` had line 0, and `location` is the one before.
 
   bool has(std::string_view modifier) const;
   /// Such as "ld.global.f32".
@@ -92,6 +94,8 @@ struct Function {
   std::uint32_t result_count = 0, parameter_count = 0;
   std::vector<Register> registers;  ///< Those that are used.
   std::vector<Instruction> instructions;
+  /// In order, each with the instruction that follows it.
+  std::vector<std::pair<std::string, std::uint32_t>> labels;
 };
 
 struct Module {

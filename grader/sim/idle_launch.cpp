@@ -9,7 +9,7 @@ auto identity_of(const Launch& launch) {
   return std::tie(launch.module, launch.kernel, launch.grid, launch.block,
                   launch.dynamic_shared_bytes, launch.shared_limit, launch.arguments,
                   launch.cooperative, launch.order.stream, launch.order.call, launch.observer,
-                  launch.instruction_budget, launch.schedule);
+                  launch.instruction_budget, launch.schedule, launch.debugger);
 }
 
 /// Only then can the race checker move a launch's accesses to the place of its repeat.
@@ -21,8 +21,8 @@ bool has_place_in_stream(const StreamOrder& order) {
 
 void IdleLaunch::consider(const Launch& launch, const LaunchResult& result) {
   if (result.status == LaunchStatus::completed && launch.observer == nullptr &&
-      result.touched_shared_with_host.empty() && !has_error(result.findings) &&
-      has_place_in_stream(launch.order)) {
+      launch.debugger == nullptr && result.touched_shared_with_host.empty() &&
+      !has_error(result.findings) && has_place_in_stream(launch.order)) {
     last_ = {launch, result};
   }
 }

@@ -97,6 +97,7 @@ void run_grid(LaunchState& launch, Checks& checks, LaunchResult& result) {
 
 LoadedModule::LoadedModule(DeviceState& device, Checks& checks, const ModuleSource& source)
     : device_(device), checks_(checks), module_{ptx::parse(source.ptx), source.files} {
+  module_.for_debugger = source.for_debugger;
   description_.kernels = describe_kernels(module_.ptx, source);
   place_variables();
 }

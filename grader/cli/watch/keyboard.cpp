@@ -43,6 +43,7 @@ Event take_key(std::string_view& bytes) {
   const std::string_view code = sequence ? key.substr(2) : "";
   if (code == "A" || key == "k") return {Event::Kind::up};
   if (code == "B" || key == "j") return {Event::Kind::down};
+  if (code == "C" || code == "D") return {Event::Kind::key, code == "C" ? '>' : '<'};
   if (code == "5~" || key == "b") return {Event::Kind::page_up};
   if (code == "6~" || key == " ") return {Event::Kind::page_down};
   return {Event::Kind::key, sequence ? '\0' : key[0]};

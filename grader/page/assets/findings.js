@@ -18,6 +18,8 @@
  * @property {ThreadPosition} [thread]
  * @property {ThreadPosition} [other_thread]
  * @property {{array: string, index: number, length: number}} [element]
+ * @property {Record<string, unknown>} [values]
+ * @property {(Side & {kind: string, message: string, kernel: string, thread: ThreadPosition})[]} [origins]
  */
 /** @typedef {{findings: Finding[], more_findings: number}} FindingList */
 /** @typedef {{file: string, line: number, position?: ThreadPosition}} Side */
@@ -115,6 +117,7 @@ function findingCards({ findings, more_findings }, sources, pick) {
       ),
       tag("p.message", {}, prose(message)),
       (isRace ? raceSides : evidence)(finding, sources, pick),
+      findingValues(finding, sources),
       advice && tag("p.advice", {}, prose(advice)),
     );
   });

@@ -40,6 +40,8 @@
  * @property {{address: string, uri: string}[]} lesson_pictures
  * @property {Pictures[]} pictures
  * @property {Watched} watched
+ * @property {ThreadSteps[]} steps
+ * @property {boolean} has_only_steps
  */
 /** @typedef {SectionFacts & FindingList} Section */
 
@@ -178,6 +180,8 @@ function threadPanels({ trace, why_no_trace }, pick) {
 /** @type {(section: Section) => Child[]} */
 function sectionView(section) {
   const { cases, sources, watched } = section;
+  const steps = stepsPanel(section.steps, sources);
+  if (section.has_only_steps) return [tag("h1", {}, section.id), tag("div.single", {}, steps)];
   const reported = cases[section.reported_case ?? -1];
   const traced = [reported, ...cases].find((each) => each?.name === watched.name);
   const pick = firstChoice(watched, traced?.findings ?? []);
@@ -194,6 +198,7 @@ function sectionView(section) {
     ...remarks.map((words) => words && tag("p.remark", {}, prose(words))),
     textPanel("What it printed", reported?.output ?? ""),
     textPanel("The compiler's words", section.diagnostics),
+    steps,
     ...sources.map((source) => sourcePanel(source, findings, watched.lines)),
   ];
   const threads = threadPanels(watched, pick);

@@ -7,6 +7,7 @@
 #include "report/terminal/highlight.hpp"
 #include "report/terminal/layout.hpp"
 #include "report/terminal/printer.hpp"
+#include "report/terminal/values_text.hpp"
 #include "storage/error.hpp"
 #include "text/decode.hpp"
 #include "text/strings.hpp"
@@ -116,7 +117,7 @@ std::string finding_in_brief(const Finding& finding, const Style& style) {
 
 std::string TerminalPrinter::evidence(const Finding& finding) const {
   return finding_in_brief(finding, style) + source_excerpts(finding, *this) +
-         paragraph(threads_text(finding), style, 4);
+         paragraph(threads_text(finding), style, 4) + finding_values_text(finding, style);
 }
 
 std::string TerminalPrinter::finding(const Finding& finding) const {

@@ -10,12 +10,14 @@
 #include "sim/checks/copies_in_flight.hpp"
 #include "sim/checks/counting.hpp"
 #include "sim/checks/deadlocks.hpp"
+#include "sim/checks/debugging.hpp"
 #include "sim/checks/host_memory_use.hpp"
 #include "sim/checks/order_dependence.hpp"
 #include "sim/checks/probing.hpp"
 #include "sim/checks/races.hpp"
 #include "sim/checks/skipped_barriers.hpp"
 #include "sim/checks/uninitialized.hpp"
+#include "sim/checks/written_arrays.hpp"
 
 namespace workbook::sim {
 
@@ -55,6 +57,8 @@ class Listeners {
 
 // clang-format off
 using Checks = Listeners<
+    Debugging,
+    WrittenArrays,
     Counting,
     BadAccesses,
     Uninitialized,

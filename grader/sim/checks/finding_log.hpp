@@ -31,6 +31,9 @@ class FindingLog {
   /// For what happens once in a launch.
   void add(Finding finding) { findings_.push_back(std::move(finding)); }
 
+  /// Those of the running launch.
+  const std::vector<Finding>& so_far() const { return findings_; }
+
   /// For what the host's copies and accesses meet, outside any launch.
   void add_for_host(Finding finding) { add_finding(host_findings_, std::move(finding)); }
   std::vector<Finding> take_host_findings() { return std::exchange(host_findings_, {}); }

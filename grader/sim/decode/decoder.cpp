@@ -29,6 +29,7 @@ Decoder::Decoder(const InstructionSet& set, ProgramBuilder& builder, std::uint32
       rows_(source_, uses_) {}
 
 Function Decoder::decode() && {
+  if (builder_.module().for_debugger) keep_registers();
   std::vector<std::uint32_t> starts;
   for (index_ = 0; index_ < source_.instructions.size(); ++index_) {
     starts.push_back(function_.code.size());
@@ -63,6 +64,15 @@ Function Decoder::decode() && {
   function_.locals = frame_.locals();
   function_.rows = rows_.rows();
   return std::move(function_);
+}
+
+void Decoder::keep_registers() {
+  for (std::uint32_t reg = 0; reg < uses_.size(); ++reg) {
+    const ptx::Type type = source_.registers[reg].type;
+    uses_[reg].temporary = false;
+    Operand& operand = function_.registers.emplace_back(rows_.operand_of(reg));
+    operand.bits = type == ptx::Type::pred ? 1 : 8 * ptx::size_of(type);
+  }
 }
 
 void Decoder::decode_instruction() {

@@ -74,6 +74,8 @@ class Decoder {
   void emit_arithmetic(const Spelling& spelling, std::initializer_list<Operand> operands);
 
  private:
+  /// Gives each a row of its own, where a debugger can find it.
+  void keep_registers();
   void decode_instruction();
   void decode_guarded();
   Operand frame_address(const ptx::Operand& written);

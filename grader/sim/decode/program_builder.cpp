@@ -16,6 +16,8 @@ ProgramBuilder::ProgramBuilder(const PlacedModule& module, const ptx::Reach& rea
   in_library_kernel_ = symbol.starts_with("_ZN3cub") || symbol.starts_with("_ZN6thrust");
   program_.functions.resize(module.ptx.functions.size());
   for (const auto& [variable, offset] : reach.shared_offsets) place_shared(variable, offset);
+  for (std::uint32_t i = 0; module.for_debugger && i < module.addresses.size(); ++i)
+    program_.variable_addresses.push_back(address_of(i).value_or(0));
 }
 
 void ProgramBuilder::place_shared(std::uint32_t variable, std::uint64_t offset) {

@@ -19,6 +19,7 @@ struct PlacedModule {
   ptx::Module ptx;
   std::map<std::string, std::string> files;
   std::vector<DevicePointer> addresses;  ///< By variable; 0 for shared and undefined ones.
+  bool for_debugger = false;
 };
 
 class ProgramBuilder {

@@ -19,6 +19,10 @@ Scheduler::Scheduler(LaunchState& launch, Checks& checks)
       policy_(launch.request.schedule, blocks_) {}
 
 void Scheduler::run() {
+  if (const Debugger* debugger = launch_.request.debugger) {
+    for (const std::uint64_t block : debugger->only_blocks) resident_.push_back({block});
+    if (!resident_.empty()) admitted_ = blocks_;
+  }
   while (admitted_ < blocks_ || !resident_.empty()) {
     check_budget();
     while (admitted_ < blocks_ && resident_.size() < capacity_) resident_.push_back({admitted_++});

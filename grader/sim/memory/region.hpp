@@ -49,6 +49,7 @@ struct Region {
   Array array;
   Kind kind;
   bool freed = false, shared_with_host = false;
+  std::uint64_t written_in_launch = 0;  ///< The number of the last one that stored to it.
   ZeroedBuffer<std::byte> storage;
   std::byte* data;  ///< `storage`, unless it is shared with the host.
   Definedness defined;

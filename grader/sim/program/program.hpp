@@ -24,6 +24,7 @@ struct Function {
   std::vector<ParameterSpan> results, parameters;
   std::vector<UnsetRegister> unset_registers;     ///< Those that may be read before they are set.
   std::vector<ptx::BarrierPlace> barrier_places;  ///< In a -G build only.
+  std::vector<Operand> registers;                 ///< By PTX register, for a debugger only.
 };
 
 /// A constant that each launch fills in from its arguments.
@@ -47,6 +48,8 @@ struct Program {
   Site first_site = 0, end_site = 0;     ///< Its instructions have the sites in between.
   Scope ordering_scope = Scope::thread;  ///< The widest of its instructions'.
   bool reads_active_mask = false;
+  /// Of the module's variables, each in its own space, for a debugger only. 0 is none.
+  std::vector<DevicePointer> variable_addresses;
 };
 
 /// Writes `value` to every lane of a constant.

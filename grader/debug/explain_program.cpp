@@ -1,0 +1,72 @@
+#include "debug/explain_program.hpp"
+
+#include <deque>
+#include <set>
+#include <tuple>
+
+#include "debug/finding_watch.hpp"
+
+namespace workbook::debug {
+namespace {
+
+// Nobody knows beforehand which launch will fail, and a right program must not pay for it. So
+// memory is copied before a launch only while that takes a few milliseconds in all. Otherwise the
+// replay gets the memory that the launch has left, and shows only what does not depend on its
+// stores.
+constexpr std::uint64_t kCopiedInAdvance = 8 << 20, kLeastCostOfACopy = 64 << 10;
+constexpr std::uint64_t kCopiedForAPage = 256 << 20, kLargestCopy = 512 << 20;
+constexpr std::uint32_t kCopiedLaunchesOfAKernel = 16;
+constexpr std::size_t kMostExplainedFindings = 16;
+
+class ProgramExplainer final : public ReplayingDevice {
+ public:
+  ProgramExplainer(Device& device, const Compiled& program, Replays& replays)
+      : ReplayingDevice(device, program, replays),
+        bytes_to_copy_(replays.traces != nullptr ? kCopiedForAPage : kCopiedInAdvance) {}
+
+  LaunchResult launch(const Launch& launch) override {
+    Snapshot snapshot = snapshot_if_cheap(launch);
+    LaunchResult result = launch_for_real(launch);
+    std::deque<Target> targets;
+    std::vector<Target*> wanted;
+    for (Finding& finding : result.findings) {
+      if (can_be_watched(finding) && finding.grid == launch.grid && finding.block == launch.block &&
+          known_.size() < kMostExplainedFindings &&
+          known_.emplace(finding.kind, finding.where, finding.other).second) {
+        wanted.push_back(&targets.emplace_back(Target{&finding}));
+      }
+    }
+    if (wanted.empty() && !wants_first_trace(launch)) return result;
+    if (!snapshot.memory && replays_.work_left != 0) {
+      snapshot = take_snapshot(kLargestCopy);
+      snapshot.is_from_before = false;
+    }
+    // What went bad in one launch is not followed through those that are not replayed.
+    provenance_.overwritten(0, UINT64_MAX);
+    replay(launch, result, std::move(snapshot), wanted, false);
+    return result;
+  }
+
+ private:
+  Snapshot snapshot_if_cheap(const Launch& launch) {
+    const std::uint64_t cost = allocated_bytes_ + kLeastCostOfACopy;
+    if (cost > bytes_to_copy_ || launches_of_[launch.kernel]++ >= kCopiedLaunchesOfAKernel)
+      return {};
+    bytes_to_copy_ -= cost;
+    return take_snapshot(cost);
+  }
+
+  std::uint64_t bytes_to_copy_;
+  std::map<std::string, std::uint64_t> launches_of_;
+  std::set<std::tuple<FindingKind, SourceLine, SourceLine>> known_;
+};
+
+}  // namespace
+
+DeviceWrapper program_explainer(Replays& replays) {
+  return [&replays](Device& device, const Compiled& program) {
+    return std::make_unique<ProgramExplainer>(device, program, replays);
+  };
+}
+
+}  // namespace workbook::debug

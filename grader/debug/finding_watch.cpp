@@ -1,0 +1,102 @@
+#include "debug/finding_watch.hpp"
+
+#include <tuple>
+
+namespace workbook::debug {
+namespace {
+
+bool is_same_thread(const std::optional<ThreadPosition>& a,
+                    const std::optional<ThreadPosition>& b) {
+  return a && b ? a->block == b->block && a->thread == b->thread : a.has_value() == b.has_value();
+}
+
+std::int64_t rounded_down(std::int64_t offset, std::int64_t size) {
+  return offset / size - (offset % size < 0 ? 1 : 0);
+}
+
+}  // namespace
+
+bool is_same_event(const Finding& a, const Finding& b) {
+  if (a.kind != b.kind || a.severity != b.severity || a.where != b.where ||
+      !is_same_thread(a.thread, b.thread) || !is_same_thread(a.other_thread, b.other_thread)) {
+    return false;
+  }
+  if (!a.element || !b.element) return a.element.has_value() == b.element.has_value();
+  return std::tie(a.element->array, a.element->index, a.element->length) ==
+         std::tie(b.element->array, b.element->index, b.element->length);
+}
+
+bool is_about_a_store(const Finding& finding) {
+  return finding.kind == FindingKind::wrong_output || finding.kind == FindingKind::rule;
+}
+
+bool can_be_watched(const Finding& finding) {
+  return finding.severity == Severity::error && finding.thread && finding.where.line != 0 &&
+         finding.where.file != kHostCallFile && lies_in(finding.thread->block, finding.grid) &&
+         lies_in(finding.thread->thread, finding.block) &&
+         (finding.element || !is_about_a_store(finding)) &&
+         finding.kind != FindingKind::unsupported &&
+         (finding.kind != FindingKind::timeout || finding.message.starts_with("deadlock"));
+}
+
+FindingWatch::FindingWatch(const Finding& finding, std::uint32_t element_bytes)
+    : finding(finding),
+      thread(finding.thread.value_or(ThreadPosition{}), finding.grid, finding.block),
+      element_bytes_(element_bytes) {}
+
+std::uint64_t FindingWatch::look(const StoppedWarp& warp, const WarpVariables& variables,
+                                 Provenance& provenance) {
+  const std::optional<CallPlace> place = variables.own_place(warp, thread.lane());
+  is_seen = place.has_value();
+  if (place) values = variables.values(warp, *place, thread.lane());
+  mark_of_address = provenance.of_address(warp, thread.lane());
+  if (trace != nullptr) {
+    trace->finding_step.reset();
+    if (!trace->steps.empty() && trace->ending != ThreadTrace::Ending::step_limit)
+      trace->finding_step = trace->steps.size() - 1;
+  }
+  return values.size();
+}
+
+std::uint64_t FindingWatch::step(const StoppedWarp& warp, const WarpVariables& variables,
+                                 Provenance& provenance) {
+  if (is_confirmed || finding.element || *warp.where != finding.where) return 0;
+  // An unset variable is reported where it is first read, and found where it is used.
+  if (is_seen && finding.kind == FindingKind::uninitialized) return 0;
+  return look(warp, variables, provenance);
+}
+
+std::uint64_t FindingWatch::accessed(const StoppedWarp& warp, const WarpAccess& access,
+                                     const WarpVariables& variables, Provenance& provenance) {
+  if (is_confirmed || !finding.element || access.where != finding.where) return 0;
+  const ArrayElement& element = *finding.element;
+  const Array& array = access.array;
+  if ((array.name.empty() ? "array" : array.name) != element.array) return 0;
+  if (is_about_a_store(finding) && access.type == AccessType::load) return 0;
+  std::int64_t size = element_bytes_ != 0 ? element_bytes_ : array.element_bytes;
+  if (size == 0 && element.length != 0)
+    size = static_cast<std::int64_t>(array.bytes / element.length);
+  if (size == 0) size = std::max(1U, access.element_bytes);
+  const std::int64_t offset = access.offsets[thread.lane()];
+  if (element.index < rounded_down(offset, size) ||
+      element.index > rounded_down(offset + access.bytes - 1, size)) {
+    return 0;
+  }
+  element_address = warp.address_of(array) + element.index * size;
+  if (finding.kind == FindingKind::uninitialized) {
+    // The read itself is the proof. What becomes of the value may only be judged after the launch.
+    Bytes bytes(access.bytes);
+    if (access.type == AccessType::store ||
+        warp.read(bytes, warp.address_of(array) + offset, thread.lane())) {
+      return 0;
+    }
+    is_confirmed = true;
+  }
+  return look(warp, variables, provenance);
+}
+
+void FindingWatch::found(const Finding& other) {
+  if (is_seen && is_same_event(finding, other)) is_confirmed = true;
+}
+
+}  // namespace workbook::debug
