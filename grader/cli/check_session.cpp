@@ -51,7 +51,9 @@ void CheckSession::check(const std::vector<Cell>& cells) {
   grade_cells(toolkit_, cells, options, [&](std::size_t index, CellResult result) {
     if (gpu != nullptr && !gpu->problem(toolkit_.version))
       timing::TimeMarker(*gpu, toolkit_).settle(cells[index], options[index], result);
-    debug::explain_findings(toolkit_, cells[index], options[index], result);
+    // Among many cells, a bug that nobody has looked for yet is not worth a second build.
+    if (cells.size() == 1 || result.verdict != Verdict::not_started)
+      debug::explain_findings(toolkit_, cells[index], options[index], result);
     conceal_hidden(result);
     announce(cells[index], result, id_width);
     if (plan_.counts_as_progress()) study_.record(cells[index], result, hashes[index]);

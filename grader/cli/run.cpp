@@ -1,39 +1,22 @@
 // `grader run`: any CUDA program, under all the checks.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <optional>
 #include <utility>
 
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
+#include "cli/output_diversion.hpp"
 #include "cli/shared_options.hpp"
 #include "debug/explain_program.hpp"
 #include "grading/program.hpp"
 #include "page/page.hpp"
 #include "report/json.hpp"
 #include "report/program_report.hpp"
-#include "storage/descriptor.hpp"
 
 namespace workbook::cli {
 namespace {
 
 constexpr std::uint64_t kDefaultHostSeconds = 60;
 constexpr std::size_t kListedLaunches = 10'000;
-
-/// While it lives, what children print goes to standard error, leaving standard output to a report.
-class OutputDiversion {
- public:
-  OutputDiversion() : saved_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-  }
-  OutputDiversion(const OutputDiversion&) = delete;
-  OutputDiversion& operator=(const OutputDiversion&) = delete;
-  ~OutputDiversion() { dup2(saved_.get(), STDOUT_FILENO); }
-
- private:
-  Descriptor saved_;
-};
 
 CompileRequest program_to_compile(const Arguments& arguments) {
   const std::vector<std::string> files = arguments.list("FILE"), folders = arguments.list("-I");

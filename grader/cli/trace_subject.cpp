@@ -1,16 +1,14 @@
 #include "cli/trace_subject.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 
+#include "cli/output_diversion.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study.hpp"
 #include "grading/case_queue.hpp"
-#include "storage/descriptor.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "teaching/launch_plan.hpp"
@@ -51,12 +49,7 @@ void trace_a_program(const Arguments& arguments, Traced& traced) {
                          .instruction_budget = UINT64_MAX,
                          .schedule = {typed_schedule(arguments)}};
   traced.title = files.front();
-  // What the program prints goes to standard error, which leaves standard output to the trace.
-  struct Diversion {
-    Descriptor saved{::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
-    ~Diversion() { ::dup2(saved.get(), STDOUT_FILENO); }
-  } const diversion;
-  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  const OutputDiversion diversion;
   traced.result = debug::trace_program(find_toolkit(),
                                        {.sources = {files.begin(), files.end()},
                                         .include_dirs = {folders.begin(), folders.end()},

@@ -12,6 +12,8 @@ namespace workbook::debug {
 DebugProgram::DebugProgram(Toolkit toolkit, CompileRequest request)
     : toolkit_(std::move(toolkit)), request_(std::move(request)) {
   request_.unoptimised = true;
+  // A kernel's build is PTX anyway, and grading may have made it already.
+  request_.ptx_only = !request_.entry || request_.entry->kind != Entry::Kind::kernel;
 }
 
 const DebugModule& DebugProgram::module(std::size_t index) try {

@@ -1,6 +1,9 @@
 #include "debug/finding_watch.hpp"
 
+#include <algorithm>
 #include <tuple>
+
+#include "ptx/register_use.hpp"
 
 namespace workbook::debug {
 namespace {
@@ -8,6 +11,16 @@ namespace {
 bool is_same_thread(const std::optional<ThreadPosition>& a,
                     const std::optional<ThreadPosition>& b) {
   return a && b ? a->block == b->block && a->thread == b->thread : a.has_value() == b.has_value();
+}
+
+bool reads_unset_register(const DebugModule& module, const StoppedWarp& warp, std::uint32_t lane) {
+  const ptx::Instruction& instruction =
+      module.ptx().functions[warp.place.function].instructions[warp.place.instruction];
+  bool unset = false;
+  ptx::for_each_register_read(instruction, [&](std::uint32_t reg) {
+    unset |= (warp.read_register(warp.depth, reg).defined >> lane & 1) == 0;
+  });
+  return unset && instruction.opcode != "mov";
 }
 
 std::int64_t rounded_down(std::int64_t offset, std::int64_t size) {
@@ -39,9 +52,11 @@ bool can_be_watched(const Finding& finding) {
          (finding.kind != FindingKind::timeout || finding.message.starts_with("deadlock"));
 }
 
-FindingWatch::FindingWatch(const Finding& finding, std::uint32_t element_bytes)
+FindingWatch::FindingWatch(const DebugModule& module, const Finding& finding,
+                           std::uint32_t element_bytes)
     : finding(finding),
       thread(finding.thread.value_or(ThreadPosition{}), finding.grid, finding.block),
+      module_(module),
       element_bytes_(element_bytes) {}
 
 std::uint64_t FindingWatch::look(const StoppedWarp& warp, const WarpVariables& variables,
@@ -61,8 +76,11 @@ std::uint64_t FindingWatch::look(const StoppedWarp& warp, const WarpVariables& v
 std::uint64_t FindingWatch::step(const StoppedWarp& warp, const WarpVariables& variables,
                                  Provenance& provenance) {
   if (is_confirmed || finding.element || *warp.where != finding.where) return 0;
-  // An unset variable is reported where it is first read, and found where it is used.
-  if (is_seen && finding.kind == FindingKind::uninitialized) return 0;
+  if (finding.kind == FindingKind::uninitialized && finding.message.starts_with("a variable")) {
+    // The -G build would report it at an earlier copy, so the read itself is the proof.
+    is_confirmed = reads_unset_register(module_, warp, thread.lane());
+    if (!is_confirmed) return 0;
+  }
   return look(warp, variables, provenance);
 }
 

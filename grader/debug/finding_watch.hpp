@@ -24,7 +24,7 @@ bool is_about_a_store(const Finding& finding);
 class FindingWatch {
  public:
   /// `element_bytes` is 0 when it is that of the array.
-  FindingWatch(const Finding& finding, std::uint32_t element_bytes);
+  FindingWatch(const DebugModule& module, const Finding& finding, std::uint32_t element_bytes);
 
   /// For `thread` only, after `depart`. These return how many values they have read.
   std::uint64_t step(const StoppedWarp& warp, const WarpVariables& variables,
@@ -46,6 +46,7 @@ class FindingWatch {
   std::uint64_t look(const StoppedWarp& warp, const WarpVariables& variables,
                      Provenance& provenance);
 
+  const DebugModule& module_;
   std::uint32_t element_bytes_;
 };
 

@@ -18,6 +18,11 @@ bool only_joins_paths(const ptx::Instruction& instruction) {
          (opcode == "st" && instruction.has("param"));
 }
 
+/// The compiler has variables of its own, as for a range-based loop.
+bool is_the_students(const dwarf::Variable& variable) {
+  return !variable.name.empty() && !variable.name.starts_with("__");
+}
+
 class FunctionMapper {
  public:
   FunctionMapper(const DebugModule& module, const ptx::Function& code)
@@ -33,8 +38,8 @@ class FunctionMapper {
     const dwarf::Function* described = module_.description_of(code_.symbol);
     if (described == nullptr) return std::move(map_);
     map_scopes(*described);
-    for (const dwarf::Variable& variable : described->variables) add_variable(variable);
     add_globals();
+    for (const dwarf::Variable& variable : described->variables) add_variable(variable);
     add_lost_booleans(module_, map_);
     mark_loop_heads();
     return std::move(map_);
@@ -56,7 +61,7 @@ class FunctionMapper {
                                      [&](std::uint32_t reg) { writes_[reg].push_back(i); });
       for (const ptx::Operand& operand : instruction.operands) {
         ptx::for_each_part(operand, [&](const ptx::Operand& part) {
-          if (part.kind == ptx::Operand::Kind::variable) used_variables_.insert(part.index);
+          if (part.kind == ptx::Operand::Kind::variable) uses_[part.index].push_back(i);
           if (part.kind != ptx::Operand::Kind::label || part.index >= size_) return;
           map_.instructions[part.index].is_jumped_to = true;
           if (part.index <= i) loop_ends_[part.index] = i;
@@ -134,7 +139,7 @@ class FunctionMapper {
   }
 
   void add_variable(const dwarf::Variable& variable) {
-    if (variable.name.empty()) return;
+    if (!is_the_students(variable)) return;
     const auto index = static_cast<std::uint32_t>(map_.variables.size());
     MappedVariable& mapped = map_.variables.emplace_back(MappedVariable{
         variable.name, variable.type, variable.scope, variable.parameter ? 0 : variable.line});
@@ -167,13 +172,17 @@ class FunctionMapper {
            (!writes_[home.index].empty() && writes_[home.index].front() < label->second.at);
   }
 
-  /// Those that the function names. The module's others would only be noise.
+  /// For each function that names them, ahead of the variables that may hide them.
   void add_globals() {
     for (const dwarf::Variable& global : module_.info().globals) {
-      if (global.locations.size() != 1 || global.name.empty()) continue;
+      if (global.locations.size() != 1 || !is_the_students(global)) continue;
       const Home home = home_of(global.locations[0], global.type);
-      if (home.kind == Home::Kind::module_variable && used_variables_.contains(home.index))
-        map_.variables.push_back({global.name, global.type, kGlobalScope, 0, INT_MAX, home});
+      if (home.kind != Home::Kind::module_variable) continue;
+      std::set<std::uint32_t> scopes;
+      for (const std::uint32_t use : uses_[home.index])
+        scopes.insert(map_.function_scope(map_.instructions[use].scope));
+      for (const std::uint32_t scope : scopes)
+        map_.variables.push_back({global.name, global.type, scope, 0, INT_MAX, home});
     }
   }
 
@@ -202,7 +211,7 @@ class FunctionMapper {
   std::map<std::string, std::uint32_t> registers_;
   std::vector<std::vector<std::uint32_t>> writes_;  // By register.
   std::map<std::uint32_t, std::uint32_t> loop_ends_;
-  std::set<std::uint32_t> used_variables_;
+  std::map<std::uint32_t, std::vector<std::uint32_t>> uses_;  // By variable of the module.
 };
 
 }  // namespace

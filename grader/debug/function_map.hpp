@@ -32,8 +32,6 @@ struct Home {
   std::uint64_t value = 0;  ///< The offset, or the constant's bits.
 };
 
-constexpr std::uint32_t kGlobalScope = UINT32_MAX;
-
 struct MappedVariable {
   std::string name;
   dwarf::TypeId type = 0;

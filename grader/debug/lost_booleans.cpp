@@ -108,7 +108,7 @@ class BooleanFinder {
     std::optional<std::uint32_t> nearest;
     for (std::uint32_t i = 0; i < map_.variables.size(); ++i) {
       const MappedVariable& variable = map_.variables[i];
-      if (variable.name == tokens[at].text && variable.scope != kGlobalScope &&
+      if (variable.name == tokens[at].text &&
           map_.function_scope(variable.scope) == map_.function_scope(scope) &&
           (declared ? variable.first_line == line : variable.first_line <= line) &&
           line <= variable.last_line &&

@@ -157,7 +157,10 @@ class ReplayingDevice::Replay {
     FindingWatch& watch = watched.watch;
     Provenance::Mark mark = watch.mark_of_address;
     if (!is_about_a_store(*target.finding)) {
-      target.is_explained = watch.is_confirmed;
+      // Among unknown memory, the first unwritten value may be another than the finding's.
+      target.is_explained =
+          watch.is_confirmed && !(session_.has_unknown_memory && !target.finding->element &&
+                                  target.finding->kind == FindingKind::uninitialized);
     } else if (completed && !watch.is_seen) {
       return;  // Another launch wrote it.
     } else {

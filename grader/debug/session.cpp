@@ -19,7 +19,7 @@ void Session::record(ThreadTrace& trace, TraceDetail detail) {
 }
 
 FindingWatch& Session::watch(const Finding& finding, std::uint32_t element_bytes) {
-  add_warp_of(watches_.emplace_back(finding, element_bytes).thread);
+  add_warp_of(watches_.emplace_back(module_, finding, element_bytes).thread);
   return watches_.back();
 }
 

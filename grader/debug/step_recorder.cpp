@@ -51,31 +51,32 @@ SharedContents shared_contents(const DebugModule& module, const StoppedWarp& war
 std::uint64_t StepRecorder::step(const StoppedWarp& warp, const WarpVariables& variables) {
   if (is_done()) return 0;
   const FunctionMap& map = module_.function(warp.place.function);
-  const ptx::Instruction& instruction = map.code->instructions[warp.place.instruction];
-  if (map.instructions[warp.place.instruction].is_of_line) {
-    if (open_ && !continues(warp, *open_)) close(warp, variables);
-    if (!open_ && trace_.steps.size() >= detail_.most_steps) {
-      trace_.ending = ThreadTrace::Ending::step_limit;
-      return 0;
-    }
-    if (!open_) open(warp);
-    if (open_ && instruction.opcode != "bra") open_->before_branch.reset();
-    if (open_) {
-      open_->place.code = warp.place;
-      open_->lowest_instruction = std::min(open_->lowest_instruction, warp.place.instruction);
-      if (!open_->before_branch) trace_.steps.back().lanes = warp.who.lanes;
-    }
+  const std::uint32_t index = warp.place.instruction;
+  const ptx::Instruction& instruction = map.code->instructions[index];
+  // A line goes on after the function that it calls, even if none of its code is left.
+  if (!open_ && index > 0 && map.code->instructions[index - 1].opcode == "call" &&
+      map.instructions[index - 1].is_of_line) {
+    open(warp, index - 1);
+  }
+  const bool is_of_line = map.instructions[index].is_of_line;
+  if (is_of_line && open_ && !continues(warp, *open_)) close(warp, variables);
+  if (is_of_line && !open_) open(warp, index);
+  if (open_ && instruction.opcode != "bra") open_->before_branch.reset();
+  if (open_ && is_of_line) {
+    open_->place.code = warp.place;
+    open_->lowest_instruction = std::min(open_->lowest_instruction, index);
+    open_->lanes |= warp.who.lanes;
+    // The lanes that go the other way may run on, and change their variables, before this one does.
+    if (detail_.lanes && instruction.opcode == "bra" && !instruction.guard.empty())
+      open_->before_branch = read(warp, variables, *open_);
   }
   const bool returns = instruction.opcode == "ret" && instruction.guard.empty();
-  if (open_ &&
-      ((returns && warp.depth == open_->place.call) || may_end_thread(module_.ptx(), instruction)))
+  if (open_ && ((returns && warp.depth == open_->place.call) ||
+                may_end_thread(module_.ptx(), instruction))) {
     close(warp, variables);
-  // The lanes that go the other way may run on, and change their variables, before this one does.
-  if (open_ && detail_.lanes && instruction.opcode == "bra" && !instruction.guard.empty() &&
-      map.instructions[warp.place.instruction].is_of_line) {
-    open_->before_branch = read(warp, variables, open_->place);
   }
-  if ((returns && warp.depth == 0) || (instruction.opcode == "exit" && instruction.guard.empty()))
+  const bool exits = instruction.opcode == "exit" && instruction.guard.empty();
+  if (!is_done() && (exits || (returns && warp.depth == 0)))
     trace_.ending = ThreadTrace::Ending::returned;
   return std::exchange(values_read_, 0);
 }
@@ -91,9 +92,13 @@ bool StepRecorder::continues(const StoppedWarp& warp, const OpenStep& open) cons
          map.function_scope(map.instructions[index].scope) == open.function_scope;
 }
 
-void StepRecorder::open(const StoppedWarp& warp) {
+void StepRecorder::open(const StoppedWarp& warp, std::uint32_t instruction) {
+  if (trace_.steps.size() >= detail_.most_steps) {
+    trace_.ending = ThreadTrace::Ending::step_limit;
+    return;
+  }
   const FunctionMap& map = module_.function(warp.place.function);
-  const MappedInstruction& mapped = map.instructions[warp.place.instruction];
+  const MappedInstruction& mapped = map.instructions[instruction];
   const std::uint32_t scope = map.function_scope(mapped.scope);
   std::uint32_t depth = inlined_depth(map, scope);
   for (std::uint32_t call = 0; call < warp.depth; ++call) {
@@ -103,10 +108,10 @@ void StepRecorder::open(const StoppedWarp& warp) {
     if (calling.where.line != 0) depth += 1 + inlined_depth(caller, calling.scope);
   }
   trace_.steps.push_back({mapped.where, map.scopes[scope].function, depth});
-  open_ = {{warp.depth, warp.place}, scope, warp.place.instruction};
+  open_ = {{warp.depth, {warp.place.function, instruction}}, scope, instruction, warp.who.lanes};
   calls_.resize(depth + 1);
-  if (warp.place.instruction == 0 || calls_.back().first != trace_.steps.back().function)
-    calls_.back() = {trace_.steps.back().function, {}};
+  const std::pair function(warp.place.function, scope);
+  if (instruction == 0 || calls_.back().function != function) calls_.back() = {function};
 }
 
 void StepRecorder::close(const StoppedWarp& warp, const WarpVariables& variables) {
@@ -115,33 +120,43 @@ void StepRecorder::close(const StoppedWarp& warp, const WarpVariables& variables
       warp.place_of(open->place.call).function != open->place.code.function) {
     return;
   }
+  const Variables now = open->before_branch ? *open->before_branch : read(warp, variables, *open);
+  Variables& before = calls_.back().variables;
   TraceStep& step = trace_.steps.back();
-  step.variables = open->before_branch ? *open->before_branch : read(warp, variables, open->place);
-  Variables& before = calls_.back().second;
-  for (auto& variable : step.variables) {
-    const auto same = std::ranges::find_if(
-        before, [&](const auto& earlier) { return earlier->value == variable->value; });
-    step.changed.push_back(same == before.end());
-    if (same != before.end() && (*same)->lanes == variable->lanes) variable = *same;
+  Variables kept;
+  for (const auto& [index, fresh] : now) {
+    const auto earlier = std::ranges::find(before, index, &Variables::value_type::first);
+    const bool same = earlier != before.end() && earlier->second->value == fresh->value;
+    step.changed.push_back(!same);
+    step.variables.push_back(same && earlier->second->lanes == fresh->lanes ? earlier->second
+                                                                            : fresh);
+    kept.emplace_back(index, step.variables.back());
   }
-  before = step.variables;
+  // One that is only hidden has not changed when it comes back.
+  for (const auto& earlier : before) {
+    const auto hides = [&](const auto& later) {
+      return later.first > earlier.first && later.second->value.name == earlier.second->value.name;
+    };
+    if (std::ranges::any_of(now, hides)) kept.push_back(earlier);
+  }
+  before = std::move(kept);
 }
 
 StepRecorder::Variables StepRecorder::read(const StoppedWarp& warp, const WarpVariables& variables,
-                                           CallPlace place) {
+                                           const OpenStep& open) {
   Variables found;
-  const FunctionMap& map = module_.function(place.code.function);
-  for (const std::uint32_t index : variables.visible(place, thread.lane())) {
-    TracedVariable variable{variables.value_of(warp, place, index, thread.lane())};
+  const FunctionMap& map = module_.function(open.place.code.function);
+  for (const std::uint32_t index : variables.visible(open.place, thread.lane())) {
+    TracedVariable variable{variables.value_of(warp, open.place, index, thread.lane())};
     values_read_ += 1 + variable.value.members.size();
     if (variable.value.kind == SourceValue::Kind::unset) continue;
     if (detail_.lanes && module_.type(map.variables[index].type).bytes <= kMostBytesAcrossLanes) {
       variable.lanes.resize(kWarpSize);
-      for_each_lane(trace_.steps.back().lanes, [&](std::uint32_t lane) {
-        variable.lanes[lane] = value_text(variables.value_of(warp, place, index, lane));
+      for_each_lane(open.lanes & warp.who.lanes, [&](std::uint32_t lane) {
+        variable.lanes[lane] = value_text(variables.value_of(warp, open.place, index, lane));
       });
     }
-    found.push_back(std::make_shared<const TracedVariable>(std::move(variable)));
+    found.emplace_back(index, std::make_shared<const TracedVariable>(std::move(variable)));
   }
   return found;
 }

@@ -27,25 +27,31 @@ class StepRecorder {
   const FlatThread thread;
 
  private:
-  using Variables = std::vector<std::shared_ptr<const TracedVariable>>;
+  /// With their indices in the function.
+  using Variables = std::vector<std::pair<std::uint32_t, std::shared_ptr<const TracedVariable>>>;
   /// The last step, until its line is over.
   struct OpenStep {
     CallPlace place;
     std::uint32_t function_scope = 0, lowest_instruction = 0;
+    LaneMask lanes = 0;  ///< That have run some of it with the thread.
     std::optional<Variables> before_branch;
+  };
+  /// An inlined one too.
+  struct Call {
+    std::pair<std::uint32_t, std::uint32_t> function;  ///< With its scope.
+    Variables variables;                               ///< After its last step.
   };
 
   bool continues(const StoppedWarp& warp, const OpenStep& open) const;
-  void open(const StoppedWarp& warp);
+  void open(const StoppedWarp& warp, std::uint32_t instruction);
   void close(const StoppedWarp& warp, const WarpVariables& variables);
-  Variables read(const StoppedWarp& warp, const WarpVariables& variables, CallPlace place);
+  Variables read(const StoppedWarp& warp, const WarpVariables& variables, const OpenStep& open);
 
   const DebugModule& module_;
   ThreadTrace& trace_;
   TraceDetail detail_;
   std::optional<OpenStep> open_;
-  /// The function of each call, inlined ones too, with the variables of its last step.
-  std::vector<std::pair<std::string, Variables>> calls_;
+  std::vector<Call> calls_;
   std::uint64_t values_read_ = 0, shared_elements_ = 0;
 };
 

@@ -15,15 +15,12 @@ struct TracedVariable {
   SourceValue value;
   /// Its text in each lane of the warp, if that was asked for. Empty for a lane that was elsewhere.
   std::vector<std::string> lanes;
-
-  bool operator==(const TracedVariable&) const = default;
 };
 
 struct TraceStep {
   SourceLine where;
   std::string function;
   std::uint32_t depth = 0;  ///< Of calls, from 0 in the kernel.
-  LaneMask lanes = 0;       ///< Those that ran the line with the thread.
   /// Steps share those that stay the same.
   std::vector<std::shared_ptr<const TracedVariable>> variables;
   std::vector<bool> changed;  ///< By variable: since the last step of the same call.

@@ -121,8 +121,9 @@ class TracingDevice final : public ForwardingDevice {
 }  // namespace
 
 bool TraceRequest::names(const std::string& launched) const {
-  // A template may be named without its arguments.
-  return kernel.empty() || launched == kernel || launched.starts_with(kernel + "<");
+  // It may be named without its template arguments, and without its namespace.
+  const std::string plain = launched.substr(0, launched.find('<'));
+  return kernel.empty() || launched == kernel || plain == kernel || plain.ends_with("::" + kernel);
 }
 
 bool TraceRequest::fits(const LaunchRecord& launched) const {

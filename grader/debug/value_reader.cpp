@@ -101,9 +101,12 @@ SourceValue ValueReader::read_record(const dwarf::Type& type, const Storage& sto
     SourceValue field;
     if (member.bits == 0) {
       field = read(member.type, storage, start, depth + 1);
-    } else if (const auto unit = bits_at(storage, start, module_.type(member.type).bytes);
-               unit && member.shift < 64 && member.bits <= 64 && --parts_left_ >= 0) {
-      field = scalar(module_.type(member.type), *unit >> member.shift, member.bits);
+    } else if (member.bits <= 64 && --parts_left_ >= 0) {
+      // The rest of its word may never have been written.
+      const std::uint32_t shift = member.shift % 8;
+      if (const auto bits =
+              bits_at(storage, start + member.shift / 8, (shift + member.bits + 7) / 8))
+        field = scalar(module_.type(member.type), *bits >> shift, member.bits);
     }
     // nvcc names the field that holds a base class so.
     if (member.name.empty() || member.name.starts_with("__b_")) {

@@ -94,7 +94,6 @@ std::vector<std::uint32_t> WarpVariables::visible(CallPlace place, std::uint32_t
   for (std::uint32_t scope = mapped.scope; scope != outermost; scope = map.scopes[scope].parent)
     add_those_of(scope);
   add_those_of(outermost);
-  add_those_of(kGlobalScope);
   std::ranges::sort(found, {},
                     [&](std::uint32_t i) { return std::pair(map.variables[i].first_line, i); });
   return found;

@@ -302,7 +302,8 @@ Built build_for(Goal goal, const Toolkit& toolkit, const CompileRequest& request
 Built build(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
             const std::string& trailer) {
   const bool is_kernel = request.entry && request.entry->kind == Entry::Kind::kernel;
-  return build_for(is_kernel ? Goal::ptx : Goal::executable, toolkit, request, sources, trailer);
+  return build_for(is_kernel || request.ptx_only ? Goal::ptx : Goal::executable, toolkit, request,
+                   sources, trailer);
 }
 
 Built build_ptx(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,

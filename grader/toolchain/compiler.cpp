@@ -147,6 +147,7 @@ Compiled compile(const Toolkit& toolkit, const CompileRequest& request) {
                                     toolkit.version, sources.unit_count, request.real_runtime,
                                     request.sandboxed));
   ingredients.push_back(trailer);
+  if (request.ptx_only) ingredients.emplace_back("PTX only");
   const CacheEntry cached = cache_entry(std::move(ingredients), sources);
 
   std::optional<Compiled> compiled = load_result(cached);

@@ -45,6 +45,7 @@ struct CompileRequest {
   std::filesystem::path root;
   /// The compiler sees only the copies that the grader makes, as it would in a sandbox.
   bool copies_only = false;
+  bool ptx_only = false;  ///< No executable is wanted, which saves most of the time.
 };
 
 struct Compiled {

@@ -52,7 +52,10 @@ std::string finding_values_text(const Finding& finding, const Style& style) {
   }
   std::string text;
   if (!values.empty()) {
-    const std::string lead = finding.other_thread ? "the first has " : "with ";
+    const bool two_lines = finding.other.line != 0 && finding.other != finding.where;
+    const std::string lead = two_lines ? fmt::format("at line {}: ", finding.where.line)
+                             : finding.other_thread ? "the first has "
+                                                    : "with ";
     text = wrapped({{lead}, {join(values, ", "), Colour::code}}, style, {"    ", "      "});
   }
   for (const ValueOrigin& origin : finding.origins)

@@ -102,6 +102,28 @@ TEST_CASE("a page shows the pictures of an output and of its lesson" *
   CHECK_HOLDS(seen["lesson"], "Not here");
 }
 
+TEST_CASE("a page steps through a thread, and shows shared memory at its barriers" *
+          doctest::skip(!find_browser())) {
+  const ProcessResult run =
+      run_grader({.arguments = {"run", page_test_file("halving.cu"), "--html", "-"}});
+  REQUIRE_MESSAGE(run.exit_status == 1, run.errors);
+
+  auto seen = drive(run.output, "halving.js");
+  CHECK_HOLDS(seen["finding"], "part = {36, 20, 10, 12, 5, 6, 7, 8}|t = 0|total = 36");
+  CHECK_HOLDS(seen["opens at"], "out[total] = total;");
+  CHECK_HOLDS(seen["opens at"], "<img src=x>");
+  CHECK_HOLDS(seen["mark"], "the finding is here");
+  CHECK_HOLDS(seen["first step"], "Step 1 of");
+  CHECK_HOLDS(seen["no barrier"], "no barrier yet");
+  CHECK(seen["second step"] == "t = 0");
+  CHECK(seen["barrier 1"] == "1|2|3|4|5|6|7|8");
+  CHECK(seen["barrier 2"] == "6|8|10|12|5|6|7|8");
+  CHECK(seen["changed"] == "6|8|10|12");
+  CHECK_HOLDS(seen["at barrier 2"], "half = 4");
+  CHECK_HOLDS(seen["back"], "barrier 1 of 4");
+  CHECK(seen["injected"] == "0");
+}
+
 TEST_CASE("a million threads fit a page that shows a race, sectors and banks" *
           doctest::skip(!find_browser())) {
   const ProcessResult run = [] {

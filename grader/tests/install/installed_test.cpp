@@ -21,6 +21,7 @@ TEST_CASE("an installed grader can be moved, and starts a workbook that grades")
   std::filesystem::rename(home / "first", home / "it's moved");
   const std::filesystem::path grader = home / "it's moved/bin/grader";
   CHECK(exists(home / "it's moved/lib/cuda-workbook/gpu-worker"));
+  CHECK(exists(home / "it's moved/lib/cuda-workbook/dwarf-reader"));
 
   const ProcessResult made = run({grader, "init", workbook});
   INFO(made.errors);
