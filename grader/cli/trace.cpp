@@ -146,11 +146,10 @@ int run_trace(const Arguments& arguments) {
   const Style style = style_of(stream);
   const TracePrinter printer(trace, result.sources, style);
   const std::string heading =
-      paragraph((traced.case_name.empty()
-                     ? ""
-                     : fmt::format("{}, case \"{}\": ", traced.title, traced.case_name)) +
-                    printer.heading(),
-                style, 0, Colour::accent);
+      (traced.case_name.empty()
+           ? ""
+           : paragraph(fmt::format("{}, case \"{}\"", traced.title, traced.case_name), style)) +
+      paragraph(printer.heading(), style, 0, Colour::accent);
   const std::string remarks = remarks_on_trace(traced, trace, style);
   if (arguments.has("--json"))
     write_report(arguments, "--json", report::trace_json(result, traced.case_name, lanes_of));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "report/terminal/highlight.hpp"
@@ -87,6 +88,8 @@ std::string TracePrinter::lanes_text(const debug::TracedVariable& variable,
   while (columns > 1 && columns * widest > room) columns /= 2;
   std::string text;
   for (std::size_t lane = 0; lane < cells.size(); ++lane) {
+    const auto row = std::span(variable.lanes).subspan(lane - lane % columns, columns);
+    if (std::ranges::all_of(row, [](const std::string& each) { return each.empty(); })) continue;
     if (lane % columns == 0)
       text += margin + style_.paint(Colour::faint, fmt::format("lane {:>2}: ", lane));
     text += std::string(widest - 2 - display_width(cells[lane]), ' ');
@@ -118,22 +121,24 @@ std::string TracePrinter::listing(const std::string& lanes_of) const {
 
 std::string TracePrinter::variables_text(const debug::TraceStep& step,
                                          const std::string& chosen) const {
-  std::vector<Span> spans;
+  std::vector<std::string> changed, others;
   std::string lanes;
   for (std::size_t i = 0; i < step.variables.size(); ++i) {
     const debug::TracedVariable& variable = *step.variables[i];
-    if (i > 0) spans.push_back({", "});
-    spans.push_back({(step.changed[i] ? "*" : "") + assignment_text(variable.value),
-                     step.changed[i] ? Colour::accent : Colour::plain});
+    (step.changed[i] ? changed : others).push_back(assignment_text(variable.value));
     if (variable.value.name != chosen) continue;
     lanes = variable.lanes.empty() ? "  It is too large to show for each lane.\n"
                                    : lanes_text(variable, "  ");
   }
-  std::string text =
-      paragraph(
-          fmt::format("After line {}, in {} (* has changed):", step.where.line, step.function),
-          style_, 0, Colour::strong) +
-      (spans.empty() ? "  No variable has a value.\n" : wrapped(spans, style_, {"  ", "  "}));
+  const auto group = [&](const std::string& label, const std::vector<std::string>& values,
+                         Colour colour) {
+    const Margin margin{style_.paint(Colour::faint, label), std::string(label.size(), ' ')};
+    return wrapped({{values.empty() ? "none" : join(values, ", "), colour}}, style_, margin);
+  };
+  std::string text = paragraph(fmt::format("After line {}, in {}:", step.where.line, step.function),
+                               style_, 0, Colour::strong) +
+                     group("  changed  ", changed, Colour::accent) +
+                     group("  others   ", others, Colour::plain);
   if (chosen.empty()) return text;
   return text + "\n" + paragraph(chosen + " across the warp:", style_, 0, Colour::strong) +
          (lanes.empty() ? "  It has no value here.\n" : lanes);

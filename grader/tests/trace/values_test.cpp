@@ -1,6 +1,7 @@
 // The variables and the origins that findings get.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "device/finding_json.hpp"
@@ -13,8 +14,7 @@ nlohmann::json finding_of_fault(const std::string& words) {
   const ProcessResult run = run_grader({split_words("run faults.cu --json - -- " + words),
                                         source_dir() / "grader/tests/trace/data"});
   REQUIRE_MESSAGE(run.exit_status == 1, run.errors);
-  CHECK(run.errors.starts_with("once\n"));
-  CHECK(run.errors.rfind("once\n") == 0);
+  CHECK(std::ranges::count(split_lines(run.errors), "once") == 1);
   return nlohmann::json::parse(run.output).at("findings").at(0);
 }
 

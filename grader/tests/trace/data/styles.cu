@@ -86,8 +86,8 @@ __global__ void paths(int n) {
 }
 
 __global__ void spin(int step) {
-  for (int i = 0; i < 10; i += step) {
-    __nanosleep(i);
+  for (int i = 0, rounds = 0; i < 10; i += step) {
+    ++rounds;
   }
 }
 
