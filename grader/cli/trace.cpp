@@ -40,6 +40,7 @@ std::string launches_text(const Traced& traced) {
     rows.push_back(fmt::format("  {}{}: {}", first + 1,
                                end - first > 1 ? fmt::format(" to {}", end) : "", launches[first]));
   }
+  if (traced.result.launch_count > traced.result.launches.size()) rows.emplace_back("  and more");
   return join(rows, "\n");
 }
 
@@ -57,6 +58,12 @@ std::string why_nothing_is_traced(Traced traced) {
     const std::string kernel = std::exchange(traced.request.kernel, "");
     return fmt::format("{} launches no kernel called {}. Its launches:\n{}{}", subject, kernel,
                        launches_text(traced), cause);
+  }
+  if (!request.launch && std::ranges::any_of(traced.result.launches, [&](const LaunchRecord& each) {
+        return request.names(each.kernel) && request.fits(each);
+      })) {
+    return fmt::format("no kernel with that thread runs code of yours. The launches of {}:\n{}{}",
+                       subject, launches, cause);
   }
   const auto position = [](Dim3 at) { return format_position(at, {1, at.y + 1, at.z + 1}); };
   return fmt::format(
@@ -94,7 +101,10 @@ std::string remarks_on_trace(const Traced& traced, const debug::ThreadTrace& tra
                           "This is launch {} of {}{}. --launch N and --kernel NAME choose another:",
                           trace.launch, result.launch_count, result.ended_early ? " or more" : ""),
                       style, 0, Colour::faint) +
-            displayable(launches_text({.result = {.launches = result.launches}}), style) + "\n";
+            displayable(launches_text({.result = {.launches = result.launches,
+                                                  .launch_count = result.launch_count}}),
+                        style) +
+            "\n";
   } else if (result.ended_early && traced.case_name.empty()) {
     text += paragraph("The program was ended after this launch.", style, 0, Colour::faint);
   }

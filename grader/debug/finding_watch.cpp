@@ -104,11 +104,10 @@ std::uint64_t FindingWatch::accessed(const StoppedWarp& warp, const WarpAccess& 
   if (finding.kind == FindingKind::uninitialized) {
     // The read itself is the proof. What becomes of the value may only be judged after the launch.
     Bytes bytes(access.bytes);
-    if (access.type == AccessType::store ||
-        warp.read(bytes, warp.address_of(array) + offset, thread.lane())) {
-      return 0;
-    }
-    is_confirmed = true;
+    is_confirmed = access.type == AccessType::load &&
+                   !warp.read(bytes, warp.address_of(array) + offset, thread.lane());
+    // An atomic has written it by now, so there the checks must say so.
+    if (!is_confirmed && access.type != AccessType::atomic) return 0;
   }
   return look(warp, variables, provenance);
 }

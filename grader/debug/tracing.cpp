@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "debug/debug_program.hpp"
 #include "debug/session.hpp"
+#include "device/module_info.hpp"
 #include "grading/case_run.hpp"
 #include "grading/program.hpp"
 #include "grading/reference.hpp"
@@ -20,20 +20,29 @@ constexpr std::uint64_t kInstructionsAfterTrace = 10'000'000;
 /// With more threads than this before it, a block runs alone if it can.
 constexpr std::uint64_t kManyThreads = 1 << 15;
 
+template <class Test>
+bool any_instruction_of(const ptx::Module& module, const std::string& kernel, const Test& test) {
+  const auto found = std::ranges::find(module.functions, kernel, &ptx::Function::symbol);
+  if (found == module.functions.end()) return false;
+  const ptx::Reach reach = ptx::reach_of(module, found - module.functions.begin());
+  return std::ranges::any_of(reach.functions, [&](std::uint32_t function) {
+    return std::ranges::any_of(module.functions[function].instructions, test);
+  });
+}
+
 /// Without these, a block that reads what another writes has a race.
 bool may_talk_across_blocks(const ptx::Module& module, const std::string& kernel) {
-  const auto found = std::ranges::find(module.functions, kernel, &ptx::Function::symbol);
-  if (found == module.functions.end()) return true;
-  for (const std::uint32_t function :
-       ptx::reach_of(module, found - module.functions.begin()).functions) {
-    for (const ptx::Instruction& each : module.functions[function].instructions) {
-      if (each.opcode == "atom" || each.opcode == "red" || each.has("volatile") ||
-          each.has("relaxed") || each.has("acquire")) {
-        return true;
-      }
-    }
-  }
-  return false;
+  return any_instruction_of(module, kernel, [](const ptx::Instruction& each) {
+    return each.opcode == "atom" || each.opcode == "red" || each.has("volatile") ||
+           each.has("relaxed") || each.has("acquire");
+  });
+}
+
+/// A library's kernel does only if it calls a functor of theirs.
+bool runs_students_code(const DebugModule& module, const std::string& kernel) {
+  return any_instruction_of(module.ptx(), kernel, [&](const ptx::Instruction& each) {
+    return student_line(module.ptx(), module.source().files, each.location).line != 0;
+  });
 }
 
 class TracingDevice final : public ForwardingDevice {
@@ -53,9 +62,6 @@ class TracingDevice final : public ForwardingDevice {
     Module module = ForwardingDevice::load(kept);
     if (has_error(module.findings)) return module;
     indices_[module.id] = index_of_module(program_, source);
-    for (const KernelInfo& kernel : module.kernels) {
-      if (kernel.where.line == 0) library_kernels_.insert(kernel.symbol);
-    }
     return module;
   }
 
@@ -84,7 +90,7 @@ class TracingDevice final : public ForwardingDevice {
     ++named_launches_;
     if (request_.launch) return named_launches_ == *request_.launch && request_.fits(shape);
     return request_.fits(shape) &&
-           (!request_.kernel.empty() || !library_kernels_.contains(launch.kernel));
+           runs_students_code(debug_.module(indices_.at(launch.module)), launch.kernel);
   }
 
   LaunchResult trace(const Launch& launch, const LaunchRecord& shape) {
@@ -114,7 +120,6 @@ class TracingDevice final : public ForwardingDevice {
   const TraceRequest& request_;
   TraceResult& result_;
   std::map<ModuleId, std::size_t> indices_;
-  std::set<std::string> library_kernels_;
   std::uint64_t named_launches_ = 0, instructions_left_ = kInstructionsAfterTrace;
 };
 
