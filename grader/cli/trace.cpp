@@ -211,10 +211,9 @@ Command trace_command() {
            {"-I", Count::many, "DIR", "For a program: also look for headers here"},
            {"-D", Count::many, "NAME[=VALUE]", "For a program: define a macro"},
            {"--", Count::many, "ARGS", "The program's own arguments"}},
-      .examples =
-          {"grader trace b", "grader trace b --case ragged --block-idx 3 --thread-idx 232",
-           "grader trace reduce.cu --thread-idx 5 --lanes sum",
-           "grader trace blur.cu --kernel blur --launch 2 --block-idx 1,2 --html steps.html"},
+      .examples = {"grader trace b", "grader trace b --case ragged --block-idx 3 --thread-idx 232",
+                   "grader trace reduce.cu --thread-idx 5 --lanes sum",
+                   "grader trace blur.cu --kernel blur --block-idx 1,2 --html steps.html"},
       .run = run_trace};
 }
 

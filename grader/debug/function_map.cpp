@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "debug/dead_assignments.hpp"
 #include "debug/debug_module.hpp"
 #include "debug/lost_booleans.hpp"
 #include "device/module_info.hpp"
@@ -41,6 +42,7 @@ class FunctionMapper {
     add_globals();
     for (const dwarf::Variable& variable : described->variables) add_variable(variable);
     add_lost_booleans(module_, map_);
+    mark_dead_assignments(module_, map_);
     mark_loop_heads();
     return std::move(map_);
   }

@@ -43,6 +43,7 @@ struct MappedVariable {
 struct Assignment {
   std::uint32_t variable = 0;
   Home home;
+  int stale_from = INT_MAX;  ///< The line of a later assignment that has no code.
 };
 
 struct MappedScope {

@@ -57,7 +57,7 @@ class ExpressionGroups {
         arguments[variable.fixed->index] = variable.type;
     }
     for (std::size_t i = 0; i < map.instructions.size(); ++i) {
-      for (const auto& [variable, home] : map.instructions[i].assignments) {
+      for (const auto& [variable, home, stale_from] : map.instructions[i].assignments) {
         if (home.kind == Home::Kind::in_register) declare(home.index, map.variables[variable].type);
       }
       const auto& operands = code_.instructions[i].operands;

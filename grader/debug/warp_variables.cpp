@@ -35,18 +35,18 @@ void WarpVariables::arrive(const StoppedWarp& warp) {
       call.own_instruction[lane] = kNowhere;
     });
   }
-  for (const auto& [variable, home] : map.instructions[warp.place.instruction].assignments) {
-    auto& held = call.variables[variable];
-    if (home.kind != Home::Kind::in_register && home.kind != Home::Kind::at_register) {
-      const Held all = held_at(warp, warp.depth, home);
-      for_each_lane(warp.who.lanes, [&](std::uint32_t lane) { held[lane] = all; });
-      continue;
-    }
-    const LaneWords words = warp.read_register(warp.depth, home.index);
+  for (const Assignment& assignment : map.instructions[warp.place.instruction].assignments) {
+    const Home& home = assignment.home;
+    const bool by_register =
+        home.kind == Home::Kind::in_register || home.kind == Home::Kind::at_register;
+    const LaneWords words = by_register ? warp.read_register(warp.depth, home.index) : LaneWords{};
     const auto kind = home.kind == Home::Kind::in_register ? Held::Kind::bits : Held::Kind::address;
-    for_each_lane(warp.who.lanes, [&, offset = home.value](std::uint32_t lane) {
-      held[lane] =
-          (words.defined >> lane & 1) != 0 ? Held{kind, words.bits[lane] + offset} : Held{};
+    for_each_lane(warp.who.lanes, [&](std::uint32_t lane) {
+      Held& held = call.variables[assignment.variable][lane];
+      // For a register with no value, that is nothing.
+      held = (words.defined >> lane & 1) != 0 ? Held{kind, words.bits[lane] + home.value}
+                                              : held_at(warp, warp.depth, home);
+      held.stale_from = assignment.stale_from;
     });
   }
 }
@@ -107,7 +107,10 @@ SourceValue WarpVariables::value_of(const StoppedWarp& warp, CallPlace place,
                         : calls_.at({place.call, place.code.function}).variables[variable][lane];
   ValueReader reader(module_, warp, lane,
                      [&](DevicePointer address) { return local_at(warp, address); });
-  SourceValue value;
+  SourceValue value{.name = mapped.name};
+  if (module_.function(place.code.function).instructions[place.code.instruction].where.line >=
+      held.stale_from)
+    return value;
   if (held.kind == Held::Kind::address) {
     value = reader.in_memory(mapped.type, held.word);
   } else if (held.kind == Held::Kind::argument && held.word < arguments_.size()) {

@@ -46,6 +46,7 @@ class WarpVariables {
     enum class Kind : std::uint8_t { nothing, bits, address, argument };
     Kind kind = Kind::nothing;
     std::uint64_t word = 0;
+    int stale_from = INT_MAX;
   };
   static constexpr std::uint32_t kNowhere = UINT32_MAX;
   struct Call {

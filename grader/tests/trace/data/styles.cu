@@ -74,7 +74,10 @@ __global__ void paths(int n) {
   while (n > 0) sum += n--;  // {"n": 1, "sum": 14} {"n": 0, "sum": 15} {"n": 0}
   if (t < 3) tile[t / 2][t % 2] = t + 1;
   __syncthreads();  // {"tile": [[1, 2], [3, null]]}
-  int a = 1, b = 2;
+  int unused = t;  // {"unused": 6}
+  unused = 2 * t;  // never
+  if (sizeof(t) == 1) x += t;
+  int a = 1, b = 2;  // {"unused": null, "x": 3}
   exchange(a, b);  // {"a": 1, "b": 2} {"a": 2, "b": 1, "kept": null}
   Total total;
   total.id = 4, total.sum = 0.25;
