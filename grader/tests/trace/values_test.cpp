@@ -21,7 +21,7 @@ nlohmann::json finding_of_fault(const std::string& words) {
 TEST_CASE("a finding has its thread's variables, in the round of the loop that went wrong") {
   const nlohmann::json finding = finding_of_fault("overshoot");
   CHECK(finding.at("element").at("index") == 64);
-  const nlohmann::json values = finding.at("values");
+  const nlohmann::json& values = finding.at("values");
   const int i = values.at("i");
   CHECK(i == 32 + finding.at("thread").at("thread_idx").at(0).get<int>());
   CHECK(values == nlohmann::json{{"x", "x + 0"},
@@ -97,6 +97,28 @@ TEST_CASE("a wrong output names the origins that went into it, and no others") {
   CHECK(origins[1].at("line") == 13);
   CHECK_HOLDS(run.errors, "The NaN first arose on line 13");
   CHECK(nlohmann::ordered_json(finding.get<Finding>()) == finding);
+}
+
+TEST_CASE("an origin is found in an earlier launch") {
+  const nlohmann::ordered_json finding = reported_finding(run_grader({split_words(
+      "check b --case ragged --file grader/tests/trace/data/two_launches.cu --json -")}));
+  CHECK(finding.at("kernel") == "add");
+  CHECK(finding.at("values").at("i") == 700);
+  CHECK(finding.at("origins").at(0).at("kernel") == "divide");
+  CHECK(finding.at("origins").at(0).at("message") == "1 / 0 gives inf");
+}
+
+TEST_CASE("a hidden case has no values, and cannot be traced") {
+  const TinyCourse course;
+  write_file(course.root / "cells/a-double/hidden.yaml",
+             "format: 1\ncases: [{name: secret, n: 7777}]\n");
+  course.spoil("if (i < n)", "if (i < n || n == 7777)");
+  const ProcessResult run = course.run("check a --json -");
+  CHECK(run.exit_status == 1);
+  CHECK(!reported_finding(run).contains("values"));
+  CHECK(!contains(run.output + run.errors, "7777"));
+  CHECK(course.run("trace a --case secret").exit_status == 2);
+  CHECK(!contains(course.run("trace a --json -").output, "7777"));
 }
 
 TEST_CASE("a wrong output has no values when the -G build stores another") {
