@@ -8,6 +8,7 @@
 #include "cli/invocation.hpp"
 #include "cli/study_text.hpp"
 #include "course/answer_files.hpp"
+#include "debug/explain_cell.hpp"
 #include "estimate/cell_profile.hpp"
 #include "estimate/estimator.hpp"
 #include "report/terminal/estimate_text.hpp"
@@ -62,6 +63,9 @@ void CheckSession::check(const std::vector<Cell>& cells) {
       result.profile = estimate::profile_cell(toolkit_, *plan_.profile_for, cells[index],
                                               options_for(cells[index]), result);
     }
+    // Among many cells, a bug that nobody has looked for yet is not worth a second build.
+    if (cells.size() == 1 || result.verdict != Verdict::not_started)
+      debug::explain_findings(toolkit_, cells[index], options_for(cells[index]), result);
     conceal_hidden(result);
     announce(cells[index], result, id_width);
     if (plan_.counts_as_progress()) study_.record(cells[index], result, hashes[index]);

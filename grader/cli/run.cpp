@@ -1,40 +1,24 @@
 // `grader run`: any CUDA program, under all the checks.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <optional>
 #include <utility>
 
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
+#include "cli/output_diversion.hpp"
 #include "cli/shared_options.hpp"
+#include "debug/explain_program.hpp"
 #include "estimate/estimator.hpp"
 #include "grading/listing.hpp"
 #include "grading/program.hpp"
 #include "page/page.hpp"
 #include "report/json.hpp"
 #include "report/program_report.hpp"
-#include "storage/descriptor.hpp"
 
 namespace workbook::cli {
 namespace {
 
 constexpr std::uint64_t kDefaultHostSeconds = 60;
 constexpr std::size_t kListedLaunches = 10'000;
-
-/// While it lives, what children print goes to standard error, leaving standard output to a report.
-class OutputDiversion {
- public:
-  OutputDiversion() : saved_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-  }
-  OutputDiversion(const OutputDiversion&) = delete;
-  OutputDiversion& operator=(const OutputDiversion&) = delete;
-  ~OutputDiversion() { dup2(saved_.get(), STDOUT_FILENO); }
-
- private:
-  Descriptor saved_;
-};
 
 CompileRequest program_to_compile(const Arguments& arguments) {
   const std::vector<std::string> files = arguments.list("FILE"), folders = arguments.list("-I");
@@ -62,9 +46,11 @@ HostRequest limits_to_run_under(const Arguments& arguments) {
   return request;
 }
 
-std::string page_of_run(const ProgramResult& program, page::Trace trace) {
+std::string page_of_run(const ProgramResult& program, page::Trace trace,
+                        std::vector<debug::ThreadTrace> steps) {
   page::Page shown{.title = program.file, .plain_text = report::program_text(program, true, {})};
   shown.sections.push_back(page::program_section(program, std::move(trace)));
+  shown.sections.back().steps = std::move(steps);
   return page::to_html(shown);
 }
 
@@ -85,7 +71,10 @@ int run_any_program(const Arguments& arguments) {
                                  profiles ? Estimating::all_launches : Estimating::timed_launches);
   }
   const CompileRequest sources = program_to_compile(arguments);
-  Report report{.program = check_program(toolkit, sources, request, backends)};
+  std::vector<debug::ThreadTrace> steps;
+  debug::Replays replays{{toolkit, sources}, arguments.has("--html") ? &steps : nullptr};
+  Report report{.program = check_program(toolkit, sources, request, backends,
+                                         debug::program_explainer(replays))};
   diversion.reset();
 
   ProgramResult& program = report.program.value();
@@ -99,7 +88,7 @@ int run_any_program(const Arguments& arguments) {
        stderr);
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(report));
   if (arguments.has("--html"))
-    write_report(arguments, "--html", page_of_run(program, recorder.take()));
+    write_report(arguments, "--html", page_of_run(program, recorder.take(), std::move(steps)));
   return exit_code(report);
 }
 

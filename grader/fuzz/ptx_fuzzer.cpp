@@ -1,13 +1,21 @@
-// Loads any bytes as PTX, and launches whatever kernels they hold.
+// Loads any bytes as PTX, launches whatever kernels they hold, and estimates their time.
 #include <cstring>
 
+#include "estimate/cards.hpp"
+#include "estimate/model.hpp"
+#include "estimate/sampler.hpp"
+#include "ptx/parser.hpp"
 #include "sim/simulator.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace workbook;
   constexpr std::uint64_t kArrayBytes = 1024;
   const auto device = sim::make_simulator({.memory_bytes = 1 << 22});
-  const Module module = device->load({std::string(reinterpret_cast<const char*>(data), size)});
+  static const Card card = estimate::load_card(estimate::kUsualCard);
+  const std::string text(reinterpret_cast<const char*>(data), size);
+  const Module module = device->load({text});
+  if (module.kernels.empty()) return 0;
+  const ptx::Module parsed = ptx::parse(text);
   for (const KernelInfo& kernel : module.kernels) {
     Launch launch{.module = module.id,
                   .kernel = kernel.symbol,
@@ -29,7 +37,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       if (bytes != 0)
         std::memcpy(argument.data(), &value, std::min<std::size_t>(bytes, sizeof value));
     }
-    device->launch(launch);
+    estimate::MachineCode code(parsed, {32, static_cast<std::uint32_t>(size % 3 * 8), 16});
+    estimate::Sampler sampler(code, launch.grid, launch.block);
+    if (size % 8 != 0) launch.profiler = &sampler;
+    const LaunchResult result = device->launch(launch);
+    const estimate::Sample sample = sampler.take();
+    if (sample.blocks.empty() || sample.blocks[0].steps == 0) continue;
+    estimate::estimate_launch(card, {code, sample, result.record, std::nullopt,
+                                     [](const ptx::Instruction&) { return SourceLine{}; }});
   }
   return 0;
 }

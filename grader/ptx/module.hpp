@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ptx/type.hpp"
@@ -51,6 +52,7 @@ struct Instruction {
   std::vector<Operand> guard;  ///< None or one.
   std::uint32_t location = 0;
   std::uint32_t offset = 0;  ///< In the module's text; 0 for the `ret` that the parser adds.
+  bool of_no_line = false;   ///< Its `.loc` had line 0, and `location` is the one before.
 
   bool has(std::string_view modifier) const;
   /// Such as "ld.global.f32".
@@ -94,6 +96,8 @@ struct Function {
   std::vector<Register> registers;  ///< Those that are used.
   std::vector<Instruction> instructions;
   std::vector<std::uint32_t> rolled_loops;  ///< The instructions that follow `.pragma "nounroll"`.
+  /// In order, each with the instruction that follows it.
+  std::vector<std::pair<std::string, std::uint32_t>> labels;
 };
 
 struct Module {

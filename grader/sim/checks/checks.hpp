@@ -10,6 +10,7 @@
 #include "sim/checks/copies_in_flight.hpp"
 #include "sim/checks/counting.hpp"
 #include "sim/checks/deadlocks.hpp"
+#include "sim/checks/debugging.hpp"
 #include "sim/checks/host_memory_use.hpp"
 #include "sim/checks/order_dependence.hpp"
 #include "sim/checks/probing.hpp"
@@ -17,6 +18,7 @@
 #include "sim/checks/races.hpp"
 #include "sim/checks/skipped_barriers.hpp"
 #include "sim/checks/uninitialized.hpp"
+#include "sim/checks/written_arrays.hpp"
 
 namespace workbook::sim {
 
@@ -56,6 +58,8 @@ class Listeners {
 
 // clang-format off
 using Checks = Listeners<
+    Debugging,
+    WrittenArrays,
     Counting,
     BadAccesses,
     Uninitialized,
