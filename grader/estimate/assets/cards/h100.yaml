@@ -29,7 +29,6 @@ loop_latency: 29
 block_interval: 156.9
 block_latency: 302
 launch_seconds: 1.642e-06
-event_seconds: 1.28e-06
 shared_latency: 29.02
 l1_latency: 47.01
 l2_latency: 284.5
@@ -58,7 +57,6 @@ atomic_line_seconds: 2.46e-09
 atomic_slice_bytes: 488.9
 atomic_sectors: 1.006e+11
 atomic_scattered: 8.928e+10
-shared_atomic_interval: 0.999
 shared_retry_interval: 3.428
 shared_retry_latency: 95.29
 pinned_bytes: 3.336e+10

@@ -14,16 +14,14 @@ __global__ void update(T* zeros, int stride, int lanes, unsigned places, int rou
   }
 }
 
-/// Every lane of the warp updates one word, or with a stride its own.
-template <typename T>
-__global__ void update_shared(T* zeros, int stride, int rounds) {
-  __shared__ T words[1024];
-  const T one = zeros[threadIdx.x] + 1;
+/// Every lane of a warp updates one word.
+__global__ void update_shared(float* zeros, int rounds) {
+  __shared__ float words[1024];
+  const float one = zeros[threadIdx.x] + 1;
   words[threadIdx.x] = 0;
   __syncthreads();
-  T* word = words + threadIdx.x / 32 * 32 + threadIdx.x % 32 * stride;
 #pragma unroll 4
-  for (int round = 0; round < rounds; ++round) atomicAdd(word, one);
+  for (int round = 0; round < rounds; ++round) atomicAdd(words + threadIdx.x / 32 * 32, one);
   __syncthreads();
   if (words[threadIdx.x] == -1) zeros[0] = 0;
 }
@@ -48,14 +46,11 @@ inline void measure_atomics(const Rig& rig) {
   print("atomic_scattered", 32 / request(words, 32 * 33, 32, 1 << 14));
 
   constexpr int kWarps = 32, kLanes = 32;
-  print("shared_atomic_interval", rig.clock / kWarps / kLanes * seconds_each(256, [&](int n) {
-                                    update_shared<<<1, kWarps * kLanes>>>(words, 0, n);
-                                  }));
   // A float's is a loop of compare-and-swap, which one lane leaves each time round.
   print("shared_retry_interval", rig.clock / kWarps / kLanes * seconds_each(32, [&](int n) {
-                                   update_shared<<<1, kWarps * kLanes>>>(rig.as<float>(), 0, n);
+                                   update_shared<<<1, kWarps * kLanes>>>(rig.as<float>(), n);
                                  }));
   print("shared_retry_latency", rig.clock / kLanes * seconds_each(32, [&](int n) {
-                                  update_shared<<<1, kLanes>>>(rig.as<float>(), 0, n);
+                                  update_shared<<<1, kLanes>>>(rig.as<float>(), n);
                                 }));
 }

@@ -83,5 +83,4 @@ inline void measure_cores(const Rig& rig) {
     for (int i = 0; i < n; ++i) nothing<<<1, 32>>>();
   };
   print("launch_seconds", seconds_each(32, launches));
-  print("event_seconds", seconds_of([] {}, [] {}));
 }
