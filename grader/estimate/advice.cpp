@@ -111,6 +111,17 @@ void advise_on_accesses(const Habits& habits, const Estimate& estimate,
   }
 }
 
+/// A costly line that converts between float and double; 0 if there is none.
+int line_that_mixes_precisions(const SampledLaunch& launch, const Estimate& estimate) {
+  for (const InstructionInfo& info : launch.code.instructions) {
+    if (info.source->opcode != "cvt" || !info.is_double || !info.source->has("f32")) continue;
+    const auto line =
+        std::ranges::find(estimate.lines, launch.line_of(*info.source), &Estimate::Line::where);
+    if (line != estimate.lines.end() && line->share >= 0.2) return line->where.line;
+  }
+  return 0;
+}
+
 std::string advice_on_latency(const Card& card, const SampledLaunch& launch,
                               const Estimate& estimate) {
   const std::uint64_t blocks = launch.record.grid.count();
@@ -157,7 +168,7 @@ std::string advice_on_limit(const Card& card, const SampledLaunch& launch, const
     case Limit::fp32:
       return "It runs near the speed of the arithmetic units. Only fewer operations help.";
     case Limit::fp64:
-      return "Use float where it is exact enough. A literal such as 0.5 is a double: write 0.5f.";
+      return "Use float where it is exact enough.";
     case Limit::special:
       return "Divisions, roots, exponentials and conversions share one slow unit. Move them out of "
              "loops, and multiply by a reciprocal.";
@@ -193,6 +204,11 @@ std::vector<std::string> advise(const Card& card, const SampledLaunch& launch,
         "Only {:.0f} of a warp's 32 lanes are at work, on average. Give neighbouring threads the "
         "same path.",
         lanes));
+  }
+  if (const int line = line_that_mixes_precisions(launch, estimate); line != 0 && by_instructions) {
+    advice.push_back(fmt::format(
+        "Line {} converts between float and double. A literal such as 0.5 is a double: write 0.5f.",
+        line));
   }
   if (estimate.spill_store_bytes > 0) {
     advice.emplace_back(

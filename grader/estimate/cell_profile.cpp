@@ -45,6 +45,15 @@ SampledRun run_sampled(Backend& sampling, const Card& card, const Workload& work
   return {std::move(run.launches)};
 }
 
+/// A broken rule leaves the work whole.
+bool computes_wrongly(const CellResult& result) {
+  return std::ranges::any_of(result.cases, [](const CaseResult& each) {
+    return std::ranges::any_of(each.findings, [](const Finding& finding) {
+      return finding.severity == Severity::error && finding.kind != FindingKind::rule;
+    });
+  });
+}
+
 }  // namespace
 
 std::optional<CellProfile> profile_cell(const Toolkit& toolkit, const Card& card, const Cell& cell,
@@ -55,6 +64,14 @@ std::optional<CellProfile> profile_cell(const Toolkit& toolkit, const Card& card
   const Compiled answer = compile(toolkit, compile_request(entry, options));
   if (!answer.ok()) return std::nullopt;
   CellProfile profile{.card = card.name, .sources = answer.texts};
+
+  auto listings = std::async(std::launch::async, [&] {
+    std::vector<LaunchRecord> launches;
+    for (const CaseResult& each : result.cases) {
+      if (!each.hidden) launches.insert(launches.end(), each.launches.begin(), each.launches.end());
+    }
+    return list_kernels(toolkit, answer.modules, launches, card.target().architecture());
+  });
 
   if (timed != nullptr) {
     const bool is_model = options.file == cell.solution;
@@ -81,11 +98,12 @@ std::optional<CellProfile> profile_cell(const Toolkit& toolkit, const Card& card
     profile.model = is_model ? profile.answer : model_run.get().launches;
   }
 
-  std::vector<LaunchRecord> launches = profile.answer;
-  for (const CaseResult& each : result.cases) {
-    if (!each.hidden) launches.insert(launches.end(), each.launches.begin(), each.launches.end());
+  if (profile.problem.empty() && computes_wrongly(result)) {
+    profile.problem =
+        "This answer is wrong, so its time cannot be compared: work that it leaves out costs "
+        "nothing.";
   }
-  profile.listings = list_kernels(toolkit, answer.modules, launches, card.target().architecture());
+  profile.listings = listings.get();
   return profile;
 }
 

@@ -41,7 +41,8 @@ bool Sampler::follows(std::uint64_t block) {
 
 void Sampler::plan(const BlockTrace& pilot) {
   const auto work = static_cast<double>(pilot.kept_steps + pilot.lines + 1) * pilot.stretch();
-  if (work > kSampleWork) return typical_.push_back(pilot.index);
+  pilot_is_enough_ = work > kSampleWork;
+  if (pilot_is_enough_) return typical_.push_back(pilot.index);
   const std::uint64_t count = std::clamp<std::uint64_t>(
       static_cast<std::uint64_t>(kSampleWork / work), 1, std::min(kMostTypicalBlocks, blocks_));
   // One from each equal part, at places that no regular pattern in the grid keeps step with.
@@ -56,6 +57,7 @@ void Sampler::plan(const BlockTrace& pilot) {
 }
 
 std::vector<std::uint64_t> Sampler::wanted_blocks() const {
+  if (pilot_is_enough_) return {};
   std::vector<std::uint64_t> wanted = typical_;
   if (wanted.empty() || wanted.back() + 1 != blocks_) wanted.push_back(blocks_ - 1);
   std::erase(wanted, pilot_);
@@ -106,6 +108,7 @@ void Sampler::access(const Place& place, const Access& access) {
     if (array == addresses_.size()) {
       addresses_.push_back(access.array.address);
       extents_.emplace_back();
+      last_lines_.push_back((access.array.bytes - 1) / kLineBytes);
     }
     const auto [lowest, highest] = std::ranges::minmax(access.offsets);
     const std::uint64_t first = lowest / kLineBytes, last = highest / kLineBytes;
@@ -133,6 +136,12 @@ void Sampler::end_block(std::uint64_t block) {
 }
 
 Sample Sampler::take() {
+  // One block of many says nothing of how far the grid reaches.
+  for (std::size_t i = 0; followed_.size() == 1 && blocks_ > 1 && i < extents_.size(); ++i) {
+    for (Extent* extent : {&extents_[i].read, &extents_[i].written, &extents_[i].all}) {
+      widen(*extent, 0, last_lines_[i]);
+    }
+  }
   Sample sample{.arrays = std::move(extents_)};
   for (auto& [index, followed] : followed_) {
     if (!followed.ended) continue;

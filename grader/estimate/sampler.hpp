@@ -47,10 +47,12 @@ class Sampler final : public Profiler {
   const std::uint32_t warps_;
   std::uint64_t most_warp_work_;
   std::optional<std::uint64_t> pilot_;
+  bool pilot_is_enough_ = false;
   std::vector<std::uint64_t> typical_;
   std::map<std::uint64_t, Followed> followed_;
   Followed* latest_ = nullptr;
   std::vector<DevicePointer> addresses_;  // Of the arrays in `extents_`.
+  std::vector<std::uint64_t> last_lines_;
   std::vector<ArrayExtents> extents_;
 };
 

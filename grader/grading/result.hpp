@@ -122,7 +122,7 @@ struct CellProfile {
   std::vector<std::pair<std::string, double>> variables;  ///< Empty without a benchmark size.
   /// Each has an estimate. Only some blocks ran, so none has counters.
   std::vector<LaunchRecord> answer, model;
-  std::string problem;  ///< Why the answer has no estimate at that size, as a sentence.
+  std::string problem;  ///< Why the answer has no estimate at that size, or a misleading one.
   std::vector<KernelListing> listings;
   std::map<std::string, std::string> sources;  ///< The answer's, by the name that lines give.
 };

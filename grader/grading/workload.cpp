@@ -1,5 +1,6 @@
 #include "grading/workload.hpp"
 
+#include <future>
 #include <utility>
 
 #include "course/random.hpp"
@@ -12,10 +13,15 @@ namespace {
 Workload workload_for(const Cell& cell, const Reference& reference, CasePlan plan,
                       Coverage coverage) {
   Workload workload{.cell = &cell, .plan = std::move(plan), .reference = &reference};
+  constexpr std::uint64_t kWorthAThread = 1 << 22;
+  std::vector<std::future<Bytes>> inputs;
   for (std::size_t i = 0; i < cell.parameters.size(); ++i) {
-    workload.inputs.push_back(
-        make_input(cell.parameters[i], workload.plan.shapes[i], workload.plan));
+    const bool is_large = workload.plan.shapes[i].elements() >= kWorthAThread;
+    inputs.push_back(std::async(is_large ? std::launch::async : std::launch::deferred, [&, i] {
+      return make_input(cell.parameters[i], workload.plan.shapes[i], workload.plan);
+    }));
   }
+  for (std::future<Bytes>& input : inputs) workload.inputs.push_back(input.get());
   reference.complete(workload, coverage);
   return workload;
 }

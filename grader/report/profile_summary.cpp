@@ -157,7 +157,10 @@ const CaseResult* largest_estimated_case(const CellResult& cell) {
   for (const CaseResult& each : cell.cases) {
     std::uint64_t work = 0;
     for (const LaunchRecord& launch : each.launches) {
-      if (launch.estimate) work += 1 + (launch.counters ? launch.counters->warp_instructions : 0);
+      if (!launch.estimate) continue;
+      // Blocks smaller than a warp are there to test edges, and say nothing of speed.
+      const bool counts = launch.counters && launch.block.count() >= kWarpSize;
+      work += 1 + (counts ? launch.counters->warp_instructions : 0);
     }
     if (each.hidden || work <= most_work) continue;
     most_work = work;

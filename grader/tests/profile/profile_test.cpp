@@ -21,7 +21,7 @@ std::string h100_with(const std::string& line, const std::string& instead) {
 
 TEST_CASE("a profile names the limit, its line and what to try") {
   const std::vector<nlohmann::json> estimates = estimates_of("limits.cu");
-  REQUIRE(estimates.size() == 6);
+  REQUIRE(estimates.size() == 7);
   CHECK(advises(estimates[0], "Coalesce line 4: a warp touches 32 sectors where 4"));
   CHECK(estimates[1].at("limit") == "shared");
   CHECK(advises(estimates[1], "Line 11 has"));
@@ -35,6 +35,7 @@ TEST_CASE("a profile names the limit, its line and what to try") {
   CHECK(estimates[5].at("limit") == "launch");
   CHECK(estimates[5].at("occupancy_limit") == "shared");
   CHECK(estimates[5].at("occupancy") == 4.0 / 64);
+  CHECK(advises(estimates[6], "Line 29 converts between float and double"));
 }
 
 TEST_CASE("event times and properties are of one card, and are labelled") {
@@ -100,6 +101,19 @@ TEST_CASE("check --profile sets an answer beside the model answer, and changes n
     for (nlohmann::json& launch : each.at("launches")) CHECK(launch.erase("estimate") == 1);
   }
   CHECK(profiled == plain);
+}
+
+TEST_CASE("a wrong answer's time comes with a warning, and an edge case is not the one shown") {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "idle.cu", R"(
+    __global__ void square(float* out) { out[0] = 1; }
+    void launch_square(const float*, float* out, int) { square<<<1, 1>>>(out); })");
+  CHECK(contains(
+      run_grader({{"check", "g", "--file", folder.path() / "idle.cu", "--profile"}}).output,
+      "This answer is wrong"));
+  const std::string shown = run_grader({{"check", "b", "--solutions", "--profile"}}).output;
+  CHECK(contains(shown, "its largest case"));
+  CHECK_FALSE(contains(shown, "blocks of one"));
 }
 
 TEST_CASE("an answer that cannot be sampled is told why") {

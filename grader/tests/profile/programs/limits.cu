@@ -24,6 +24,11 @@ __global__ void __launch_bounds__(1024, 2) spilling(const float *in, float *out,
     for (int k = 0; k < 48; k++) sum += v[k];
     out[threadIdx.x] = sum;
 }
+__global__ void mixed(float *out) {
+    float x = out[blockIdx.x * blockDim.x + threadIdx.x];
+    for (int k = 0; k < 100; k++) x = x * 0.9 + 0.1;
+    out[blockIdx.x * blockDim.x + threadIdx.x] = x;
+}
 
 int main() {
     const int n = 1 << 19;
@@ -36,5 +41,6 @@ int main() {
     lonely<<<1, 64>>>(in, out, n / 8);
     spilling<<<1, 1024>>>(in, out, 4);
     lonely<<<1, 32, 48000>>>(in, out, 1);
+    mixed<<<256, 256>>>(out);
     cudaFree(in), cudaFree(out);
 }
