@@ -105,7 +105,7 @@ std::string measure_card(const Toolkit& toolkit) {
     const std::vector<std::string> lines = split_lines(trim(run.output));
     throw Error("the microbenchmarks failed: " + (lines.empty() ? "they crashed" : lines.back()));
   }
-  const std::string text = "format: 1\n" + run.output;
+  std::string text = "format: 1\n" + run.output;
   try {
     read_card(parse_document(text, "the measurements"), "");
   } catch (const Error& odd) {
