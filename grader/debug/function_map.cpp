@@ -19,6 +19,13 @@ bool only_joins_paths(const ptx::Instruction& instruction) {
          (opcode == "st" && instruction.has("param"));
 }
 
+bool loads_constant(const ptx::Instruction& instruction) {
+  using Kind = ptx::Operand::Kind;
+  if (instruction.opcode != "mov" || instruction.operands.size() != 2) return false;
+  const Kind kind = instruction.operands[1].kind;
+  return kind == Kind::integer || kind == Kind::f32 || kind == Kind::f64;
+}
+
 /// The compiler has variables of its own, as for a range-based loop.
 bool is_the_students(const dwarf::Variable& variable) {
   return !variable.name.empty() && !variable.name.starts_with("__");
@@ -42,6 +49,7 @@ class FunctionMapper {
     add_globals();
     for (const dwarf::Variable& variable : described->variables) add_variable(variable);
     add_lost_booleans(module_, map_);
+    disown_shared_constants();
     mark_dead_assignments(module_, map_);
     mark_loop_heads();
     return std::move(map_);
@@ -89,6 +97,19 @@ class FunctionMapper {
       of_line = has_own || !only_joins_paths(instruction) || (of_line && !mapped.is_jumped_to);
       mapped.where = where;
       mapped.is_of_line = of_line && where.line != 0 && !instruction.of_no_line;
+    }
+  }
+
+  /// A constant that is loaded for one line may have the line of another that uses it too.
+  void disown_shared_constants() {
+    for (std::uint32_t next = size_; next-- > 1;) {
+      MappedInstruction& mapped = map_.instructions[next - 1];
+      const MappedInstruction& after = map_.instructions[next];
+      if (loads_constant(code_.instructions[next - 1]) && after.assignments.empty() &&
+          !after.is_jumped_to && after.where.line != 0 && mapped.where != after.where) {
+        mapped.where = after.where;
+        mapped.is_of_line = false;
+      }
     }
   }
 

@@ -58,7 +58,7 @@ struct MappedInstruction {
   bool is_jumped_to = false;
   std::uint32_t scope = 0;
   std::vector<Assignment> assignments;  ///< That hold once a thread has got here.
-  std::vector<std::uint32_t> expired;   ///< At the head of a loop, the variables of its body.
+  std::vector<std::uint32_t> expired;   ///< Variables whose values end with a loop's round.
 };
 
 struct FunctionMap {

@@ -154,6 +154,14 @@ std::string ValueReader::pointer_text(const dwarf::Type& type, DevicePointer add
   if (place->array.space == MemorySpace::local && name_local_) {
     if (const auto local = name_local_(address)) std::tie(name, offset) = *local;
   }
+  // One cudaMalloc in a loop gives all its arrays one name, and they must not seem to alias.
+  if (place->array.space == MemorySpace::global && namesakes_ != nullptr) {
+    std::vector<DevicePointer>& starts = (*namesakes_)[name];
+    const DevicePointer start = address - offset;
+    const std::size_t earlier = std::ranges::find(starts, start) - starts.begin();
+    if (earlier == starts.size()) starts.push_back(start);
+    if (earlier != 0) name += fmt::format("#{}", earlier + 1);
+  }
   const auto size = static_cast<std::int64_t>(
       std::min<std::uint64_t>(module_.type(type.target).bytes, INT32_MAX));
   const bool in_elements = size != 0 && offset % size == 0;

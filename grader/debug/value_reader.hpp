@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "debug/debug_module.hpp"
 #include "device/debugger.hpp"
@@ -22,10 +24,16 @@ class ValueReader {
   /// The local variable that an address lies in, and how many bytes into it.
   using LocalNamer =
       std::function<std::optional<std::pair<std::string, std::int64_t>>(DevicePointer)>;
+  /// For each name, where the arrays of that name start, in the order in which they were shown.
+  using Namesakes = std::map<std::string, std::vector<DevicePointer>>;
 
   ValueReader(const DebugModule& module, const StoppedWarp& warp, std::uint32_t lane,
-              LocalNamer name_local = {})
-      : module_(module), warp_(warp), lane_(lane), name_local_(std::move(name_local)) {}
+              LocalNamer name_local = {}, Namesakes* namesakes = nullptr)
+      : module_(module),
+        warp_(warp),
+        lane_(lane),
+        name_local_(std::move(name_local)),
+        namesakes_(namesakes) {}
 
   /// Each is unset if no part of it has been written. A reference gives what it refers to.
   SourceValue in_memory(dwarf::TypeId type, DevicePointer address);
@@ -53,6 +61,7 @@ class ValueReader {
   const StoppedWarp& warp_;
   std::uint32_t lane_;
   LocalNamer name_local_;
+  Namesakes* namesakes_;
   std::int64_t parts_left_ = 0;
 };
 

@@ -105,8 +105,9 @@ SourceValue WarpVariables::value_of(const StoppedWarp& warp, CallPlace place,
   const Held held = mapped.fixed
                         ? held_at(warp, place.call, *mapped.fixed)
                         : calls_.at({place.call, place.code.function}).variables[variable][lane];
-  ValueReader reader(module_, warp, lane,
-                     [&](DevicePointer address) { return local_at(warp, address); });
+  ValueReader reader(
+      module_, warp, lane, [&](DevicePointer address) { return local_at(warp, address); },
+      &namesakes_);
   SourceValue value{.name = mapped.name};
   if (module_.function(place.code.function).instructions[place.code.instruction].where.line >=
       held.stale_from)

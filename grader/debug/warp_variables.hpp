@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "debug/debug_module.hpp"
+#include "debug/value_reader.hpp"
 #include "device/debugger.hpp"
 #include "device/launch.hpp"
 
@@ -62,6 +63,7 @@ class WarpVariables {
   std::span<const Bytes> arguments_;
   /// By depth and function. Lanes share one, since each has only one call at a depth.
   std::map<std::pair<std::uint32_t, std::uint32_t>, Call> calls_;
+  mutable ValueReader::Namesakes namesakes_;
 };
 
 }  // namespace workbook::debug

@@ -81,7 +81,7 @@ class EntryReader {
 
   Variable read_variable(Dwarf_Die& entry, std::uint32_t scope) {
     Variable variable{
-        .name = text_attribute(entry, DW_AT_name),
+        .name = plain_name(entry),
         .type = types_.type_of(entry),
         .scope = scope,
         .line = static_cast<int>(number_attribute(entry, DW_AT_decl_line).value_or(0)),

@@ -1,6 +1,10 @@
 #include "dwarf/type_reader.hpp"
 
+#include <cxxabi.h>
 #include <dwarf.h>
+
+#include <cstdlib>
+#include <memory>
 
 namespace workbook::dwarf {
 namespace {
@@ -41,6 +45,16 @@ std::string text_attribute(Dwarf_Die& entry, unsigned name) {
   Dwarf_Attribute attribute;
   const char* text = dwarf_formstring(dwarf_attr_integrate(&entry, name, &attribute));
   return text != nullptr ? text : "";
+}
+
+std::string plain_name(Dwarf_Die& entry) {
+  std::string name = text_attribute(entry, DW_AT_name);
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
+  if (demangled) name = demangled.get();
+  const std::size_t colons = name.rfind("::");
+  return colons == std::string::npos ? name : name.substr(colons + 2);
 }
 
 std::optional<std::uint64_t> number_attribute(Dwarf_Die& entry, unsigned name) {
@@ -98,8 +112,7 @@ Type TypeReader::read(Dwarf_Die& entry, int depth) {
       type.kind = Type::Kind::enumeration;
       for (Dwarf_Die& child : children_of(entry)) {
         const std::uint64_t value = number_attribute(child, DW_AT_const_value).value_or(0);
-        type.members.push_back(
-            {text_attribute(child, DW_AT_name), 0, static_cast<std::int64_t>(value)});
+        type.members.push_back({plain_name(child), 0, static_cast<std::int64_t>(value)});
       }
       return type;
     case DW_TAG_structure_type:

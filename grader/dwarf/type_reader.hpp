@@ -15,6 +15,8 @@ namespace workbook::dwarf {
 
 /// These follow an entry to its declaration, or to the function that was inlined.
 std::string text_attribute(Dwarf_Die& entry, unsigned name);
+/// As in the source, without its scopes. nvcc mangles some names that have one.
+std::string plain_name(Dwarf_Die& entry);
 std::optional<std::uint64_t> number_attribute(Dwarf_Die& entry, unsigned name);
 
 std::vector<Dwarf_Die> children_of(Dwarf_Die& entry);

@@ -37,8 +37,13 @@ const std::string& CallSites::allocation_name(int call) {
   const auto [entry, added] = allocation_names_.try_emplace(call, "buffer");
   if (const std::vector<SourceLine> own = added ? lines(call) : std::vector<SourceLine>();
       !own.empty()) {
-    entry->second = runtime::allocation_name(statements(call))
-                        .value_or(fmt::format("buffer_of_line_{}", own.front().line));
+    if (const auto name = runtime::allocation_name(statements(call))) {
+      entry->second = *name;
+    } else {
+      entry->second = fmt::format("buffer_of_line_{}", own.front().line);
+      const int count = ++unnamed_on_line_[own.front().line];
+      if (count > 1) entry->second += fmt::format("_{}", count);
+    }
   }
   return entry->second;
 }

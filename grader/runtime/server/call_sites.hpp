@@ -37,6 +37,7 @@ class CallSites {
   std::map<Frames, int> numbers_;
   std::vector<const Frames*> stacks_;
   std::map<int, std::string> allocation_names_;
+  std::map<int, int> unnamed_on_line_;
 };
 
 }  // namespace workbook::runtime

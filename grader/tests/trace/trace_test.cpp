@@ -34,15 +34,17 @@ std::optional<std::vector<json>> expected_visits(const std::string& line) {
   return visits;
 }
 
-TEST_CASE("a trace has each line's variables, of every type and on every path") {
+/// Compares the kernels' traces with the comments in `files`. Gives the number of values compared.
+int check_comments(const std::string& command, const std::vector<std::string>& kernels,
+                   const std::vector<std::string>& files) {
   std::map<std::pair<std::string, int>, std::vector<json>> seen;
-  for (const std::string kernel : {"types", "paths"}) {
-    for (const json& step :
-         steps_of(trace_styles("--block-idx 1,1 --thread-idx 2x1 --json - --kernel " + kernel)))
+  for (const std::string& kernel : kernels) {
+    for (const json& step : steps_of(
+             run_grader({split_words(command + " --json - --kernel " + kernel), trace_data()})))
       seen[{step.at("file"), step.at("line")}].push_back(step.at("values"));
   }
   int checked = 0;
-  for (const std::string file : {"styles.cu", "helpers.cuh"}) {
+  for (const std::string& file : files) {
     int number = 0;
     for (const std::string& line : split_lines(read_file(trace_data() / file))) {
       const std::vector<json>& visits = seen[{file, ++number}];
@@ -58,7 +60,17 @@ TEST_CASE("a trace has each line's variables, of every type and on every path") 
       }
     }
   }
-  CHECK(checked > 70);
+  return checked;
+}
+
+TEST_CASE("a trace has each line's variables, of every type and on every path") {
+  CHECK(check_comments("trace styles.cu -D SIZE=2 --block-idx 1,1 --thread-idx 2x1",
+                       {"types", "paths"}, {"styles.cu", "helpers.cuh"}) > 70);
+}
+
+TEST_CASE("what nvcc's DWARF loses or garbles is right, or left out") {
+  CHECK(check_comments("trace misleading.cu", {"rounds", "branches", "names", "constants"},
+                       {"misleading.cu"}) > 30);
 }
 
 TEST_CASE("a listing has the changes and the lanes, and leaves the program's output aside") {

@@ -39,6 +39,12 @@ TEST_CASE("a finding has its thread's variables, in the round of the loop that w
   CHECK(race.at("values").at("mine") == 3 * race.at("thread").at("thread_idx").at(0).get<int>());
 }
 
+TEST_CASE("a finding does not show the value from before a loop that has changed it") {
+  const nlohmann::json values = finding_of_fault("stale").at("values");
+  CHECK(values.at("i") == 1);
+  CHECK(!values.value("ok", false));
+}
+
 TEST_CASE("without the memory from before a large launch, what it overwrote is left out") {
   const nlohmann::json values = finding_of_fault("overshoot 2000000").at("values");
   CHECK(values.at("i").get<int>() + values.at("k").get<int>() == 2'000'000);

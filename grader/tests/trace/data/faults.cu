@@ -56,6 +56,15 @@ __global__ void unset(int* y, int n) {
   y[0] = sum;
 }
 
+__global__ void stale(int* y, int n) {
+  bool ok = true;
+  for (int i = 0; i < 3; ++i) {
+    y[n * i] = 1;
+    ok = threadIdx.x > i;
+    y[1] = ok;
+  }
+}
+
 int main(int argc, char** argv) {
   const std::string fault = argv[1];
   const int n = argc > 2 ? atoi(argv[2]) : 64;
@@ -73,5 +82,6 @@ int main(int argc, char** argv) {
   if (fault == "insist") insist<<<1, 1>>>(20);
   if (fault == "differ") differ<<<1, 1>>>(y);
   if (fault == "unset") unset<<<1, 1>>>(y, 1);
+  if (fault == "stale") stale<<<1, 1>>>(y, n);
   cudaDeviceSynchronize();
 }
