@@ -48,7 +48,8 @@ std::string replay_verdict(const classroom::Replay& replayed, const Style& style
 }  // namespace
 
 int run_replay(const Arguments& arguments) {
-  for (const std::string option : {"--solutions", "--seed", "--case", "--device", "--assignment"}) {
+  for (const std::string option : {"--solutions", "--seed", "--case", "--device", "--assignment",
+                                   "--profile", "--assembly", "--card"}) {
     if (arguments.has(option))
       throw Error("--replay repeats what was done, so it takes no " + option);
   }
