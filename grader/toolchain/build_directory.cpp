@@ -23,10 +23,6 @@ constexpr std::uint64_t kToolMemory = std::uint64_t{4} << 30;
 /// For an answer to a cell, so that `check` and `mark` agree, and a job keeps within its cap.
 constexpr std::uint64_t kGradingToolMemory = std::uint64_t{1} << 30;
 constexpr std::size_t kMostOutputBytes = std::size_t{256} << 20;
-/// A heap that grows in large steps can have huge pages, which saves nvcc a twentieth of its time.
-constexpr const char* kHeapSettings =
-    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608:glibc.malloc.mmap_threshold=33554432:"
-    "glibc.malloc.trim_threshold=268435456";
 constexpr const char* kHostOptionsName = "host-options";
 /// Headers that are found before those of the toolkit and the system, which we may not change.
 constexpr std::string_view kOwnHeaders = "toolchain/assets/include/";
@@ -157,7 +153,6 @@ ProcessResult BuildDirectory::run(std::vector<std::string> arguments,
       {{"LC_ALL", "C"},
        {"TMPDIR", folder_.path()},
        {"PATH", search_path == nullptr || sandboxed_ ? "/usr/bin:/bin" : search_path},
-       {"GLIBC_TUNABLES", kHeapSettings},
        {"NVCC_PREPEND_FLAGS", ""},
        {"NVCC_APPEND_FLAGS", ""}});
   if (sandboxed_) request.confinement = {Confinement::Role::compiler, readable_, folder_.path()};
