@@ -1,7 +1,6 @@
 #include "cli/trace_viewer.hpp"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -81,13 +80,6 @@ class TraceCursor {
   bool follows_changes_;
 };
 
-std::size_t rows_for_a_step() {
-  constexpr int kRowsOfTheFrame = 4;
-  winsize size{};
-  const bool known = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row != 0;
-  return std::max(1, (known ? size.ws_row : 24) - kRowsOfTheFrame);
-}
-
 }  // namespace
 
 bool can_view_trace() {
@@ -106,7 +98,7 @@ int view_trace(const debug::ThreadTrace& trace, const debug::SourceTexts& source
     const std::string ending = cursor.step + 1 == trace.steps.size()
                                    ? paragraph(last_words, style, 0, Colour::warning)
                                    : "";
-    const std::size_t rows = rows_for_a_step();
+    const std::size_t rows = page_rows();
     screen.draw(
         {.heading = style.paint(Colour::strong, displayable(printer.heading(), style)),
          .status = fmt::format("step {} of {}", cursor.step + 1, trace.steps.size()),

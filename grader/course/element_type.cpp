@@ -58,6 +58,14 @@ std::uint32_t size_of(Scalar scalar) {
   return kSizes[static_cast<int>(scalar)];
 }
 
+double from_float16(std::uint64_t bits) {
+  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+  const double size = exponent == 31  ? (fraction == 0 ? INFINITY : NAN)
+                      : exponent == 0 ? std::ldexp(fraction, -24)
+                                      : std::ldexp(fraction + 1024, exponent - 25);
+  return bits >> 15 != 0 ? -size : size;
+}
+
 std::pair<double, double> range_of(Scalar scalar) {
   const double count = std::ldexp(1, 8 * static_cast<int>(size_of(scalar)));
   switch (scalar) {

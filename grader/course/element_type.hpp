@@ -15,6 +15,8 @@ std::uint32_t size_of(Scalar scalar);
 constexpr bool is_real(Scalar scalar) { return scalar >= Scalar::f16; }
 /// The least and greatest values of the type that a spec can state exactly.
 std::pair<double, double> range_of(Scalar scalar);
+/// `bits` is below 2^16.
+double from_float16(std::uint64_t bits);
 
 struct Field {
   std::string name;  ///< Empty in a scalar type.

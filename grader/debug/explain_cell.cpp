@@ -20,13 +20,6 @@ constexpr std::size_t kLastLaunches = 8, kFewLaunches = 32;
 /// all.
 constexpr std::uint64_t kInstructionsOfOtherCases = 2'000'000;
 
-std::uint64_t instructions_of(const CaseResult& result) {
-  std::uint64_t instructions = 0;
-  for (const LaunchRecord& launch : result.launches)
-    instructions += launch.counters.value_or(Counters{}).warp_instructions;
-  return instructions;
-}
-
 bool may_be_of(const Finding& finding, const std::string& kernel, Dim3 grid, Dim3 block) {
   return finding.grid == grid && finding.block == block &&
          (finding.kernel.empty() || finding.kernel == kernel);
@@ -51,8 +44,8 @@ class CaseExplainer final : public ReplayingDevice {
       targets_.push_back({&finding, array != nullptr ? &array->type : nullptr});
       follows_values_ |= finding.kind == FindingKind::wrong_output;
     }
-    follows_values_ &=
-        instructions_of(result) <= kSmallLaunch && result.launches.size() <= kFewLaunches;
+    follows_values_ &= warp_instructions(result.launches) <= kSmallLaunch &&
+                       result.launches.size() <= kFewLaunches;
   }
 
   LaunchResult launch(const Launch& launch) override {
@@ -181,10 +174,10 @@ void explain_findings(const Toolkit& toolkit, const Cell& cell, const GradeOptio
   std::uint64_t instructions_left = kInstructionsOfOtherCases;
   for (CaseResult* each : failed) {
     if (each != failed.front()) {
-      if (instructions_of(*each) > instructions_left ||
+      if (warp_instructions(each->launches) > instructions_left ||
           has_error(each->findings, FindingKind::timeout))
         continue;
-      instructions_left -= instructions_of(*each);
+      instructions_left -= warp_instructions(each->launches);
     }
     const Cell& entry = cell.owner_of(each->name);
     CaseResult explained = {.name = each->name,

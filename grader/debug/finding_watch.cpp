@@ -8,11 +8,6 @@
 namespace workbook::debug {
 namespace {
 
-bool is_same_thread(const std::optional<ThreadPosition>& a,
-                    const std::optional<ThreadPosition>& b) {
-  return a && b ? a->block == b->block && a->thread == b->thread : a.has_value() == b.has_value();
-}
-
 bool reads_unset_register(const DebugModule& module, const StoppedWarp& warp, std::uint32_t lane) {
   const ptx::Instruction& instruction =
       module.ptx().functions[warp.place.function].instructions[warp.place.instruction];
@@ -30,8 +25,8 @@ std::int64_t rounded_down(std::int64_t offset, std::int64_t size) {
 }  // namespace
 
 bool is_same_event(const Finding& a, const Finding& b) {
-  if (a.kind != b.kind || a.severity != b.severity || a.where != b.where ||
-      !is_same_thread(a.thread, b.thread) || !is_same_thread(a.other_thread, b.other_thread)) {
+  if (a.kind != b.kind || a.severity != b.severity || a.where != b.where || a.thread != b.thread ||
+      a.other_thread != b.other_thread) {
     return false;
   }
   if (!a.element || !b.element) return a.element.has_value() == b.element.has_value();

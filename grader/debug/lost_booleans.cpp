@@ -5,6 +5,7 @@
 #include <span>
 
 #include "debug/debug_module.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::debug {
 namespace {
@@ -22,17 +23,13 @@ bool makes_boolean(const ptx::Instruction& instruction) {
          is_integer(operands[2], 0);
 }
 
-bool is_one_of(const CppToken& token, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, token.text) != words.end();
-}
-
 /// Whether the name at `at` is declared there, with `bool` or `auto`, perhaps after a comma.
 bool is_declared_at(Tokens tokens, std::size_t at) {
   if (tokens[at - 1].text == ",") {
-    while (at > 0 && !is_one_of(tokens[at - 1], {";", "{", "}", "bool"})) --at;
+    while (at > 0 && !is_one_of(tokens[at - 1].text, {";", "{", "}", "bool"})) --at;
     return at > 0 && tokens[at - 1].text == "bool";
   }
-  return is_one_of(tokens[at - (at > 1 && tokens[at - 1].text == "const" ? 2 : 1)],
+  return is_one_of(tokens[at - (at > 1 && tokens[at - 1].text == "const" ? 2 : 1)].text,
                    {"bool", "auto"});
 }
 
@@ -68,10 +65,11 @@ class BooleanFinder {
         std::ranges::lower_bound(tokens, where.line, {}, &CppToken::line) - tokens.begin();
     for (at = std::max<std::size_t>(at, 1); at + 1 < tokens.size(); ++at) {
       // The code of a statement has the line on which it starts.
-      if (tokens[at].line > where.line && is_one_of(tokens[at - 1], {";", "{", "}", ")"})) break;
+      if (tokens[at].line > where.line && is_one_of(tokens[at - 1].text, {";", "{", "}", ")"}))
+        break;
       if (tokens[at].kind != CppToken::Kind::identifier ||
-          !is_one_of(tokens[at + 1], {"=", "|=", "&=", "^="}) ||
-          is_one_of(tokens[at - 1], {".", "->", "*", "&"})) {
+          !is_one_of(tokens[at + 1].text, {"=", "|=", "&=", "^="}) ||
+          is_one_of(tokens[at - 1].text, {".", "->", "*", "&"})) {
         continue;
       }
       if (const auto variable = variable_at(tokens, at, scope)) assigned.push_back(*variable);

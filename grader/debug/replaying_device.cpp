@@ -110,8 +110,7 @@ class ReplayingDevice::Replay {
   // Of a large launch only the blocks in question run. That changes nothing for them, unless they
   // read what others write.
   void choose_blocks() {
-    const auto instructions =
-        static_cast<double>(real_.record.counters.value_or(Counters{}).warp_instructions);
+    const auto instructions = static_cast<double>(real_.record.warp_instructions());
     const bool stops_early = session_.further_steps == 0 && launch_.schedule.number == 0;
     const double share = stops_early ? static_cast<double>(*blocks_.rbegin() + 1) /
                                            static_cast<double>(launch_.grid.count())
@@ -176,8 +175,7 @@ class ReplayingDevice::Replay {
   void keep(ThreadTrace& trace) const {
     std::vector<ThreadTrace>& kept = *owner_.replays_.traces;
     const auto is_same = [&](const ThreadTrace& other) {
-      return other.launch == trace.launch && other.thread.block == trace.thread.block &&
-             other.thread.thread == trace.thread.thread;
+      return other.launch == trace.launch && other.thread == trace.thread;
     };
     if (!trace.steps.empty() && kept.size() <= kMostPageTraces &&
         std::ranges::none_of(kept, is_same))

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "ptx/register_use.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::debug {
 namespace {
@@ -17,22 +18,18 @@ Evidence evidence_of(const dwarf::Type& type) {
   return type.kind == dwarf::Type::Kind::unsigned_integer && type.bytes >= 4 ? kSaysUnsigned : 0;
 }
 
-bool is_among(const std::string& word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 /// What the type of an instruction says of its sources, where PTX has one for each signedness.
 Evidence evidence_of(const ptx::Instruction& instruction) {
   if (instruction.modifiers.empty() || instruction.has("eq") || instruction.has("ne") ||
-      !is_among(instruction.opcode, {"cvt", "setp", "div", "rem", "shr", "min", "max"})) {
+      !is_one_of(instruction.opcode, {"cvt", "setp", "div", "rem", "shr", "min", "max"})) {
     return 0;
   }
   const std::string& type = instruction.modifiers.back();
-  if (instruction.opcode == "cvt" && is_among(instruction.modifiers.front(), {"u16", "u32"}))
+  if (instruction.opcode == "cvt" && is_one_of(instruction.modifiers.front(), {"u16", "u32"}))
     return 0;  // Narrowing is the same for both.
-  return is_among(type, {"s32", "s64"})   ? kSaysSigned
-         : is_among(type, {"u32", "u64"}) ? kSaysUnsigned
-                                          : 0;
+  return is_one_of(type, {"s32", "s64"})   ? kSaysSigned
+         : is_one_of(type, {"u32", "u64"}) ? kSaysUnsigned
+                                           : 0;
 }
 
 /// Groups the instructions of each expression. A variable gives evidence, but joins no two groups.
@@ -87,7 +84,7 @@ class ExpressionGroups {
   void gather(std::uint32_t index) {
     const ptx::Instruction& instruction = code_.instructions[index];
     const auto join_to = [&](std::uint32_t reg) { join(index, reg); };
-    if (is_among(instruction.opcode, {"ld", "st"})) {
+    if (is_one_of(instruction.opcode, {"ld", "st"})) {
       for (const ptx::Operand& operand : instruction.operands) {
         ptx::for_each_register(operand, [&](std::uint32_t reg) {
           if (operand.kind == ptx::Operand::Kind::address) {
@@ -102,8 +99,8 @@ class ExpressionGroups {
       ptx::for_each_register_read(instruction, join_to);
       if (instruction.opcode != "cvt" && instruction.opcode != "setp")
         ptx::for_each_register_written(instruction, join_to);
-    } else if (is_among(instruction.opcode,
-                        {"mov", "add", "sub", "mul", "mad", "neg", "and", "or", "xor", "shl"})) {
+    } else if (is_one_of(instruction.opcode,
+                         {"mov", "add", "sub", "mul", "mad", "neg", "and", "or", "xor", "shl"})) {
       gather_arithmetic(index);
     }
   }

@@ -78,8 +78,7 @@ class TracingDevice final : public ForwardingDevice {
     // Many small launches take their time too.
     constexpr std::uint64_t kCostOfALaunch = 2000;
     instructions_left_ -=
-        std::min(instructions_left_,
-                 kCostOfALaunch + done.record.counters.value_or(Counters{}).warp_instructions);
+        std::min(instructions_left_, kCostOfALaunch + done.record.warp_instructions());
     result_.ended_early |= done.status == LaunchStatus::timed_out;
     return done;
   }

@@ -8,6 +8,7 @@ namespace workbook {
 
 // The same on every target.
 constexpr std::uint32_t kWarpSize = 32, kMaxThreadsPerBlock = 1024;
+constexpr std::uint32_t kSectorBytes = 32, kBanks = 32, kBankBytes = 4;
 using LaneMask = std::uint32_t;
 
 struct Dim3 {
@@ -27,6 +28,8 @@ struct Dim3 {
 
 struct ThreadPosition {
   Dim3 block, thread;
+
+  bool operator==(const ThreadPosition&) const = default;
 };
 
 /// "3" in a one-dimensional `shape`, else "(3, 1)" or "(3, 1, 0)".

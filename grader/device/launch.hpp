@@ -72,7 +72,15 @@ struct LaunchRecord {
   std::optional<Counters> counters;  ///< Nothing from a device that cannot count.
   std::vector<LineCounters> lines;   ///< In source order.
   std::optional<Estimate> estimate;
+
+  std::uint64_t warp_instructions() const { return counters ? counters->warp_instructions : 0; }
 };
+
+inline std::uint64_t warp_instructions(const std::vector<LaunchRecord>& launches) {
+  std::uint64_t sum = 0;
+  for (const LaunchRecord& launch : launches) sum += launch.warp_instructions();
+  return sum;
+}
 
 /// How a launch ended. All after `refused` leave a real GPU's context unusable.
 enum class LaunchStatus {

@@ -128,8 +128,7 @@ std::string advice_on_latency(const Card& card, const SampledLaunch& launch,
   if (static_cast<double>(blocks) < card.multiprocessors) {
     return fmt::format(
         "The grid has {} block{}, and the card has {:.0f} multiprocessors. Spread the work over "
-        "more "
-        "blocks.",
+        "more blocks.",
         blocks, blocks == 1 ? "" : "s", card.multiprocessors);
   }
   if (estimate.waves * estimate.occupancy < 0.5 && estimate.waves < 1) {
@@ -175,8 +174,7 @@ std::string advice_on_limit(const Card& card, const SampledLaunch& launch, const
     case Limit::issue:
     case Limit::integer:
       return "Run fewer instructions: work out indices outside loops, divide only by constants, "
-             "and "
-             "give each thread several elements.";
+             "and give each thread several elements.";
     case Limit::blocks:
       return "Blocks end faster than the card can start them. Use fewer, with more threads or more "
              "work for each thread.";

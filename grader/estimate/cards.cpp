@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <string_view>
 
@@ -74,9 +73,7 @@ std::vector<std::string> carried_cards() {
 }
 
 Card load_card(const std::string& name) {
-  std::string lower = name;
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string lower = lower_case(name);
   const std::vector<std::string> carried = carried_cards();
   if (std::ranges::count(carried, lower) != 0) {
     const std::string path = fmt::format("{}{}.yaml", kCardFolder, lower);

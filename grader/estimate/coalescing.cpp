@@ -8,8 +8,6 @@
 namespace workbook::estimate {
 namespace {
 
-constexpr std::uint32_t kBanks = 32, kBankBytes = 4;
-
 /// The active lanes' values, in order of size.
 struct SortedLanes {
   std::array<std::uint32_t, kWarpSize> values;

@@ -56,7 +56,8 @@ class EstimatingDevice final : public ForwardingDevice {
     const bool repeats = what_ == Estimating::timed_launches && shape.arguments == launch.arguments;
     if (shape.estimate && (repeats || shape.followed >= kMostFollowedLaunches)) {
       LaunchResult result = ForwardingDevice::launch(launch);
-      if (result.record.counters) result.record.estimate = scaled(shape, steps_of(result));
+      if (result.record.counters)
+        result.record.estimate = scaled(shape, result.record.warp_instructions());
       return result;
     }
     Sampler sampler(code_of(launch), grid, block);
@@ -64,16 +65,13 @@ class EstimatingDevice final : public ForwardingDevice {
     followed.profiler = &sampler;
     LaunchResult result = ForwardingDevice::launch(followed);
     if (result.status != LaunchStatus::completed) return result;
-    add_estimate(launch, sampler.take(), steps_of(result), result.record);
-    shape = {shape.followed + 1, launch.arguments, steps_of(result), result.record.estimate};
+    add_estimate(launch, sampler.take(), result.record.warp_instructions(), result.record);
+    shape = {shape.followed + 1, launch.arguments, result.record.warp_instructions(),
+             result.record.estimate};
     return result;
   }
 
  private:
-  static std::uint64_t steps_of(const LaunchResult& result) {
-    return result.record.counters.value_or(Counters{}).warp_instructions;
-  }
-
   static Estimate scaled(const KnownShape& shape, std::uint64_t steps) {
     Estimate estimate = shape.estimate.value();
     const auto fixed = std::ranges::find(estimate.uses, Limit::launch, &Estimate::Use::unit);

@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "device/geometry.hpp"
 #include "estimate/code/machine_code.hpp"
 
 namespace workbook::estimate {
 
-constexpr std::uint32_t kLineBytes = 128, kSectorBytes = 32;
+constexpr std::uint32_t kLineBytes = 128;
 constexpr std::uint32_t kLineSectors = kLineBytes / kSectorBytes;
 
 /// A warp's use of one cache line.

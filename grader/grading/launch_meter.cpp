@@ -8,8 +8,6 @@
 namespace workbook {
 namespace {
 
-constexpr std::uint32_t kSectorBytes = 32, kBanks = 32, kBankBytes = 4;
-
 /// The different units of `unit_bytes` that an access's lanes fall in, in rising order.
 std::vector<std::uint64_t> units_touched(const WarpAccess& access, std::uint64_t unit_bytes) {
   std::vector<std::uint64_t> units;

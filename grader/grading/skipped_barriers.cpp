@@ -87,8 +87,7 @@ std::vector<Finding> SkippedBarrierCheck::barrier_errors(Device& copy, const Lau
   again.order = {.call = launch.order.call};
   again.observer = nullptr;
   again.instruction_budget =
-      std::min(kMostBudget,
-               kLeastBudget + kSlowdown * record.counters.value_or(Counters{}).warp_instructions);
+      std::min(kMostBudget, kLeastBudget + kSlowdown * record.warp_instructions());
   std::vector<Finding> findings = copy.launch(again).findings;
   std::erase_if(findings, [](const Finding& finding) {
     return !is_barrier_finding(finding, Severity::error);

@@ -13,9 +13,7 @@ namespace {
 /// code can hide state from the grader, so its smallest cases always are.
 bool needs_second_call(const CaseRun& usual, bool host_entry) {
   constexpr std::uint64_t kMostWithState = 2'000'000, kMostWithout = 20'000;
-  std::uint64_t instructions = 0;
-  for (const LaunchRecord& launch : usual.result.launches)
-    instructions += launch.counters.value_or(Counters{}).warp_instructions;
+  const std::uint64_t instructions = warp_instructions(usual.result.launches);
   return usual.may_keep_state ? instructions <= kMostWithState
                               : host_entry && instructions <= kMostWithout;
 }

@@ -98,6 +98,10 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
 std::optional<std::string> nearest_name(std::string_view name,
                                         const std::vector<std::string>& candidates) {
   constexpr std::size_t kLongestName = 200, kShortestPart = 3;

@@ -1,6 +1,7 @@
 // Splitting, joining and trimming text, and suggesting a name for a misspelt one.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::string without_numbers(std::string_view text);
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 
 /// The candidate that `name` is most likely a misspelling of; nothing if none is close.
 std::optional<std::string> nearest_name(std::string_view name,

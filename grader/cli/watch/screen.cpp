@@ -34,6 +34,8 @@ std::string rule_with(const std::string& note, std::size_t width, const Style& s
 
 }  // namespace
 
+int page_rows() { return std::max(1, window_size().ws_row - kFrameRows); }
+
 void Screen::scroll(Event::Kind direction) {
   const bool by_page = direction == Event::Kind::page_up || direction == Event::Kind::page_down;
   const bool upward = direction == Event::Kind::up || direction == Event::Kind::page_up;
@@ -54,7 +56,7 @@ void Screen::draw(const Frame& frame) {
     for (std::string& piece : folded(line, size.ws_col)) page.push_back(std::move(piece));
   }
   const int length = static_cast<int>(page.size());
-  page_rows_ = std::max(1, size.ws_row - kFrameRows);
+  page_rows_ = page_rows();
   for (int row = 0; row < length && !sought_.empty(); ++row) {
     if (page[row].find(sought_) == std::string::npos) continue;
     top_ = row - page_rows_ / 2;

@@ -14,6 +14,9 @@ struct Frame {
   std::string keys;
 };
 
+/// How many rows of a page are in view at once.
+int page_rows();
+
 class Screen {
  public:
   /// Unless `full_screen`, each new page is printed below the last.

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "course/document.hpp"
+#include "course/element_type.hpp"
 #include "course/formats/formats.hpp"
 #include "storage/error.hpp"
 #include "text/strings.hpp"
@@ -54,14 +55,6 @@ NpyHeader take_npy_header(std::string_view& rest) {
   } catch (const Error&) {
     throw Error("its header is damaged: it must give descr, fortran_order and shape");
   }
-}
-
-double from_float16(std::uint64_t bits) {
-  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const double size = exponent == 31  ? (fraction == 0 ? INFINITY : NAN)
-                      : exponent == 0 ? std::ldexp(fraction, -24)
-                                      : std::ldexp(fraction + 1024, exponent - 25);
-  return bits >> 15 != 0 ? -size : size;
 }
 
 double npy_value(char kind, std::size_t size, std::uint64_t bits) {

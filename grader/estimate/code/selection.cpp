@@ -5,15 +5,13 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "text/strings.hpp"
+
 namespace workbook::estimate {
 namespace {
 
 using ptx::Instruction;
 using ptx::Operand;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 bool has_any(const Instruction& instruction, std::initializer_list<std::string_view> modifiers) {
   return std::ranges::any_of(modifiers, [&](auto modifier) { return instruction.has(modifier); });

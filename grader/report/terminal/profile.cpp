@@ -10,7 +10,6 @@
 namespace workbook {
 namespace {
 
-constexpr std::uint64_t kSectorBytes = 32;
 constexpr std::size_t kLineColumn = 6, kFigureColumn = 10, kFigureColumns = 4;
 
 struct ProfileFigure {

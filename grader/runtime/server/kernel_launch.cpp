@@ -155,7 +155,7 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
     throw CallFailure{refusal_code(session, launch, kernel.info)};
   }
 
-  const std::uint64_t instructions = result.record.counters.value_or(Counters{}).warp_instructions;
+  const std::uint64_t instructions = result.record.warp_instructions();
   session.instructions += instructions;
   const std::optional<Estimate>& estimate = result.record.estimate;
   session.timeline.spend(

@@ -7,9 +7,6 @@
 
 namespace workbook::sim {
 
-constexpr std::uint32_t kSectorBytes = 32;
-constexpr std::uint32_t kBanks = 32, kBankBytes = 4;
-
 std::uint32_t count_sectors(const Footprint& footprint);
 /// The passes that it takes beyond the fewest that its width allows.
 std::uint32_t count_bank_conflicts(const Footprint& footprint, std::uint32_t bytes);

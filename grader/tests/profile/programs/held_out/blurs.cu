@@ -1,5 +1,5 @@
 // Compares 5x5 binomial blurs: column order, row order, shared tile, two separable passes, sliding window.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 constexpr int W = 1536, H = 1024, P = W + 4;  // the input has a border of two pixels
 __constant__ float tap[5] = {0.0625f, 0.25f, 0.375f, 0.25f, 0.0625f};

@@ -1,5 +1,5 @@
 // Compares greatest common divisors: subtraction, 64-bit and 32-bit Euclid, one block, binary by shifts and by ffs.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 __global__ void subtracting(const uint2 *in, unsigned *out) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

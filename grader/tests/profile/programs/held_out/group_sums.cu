@@ -1,5 +1,5 @@
 // Compares sums by key: global atomics on 40 and 50000 keys, replicas, shared doubles, shared integers, sorted runs.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 constexpr int Keys = 40;
 __global__ void scatter(const int *key, const float *v, float *sums, int copies) {

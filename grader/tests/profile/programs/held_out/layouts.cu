@@ -1,5 +1,5 @@
 // Compares moving particles stored as linked lists, indexed records, records, separate arrays and float4s, and launch shapes.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 struct Particle { float x[3], v[3], mass, charge; int next; };
 __device__ void advance(Particle &p, float dt) {

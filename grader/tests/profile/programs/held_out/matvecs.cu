@@ -1,5 +1,5 @@
 // Compares matrix-vector products: thread, block and warp per row, column-major, split columns, float4.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 __global__ void thread_rows(const float *a, const float *x, float *y, int n) {
     int r = blockIdx.x * blockDim.x + threadIdx.x;

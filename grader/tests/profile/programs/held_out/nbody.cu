@@ -1,5 +1,5 @@
 // Compares all-pairs gravity: double, float with division, rsqrt, shared tiles, sliced with atomics, warp per body.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 template <typename T>
 __global__ void textbook(const float4 *p, float *a, int n) {

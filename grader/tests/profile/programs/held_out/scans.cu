@@ -1,5 +1,5 @@
 // Compares prefix sums of 1024-element segments: serial, Hillis-Steele, Brent-Kung plain and padded, shuffles, warp carry.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 __global__ void serial(const int *in, int *out) {
     int o = (blockIdx.x * blockDim.x + threadIdx.x) * 1024, s = 0;

@@ -1,5 +1,5 @@
 // Compares row softmaxes: thread per row in double and float, shared tree, warp passes, online, registers.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 constexpr int R = 4096, C = 1024;
 template <typename T>

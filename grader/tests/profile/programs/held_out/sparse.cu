@@ -1,5 +1,5 @@
 // Compares sparse matrix-vector products on uneven rows: COO atomics, CSR by thread, warp and four lanes, ELL, banded.
-#include "arrays.cuh"
+#include "../samples/arrays.cuh"
 
 __global__ void coo(const int *row, const int *col, const float *val, const float *x, float *y, int count) {
     int k = blockIdx.x * blockDim.x + threadIdx.x;
