@@ -10,8 +10,10 @@
 #include "runtime/server/allocations.hpp"
 #include "runtime/server/call_failure.hpp"
 #include "runtime/server/call_sites.hpp"
+#include "runtime/server/cuda_arrays.hpp"
 #include "runtime/server/host_run.hpp"
 #include "runtime/server/known_causes.hpp"
+#include "runtime/server/library_handles.hpp"
 #include "runtime/server/modules.hpp"
 #include "runtime/server/page_guard.hpp"
 #include "runtime/server/pitch_check.hpp"
@@ -73,6 +75,10 @@ struct Session {
   }
 
   Stream& stream(Handle handle);
+  /// Work that a graph can hold. It may run later, often, and in another stream, so it keeps its
+  /// arguments by value. It submits itself to the stream that it is given.
+  using Work = std::function<void(Stream&)>;
+  void enqueue(Stream& stream, const Work& work) { work(stream); }
   /// The host waits for the work at `clock`: its pages open, and kernels' output is printed.
   void wait_for(const Clock& clock);
   /// The same, and fails the call if a kernel has died.
@@ -90,6 +96,8 @@ struct Session {
   StreamLog stream_log;      ///< Kept only if the request asks.
   LineTable own_line_table;  ///< Used unless the request brings one.
   CallSites sites;
+  CudaArrays arrays;
+  LibraryHandles libraries;
   ContextState context;
   KnownCauses causes;
   SizeNotes size_notes;
