@@ -26,6 +26,8 @@ struct VerifiedCell {
   std::vector<SoundnessCheck> checks;
   std::vector<std::vector<Flaw>> flaws;  ///< By check.
   std::string error;                     ///< A bad spec or reference, which ends its checks.
+  /// Of the checks that met such an error, the first. So which core is quicker makes no difference.
+  std::size_t failed_check = SIZE_MAX;
   std::size_t checks_left = 0;
 
   bool sound() const {
@@ -104,10 +106,11 @@ class Verification {
  private:
   void run_one(const Toolkit& toolkit, VerifiedCell& verified, std::size_t index) {
     std::unique_lock lock(results_);
-    std::string problem = verified.error;
+    const bool wanted = index < verified.failed_check;
     lock.unlock();
+    std::string problem;
     try {
-      if (problem.empty())
+      if (wanted)
         verified.flaws[index] = run_check(toolkit, verified.cell, verified.checks[index], options_);
     } catch (const gpu::Unavailable&) {
       throw;
@@ -115,7 +118,10 @@ class Verification {
       problem = error.what();
     }
     lock.lock();
-    if (verified.error.empty()) verified.error = problem;
+    if (!problem.empty() && index < verified.failed_check) {
+      verified.error = problem;
+      verified.failed_check = index;
+    }
     --verified.checks_left;
     print_finished();
   }
