@@ -10,7 +10,7 @@ namespace {
 
 class SimulatorBackend final : public Backend {
  public:
-  explicit SimulatorBackend(const sim::Limits& limits) : limits_(limits) {}
+  explicit SimulatorBackend(const sim::Settings& settings) : settings_(settings) {}
 
   DeviceKind kind() const override { return DeviceKind::sim; }
   Capabilities capabilities() const override {
@@ -23,19 +23,17 @@ class SimulatorBackend final : public Backend {
     return std::nullopt;
   }
   void lend(const std::function<void(Device&)>& use) override {
-    use(*sim::make_simulator(limits_));
+    use(*sim::make_simulator(settings_));
   }
 
  private:
-  sim::Limits limits_;
+  sim::Settings settings_;
 };
 
 }  // namespace
 
-Backends make_backends(Devices devices, std::optional<std::uint64_t> memory_bytes) {
-  sim::Limits limits;
-  limits.memory_bytes = memory_bytes.value_or(limits.memory_bytes);
-  const auto simulator = std::make_shared<SimulatorBackend>(limits);
+Backends make_backends(Devices devices, const sim::Settings& settings) {
+  const auto simulator = std::make_shared<SimulatorBackend>(settings);
   Backends backends{simulator, simulator};
   if (devices == Devices::gpu) backends.deciding = std::make_shared<GpuBackend>();
   if (devices == Devices::both) backends.extra = std::make_shared<GpuBackend>();

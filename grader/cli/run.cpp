@@ -63,7 +63,7 @@ int run_any_program(const Arguments& arguments) {
   const Card& card = request.card.emplace(chosen_card(arguments));
   const bool profiles = wants_profile(arguments);
   const Toolkit toolkit = find_toolkit();
-  Backends backends = make_backends(chosen_devices(arguments), request.device_memory_bytes);
+  Backends backends = make_backends(chosen_devices(arguments), {request.device_memory_bytes, getenv("T") ? unsigned(atoi(getenv("T"))) : 2, true});
   if (backends.deciding == backends.checking) {
     using estimate::Estimating;
     backends.deciding =

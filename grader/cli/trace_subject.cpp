@@ -56,7 +56,7 @@ void trace_a_program(const Arguments& arguments, Traced& traced) {
                                        {.sources = {files.begin(), files.end()},
                                         .include_dirs = {folders.begin(), folders.end()},
                                         .defines = arguments.list("-D")},
-                                       host, make_backends(Devices::sim, host.device_memory_bytes),
+                                       host, make_backends(Devices::sim, {host.device_memory_bytes}),
                                        traced.request);
 }
 

@@ -57,6 +57,8 @@ struct Launch {
   Profiler* profiler = nullptr;
   /// If there are any, the simulator runs only these blocks, by flat index.
   std::vector<std::uint64_t> only_blocks;
+  /// A block that has run this many warp instructions is given up, and the next one starts.
+  std::uint64_t block_budget = UINT64_MAX;
 };
 
 struct LineCounters {
@@ -92,6 +94,7 @@ enum class LaunchStatus {
   assertion_failed,
   timed_out,
   unsupported,
+  interrupted,  ///< By its monitor.
 };
 
 struct LaunchResult {
@@ -106,6 +109,7 @@ struct LaunchResult {
   bool order_dependent = false;
   /// Some threads ended without reaching a barrier. Only a -G build shows whether that is an error.
   bool skipped_barrier = false;
+  std::uint64_t abandoned_blocks = 0;  ///< At `block_budget`.
 };
 constexpr std::size_t kMaxPrintedBytes = 8 << 20;
 

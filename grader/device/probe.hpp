@@ -21,6 +21,11 @@ struct Array {
   DevicePointer address = 0;  ///< A shared array's bank is (address + offset) / 4 % 32.
   std::uint64_t bytes = 0;
   std::uint32_t element_bytes = 0;  ///< 0 when unknown: go by the access.
+  /// The simulator holds a huge allocation as several arrays. These bytes are in the others.
+  std::uint64_t bytes_before = 0, bytes_after = 0;
+
+  DevicePointer allocation_start() const { return address - bytes_before; }
+  std::uint64_t allocation_bytes() const { return bytes_before + bytes + bytes_after; }
 };
 
 /// What the lanes of one warp did to one array in one instruction.

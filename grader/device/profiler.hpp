@@ -30,6 +30,10 @@ class Profiler {
 
   /// Asked as a block starts. The other calls are only for blocks that it follows.
   virtual bool follows(std::uint64_t block) = 0;
+  /// What `follows` will say. Any thread may ask, once the first block has ended.
+  virtual bool would_follow(std::uint64_t block) const = 0;
+  /// The launch starts again.
+  virtual void restart() = 0;
   virtual void step(const Place& place, LaneMask lanes) = 0;
   /// It may come before or after its instruction's step.
   virtual void access(const Place& place, const Access& access) = 0;

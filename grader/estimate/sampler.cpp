@@ -31,12 +31,25 @@ Sampler::Sampler(MachineCode& code, Dim3 grid, Dim3 block)
 
 bool Sampler::follows(std::uint64_t block) {
   if (!pilot_) pilot_ = block;
-  if (block != *pilot_ && block != 0 && block + 1 != blocks_ &&
-      !std::ranges::binary_search(typical_, block)) {
-    return false;
-  }
+  if (!would_follow(block)) return false;
   followed_[block] = {{block, std::vector<WarpTrace>(warps_)}, std::vector<Cursor>(warps_)};
   return true;
+}
+
+bool Sampler::would_follow(std::uint64_t block) const {
+  return block == pilot_ || block == 0 || block + 1 == blocks_ ||
+         std::ranges::binary_search(typical_, block);
+}
+
+void Sampler::restart() {
+  most_warp_work_ = kMostBlockWork / warps_;
+  pilot_.reset();
+  typical_.clear();
+  followed_.clear();
+  latest_ = nullptr;
+  addresses_.clear();
+  last_lines_.clear();
+  extents_.clear();
 }
 
 void Sampler::plan(const BlockTrace& pilot) {

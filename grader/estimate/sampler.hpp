@@ -17,6 +17,8 @@ class Sampler final : public Profiler {
   Sampler(MachineCode& code, Dim3 grid, Dim3 block);
 
   bool follows(std::uint64_t block) override;
+  bool would_follow(std::uint64_t block) const override;
+  void restart() override;
   void step(const Place& place, LaneMask lanes) override;
   void access(const Place& place, const Access& access) override;
   void end_block(std::uint64_t block) override;

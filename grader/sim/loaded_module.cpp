@@ -9,7 +9,6 @@
 #include "ptx/parser.hpp"
 #include "ptx/reach.hpp"
 #include "sim/decode/frame_layout.hpp"
-#include "sim/execution/scheduler.hpp"
 #include "sim/instructions/families.hpp"
 
 namespace workbook::sim {
@@ -69,34 +68,10 @@ std::uint64_t argument_value(const Bytes& packed, std::uint32_t offset, ptx::Typ
   return ptx::is_signed(type) ? static_cast<std::int64_t>(value << spare) >> spare : value;
 }
 
-void run_grid(LaunchState& launch, Checks& checks, LaunchResult& result) {
-  checks.announce(event::LaunchStarted{launch, launch.steps_are_watched});
-  std::optional<LaunchStopped> stopped;
-  try {
-    Scheduler(launch, checks).run();
-  } catch (const LaunchStopped& early) {
-    stopped = early;
-  } catch (const Unsupported& unsupported) {
-    stopped = {LaunchStatus::unsupported, unsupported.finding()};
-  } catch (MemoryCapPassed& passed) {
-    passed.finding.where = launch.kernel.where;
-    passed.finding.kernel = launch.kernel.name;
-    throw;
-  }
-  launch.stopped_clock.reset();
-  launch.device.clock = launch.clock();
-  checks.announce(event::LaunchEnded{launch, result});
-  result.printed = std::move(launch.printed);
-  result.assertion_text = std::move(launch.assertion_text);
-  if (!stopped) return;
-  result.status = stopped->status;
-  if (stopped->finding) result.findings.push_back(std::move(*stopped->finding));
-}
-
 }  // namespace
 
-LoadedModule::LoadedModule(DeviceState& device, Checks& checks, const ModuleSource& source)
-    : device_(device), checks_(checks), module_{ptx::parse(source.ptx), source.files} {
+LoadedModule::LoadedModule(DeviceState& device, GridRunner& runner, const ModuleSource& source)
+    : device_(device), runner_(runner), module_{ptx::parse(source.ptx), source.files} {
   module_.for_debugger = source.for_debugger;
   description_.kernels = describe_kernels(module_.ptx, source);
   place_variables();
@@ -148,7 +123,7 @@ std::uint32_t LoadedModule::index_of(const KernelInfo& kernel) const {
          functions.begin();
 }
 
-bool LoadedModule::launch(const Launch& launch, LaunchResult& result) {
+LaunchEffects LoadedModule::launch(const Launch& launch, LaunchResult& result, bool wants_log) {
   const auto& kernels = description_.kernels;
   const auto kernel = std::find_if(kernels.begin(), kernels.end(),
                                    [&](const KernelInfo& k) { return k.symbol == launch.kernel; });
@@ -157,7 +132,7 @@ bool LoadedModule::launch(const Launch& launch, LaunchResult& result) {
   if (kernel == kernels.end()) {
     result.findings = {{.kind = FindingKind::invalid_launch,
                         .message = fmt::format("there is no kernel {}", result.record.kernel)}};
-    return false;
+    return {};
   }
   result.record.static_shared_bytes = kernel->static_shared_bytes;
   result.record.dynamic_shared_bytes = launch.dynamic_shared_bytes;
@@ -165,20 +140,20 @@ bool LoadedModule::launch(const Launch& launch, LaunchResult& result) {
   bounded.shared_limit = std::min(launch.shared_limit, kTarget.opt_in_shared_bytes);
   if (auto refusal = check_configuration(bounded, *kernel)) {
     result.findings = {std::move(*refusal)};
-    return false;
+    return {};
   }
   try {
     result.status = LaunchStatus::completed;
-    return run(launch, *kernel, result);
+    return run(launch, *kernel, result, wants_log);
   } catch (Unsupported& unsupported) {
     if (unsupported.where.line == 0) unsupported.where = kernel->where;
     result.status = LaunchStatus::unsupported;
     result.findings = {unsupported.finding()};
   }
-  return false;
+  return {};
 }
 
-bool LoadedModule::run(const Launch& launch, const KernelInfo& kernel, LaunchResult& result) {
+LaunchEffects LoadedModule::run(const Launch& launch, const KernelInfo& kernel, LaunchResult& result, bool wants_log) {
   auto known = programs_.find(kernel.symbol);
   if (known == programs_.end()) {
     known = programs_
@@ -202,8 +177,7 @@ bool LoadedModule::run(const Launch& launch, const KernelInfo& kernel, LaunchRes
   ++device_.launches;
   LaunchState state(device_, program, kernel, launch);
   if (launch.cooperative) state.grid_workspace = workspace.address();
-  run_grid(state, checks_, result);
-  return !state.had_effect;
+  return runner_.run(state, result, wants_log);
 }
 
 }  // namespace workbook::sim

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "ptx/parser.hpp"
-#include "sim/idle_launch.hpp"
+#include "sim/launch_memo.hpp"
 #include "sim/loaded_module.hpp"
 #include "storage/environment.hpp"
 
@@ -16,8 +16,8 @@ namespace {
 
 class Simulator final : public Device {
  public:
-  Simulator(const Limits& limits, FastPaths fast_paths, std::shared_ptr<MemoryBudget> budget)
-      : device_{GlobalMemory(limits.memory_bytes, std::move(budget)), fast_paths} {}
+  Simulator(const Settings& settings, FastPaths fast_paths, std::shared_ptr<MemoryBudget> budget)
+      : device_{GlobalMemory(settings.memory_bytes, std::move(budget)), settings, fast_paths} {}
 
   std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
                                         std::uint32_t element_bytes) override {
@@ -28,96 +28,122 @@ class Simulator final : public Device {
   }
 
   void release(DevicePointer start) override {
-    idle_launch_.forget();
     Region& region = range_at(start, 0).region;
+    memo_.forget(region.array);
     if (region.kind != Region::Kind::variable || !region.shared_with_host)
       return device_.memory.release(region);
     region.storage = make_zeroed<std::byte>(region.array.bytes);
     std::copy_n(region.data, region.array.bytes, region.storage.get());
     region.data = region.storage.get();
     region.shared_with_host = false;
+    device_.memory.renew(region);
   }
 
   std::optional<Allocation> find(DevicePointer address) const override {
     const Region* region = device_.memory.find(address);
     if (region == nullptr) return std::nullopt;
-    return Allocation{region->array, region->freed, region->kind != Region::Kind::allocation};
+    Array whole = region->array;
+    whole = {whole.name, whole.space, whole.allocation_start(), whole.allocation_bytes(),
+             whole.element_bytes};
+    return Allocation{std::move(whole), region->freed, region->kind != Region::Kind::allocation};
   }
 
   void share_with_host(DevicePointer start, std::span<std::byte> storage) override {
-    Region& region = range_at(start, 0).region;
-    if (storage.size() < region.array.bytes)
-      throw std::logic_error("the shared storage is too small");
-    // The host can write any page of it. A variable gets a copy back, when it is released.
-    const std::uint64_t copies = region.kind == Region::Kind::variable ? 2 : 1;
-    constexpr std::uint64_t kPageBytes = 4096;
-    region.charge.set(copies * region.array.bytes + kPageBytes);
-    region.touched.add(0, region.array.bytes);
-    // Fresh storage is zeros already, and leaving it untouched leaves it free.
-    if (region.kind != Region::Kind::allocation || !region.defined.none_defined()) {
-      std::memmove(storage.data(), region.data, region.array.bytes);
-    }
-    region.data = storage.data();
-    region.storage.reset();
-    region.defined.set(0, region.array.bytes, kDefined);
-    region.shared_with_host = true;
-    idle_launch_.forget();
+    const std::uint64_t bytes = range_at(start, 0).region.array.allocation_bytes();
+    if (storage.size() < bytes) throw std::logic_error("the shared storage is too small");
+    for_each_range(start, bytes, [&](const Range& range, std::uint64_t done) {
+      Region& region = range.region;
+      // The host can write any page of it. A variable gets a copy back, when it is released.
+      const std::uint64_t copies = region.kind == Region::Kind::variable ? 2 : 1;
+      constexpr std::uint64_t kPageBytes = 4096;
+      region.charge.set(copies * region.array.bytes + kPageBytes);
+      region.touched.add(0, region.array.bytes);
+      // Fresh storage is zeros already, and leaving it untouched leaves it free.
+      if (region.kind != Region::Kind::allocation || !region.defined.none_defined()) {
+        std::memmove(storage.data() + done, region.data, region.array.bytes);
+      }
+      region.data = storage.data() + done;
+      region.storage.reset();
+      region.defined.set(0, region.array.bytes, kDefined);
+      region.shared_with_host = true;
+    });
   }
 
   void write(DevicePointer to, std::span<const std::byte> from, const StreamOrder& order) override {
-    const Range range = range_at(to, from.size());
-    announce(order, {range.as(AccessType::store)});
-    range.touch();
-    std::copy(from.begin(), from.end(), range.data());
-    range.region.defined.set(range.offset, range.bytes, kDefined);
+    for_each_range(to, from.size(), [&](const Range& range, std::uint64_t done) {
+      announce(order, {range.as(AccessType::store)});
+      if (range.holds(from.data() + done)) return;
+      change(range);
+      std::copy_n(from.data() + done, range.bytes, range.data());
+      range.region.defined.set(range.offset, range.bytes, kDefined);
+    });
   }
 
   void read(std::span<std::byte> to, DevicePointer from, const StreamOrder& order) override {
-    const Range range = range_at(from, to.size());
-    announce(order, {range.as(AccessType::load)});
-    std::copy_n(range.data(), to.size(), to.begin());
-    range.show_unwritten_in(to.data());
+    for_each_range(from, to.size(), [&](const Range& range, std::uint64_t done) {
+      announce(order, {range.as(AccessType::load)});
+      std::copy_n(range.data(), range.bytes, to.data() + done);
+      range.show_unwritten_in(to.data() + done);
+    });
   }
 
   void copy(DevicePointer to, DevicePointer from, std::uint64_t bytes,
             const StreamOrder& order) override {
-    const Range target = range_at(to, bytes), source = range_at(from, bytes);
-    announce(order, {source.as(AccessType::load), target.as(AccessType::store)});
-    target.touch();
-    std::memmove(target.data(), source.data(), bytes);
-    if (target.region.shared_with_host) return source.show_unwritten_in(target.data());
-    target.region.defined.copy(target.offset, source.region.defined, source.offset, bytes);
+    for_each_range(to, bytes, [&](const Range& part, std::uint64_t begun) {
+      for_each_range(from + begun, part.bytes, [&](const Range& source, std::uint64_t done) {
+        const Range target{part.region, part.offset + done, source.bytes};
+        announce(order, {source.as(AccessType::load), target.as(AccessType::store)});
+        if (target.holds(source.data()) && source.is_defined()) return;
+        change(target);
+        std::memmove(target.data(), source.data(), source.bytes);
+        if (target.region.shared_with_host) return source.show_unwritten_in(target.data());
+        target.region.defined.copy(target.offset, source.region.defined, source.offset, source.bytes);
+      });
+    });
   }
 
   void fill(DevicePointer to, std::byte value, std::uint64_t bytes,
             const StreamOrder& order) override {
-    const Range range = range_at(to, bytes);
-    announce(order, {range.as(AccessType::store)});
-    range.touch();
-    std::fill_n(range.data(), bytes, value);
-    range.region.defined.set(range.offset, bytes, kDefined);
+    for_each_range(to, bytes, [&](const Range& range, std::uint64_t /*done*/) {
+      announce(order, {range.as(AccessType::store)});
+      // Fresh memory holds zeros, and costs nothing while it is left alone.
+      const bool stays_fresh = value == std::byte{} && range.region.touched.items() == 0;
+      if (stays_fresh && range.bytes == range.region.array.bytes && device_.settings.threads != 0) {
+        device_.memory.renew(range.region);
+      } else {
+        change(range);
+        std::fill_n(range.data(), range.bytes, value);
+      }
+      range.region.defined.set(range.offset, range.bytes, kDefined);
+    });
   }
 
   void host_access(DevicePointer address, std::uint64_t bytes, AccessType type,
                    const StreamOrder& order) override {
-    announce(order, {range_at(address, bytes).as(type)}, false);
+    for_each_range(address, bytes, [&](const Range& range, std::uint64_t /*done*/) {
+      announce(order, {range.as(type)}, false);
+    });
   }
 
   void record_access(DevicePointer address, std::uint64_t bytes, AccessType type,
                      const StreamOrder& order) override {
-    announce(order, {range_at(address, bytes).as(type)});
+    for_each_range(address, bytes, [&](const Range& range, std::uint64_t /*done*/) {
+      announce(order, {range.as(type)});
+    });
   }
 
   void set_written(DevicePointer address, std::uint64_t bytes, bool written) override {
-    const Range range = range_at(address, bytes);
-    range.touch();
-    range.region.defined.set(range.offset, bytes, written ? kDefined : kNeverWritten);
-    idle_launch_.forget();
+    for_each_range(address, bytes, [&](const Range& range, std::uint64_t /*done*/) {
+      if (written && range.is_defined()) return;
+      change(range);
+      range.region.defined.set(range.offset, range.bytes, written ? kDefined : kNeverWritten);
+    });
   }
 
   std::unique_ptr<Device> clone_memory(std::uint64_t most_bytes) const override {
     if (device_.memory.live_bytes() > most_bytes) return nullptr;
-    auto clone = std::make_unique<Simulator>(Limits{}, device_.fast_paths, device_.memory.budget());
+    auto clone = std::make_unique<Simulator>(Settings{.threads = device_.settings.threads},
+                                             device_.fast_paths, device_.memory.budget());
     clone->device_.memory.copy_from(device_.memory);
     return clone;
   }
@@ -130,7 +156,7 @@ class Simulator final : public Device {
 
   Module load(const ModuleSource& source) override {
     try {
-      Module module = modules_.emplace_back(device_, checks_, source).description();
+      Module module = modules_.emplace_back(device_, runner_, source).description();
       module.id = modules_.size() - 1;
       return module;
     } catch (const ptx::ParseError& error) {
@@ -141,27 +167,25 @@ class Simulator final : public Device {
   }
 
   LaunchResult launch(const Launch& launch) override {
-    if (const LaunchResult* same = idle_launch_.result_of(launch)) {
-      ++device_.launches;
-      device_.clock += kCyclesPerInstruction * same->record.counters->warp_instructions;
-      checks_.announce(event::LaunchRepeated{launch.order});
-      return *same;
-    }
-    idle_launch_.forget();
+    const bool remembers = device_.settings.threads != 0 && device_.fast_paths == FastPaths::on;
+    if (auto same = remembers ? memo_.repeat(launch) : std::nullopt) return std::move(*same);
     LaunchResult result;
-    const bool idle = modules_.at(launch.module).launch(launch, result);
-    if (idle && device_.fast_paths == FastPaths::on) idle_launch_.consider(launch, result);
+    const LaunchEffects effects = modules_.at(launch.module).launch(launch, result, memo_.wants_log());
+    if (remembers) memo_.remember(launch, result, effects);
     return result;
   }
 
   std::vector<UnwrittenRange> unwritten(DevicePointer start) override {
-    const Region& region = range_at(start, 0).region;
     std::vector<UnwrittenRange> ranges;
-    for (std::uint64_t offset = 0; !region.defined.all_defined() && offset < region.array.bytes;) {
-      const OriginTag tag = region.defined.at(offset);
-      const std::uint64_t bytes = region.defined.run_length(offset);
-      if (tag != kDefined) ranges.push_back({offset, bytes, cause_of(tag)});
-      offset += bytes;
+    for (const Region* region = &range_at(start, 0).region; region != nullptr;
+         region = device_.memory.next_part(*region)) {
+      const Definedness& defined = region->defined;
+      for (std::uint64_t offset = 0; !defined.all_defined() && offset < region->array.bytes;) {
+        const OriginTag tag = defined.at(offset);
+        const std::uint64_t bytes = defined.run_length(offset);
+        if (tag != kDefined) ranges.push_back({region->array.bytes_before + offset, bytes, cause_of(tag)});
+        offset += bytes;
+      }
     }
     return ranges;
   }
@@ -172,10 +196,16 @@ class Simulator final : public Device {
     std::uint64_t offset, bytes;
 
     std::byte* data() const { return region.data + offset; }
-    void touch() const { region.touch(offset, bytes); }
+    bool is_defined() const { return region.defined.are_defined(offset, bytes); }
+    /// Then a timing loop that uploads its input again changes nothing.
+    bool holds(const std::byte* content) const {
+      return region.defined.all_defined() && region.touched.are_all() &&
+             (bytes == 0 || std::memcmp(content, data(), bytes) == 0);
+    }
     /// `copy` has this range's bytes.
     void show_unwritten_in(std::byte* copy) const {
-      for (std::uint64_t i = 0; !region.defined.all_defined() && i < bytes; ++i) {
+      if (is_defined()) return;
+      for (std::uint64_t i = 0; i < bytes; ++i) {
         if (region.defined.at(offset + i) == kDefined) continue;
         copy[i] = static_cast<std::byte>(kUnwrittenWord >> 8 * ((offset + i) % sizeof(Word)));
       }
@@ -193,9 +223,28 @@ class Simulator final : public Device {
     return {*region, offset, bytes};
   }
 
+  /// Calls `visit(range, bytes before it)` for each region that these bytes lie in.
+  template <typename Visit>
+  void for_each_range(DevicePointer address, std::uint64_t bytes, const Visit& visit) const {
+    std::uint64_t done = 0;
+    do {
+      const Range first = range_at(address + done, 0);
+      const Array& array = first.region.array;
+      const std::uint64_t here =
+          array.bytes_after != 0 ? std::min(bytes - done, array.bytes - first.offset) : bytes - done;
+      visit(range_at(address + done, here), done);
+      done += here;
+    } while (done < bytes);
+  }
+
+  /// Comes before a write by the host.
+  void change(const Range& range) {
+    range.region.touch(range.offset, range.bytes);
+    device_.memory.renew(range.region);
+  }
+
   void announce(const StreamOrder& order, std::initializer_list<event::HostRange> ranges,
                 bool by_stream = true) {
-    idle_launch_.forget();
     checks_.announce(event::HostAccessed{device_, order, ranges, by_stream});
   }
 
@@ -209,7 +258,8 @@ class Simulator final : public Device {
 
   DeviceState device_;
   Checks checks_;
-  IdleLaunch idle_launch_;
+  GridRunner runner_{checks_};
+  LaunchMemo memo_{device_, checks_.get<Races>()};
   std::deque<LoadedModule> modules_;
 };
 
@@ -219,8 +269,8 @@ FastPaths usual_fast_paths() {
   return environment_value("WORKBOOK_FAST_PATHS") == "off" ? FastPaths::off : FastPaths::on;
 }
 
-std::unique_ptr<Device> make_simulator(const Limits& limits, FastPaths fast_paths) {
-  return std::make_unique<Simulator>(limits, fast_paths, std::make_shared<MemoryBudget>());
+std::unique_ptr<Device> make_simulator(const Settings& settings, FastPaths fast_paths) {
+  return std::make_unique<Simulator>(settings, fast_paths, std::make_shared<MemoryBudget>());
 }
 
 }  // namespace workbook::sim

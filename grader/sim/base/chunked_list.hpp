@@ -15,11 +15,11 @@ namespace workbook::sim {
 template <typename T>
 class ChunkedList {
  public:
-  void push_back(const T& item) {
+  T& push_back(const T& item) {
     if (next_ == end_) [[unlikely]]
       begin_chunk();
-    *next_++ = item;
     ++size_;
+    return *next_++ = item;
   }
   std::size_t size() const { return size_; }
 
@@ -27,7 +27,7 @@ class ChunkedList {
   void for_each(const Visit& visit) const {
     for (std::size_t chunk = 0, left = size_; left > 0; ++chunk) {
       const std::size_t count = std::min(left, capacity_of(chunk));
-      for (const T& item : std::span(chunks_[chunk].get(), count)) visit(item);
+      for (T& item : std::span(chunks_[chunk].get(), count)) visit(item);
       left -= count;
     }
   }

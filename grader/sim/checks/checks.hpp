@@ -36,6 +36,10 @@ class Listeners {
   }
 
   FindingLog& findings() { return findings_; }
+  template <typename One>
+  One& get() {
+    return std::get<One>(checks_);
+  }
 
  private:
   template <typename One>

@@ -12,28 +12,46 @@ using CountedLanes = std::map<std::pair<std::size_t, std::uint32_t>, LaneMask>;
 
 Finding* FindingLog::count(const Subject& subject, const Issuer& by, LaneMask lanes) {
   const Sites& sites = by.block.launch.device.sites;
-  const auto [known, added] = indices_.try_emplace(
+  const auto [known, added] = found_.indices.try_emplace(
       {subject.kind, sites.line_id(subject.where), sites.line_id(subject.other), subject.severity},
-      findings_.size());
+      found_.findings.size());
   if (added) {
-    Finding& finding = findings_.emplace_back(
+    Finding& finding = found_.findings.emplace_back(
         by.block.finding_at(subject.where, by.first_thread + first_lane(lanes), {subject.kind}));
     finding.severity = subject.severity;
     finding.other = sites.line_of(subject.other);
     finding.count = 0;
   }
+  has_counted_ = true;
+  if (subject.severity == Severity::error) found_.errors += lane_count(lanes);
   LaneMask& counted = by.block.annotations.get<CountedLanes>()[{known->second, by.first_thread}];
-  findings_[known->second].count += lane_count(lanes & ~counted);
+  found_.findings[known->second].count += lane_count(lanes & ~counted);
   counted |= lanes;
-  return added ? &findings_.back() : nullptr;
+  return added ? &found_.findings.back() : nullptr;
+}
+
+void FindingLog::absorb(Part later) {
+  std::vector<const Key*> keys(later.findings.size());
+  for (const auto& [key, index] : later.indices) keys[index] = &key;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i] != nullptr) {
+      const auto [known, added] = found_.indices.try_emplace(*keys[i], found_.findings.size());
+      if (!added) {
+        found_.findings[known->second].count += later.findings[i].count;
+        continue;
+      }
+    }
+    add(std::move(later.findings[i]));
+  }
+  found_.errors += later.errors;
 }
 
 void FindingLog::on(const event::BlockStarted& started) {
-  if (!findings_.empty()) started.block.annotations.get<CountedLanes>().clear();
+  if (has_counted_) started.block.annotations.get<CountedLanes>().clear();
 }
 
 bool FindingLog::is_explained_by_race(const Finding& finding) const {
-  return std::any_of(findings_.begin(), findings_.end(), [&](const Finding& race) {
+  return std::any_of(found_.findings.begin(), found_.findings.end(), [&](const Finding& race) {
     if (race.kind != FindingKind::race || race.severity != Severity::error) return false;
     // A read that came too early finds nothing written.
     if (finding.kind == FindingKind::uninitialized) {
@@ -47,11 +65,10 @@ bool FindingLog::is_explained_by_race(const Finding& finding) const {
 }
 
 void FindingLog::on(const event::LaunchEnded& ended) {
-  for (const Finding& finding : findings_) {
+  for (const Finding& finding : found_.findings) {
     if (!is_explained_by_race(finding)) add_finding(ended.result.findings, finding);
   }
-  indices_.clear();
-  findings_.clear();
+  take();
 }
 
 }  // namespace workbook::sim

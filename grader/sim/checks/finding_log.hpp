@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -10,7 +11,22 @@
 namespace workbook::sim {
 
 class FindingLog {
+  struct Key {
+    FindingKind kind;
+    LineId where, other;
+    Severity severity;
+
+    auto operator<=>(const Key&) const = default;
+  };
+
  public:
+  /// What some of a launch's blocks have found.
+  struct Part {
+    std::map<Key, std::size_t> indices;
+    std::vector<Finding> findings;
+    std::uint64_t errors = 0;
+  };
+
   struct Subject {
     FindingKind kind;
     Site where = 0, other = 0;
@@ -29,10 +45,23 @@ class FindingLog {
   }
 
   /// For what happens once in a launch.
-  void add(Finding finding) { findings_.push_back(std::move(finding)); }
+  void add(Finding finding) { found_.findings.push_back(std::move(finding)); }
 
   /// Those of the running launch.
-  const std::vector<Finding>& so_far() const { return findings_; }
+  const std::vector<Finding>& so_far() const { return found_.findings; }
+  /// Those since the last call.
+  std::span<const Finding> take_news() {
+    return std::span(so_far()).subspan(std::exchange(told_, so_far().size()));
+  }
+  /// How many times a thread has done wrong, repeats included.
+  std::uint64_t errors() const { return found_.errors; }
+
+  Part take() {
+    told_ = 0;
+    return std::exchange(found_, {});
+  }
+  /// Adds what later blocks have found.
+  void absorb(Part later);
 
   /// For what the host's copies and accesses meet, outside any launch.
   void add_for_host(Finding finding) { add_finding(host_findings_, std::move(finding)); }
@@ -43,20 +72,14 @@ class FindingLog {
   void on(const event::LaunchEnded& ended);
 
  private:
-  struct Key {
-    FindingKind kind;
-    LineId where, other;
-    Severity severity;
-
-    auto operator<=>(const Key&) const = default;
-  };
-
   /// The finding, if it is new.
   Finding* count(const Subject& subject, const Issuer& by, LaneMask lanes);
   bool is_explained_by_race(const Finding& finding) const;
 
-  std::map<Key, std::size_t> indices_;
-  std::vector<Finding> findings_, host_findings_;
+  Part found_;
+  std::size_t told_ = 0;
+  bool has_counted_ = false;
+  std::vector<Finding> host_findings_;
 };
 
 /// The base of a check that has findings to report.

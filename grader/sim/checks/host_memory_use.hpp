@@ -11,7 +11,7 @@ class HostMemoryUse {
  public:
   void on(const event::MemoryAccessed& access) {
     if (access.space != MemorySpace::shared && access.footprint.region->shared_with_host) {
-      add(access.footprint.region->array.address);
+      add(access.footprint.region->array.allocation_start());
     }
   }
 

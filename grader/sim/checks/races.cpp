@@ -1,5 +1,7 @@
 #include "sim/checks/races.hpp"
 
+#include "sim/race/logged_launches.hpp"
+
 namespace workbook::sim {
 namespace {
 
@@ -26,13 +28,28 @@ LaneMask with_exited(const WarpState& warp, LaneMask lanes) {
 void Races::on(const event::LaunchStarted& started) {
   const LaunchState& launch = started.launch;
   const Launch& request = launch.request;
-  detector_.begin_launch(request.order, request.grid, request.block, launch.program.ordering_scope,
+  is_speculative_ = launch.speculation != nullptr;
+  // A speculative pass checks only shared memory here, to which streams mean nothing.
+  detector_.begin_launch(is_speculative_ ? StreamOrder{.call = request.order.call} : request.order,
+                         request.grid, request.block, launch.program.ordering_scope,
                          launch.device.fast_paths);
-  budget_ = launch.device.memory.budget().get();
+  budget_ = is_speculative_ ? nullptr : launch.device.memory.budget().get();
   signals_charge_ = MemoryCharge(budget_, "the record of the launch's fences");
   has_read_flag_ = has_block_fence_ = false;
   grid_arrivals_ = 0;
   threads_per_block_ = request.block.count();
+}
+
+bool Races::may_race_with_earlier_work(const Region& region, const ReachByKind& reach) const {
+  return may_race_with_earlier(shadow_of(region), detector_.history, reach);
+}
+
+void Races::adopt(const GlobalMemory& memory, const LaunchAccesses& accesses) {
+  StreamHistory& history = detector_.history;
+  history.start_block(history.present().grid.count() - 1);
+  for (const auto& [address, array] : accesses.arrays) {
+    adopt_log(shadow_of(*memory.find(address)), history, array);
+  }
 }
 
 void Races::on(const event::LaunchEnded& ended) {
@@ -115,7 +132,7 @@ void Races::on(const event::WarpSynchronised& synchronised) {
 
 // Other threads must be ordered after the wait, not only after the issue.
 void Races::on(const event::CopyCompleted& completed) {
-  check(completed.by, *completed.by.instruction.memory(), completed.destination, kAllLanes,
+  check(completed.by, *completed.by.instruction.memory(), completed.destination, MemorySpace::shared, kAllLanes,
         AccessKind::write);
 }
 
@@ -129,15 +146,16 @@ void Races::order_uniform_store(const Issuer& by, const Footprint& footprint) {
 void Races::check_strong(const Issuer& by, const MemoryForm& form, const Footprint& footprint,
                          LaneMask unchanged) {
   const Region& region = *footprint.region;
-  if (form.use.polls || (form.is_volatile && form.use.decides)) {
+  const MemorySpace space = region.array.space;
+  if ((form.use.polls || (form.is_volatile && form.use.decides)) &&
+      (space == MemorySpace::shared || !is_speculative_)) {
     detector_.note_flags(shadow_of(region), clocks_of(by.block), footprint, form.use.polls);
   }
-  has_read_flag_ |= form.observes && region.array.space == MemorySpace::global &&
+  has_read_flag_ |= form.observes && space == MemorySpace::global &&
                     (form.use.decides || !form.is_volatile);
   const bool load = form.type == AccessType::load;
   if (load) signal(by, form, footprint);
-  check(by, form, footprint, form.is_volatile ? unchanged : 0,
-        kind_of_strong(form, region.array.space));
+  check(by, form, footprint, space, form.is_volatile ? unchanged : 0, kind_of_strong(form, space));
   if (!load) signal(by, form, footprint);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/checks/finding_log.hpp"
+#include "sim/race/access_logger.hpp"
 #include "sim/race/race_finding.hpp"
 
 namespace workbook::sim {
@@ -10,9 +11,19 @@ class Races : public Reporter {
  public:
   using Reporter::Reporter;
 
+  /// Has accesses to global memory logged too, until this is called with null. In a speculative
+  /// pass they are only logged.
+  void log_to(AccessLogger* logger) { logger_ = logger; }
+
+  // For a launch whose accesses are known from a log.
+  void begin_task(const Launch& launch) {
+    detector_.history.begin(launch.order, launch.grid, launch.block);
+  }
+  bool may_race_with_earlier_work(const Region& region, const ReachByKind& reach) const;
+  void adopt(const GlobalMemory& memory, const LaunchAccesses& accesses);
+
   void on(const event::LaunchStarted& started);
   void on(const event::LaunchEnded& ended);
-  void on(const event::LaunchRepeated& repeated) { detector_.history.prolong(repeated.order); }
   void on(const event::BlockStarted& started);
   void on(const event::HostAccessed& accessed);
   void on(const event::Fenced& fenced);
@@ -34,7 +45,7 @@ class Races : public Reporter {
     if (form.strong) return check_strong(access.by, form, access.footprint, access.unchanged);
     if (access.space == MemorySpace::shared && clocks_of(access.by.block).only_reads()) return;
     if (form.follows_shuffle) order_uniform_store(access.by, access.footprint);
-    check(access.by, form, access.footprint, access.unchanged,
+    check(access.by, form, access.footprint, access.space, access.unchanged,
           form.type != AccessType::load ? AccessKind::write
           : form.read_only              ? AccessKind::read_only
                                         : AccessKind::read);
@@ -49,8 +60,13 @@ class Races : public Reporter {
   }
 
   void check(const Issuer& by, const MemoryForm& form, const Footprint& footprint,
-             LaneMask unchanged, AccessKind kind) {
+             MemorySpace space, LaneMask unchanged, AccessKind kind) {
     const Region& region = *footprint.region;
+    if (space != MemorySpace::shared && logger_ != nullptr) {
+      logger_->add(by.block.flat, by.first_thread / kWarpSize, by.site(), kind, form.bytes(),
+                   clocks_of(by.block).barrier_epoch(), footprint);
+      if (is_speculative_) return;
+    }
     detector_.check(shadow_of(region), clocks_of(by.block),
                     {kind, by.site(), by.first_thread, form.bytes(), footprint, unchanged,
                      region.array.address});
@@ -65,6 +81,8 @@ class Races : public Reporter {
   [[gnu::noinline]] void report(const Issuer& by, const Array& array, std::uint32_t element_bytes);
 
   RaceDetector detector_;
+  AccessLogger* logger_ = nullptr;
+  bool is_speculative_ = false;
   MemoryBudget* budget_ = nullptr;
   Signals signals_;
   MemoryCharge signals_charge_;

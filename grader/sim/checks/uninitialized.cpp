@@ -68,7 +68,7 @@ Finding describe_origin(const Origin& origin) {
 
 void Uninitialized::on(const event::UndefinedUsed& used) {
   const LaunchState& launch = used.by.block.launch;
-  const Origin& origin = launch.device.origins[used.origin];
+  const Origin& origin = launch.origins[used.origin];
   const Severity severity = used.use == Use::printed ? Severity::note : Severity::error;
   // The use is no part of the subject, so that all uses of one load are one finding.
   findings_.add({FindingKind::uninitialized, origin.site, 0, severity}, used.by,

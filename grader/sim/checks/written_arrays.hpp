@@ -1,7 +1,7 @@
-// Lists the arrays of global memory that a launch stores to.
+// Lists the allocations and variables of global memory that a launch stores to.
 #pragma once
 
-#include <cstdint>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -13,22 +13,24 @@ class WrittenArrays {
  public:
   void on(const event::MemoryAccessed& access) {
     if (access.space == MemorySpace::global && access.form.type != AccessType::load &&
-        access.footprint.region->written_in_launch != launch_) [[unlikely]]
-      add(*access.footprint.region);
+        access.footprint.region->array.address != latest_) [[unlikely]]
+      add(access.footprint.region->array);
   }
 
   void on(const event::LaunchEnded& ended) {
     ended.result.written_arrays = std::exchange(written_, {});
-    ++launch_;
+    known_ = {};
+    latest_ = 0;
   }
 
  private:
-  [[gnu::noinline]] void add(Region& region) {
-    region.written_in_launch = launch_;
-    written_.push_back(region.array.address);
+  [[gnu::noinline]] void add(const Array& array) {
+    latest_ = array.address;
+    if (known_.insert(array.allocation_start()).second) written_.push_back(array.allocation_start());
   }
 
-  std::uint64_t launch_ = 1;
+  DevicePointer latest_ = 0;
+  std::unordered_set<DevicePointer> known_;
   std::vector<DevicePointer> written_;
 };
 

@@ -38,14 +38,25 @@ template <typename T>
     Region& region = *footprint.region;
     const AtomicFunction function =
         region.array.space == MemorySpace::shared ? form.in_shared : form.in_global;
+    const bool is_defined = is_all_defined<T>(footprint, 0) &&
+                            ((undefined.lanes(first) | undefined.lanes(second)) & lanes) == 0;
+    if (Speculation* speculation = launch().speculation;
+        speculation != nullptr && region.array.space == MemorySpace::global) {
+      const bool can_wait = is_defined && !form.memory.observes && !form.compares;
+      // Whether it does wait is luck, which must not show.
+      if (can_wait) state_.block.note_change(region);
+      if (can_wait && speculation->defer(footprint, sizeof(T), function, state_.registers, first)) {
+        undefined.clear(result, footprint.lanes);
+        return LaneMask{0};
+      }
+      speculation->await_turn();
+    }
     if (form.memory.observes) note_polls(by, form.memory, footprint);
     LaneMask unchanged = 0;
     for_each_lane_in_order(
         footprint.lanes, launch().warp_policy.lane_order, [&](std::uint32_t lane) {
           const std::uint32_t offset = footprint.offsets[lane];
-          if (!region.defined.all_defined() || undefined.any()) {
-            follow_undefined_update(checks_, undefined, by, {region, offset, lane});
-          }
+          if (!is_defined) follow_undefined_update(checks_, undefined, by, {region, offset, lane});
           const T old = read_element<T>(region.data, offset);
           const auto value = static_cast<T>(
               function(old, static_cast<T>(read(first, lane)), static_cast<T>(read(second, lane))));
@@ -53,10 +64,13 @@ template <typename T>
           set_lane_value(state_.registers, result, lane, old);
           if (value == old) unchanged |= lane_bit(lane);
         });
+    if (is_defined) undefined.clear(result, footprint.lanes);
     if (form.compares)
       state_.polling.retries = form.memory.use.polls && unchanged == footprint.lanes;
     if (unchanged != footprint.lanes) state_.block.note_change(region);
-    if (region.array.space == MemorySpace::global) state_.launch.had_effect = true;
+    if (region.array.space == MemorySpace::global && (unchanged != footprint.lanes || !is_defined)) {
+      state_.launch.changed_memory = true;
+    }
     return unchanged;
   };
   const LaneMask bad =

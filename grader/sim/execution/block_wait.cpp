@@ -7,25 +7,27 @@
 namespace workbook::sim {
 namespace {
 
-/// Of the block's registers, and of where each lane is.
-std::uint64_t digest_of(const BlockState& block) {
-  std::uint64_t digest = 0;
-  for (const WarpState& warp : block.warps) {
-    for (const Split& split : warp.waiting) {
-      std::uint64_t one = mixed(warp.first_thread() + (std::uint64_t{split.lanes} << 32));
-      one = mixed(one + split.next);
-      for (const Frame* frame = split.frame.get(); frame != nullptr; frame = frame->caller.get()) {
-        const std::string_view bytes(reinterpret_cast<const char*>(frame->rows.data()),
-                                     frame->rows.size() * sizeof(Row));
-        one = mixed(one + frame->return_to + std::hash<std::string_view>{}(bytes));
-      }
-      digest += one;
-    }
+std::uint64_t digest_of_split(const WarpState& warp, const Split& split) {
+  std::uint64_t digest = mixed(warp.first_thread() + (std::uint64_t{split.lanes} << 32));
+  digest = mixed(digest + split.next);
+  for (const Frame* frame = split.frame.get(); frame != nullptr; frame = frame->caller.get()) {
+    const std::string_view bytes(reinterpret_cast<const char*>(frame->rows.data()),
+                                 frame->rows.size() * sizeof(Row));
+    digest = mixed(digest + frame->return_to + std::hash<std::string_view>{}(bytes));
   }
   return digest;
 }
 
 }  // namespace
+
+std::uint64_t digest_of(const BlockState& block) {
+  std::uint64_t digest = 0;
+  for (const WarpState& warp : block.warps) {
+    if (warp.running.lanes != 0) digest += digest_of_split(warp, warp.running);
+    for (const Split& split : warp.waiting) digest += digest_of_split(warp, split);
+  }
+  return digest;
+}
 
 bool BlockWait::end_round(BlockState& block) {
   // Enough for the lanes of a warp to take a lock in turn.

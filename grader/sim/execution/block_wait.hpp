@@ -9,6 +9,9 @@
 
 namespace workbook::sim {
 
+/// Of the block's registers, and of where each lane is.
+std::uint64_t digest_of(const BlockState& block);
+
 class BlockWait {
  public:
   /// Called each time that all of the block that can run has gone once round a polling loop. True

@@ -48,10 +48,10 @@ class Exchange {
 
   OriginTag origin_of_absent_lane(const LaneGroup& group, std::uint32_t lane,
                                   std::uint32_t absent) const {
-    DeviceState& device = warp_.launch.device;
+    LaunchState& launch = warp_.launch;
     const Site site = issuer_of(group).site();
-    return device.origins.tag_of(
-        Origin::Kind::absent_lane, device.sites, site, 0, [&](Origin& origin) {
+    return launch.origins.tag_of(
+        Origin::Kind::absent_lane, launch.device.sites, site, 0, [&](Origin& origin) {
           origin.first = warp_.block.finding_at(site, warp_.first_thread() + lane,
                                                 {FindingKind::uninitialized});
           origin.absent_lane = absent;

@@ -62,7 +62,7 @@ bool Warp::store(const Instruction& instruction, LaneMask lanes) {
     }
     if (region.array.space == MemorySpace::global &&
         (unchanged != footprint.lanes || !was_defined || !region.defined.all_defined())) {
-      state_.launch.had_effect = true;
+      state_.launch.changed_memory = true;
     }
     // A call's arguments are in a new frame each time, and end in its registers.
     if (unchanged != footprint.lanes && form.space != AddressSpace::parameter) {

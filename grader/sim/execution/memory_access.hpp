@@ -100,12 +100,27 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
                                                          const MemoryForm& form,
                                                          Addresses addresses, LaneMask lanes);
 
+/// Before a write or a strong read of global memory.
+inline void prepare_for(const LaunchState& launch, const MemoryForm& form,
+                        const Footprint& footprint) {
+  Speculation* const speculation = launch.speculation;
+  if (form.type != AccessType::load) {
+    speculation != nullptr ? speculation->undo.prepare(footprint, form.bytes()) : footprint.touch();
+  }
+  // An atomic update sees to its own turn, since most can be deferred.
+  if (speculation != nullptr && form.strong && form.type != AccessType::atomic) {
+    speculation->await_turn();
+  }
+}
+
 template <AddressSpace Space, typename Serve>
 void serve_and_announce(Checks& checks, const Issuer& by, const MemoryForm& form,
                         const Footprint& footprint, bool first, const Serve& serve) {
   const MemorySpace space =
       Space == AddressSpace::shared ? MemorySpace::shared : footprint.region->array.space;
-  if (space == MemorySpace::global && form.type != AccessType::load) footprint.touch();
+  if (space == MemorySpace::global && (form.strong || form.type != AccessType::load)) {
+    prepare_for(by.block.launch, form, footprint);
+  }
   const LaneMask unchanged = serve(footprint);
   checks.announce(event::MemoryAccessed{by, form, footprint, space, first, unchanged});
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/execution/barriers.hpp"
+#include "sim/execution/checkpoints.hpp"
 #include "sim/execution/warp.hpp"
 
 namespace workbook::sim {
@@ -31,7 +32,7 @@ void Scheduler::run() {
     }
     next_in_turn_ = *chosen;
     if (run_turn(resident_[*chosen])) {
-      spare_.push_back(std::move(resident_[*chosen].block));
+      if (auto& block = resident_[*chosen].block) spare_.push_back(std::move(block));
       // The oldest mostly ends first, and erase takes far longer over that.
       if (*chosen == 0) {
         resident_.pop_front();
@@ -46,9 +47,18 @@ void Scheduler::run() {
   }
 }
 
-void Scheduler::check_budget() const {
+void Scheduler::run_alone(std::uint64_t block) {
+  check_budget();
+  Resident resident{block};
+  // Otherwise it waits, and later blocks would have their turn.
+  if (!run_turn(resident)) throw SpeculationFailed{};
+  spare_.push_back(std::move(resident.block));
+}
+
+void Scheduler::check_budget() {
+  if (launch_.executed < launch_.next_checkpoint) return;
   if (blocks_ <= launch_.budget / launch_.warps_per_block && launch_.executed <= launch_.budget) {
-    return;
+    return pass_checkpoint(launch_, checks_);
   }
   launch_.stop(LaunchStatus::timed_out,
                {FindingKind::timeout,
@@ -124,7 +134,12 @@ void Scheduler::start(Resident& resident) {
   const std::uint64_t flat =
       request.only_blocks.empty() ? resident.index : request.only_blocks[resident.index];
   resident.block->start(flat);
-  const bool followed = request.profiler != nullptr && request.profiler->follows(flat);
+  bool followed = request.profiler != nullptr;
+  if (followed && launch_.speculation != nullptr && flat != 0) {
+    followed = request.profiler->would_follow(flat);
+    if (followed) launch_.speculation->await_turn();
+  }
+  followed = followed && request.profiler->follows(flat);
   resident.block->profiler = followed ? request.profiler : nullptr;
   checks_.announce(event::BlockStarted{*resident.block});
 }
@@ -133,6 +148,17 @@ bool Scheduler::run_turn(Resident& resident) {
   if (!resident.block) start(resident);
   if (std::exchange(resident.sleeps, false)) resident.wait.wake(true);
   ++resident.turns;
+  try {
+    if (!run_rounds(resident)) return false;
+  } catch (const BlockAbandoned&) {
+    resident.block.reset();
+    ++launch_.abandoned_blocks;
+  }
+  ++launch_.ended_blocks;
+  return true;
+}
+
+bool Scheduler::run_rounds(Resident& resident) {
   BlockState& block = *resident.block;
   const auto any_warp = [&](Split::State state) {
     return std::any_of(block.warps.begin(), block.warps.end(),

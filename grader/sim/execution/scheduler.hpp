@@ -22,6 +22,8 @@ class Scheduler {
 
   /// Runs every block of the grid. Throws LaunchStopped.
   void run();
+  /// For a speculative pass: runs one block to its end.
+  void run_alone(std::uint64_t block);
 
  private:
   struct Resident {
@@ -38,8 +40,9 @@ class Scheduler {
   void pass_idle_time();
   /// Runs a block until it ends, sleeps or is preempted. True once it has ended.
   bool run_turn(Resident& resident);
+  bool run_rounds(Resident& resident);
   void start(Resident& resident);
-  void check_budget() const;
+  void check_budget();
 
   LaunchState& launch_;
   Checks& checks_;

@@ -54,8 +54,8 @@ void Warp::print(const Instruction& call, std::uint32_t lane, std::string_view t
 }
 
 DevicePointer Warp::allocate(std::uint64_t bytes) {
+  state_.launch.note_unrepeatable();
   GlobalMemory& memory = launch().device.memory;
-  state_.launch.had_effect = true;
   const std::uint64_t limit = launch().request.heap_bytes;
   if (bytes > limit || memory.heap_bytes() > limit - bytes) return 0;
   const Region* block =
@@ -69,16 +69,17 @@ void Warp::release(const Instruction& call, std::uint32_t lane, DevicePointer po
   const bool from_malloc = block != nullptr && block->kind == Region::Kind::heap_block &&
                            block->array.address == pointer;
   if (from_malloc && !block->freed) {
+    state_.launch.note_unrepeatable();
+    checks_.get<Races>().log_to(nullptr);  // The log would outlive the block.
     memory.release(*block);
-    state_.launch.had_effect = true;
   } else if (pointer != 0) {
     checks_.announce(event::BadFree{issuer(call), lane, from_malloc});
   }
 }
 
 std::uint64_t Warp::pass_time(std::uint64_t cycles) {
+  state_.launch.note_unrepeatable();
   launch().device.clock += cycles;
-  state_.launch.had_effect = true;
   return launch().clock();
 }
 
@@ -88,7 +89,7 @@ void Warp::sleep(std::uint64_t cycles) {
 }
 
 std::uint64_t Warp::launch_number() {
-  state_.launch.had_effect = true;
+  state_.launch.note_unrepeatable();
   return launch().device.launches;
 }
 

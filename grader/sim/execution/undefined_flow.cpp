@@ -121,11 +121,11 @@ void follow_arithmetic(WarpState& warp, const Instruction& instruction, LaneMask
 }
 
 OriginTag origin_of_load(const Issuer& by, Place place, std::uint32_t bytes) {
-  DeviceState& device = by.block.launch.device;
+  LaunchState& launch = by.block.launch;
   const Site site = by.site();
   const Array& array = place.region.array;
-  return device.origins.tag_of(
-      Origin::Kind::load, device.sites, site, array.address, [&](Origin& origin) {
+  return launch.origins.tag_of(
+      Origin::Kind::load, launch.device.sites, site, array.address, [&](Origin& origin) {
         origin.first =
             by.block.finding_at(site, by.first_thread + place.lane, {FindingKind::uninitialized});
         // A local array has a copy for each lane.
@@ -183,7 +183,8 @@ void store_undefined(Checks& checks, const Issuer& by, Place place, std::uint32_
                                            event::UndefinedUsed::Use::stored_result});
       value = {};
     } else {
-      by.block.launch.device.origins[value.origin].stored_at = by.site();
+      by.block.launch.require_exact_pass();  // Its tag would outlive the thread's own origins.
+      by.block.launch.origins[value.origin].stored_at = by.site();
     }
   }
   // The host may overwrite it unseen.

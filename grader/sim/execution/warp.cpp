@@ -14,6 +14,7 @@ namespace workbook::sim {
 
 bool Warp::run() {
   while (!preempted_ && (state_.running.lanes != 0 || choose_split())) interpret();
+  state_.executed += launch().executed - turn_began_;
   return !preempted_;
 }
 
@@ -233,17 +234,6 @@ void Warp::stop(LaunchStatus status, const Instruction& instruction,
                 const Complaint& complaint) const {
   const std::uint32_t thread = state_.first_thread() + first_lane(state_.running.lanes);
   throw LaunchStopped{status, block().finding_at(frame().site_of(instruction), thread, complaint)};
-}
-
-void Warp::check_budget(const Instruction& instruction) const {
-  const std::uint64_t budget = launch().budget;
-  if (launch().executed <= budget) [[likely]]
-    return;
-  stop(LaunchStatus::timed_out, instruction,
-       {FindingKind::timeout,
-        fmt::format("the kernel is still running after {} warp instructions, the limit", budget),
-        "Does this loop ever end? Check that each round brings it closer to its condition, and "
-        "that a thread does only its own share of the work."});
 }
 
 }  // namespace workbook::sim

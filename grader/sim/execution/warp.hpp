@@ -13,7 +13,7 @@ namespace workbook::sim {
 
 class Warp {
  public:
-  Warp(WarpState& state, Checks& checks) : state_(state), checks_(checks) {}
+  Warp(WarpState& state, Checks& checks) : state_(state), checks_(checks), turn_began_(state.launch.executed) {}
 
   /// Runs until every lane has exited, waits for another warp, or has yielded. False if it was
   /// preempted before that.
@@ -132,13 +132,18 @@ class Warp {
   void plan_reconvergence(std::uint32_t at);
   /// Sends some of the running lanes their own way.
   Split& split_off(LaneMask lanes, std::uint32_t next);
-  void check_budget(const Instruction& instruction) const;
+  void check_budget(const Instruction& instruction) {
+    if (launch().executed > launch().next_checkpoint) [[unlikely]]
+      reach_checkpoint(instruction);
+  }
+  [[gnu::noinline]] void reach_checkpoint(const Instruction& instruction);  // checkpoints.cpp
   /// At the end of a round of a loop: whether to let others run, since they may be waited for.
   bool should_yield();
   void enter(const Instruction& instruction, Split& split, std::uint64_t function);
 
   WarpState& state_;
   Checks& checks_;
+  const std::uint64_t turn_began_;  // By the launch's count of instructions.
   bool preempted_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "sim/machine/block_state.hpp"
 
+#include <algorithm>
+
 namespace workbook::sim {
 
 BlockState::BlockState(LaunchState& launch) : launch(launch) {
@@ -23,11 +25,16 @@ void BlockState::start(std::uint64_t flat_index) {
   for (Barrier& barrier : barriers) {
     if (barrier.arrivals != 0) barrier = {};
   }
-  for (Region& region : shared) region.defined.reset();
+  for (Region& region : shared) {
+    region.defined.reset();
+    // Leftovers would depend on which blocks a thread happened to run.
+    if (launch.device.settings.threads != 0) std::fill_n(region.data, region.array.bytes, std::byte{});
+  }
   for (WarpState& warp : warps) warp.start();
   watches_polls = false;
   polls.clear();
   new_polls.clear();
+  if (sampled.checkpoints != 0) sampled = {};
 }
 
 void BlockState::begin_polling_round() {

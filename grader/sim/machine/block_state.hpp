@@ -62,6 +62,11 @@ struct BlockState {
   /// Polls are listed only once the block has waited: those of its last round, and of this one.
   bool watches_polls = false;
   std::vector<Poll> polls, new_polls;
+  /// Digests of where it has been since memory last changed, to tell an endless loop by.
+  struct Sampled {
+    std::uint64_t changes = 0, checkpoints = 0;
+    std::vector<std::uint64_t> states;
+  } sampled;
   Annotations annotations;
 
  private:

@@ -5,6 +5,7 @@
 
 #include "sim/base/fast_paths.hpp"
 #include "sim/machine/origins.hpp"
+#include "sim/machine/settings.hpp"
 #include "sim/memory/global_memory.hpp"
 #include "sim/program/sites.hpp"
 
@@ -14,6 +15,7 @@ constexpr std::uint64_t kCyclesPerInstruction = 4;
 
 struct DeviceState {
   GlobalMemory memory;
+  Settings settings;
   FastPaths fast_paths = FastPaths::on;
   Sites sites;
   Origins origins;

@@ -32,15 +32,11 @@ struct LaunchStarted {
   bool& watch_steps;  ///< A check sets it to be told of each Step.
 };
 
-/// Checks add what they have gathered to `result`.
+/// Checks add what they have gathered to `result`, and forget it. In a speculative pass this comes
+/// after each batch of blocks.
 struct LaunchEnded {
   const LaunchState& launch;
   LaunchResult& result;
-};
-
-/// The last launch counts as run again, at this later place in its stream.
-struct LaunchRepeated {
-  const StreamOrder& order;
 };
 
 struct BlockStarted {

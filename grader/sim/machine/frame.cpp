@@ -1,5 +1,7 @@
 #include "sim/machine/frame.hpp"
 
+#include <algorithm>
+
 #include "sim/memory/address_map.hpp"
 
 namespace workbook::sim {
@@ -30,12 +32,17 @@ Frame::~Frame() { launch_.unreserve(reserved_bytes_, reserved_bytes_); }
 
 void Frame::start(LaneMask lanes) {
   drop_locals_after(function.locals.size());
-  for (const auto& local : locals) local->defined.reset();
+  // Leftovers would depend on which blocks a thread happened to run.
+  const bool wipes = launch_.device.settings.threads != 0;
+  for (const auto& local : locals) {
+    local->defined.reset();
+    if (wipes) std::fill_n(local->data, local->array.bytes * kWarpSize, std::byte{});
+  }
   undefined.clear_all();
   for (const UnsetRegister& unset : function.unset_registers) {
-    DeviceState& device = launch_.device;
+    if (wipes) std::fill_n(&rows[unset.operand.row], unset.operand.wide ? 2 : 1, Row{});
     const OriginTag origin =
-        device.origins.tag_of(Origin::Kind::unset_register, device.sites, unset.read_at, 0,
+        launch_.origins.tag_of(Origin::Kind::unset_register, launch_.device.sites, unset.read_at, 0,
                               [&](Origin& o) { o.first.where = launch_.line_of(unset.read_at); });
     undefined.set(unset.operand, lanes, {UINT64_MAX, origin});
   }

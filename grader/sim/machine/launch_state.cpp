@@ -14,14 +14,25 @@ std::uint64_t budget_of(const Launch& request) {
 
 LaunchState::LaunchState(DeviceState& device, Program& program, const KernelInfo& kernel,
                          const Launch& request)
+    : LaunchState(device, program, kernel, request, nullptr, device.origins) {}
+
+LaunchState::LaunchState(const LaunchState& whole, Speculation& speculation, Origins& origins)
+    : LaunchState(whole.device, whole.program, whole.kernel, whole.request, &speculation, origins) {
+  grid_workspace = whole.grid_workspace;
+}
+
+LaunchState::LaunchState(DeviceState& device, Program& program, const KernelInfo& kernel,
+                         const Launch& request, Speculation* speculation, Origins& origins)
     : device(device),
       program(program),
       kernel(kernel),
       request(request),
+      speculation(speculation),
+      origins(origins),
       warps_per_block((request.block.count() + kWarpSize - 1) / kWarpSize),
       thread_indices(warps_per_block),
       budget(budget_of(request)),
-      working_charge(device.memory.budget().get(),
+      working_charge(speculation == nullptr ? device.memory.budget().get() : nullptr,
                      "the running threads' registers, local arrays and shared memory") {
   for (std::uint32_t thread = 0; thread < warps_per_block * kWarpSize; ++thread) {
     const Dim3 position = request.block.position(thread);

@@ -10,6 +10,7 @@
 #include "device/device.hpp"
 #include "sim/base/lanes.hpp"
 #include "sim/machine/device_state.hpp"
+#include "sim/machine/speculation.hpp"
 #include "sim/program/program.hpp"
 
 namespace workbook::sim {
@@ -42,6 +43,8 @@ struct LaunchState {
   /// `program` has this launch's arguments in its constants already.
   LaunchState(DeviceState& device, Program& program, const KernelInfo& kernel,
               const Launch& request);
+  /// For one of the threads that run `whole` speculatively.
+  LaunchState(const LaunchState& whole, Speculation& speculation, Origins& origins);
 
   /// For code that is not the student's, the line of the launch.
   SourceLine line_of(Site site) const;
@@ -49,6 +52,16 @@ struct LaunchState {
   Finding finding_at(Site site, const Complaint& complaint) const;
   [[noreturn]] void stop(LaunchStatus status, const Complaint& complaint) const {
     throw LaunchStopped{status, finding_at(0, complaint)};
+  }
+
+  /// For what no speculative pass can do.
+  void require_exact_pass() const {
+    if (speculation != nullptr) throw SpeculationFailed{};
+  }
+  /// It uses the clock, the heap or the like, which differ from launch to launch.
+  void note_unrepeatable() {
+    require_exact_pass();
+    is_repeatable = false;
   }
 
   std::uint64_t clock() const {
@@ -62,21 +75,29 @@ struct LaunchState {
   Program& program;
   const KernelInfo& kernel;
   const Launch& request;
+  Speculation* const speculation;  ///< Null in the exact pass.
+  Origins& origins;
   const std::uint32_t warps_per_block;
   std::vector<std::array<PerLane<std::uint32_t>, 3>> thread_indices;  ///< By warp and axis.
   DevicePointer grid_workspace = 0;  ///< Where a cooperative launch keeps its barrier.
   std::uint64_t executed = 0;        ///< Warp instructions, against the budget.
   const std::uint64_t budget;
+  std::uint64_t next_checkpoint = 0;  ///< In warp instructions, and never past the budget.
+  std::uint64_t ended_blocks = 0, abandoned_blocks = 0;
   WarpPolicy warp_policy;
   std::optional<std::uint64_t>
       stopped_clock;                 ///< Once all have waited for longer than anyone would.
   std::uint64_t global_changes = 0;  ///< Accesses that gave global memory a new value.
   std::uint64_t working_bytes = 0;
   MemoryCharge working_charge;
-  /// It changed global memory, or used what differs from launch to launch.
-  bool had_effect = false;
+  bool changed_memory = false;  ///< Global memory, or which of its bytes are defined.
+  bool is_repeatable = true;
   bool steps_are_watched = false;
   std::string printed, assertion_text;
+
+ private:
+  LaunchState(DeviceState& device, Program& program, const KernelInfo& kernel,
+              const Launch& request, Speculation* speculation, Origins& origins);
 };
 
 }  // namespace workbook::sim

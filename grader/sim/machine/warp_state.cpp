@@ -16,6 +16,7 @@ WarpState::WarpState(LaunchState& launch, BlockState& block, std::uint32_t index
 
 void WarpState::start() {
   live = present;
+  executed = 0;
   kernel_frame_->start(live);
   waiting.push_back({.lanes = live, .frame = kernel_frame_});
   polling = {};

@@ -76,6 +76,7 @@ struct WarpState {
   const std::uint32_t index;
   const LaneMask present;  ///< A block's last warp may be short.
   LaneMask live = 0;
+  std::uint64_t executed = 0;  ///< Instructions, up to its present turn.
   Split running;
   std::vector<Split> waiting;
   PerLane<LaneMask> member_masks{};      ///< Of the lanes that are at a collective.

@@ -6,7 +6,7 @@ namespace workbook::sim {
 namespace {
 
 /// Narrow sums make far better vector code than std::count.
-std::uint64_t count_defined(const OriginTag* tags, std::uint64_t bytes) {
+std::uint64_t defined_among(const OriginTag* tags, std::uint64_t bytes) {
   constexpr std::uint64_t kStretch = 128;
   std::uint64_t defined = 0;
   for (; bytes >= kStretch; bytes -= kStretch, tags += kStretch) {
@@ -26,8 +26,23 @@ OriginTag* Definedness::make_storage() {
   return tags_.get();
 }
 
+std::uint64_t Definedness::count_defined(std::uint64_t offset, std::uint64_t bytes) const {
+  if (all_defined()) return bytes;
+  return tags_ ? defined_among(&tags_[offset], bytes) : 0;
+}
+
+void Definedness::resume_counting(std::uint64_t newly_defined) {
+  counts_ = true;
+  undefined_ -= newly_defined;
+  if (all_defined()) tags_.reset();
+}
+
 void Definedness::set(std::uint64_t offset, std::uint64_t bytes, OriginTag tag) {
   if (tag == kDefined && all_defined()) return;
+  if (!counts_) {
+    std::memset(&tags_[offset], tag, bytes);
+    return;
+  }
   if (tag == kDefined && bytes == bytes_) {
     if (tags_) std::memset(tags_.get(), kDefined, bytes);
     undefined_ = 0;
@@ -35,7 +50,7 @@ void Definedness::set(std::uint64_t offset, std::uint64_t bytes, OriginTag tag) 
   }
   if (tag == kNeverWritten && !tags_ && none_defined()) return;
   OriginTag* tags = storage() + offset;
-  undefined_ += count_defined(tags, bytes);
+  undefined_ += defined_among(tags, bytes);
   if (tag == kDefined) undefined_ -= bytes;
   std::memset(tags, tag, bytes);
 }
@@ -44,9 +59,9 @@ void Definedness::copy(std::uint64_t offset, const Definedness& from, std::uint6
                        std::uint64_t bytes) {
   if (from.all_defined() || !from.tags_) return set(offset, bytes, from.at(0));
   OriginTag* tags = storage() + offset;
-  undefined_ += count_defined(tags, bytes);
+  undefined_ += defined_among(tags, bytes);
   std::memmove(tags, &from.tags_[from_offset], bytes);
-  undefined_ -= count_defined(tags, bytes);
+  undefined_ -= defined_among(tags, bytes);
 }
 
 std::uint64_t Definedness::run_length(std::uint64_t offset) const {

@@ -27,13 +27,25 @@ class Definedness {
   }
   /// How many bytes from `offset` on have the same tag.
   std::uint64_t run_length(std::uint64_t offset) const;
-  /// Not to be asked when all are defined.
-  const OriginTag* view() { return storage(); }
+  /// May be null while all bytes are defined, or none is.
+  const OriginTag* view() const { return tags_.get(); }
+  bool are_defined(std::uint64_t offset, std::uint64_t bytes) const {
+    return count_defined(offset, bytes) == bytes;
+  }
+  std::uint64_t count_defined(std::uint64_t offset, std::uint64_t bytes) const;
 
   void set(std::uint64_t offset, std::uint64_t bytes, OriginTag tag);
   void copy(std::uint64_t offset, const Definedness& from, std::uint64_t from_offset,
             std::uint64_t bytes);
   void reset();
+
+  /// Until `resume_counting`, several threads may define bytes at once, each its own. Returns the
+  /// tags, or null if all are defined.
+  OriginTag* stop_counting() {
+    counts_ = false;
+    return all_defined() ? nullptr : storage();
+  }
+  void resume_counting(std::uint64_t newly_defined);
 
   /// `set` to defined, for an element at `shift` past each lane's offset.
   template <std::uint32_t Bytes>
@@ -50,7 +62,7 @@ class Definedness {
         set(offsets[lane] + shift, Bytes, kDefined);
       }
     }
-    undefined_ -= fresh;
+    if (counts_) undefined_ -= fresh;
   }
 
   /// `set` to defined, in vector code.
@@ -61,7 +73,7 @@ class Definedness {
     std::uint16_t fresh = 0;
     for (std::uint32_t byte = 0; byte < Bytes; ++byte) fresh += tags[byte] != kDefined ? 1 : 0;
     std::memset(tags, kDefined, Bytes);
-    undefined_ -= fresh;
+    if (counts_) undefined_ -= fresh;
   }
 
   /// For the tags of an array that was all defined. Others take memory only where its bytes do.
@@ -72,6 +84,7 @@ class Definedness {
   OriginTag* make_storage();
 
   std::uint64_t bytes_ = 0, undefined_ = 0;
+  bool counts_ = true;
   ZeroedBuffer<OriginTag> tags_;  // Missing while all bytes are defined, or none is.
 };
 

@@ -94,13 +94,20 @@ LaneMask scatter(const Registers& registers, Operand source, const Footprint& fo
 
 template <typename T>
 bool is_all_defined(const Footprint& footprint, std::uint32_t element) {
-  Definedness& defined = footprint.region->defined;
+  const Definedness& defined = footprint.region->defined;
   if (defined.all_defined()) return true;
+  if (defined.view() == nullptr) return false;
   using Bits = std::make_unsigned_t<T>;
   const OriginTag* view = defined.view() + element * sizeof(T);
   auto all = static_cast<Bits>(~Bits{0});
-  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
-    all &= read_element<Bits>(view, footprint.offsets[lane]);
+  if (footprint.contiguous && footprint.highest - footprint.lowest == (kWarpSize - 1) * sizeof(T)) {
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+      all &= read_element<Bits>(view + footprint.lowest, lane * sizeof(T));
+    }
+  } else {
+    for (const std::uint32_t lane : EachLane{footprint.lanes}) {
+      all &= read_element<Bits>(view, footprint.offsets[lane]);
+    }
   }
   return all == static_cast<Bits>(~Bits{0});
 }

@@ -1,6 +1,7 @@
 #include "sim/memory/global_memory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace workbook::sim {
 namespace {
@@ -17,44 +18,52 @@ std::uint64_t margin_for(std::uint64_t allocations) {
 
 }  // namespace
 
-Region* GlobalMemory::allocate(Array array, Region::Kind kind) {
+Region* GlobalMemory::allocate(const Array& array, Region::Kind kind) {
   const std::uint64_t room = std::max(limit_, budget_->cap) - taken_bytes_;
-  if (array.bytes > kMaxRegionBytes || array.bytes + kRegionOverhead > room) {
+  if (array.bytes > room || array.bytes + kRegionOverhead > room ||
+      (array.bytes > kMaxRegionBytes && kind != Region::Kind::allocation)) {
     if (budget_->cap != 0) budget_->refuse(array.name, array.bytes);
     return nullptr;
   }
   const std::uint64_t margin = margin_for(allocations_);
-  array.address = next_ + margin;
-  const DevicePointer end =
-      ((array.address + array.bytes) | (kReservationAlignment - 1)) + 1 + margin;
+  const DevicePointer start = next_ + margin;
+  const DevicePointer end = ((start + array.bytes) | (kReservationAlignment - 1)) + 1 + margin;
   if (end > kGlobalEnd) return nullptr;
 
-  auto region = std::make_unique<Region>(std::move(array), kind);
-  region->draw_on(budget_.get());
-  const std::uint64_t bytes = region->array.bytes;
-  taken_bytes_ += bytes + kRegionOverhead;
-  if (kind == Region::Kind::heap_block) heap_bytes_ += bytes;
-  live_bytes_ += bytes;
+  Array part = array;
+  do {
+    part.address = start + part.bytes_before;
+    part.bytes = std::min(array.bytes - part.bytes_before, kMaxRegionBytes);
+    part.bytes_after = array.bytes - part.bytes_before - part.bytes;
+    auto region = std::make_unique<Region>(part, kind);
+    region->draw_on(budget_.get());
+    const DevicePointer reserved_to = part.bytes_after == 0 ? end : part.address + part.bytes;
+    reservations_[reserved_to] = {std::exchange(next_, reserved_to), std::move(region)};
+    part.bytes_before += part.bytes;
+  } while (part.bytes_after != 0);
+  taken_bytes_ += array.bytes + kRegionOverhead;
+  if (kind == Region::Kind::heap_block) heap_bytes_ += array.bytes;
+  live_bytes_ += array.bytes;
   ++allocations_;
-  Reservation& reservation = reservations_[end] = {next_, std::move(region)};
-  next_ = end;
-  return reservation.region.get();
+  return find(start);
 }
 
-void GlobalMemory::release(Region& region) {
-  taken_bytes_ -= region.array.bytes + kRegionOverhead;
-  if (region.kind == Region::Kind::heap_block) heap_bytes_ -= region.array.bytes;
-  live_bytes_ -= region.array.bytes;
-  region.freed = true;
-  region.storage.reset();
-  region.data = nullptr;
-  region.defined = Definedness();
-  region.annotations.clear();
-  region.charge.set(0);
-  freed_.push_back(region.array.address);
-  if (freed_.size() > kRememberedFrees) {
+void GlobalMemory::release(Region& first) {
+  const std::uint64_t bytes = first.array.allocation_bytes();
+  taken_bytes_ -= bytes + kRegionOverhead;
+  if (first.kind == Region::Kind::heap_block) heap_bytes_ -= bytes;
+  live_bytes_ -= bytes;
+  for (Region* region = &first; region != nullptr; region = next_part(*region)) {
+    region->freed = true;
+    region->storage.reset();
+    region->data = nullptr;
+    region->defined = Definedness();
+    region->annotations.clear();
+    region->charge.set(0);
+    freed_.push_back(region->array.address);
+  }
+  for (; freed_.size() > kRememberedFrees; freed_.pop_front()) {
     reservations_.erase(reservations_.upper_bound(freed_.front()));
-    freed_.pop_front();
   }
 }
 

@@ -19,11 +19,19 @@ class GlobalMemory {
 
   const std::shared_ptr<MemoryBudget>& budget() const { return budget_; }
 
-  /// Gives `array` its address. Null when there is no room; under a cap, that throws instead.
-  Region* allocate(Array array, Region::Kind kind);
-  void release(Region& region);
+  /// Gives `array` its address, and returns its first region. Null when there is no room; under a
+  /// cap, that throws instead.
+  Region* allocate(const Array& array, Region::Kind kind);
+  void release(Region& first);
   /// The region, freed or not, that `address` is in or has strayed from; null if there is none.
   Region* find(DevicePointer address) const;
+  /// The next region of the same allocation; null after its last.
+  Region* next_part(const Region& region) const {
+    return region.array.bytes_after != 0 ? find(region.array.address + region.array.bytes) : nullptr;
+  }
+
+  /// Notes that the region's bytes or their tags have changed.
+  void renew(Region& region) { region.version = ++versions_; }
 
   /// Makes this empty memory a copy of the live regions of `other`, with every byte defined.
   void copy_from(const GlobalMemory& other);
@@ -43,6 +51,7 @@ class GlobalMemory {
   std::deque<DevicePointer> freed_;
   DevicePointer next_ = kFirstAddress;
   std::uint64_t limit_, taken_bytes_ = 0, live_bytes_ = 0, heap_bytes_ = 0, allocations_ = 0;
+  std::uint64_t versions_ = 0;
 };
 
 }  // namespace workbook::sim

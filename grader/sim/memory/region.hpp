@@ -14,11 +14,14 @@
 
 namespace workbook::sim {
 
-/// Offsets in a region are 32-bit words, so that a warp's fit in few vector registers.
-constexpr std::uint64_t kMaxRegionBytes = 0xffff'0000;
+/// Offsets in a region are 32-bit words, so that a warp's fit in few vector registers. A larger
+/// allocation is several regions in a row.
+constexpr std::uint64_t kMaxRegionBytes = std::uint64_t{1} << 31;
 
 /// What a region of global memory costs besides its bytes, so that limits bound many small ones.
 constexpr std::uint64_t kRegionOverhead = 512;
+
+struct SavedPages;
 
 struct Region {
   enum class Kind : std::uint8_t { allocation, variable, heap_block, parameters, dynamic_shared };
@@ -49,7 +52,9 @@ struct Region {
   Array array;
   Kind kind;
   bool freed = false, shared_with_host = false;
-  std::uint64_t written_in_launch = 0;  ///< The number of the last one that stored to it.
+  /// Where this is the same, so are the bytes and their tags, unless the host shares them.
+  std::uint64_t version = 0;
+  SavedPages* saved = nullptr;  ///< While a launch that can be undone writes to it.
   ZeroedBuffer<std::byte> storage;
   std::byte* data;  ///< `storage`, unless it is shared with the host.
   Definedness defined;

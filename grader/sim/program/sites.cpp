@@ -19,7 +19,13 @@ Site Sites::add(const Description& description, const SourceLine& line) {
   return size() - 1;
 }
 
+void Sites::pin() {
+  descriptions_.reserve(std::size_t{1} << kSiteBits);
+  line_ids_.reserve(std::size_t{1} << kSiteBits);
+}
+
 Site Sites::reached_from(Site site, Site call) {
+  const std::lock_guard lock(through_calls_mutex_);
   Site& reached = through_calls_[{site, call}];
   if (reached == 0) {
     Description description = descriptions_[site];

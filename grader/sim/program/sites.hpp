@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <vector>
 
 #include "device/finding.hpp"
@@ -27,7 +28,10 @@ class Sites {
   /// Throws Unsupported when there are too many.
   Site add(const Description& description, const SourceLine& line);
   /// `site`, which has no line of its own, when it is reached through `call`, which has one.
+  /// Several threads may ask at once, after `pin`.
   Site reached_from(Site site, Site call);
+  /// Sees to it that nothing moves when sites are added.
+  void pin();
 
   const Description& operator[](Site site) const { return descriptions_[site]; }
   std::size_t size() const { return descriptions_.size(); }
@@ -43,6 +47,7 @@ class Sites {
   std::deque<SourceLine> lines_{SourceLine{}};
   std::map<SourceLine, LineId> ids_by_line_;
   std::map<std::pair<Site, Site>, Site> through_calls_;
+  std::mutex through_calls_mutex_;
 };
 
 }  // namespace workbook::sim

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/race/logged_launches.hpp"
+
 namespace workbook::sim {
 namespace {
 
@@ -48,6 +50,18 @@ class Comparison {
       if (const Transfer* transfer =
               racing_transfer(shadow_, history_, {0, offset, access_.bytes, access_.kind})) {
         report({transfer->id}, transfer->kind, lane, offset, Race::Excuse::none);
+      }
+    }
+  }
+
+  void with_logs() {
+    if (shadow_.launches.empty() || shadow_.launches.back().first < history_.horizon()) return;
+    for (const std::uint32_t lane : EachLane{open_}) {
+      const std::uint32_t offset = access_.footprint.offsets[lane];
+      if (const auto found =
+              racing_in_logs(shadow_, history_, access_.kind, {offset, offset + access_.bytes})) {
+        meets_unless_ordered(found->accessor, found->kind,
+                             conflict_between(found->kind, access_.kind), lane, found->offset);
       }
     }
   }
@@ -260,6 +274,7 @@ void RaceDetector::check_fully(Shadow& shadow, const BlockClocks& clocks,
     if (shadow.highest[kind] == 0 || (free_of_writes && writes(AccessKind(kind)))) continue;
     comparison.with_table(AccessKind(kind));
   }
+  comparison.with_logs();
 
   if (!is_strong(access.kind) && !writes(access.kind)) {
     log_read(shadow, clocks, access);
@@ -314,6 +329,10 @@ std::optional<Race> RaceDetector::check_transfer(Shadow& shadow, const Transfer&
     return std::nullopt;
   };
   std::optional<Race> race = with_threads();
+  if (const auto found =
+          race ? std::nullopt : racing_in_logs(shadow, history, transfer.kind, transfer.reach())) {
+    race = {found->accessor, {transfer.id}, found->kind, transfer.kind, found->offset};
+  }
   if (const Transfer* earlier = race ? nullptr : racing_transfer(shadow, history, transfer)) {
     race = {{earlier->id},
             {transfer.id},

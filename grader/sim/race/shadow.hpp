@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/race/accessor_table.hpp"
+#include "sim/race/launch_accesses.hpp"
 #include "sim/race/range_summary.hpp"
 #include "sim/race/read_log.hpp"
 
@@ -19,6 +20,17 @@ struct Transfer {
   ThreadId id = 0;
   std::uint64_t offset = 0, bytes = 0;
   AccessKind kind = AccessKind::read;
+
+  Reach reach() const {
+    return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(offset + bytes)};
+  }
+};
+
+/// A launch whose accesses are in a log of their own, and not in the tables.
+struct LoggedLaunch {
+  ThreadId first = 0;
+  std::shared_ptr<ArrayAccesses> accesses;
+  std::size_t bytes = 0;
 };
 
 /// What a shared array has seen since its block's last barrier. All before that is ordered.
@@ -63,6 +75,8 @@ struct Shadow {
   /// The highest id of any accessor that wrote, and that is in the log.
   ThreadId highest_writer = 0, highest_logged = 0;
   std::vector<Transfer> transfers;  ///< Oldest first.
+  std::vector<LoggedLaunch> launches;  ///< Likewise.
+  std::size_t bytes_of_launches = 0;
 
   std::uint32_t cell_shift = 5;
   std::array<std::unique_ptr<AccessorTable>, kAccessKinds> tables;

@@ -24,11 +24,6 @@ void StreamHistory::begin(const StreamOrder& order, Dim3 grid, Dim3 block, bool 
   tasks_.push_back(present_);
 }
 
-void StreamHistory::prolong(const StreamOrder& order) {
-  clock_ = order.clock;
-  tasks_.back().tick = present_.tick = clock_[order.stream];
-}
-
 const Task& StreamHistory::task_of(ThreadId thread) const {
   if (thread >= present_.first) return present_;
   return *std::prev(std::partition_point(tasks_.begin(), tasks_.end(),

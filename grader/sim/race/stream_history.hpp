@@ -23,9 +23,6 @@ class StreamHistory {
  public:
   /// Starts a task. Unless it is `remembered`, nothing later can race with it.
   void begin(const StreamOrder& order, Dim3 grid, Dim3 block, bool remembered = true);
-  /// Moves the present task to the later place `order` in its stream, so that its accesses stand
-  /// for those of a repeat.
-  void prolong(const StreamOrder& order);
   /// The id of the first thread of the present task's block `flat`. Blocks may start in any order.
   ThreadId start_block(std::uint64_t flat) {
     const ThreadId first = present_.first + flat * kMaxThreadsPerBlock;

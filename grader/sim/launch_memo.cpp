@@ -1,0 +1,195 @@
+#include "sim/launch_memo.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace workbook::sim {
+namespace {
+
+constexpr std::size_t kMostEntries = 4096;
+/// Hashing and copying so many bytes takes about as long as one warp instruction.
+constexpr std::uint64_t kBytesPerInstruction = 256;
+
+std::string identity_of(const Launch& launch) {
+  std::string identity = launch.kernel + '\0';
+  const auto add = [&](std::span<const std::byte> bytes) {
+    identity.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  };
+  const std::uint64_t numbers[] = {
+      launch.module,       launch.grid.x,          launch.grid.y,        launch.grid.z,
+      launch.block.x,      launch.block.y,         launch.block.z,       launch.dynamic_shared_bytes,
+      launch.shared_limit, launch.schedule.number, launch.schedule.seed, launch.cooperative,
+      launch.block_budget, launch.only_blocks.size()};
+  add(std::as_bytes(std::span(numbers)));
+  add(std::as_bytes(std::span(launch.only_blocks)));
+  for (const Bytes& argument : launch.arguments) add(argument);
+  return identity;
+}
+
+/// A race may be with other work, and what is printed may be read from memory without a log.
+bool can_be_given_again(const LaunchResult& result) {
+  return result.status == LaunchStatus::completed && result.printed.empty() &&
+         !has_error(result.findings, FindingKind::race) &&
+         !has_error(result.findings, FindingKind::invalid_pointer);
+}
+
+bool has_line_of_host(const Finding& finding) {
+  return finding.where.file == kHostCallFile || finding.other.file == kHostCallFile;
+}
+
+}  // namespace
+
+bool LaunchMemo::try_repeat(const Launch& launch, const Memo& memo) {
+  if (launch.profiler != nullptr ||
+      memo.result.record.warp_instructions() > launch.instruction_budget ||
+      (memo.call != launch.order.call && std::ranges::any_of(memo.result.findings, has_line_of_host))) {
+    return false;
+  }
+  std::vector<std::pair<const Image*, Region*>> restored;
+  for (const Touched& array : memo.arrays) {
+    Region* const found = device_.memory.find(array.address);
+    if (found == nullptr || found->freed) return false;  // By device code.
+    Region& region = *found;
+    // What a launch only writes, it would write again.
+    const bool is_read = memo.accesses->arrays.at(array.address)->is_read();
+    const bool was_kept = array.before.version == array.after.version;
+    if ((was_kept || !is_read) && array.after.is_in(region)) continue;
+    if (!array.image || !array.before.is_in(region)) return false;
+    restored.emplace_back(&*array.image, &region);
+  }
+  races_.begin_task(launch);
+  for (const auto& [address, accesses] : memo.accesses->arrays) {
+    if (races_.may_race_with_earlier_work(*device_.memory.find(address), accesses->reach())) {
+      return false;
+    }
+  }
+  races_.adopt(device_.memory, *memo.accesses);
+  for (const auto& [image, region] : restored) image->restore(*region);
+  ++device_.launches;
+  device_.clock += kCyclesPerInstruction * memo.result.record.warp_instructions();
+  return true;
+}
+
+std::optional<LaunchResult> LaunchMemo::repeat(const Launch& launch) {
+  present_ = nullptr;
+  hashed_.clear();
+  if (launch.observer != nullptr || launch.debugger != nullptr) return std::nullopt;
+  if (entries_.size() == kMostEntries) {
+    entries_.clear();
+    held_bytes_ = 0;
+  }
+  Entry& entry = entries_[identity_of(launch)];
+  if (entry.memo && try_repeat(launch, *entry.memo)) {
+    entry.misses = 1;
+    return entry.memo->result;
+  }
+  present_ = &entry;
+  // A solver's launches never repeat, so they are tried ever more rarely.
+  is_thorough_ = entry.misses != 0 && (entry.misses <= 4 || std::has_single_bit(entry.misses));
+  take_hashes(launch);
+  ++entry.misses;
+  return std::nullopt;
+}
+
+/// Of the arrays that the launch is likely to touch, as far as that costs little beside it.
+void LaunchMemo::take_hashes(const Launch& launch) {
+  std::vector<DevicePointer> addresses;
+  // At first sight only small arrays are worth it, such as a total that is cleared each time.
+  std::uint64_t allowance = present_->misses == 0 ? launch.grid.count() * launch.block.count() : 0;
+  if (const std::optional<Memo>& memo = present_->memo; memo && is_thorough_) {
+    allowance = kBytesPerInstruction * memo->result.record.warp_instructions();
+    for (const Touched& array : memo->arrays) addresses.push_back(array.address);
+  }
+  for (const Bytes& argument : launch.arguments) {
+    for (std::size_t at = 0; at + sizeof(DevicePointer) <= argument.size(); at += sizeof(DevicePointer)) {
+      std::memcpy(&addresses.emplace_back(), &argument[at], sizeof(DevicePointer));
+    }
+  }
+  for (const DevicePointer address : addresses) {
+    const Region* region = device_.memory.find(address);
+    if (region != nullptr && !region->freed && region->array.bytes <= allowance) {
+      hashed_[region->array.address] = Content::of(*region, true);
+    }
+  }
+}
+
+void LaunchMemo::renew_written(const LaunchResult& result) {
+  GlobalMemory& memory = device_.memory;
+  for (const DevicePointer start : result.written_arrays) {
+    for (Region* region = memory.find(start); region != nullptr; region = memory.next_part(*region)) {
+      memory.renew(*region);
+    }
+  }
+}
+
+void LaunchMemo::remember(const Launch& launch, const LaunchResult& result,
+                          const LaunchEffects& effects) {
+  if (effects.changed_memory) renew_written(result);
+  if (present_ == nullptr) return;
+  drop(*present_);
+  if (!effects.accesses || !can_be_given_again(result)) return;
+  Memo memo{result, launch.order.call, effects.accesses, {}, 0, device_.launches};
+  // A grid barrier's memory lasts for one launch.
+  std::erase_if(effects.accesses->arrays, [&](const auto& array) {
+    const Region* region = device_.memory.find(array.first);
+    return region == nullptr || region->freed;
+  });
+  for (const auto& [address, accesses] : effects.accesses->arrays) {
+    Region& region = *device_.memory.find(address);
+    const auto hashed = hashed_.find(address);
+    const bool is_written = effects.changed_memory && accesses->is_written();
+    Touched& array = memo.arrays.emplace_back(Touched{address});
+    memo.bytes += accesses->bytes();
+    if (hashed == hashed_.end()) {
+      array.after = Content::of(region, false);
+      array.before.version = is_written ? UINT64_MAX : region.version;
+      continue;
+    }
+    array.before = hashed->second;
+    array.after = is_written ? Content::of(region, true) : array.before;
+    if (array.after.hash == array.before.hash) {
+      region.version = array.after.version = array.before.version;
+    } else if (!region.shared_with_host && memo.bytes + Image::bytes_for(region) <= room()) {
+      // The host's threads could be writing what it shares, so that is never put back.
+      memo.bytes += Image::bytes_for(region);
+      make_room(memo.bytes);
+      array.image.emplace(region);
+    }
+  }
+  make_room(memo.bytes);
+  held_bytes_ += memo.bytes;
+  present_->memo = std::move(memo);
+}
+
+std::uint64_t LaunchMemo::room() const {
+  constexpr std::uint64_t kRoomInAnyCase = 16 << 20;
+  return kRoomInAnyCase + device_.memory.live_bytes();
+}
+
+void LaunchMemo::drop(Entry& entry) {
+  if (entry.memo) held_bytes_ -= entry.memo->bytes;
+  entry.memo.reset();
+}
+
+void LaunchMemo::make_room(std::uint64_t bytes) {
+  while (held_bytes_ != 0 && held_bytes_ + bytes > room()) {
+    drop(std::ranges::min_element(entries_, {}, [](const auto& entry) {
+           return entry.second.memo ? entry.second.memo->made_at : UINT64_MAX;
+         })->second);
+  }
+}
+
+void LaunchMemo::forget(const Array& allocation) {
+  const auto uses = [&](const Touched& array) {
+    return array.address >= allocation.address && array.address <= allocation.address + allocation.allocation_bytes();
+  };
+  std::erase_if(entries_, [&](auto& named) {
+    const std::optional<Memo>& memo = named.second.memo;
+    if (!memo || std::ranges::none_of(memo->arrays, uses)) return false;
+    held_bytes_ -= memo->bytes;
+    return true;
+  });
+}
+
+}  // namespace workbook::sim
