@@ -29,7 +29,9 @@ std::optional<double> BenchResult::share_of_ceiling(const Timing& timing) const 
 
 int exit_code(const Report& report) {
   if (const auto& program = report.program) {
-    if (!has_error(program->run.findings)) return program->exit_status;
+    if (!has_error(program->run.findings)) {
+      return program->sample ? kExitUnsupported : program->exit_status;
+    }
     return program->run.verdict == Verdict::unsupported ? kExitUnsupported : kExitFailed;
   }
   if (report.bench && report.bench->failed()) return kExitFailed;

@@ -145,6 +145,12 @@ struct CellResult {
 };
 
 /// A whole program, run under the checks.
+/// How much of a program `--sample` has checked, over all its launches.
+struct SampleTally {
+  std::uint64_t blocks = 0, checked_blocks = 0;
+  std::uint64_t begun_blocks = 0;  ///< Given up after their first instructions.
+};
+
 struct ProgramResult {
   std::string file;  ///< Its first source.
   bool compiled = false;
@@ -154,6 +160,8 @@ struct ProgramResult {
   CaseResult run;                              ///< Its verdict, findings, launches and remarks.
   std::vector<KernelTotals> kernels;
   std::vector<KernelListing> listings;  ///< Under `--profile`.
+  std::optional<SampleTally> sample;
+  bool interrupted = false;  ///< Its monitor stopped it.
 };
 
 struct Measurement {

@@ -153,6 +153,12 @@ Json json_of(const Report& report) {
                  {"findings", json_list(program->run.findings)},
                  {"launches", json_list(program->run.launches)},
                  {"remarks", program->run.remarks}};
+    if (program->interrupted) json["interrupted"] = true;
+    if (const std::optional<SampleTally>& sample = program->sample) {
+      json["sample"] = {{"blocks", sample->blocks},
+                        {"checked_blocks", sample->checked_blocks},
+                        {"begun_blocks", sample->begun_blocks}};
+    }
     if (!program->listings.empty()) json["listings"] = json_of(program->listings);
     return json;
   }

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+
+#include "device/arguments.hpp"
 
 namespace workbook::sim {
 namespace {
@@ -94,17 +95,12 @@ std::optional<LaunchResult> LaunchMemo::repeat(const Launch& launch) {
 
 /// Of the arrays that the launch is likely to touch, as far as that costs little beside it.
 void LaunchMemo::take_hashes(const Launch& launch) {
-  std::vector<DevicePointer> addresses;
+  std::vector<DevicePointer> addresses = pointers_among(launch.arguments);
   // At first sight only small arrays are worth it, such as a total that is cleared each time.
   std::uint64_t allowance = present_->misses == 0 ? launch.grid.count() * launch.block.count() : 0;
   if (const std::optional<Memo>& memo = present_->memo; memo && is_thorough_) {
     allowance = kBytesPerInstruction * memo->result.record.warp_instructions();
     for (const Touched& array : memo->arrays) addresses.push_back(array.address);
-  }
-  for (const Bytes& argument : launch.arguments) {
-    for (std::size_t at = 0; at + sizeof(DevicePointer) <= argument.size(); at += sizeof(DevicePointer)) {
-      std::memcpy(&addresses.emplace_back(), &argument[at], sizeof(DevicePointer));
-    }
   }
   for (const DevicePointer address : addresses) {
     const Region* region = device_.memory.find(address);

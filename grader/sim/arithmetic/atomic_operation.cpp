@@ -1,5 +1,7 @@
 #include "sim/arithmetic/atomic_operation.hpp"
 
+#include <cstring>
+
 #include "sim/arithmetic/floating.hpp"
 #include "sim/arithmetic/integer.hpp"
 
@@ -8,13 +10,32 @@ namespace arithmetic {
 namespace {
 
 template <typename T, T (*Function)(T, T)>
-u64 on_bits(u64 old, u64 b, u64) {
+u64 combine_bits(u64 old, u64 b, u64) {
   return to_bits(Function(from_bits<T>(old), from_bits<T>(b)));
 }
 
+template <typename T, T (*Function)(T, T)>
+[[gnu::flatten]] bool reduce_bits(std::byte* data, std::span<const AtomicUpdate> updates) {
+  bool changed = false;
+  for (const AtomicUpdate& update : updates) {
+    T old;
+    std::memcpy(&old, data + update.offset, sizeof old);
+    const T value = Function(old, from_bits<T>(update.operand));
+    std::memcpy(data + update.offset, &value, sizeof value);
+    changed |= to_bits(value) != to_bits(old);
+  }
+  return changed;
+}
+
+template <typename T, T (*Function)(T, T)>
+constexpr AtomicOperation on_bits{combine_bits<T, Function>, reduce_bits<T, Function>};
+
 u32 increment(u32 old, u32 limit) { return old >= limit ? 0 : old + 1; }
 u32 decrement(u32 old, u32 limit) { return old == 0 || old > limit ? limit : old - 1; }
-u64 exchange_value(u64, u64 b, u64) { return b; }
+template <typename T>
+T exchange_value(T, T b) {
+  return b;
+}
 u64 compare_and_swap(u64 old, u64 b, u64 c) { return old == b ? c : old; }
 
 f32 add_flushing(f32 a, f32 b) { return flushed(float_add(flushed(a), flushed(b))); }
@@ -26,7 +47,7 @@ u32 add_half_pairs(u32 a, u32 b) {
 struct AtomicForm {
   std::string_view operation;
   ptx::Type type;
-  AtomicFunction function;
+  AtomicOperation function;
 };
 
 using ptx::Type;
@@ -55,22 +76,22 @@ constexpr AtomicForm kAtomicForms[] = {
     {"or", Type::b64, on_bits<u64, bitwise_or>},
     {"xor", Type::b32, on_bits<u32, bitwise_xor>},
     {"xor", Type::b64, on_bits<u64, bitwise_xor>},
-    {"exch", Type::b32, exchange_value},
-    {"exch", Type::b64, exchange_value},
-    {"cas", Type::b16, compare_and_swap},
-    {"cas", Type::b32, compare_and_swap},
-    {"cas", Type::b64, compare_and_swap},
+    {"exch", Type::b32, on_bits<u32, exchange_value>},
+    {"exch", Type::b64, on_bits<u64, exchange_value>},
+    {"cas", Type::b16, {compare_and_swap}},
+    {"cas", Type::b32, {compare_and_swap}},
+    {"cas", Type::b64, {compare_and_swap}},
 };
 
 }  // namespace
 }  // namespace arithmetic
 
-AtomicFunction find_atomic(std::string_view operation, ptx::Type type, bool shared) {
+const AtomicOperation* find_atomic(std::string_view operation, ptx::Type type, bool shared) {
   if (shared && operation == "add" && type == ptx::Type::f32) {
-    return arithmetic::on_bits<float, arithmetic::float_add>;
+    return &arithmetic::on_bits<float, arithmetic::float_add>;
   }
   for (const auto& form : arithmetic::kAtomicForms) {
-    if (form.operation == operation && form.type == type) return form.function;
+    if (form.operation == operation && form.type == type) return &form.function;
   }
   return nullptr;
 }

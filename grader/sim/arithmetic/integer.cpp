@@ -84,6 +84,16 @@ s32 word_remainder(s32 a, s32 b) {
   return b == 0 ? -1 : rest;
 }
 
+u32 unsigned_word_quotient(u32 a, u32 b) {
+  const auto truncated = static_cast<u32>(static_cast<f64>(a) / static_cast<f64>(b == 0 ? 1 : b));
+  return b == 0 ? UINT32_MAX : truncated;
+}
+
+u32 unsigned_word_remainder(u32 a, u32 b) {
+  const u32 rest = a - unsigned_word_quotient(a, b) * b;
+  return b == 0 ? UINT32_MAX : rest;
+}
+
 template <typename T>
 T remainder_of(T a, T b) {
   if (b == 0) return static_cast<T>(-1);
@@ -155,13 +165,13 @@ constexpr Form kIntegerForms[] = {
     {"div.s16", "T T T", rare<quotient<s16>>},
     {"div.u16", "T T T", rare<quotient<u16>>},
     {"div.s32", "T T T", fast<word_quotient>},
-    {"div.u32", "T T T", rare<quotient<u32>>},
+    {"div.u32", "T T T", fast<unsigned_word_quotient>},
     {"div.s64", "T T T", rare<quotient<s64>>},
     {"div.u64", "T T T", rare<quotient<u64>>},
     {"rem.s16", "T T T", rare<remainder_of<s16>>},
     {"rem.u16", "T T T", rare<remainder_of<u16>>},
     {"rem.s32", "T T T", fast<word_remainder>},
-    {"rem.u32", "T T T", rare<remainder_of<u32>>},
+    {"rem.u32", "T T T", fast<unsigned_word_remainder>},
     {"rem.s64", "T T T", rare<remainder_of<s64>>},
     {"rem.u64", "T T T", rare<remainder_of<u64>>},
 

@@ -16,12 +16,25 @@ struct Builds<Function> {
     return Function(arguments...);
   }
 #endif
+#if defined(__x86_64__) && !defined(__clang__)
+  [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,bmi,bmi2,popcnt,prefer-vector-width=512"),
+    gnu::flatten]] static Result
+  avx512(Arguments... arguments) {
+    return Function(arguments...);
+  }
+#endif
 };
 
-/// `Function`, with all that it calls, in AVX2 and FMA where the processor has them. Mark its
+/// `Function`, with all that it calls, in AVX-512 or AVX2 where the processor has them. Mark its
 /// rare paths noinline, or each build gets a copy of them.
 template <auto Function>
 decltype(Function) vectorised([[maybe_unused]] FastPaths fast_paths) {
+#if defined(__x86_64__) && !defined(__clang__)
+  if (fast_paths == FastPaths::on && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")) {
+    return &Builds<Function>::avx512;
+  }
+#endif
 #if defined(__x86_64__)
   if (fast_paths == FastPaths::on && __builtin_cpu_supports("avx2") &&
       __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {

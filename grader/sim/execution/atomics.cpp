@@ -1,6 +1,7 @@
 // A warp's read-modify-write of memory. Its operands: the result, two sources and the address.
 #include <cstring>
 
+#include "sim/base/vectorised.hpp"
 #include "sim/execution/memory_access.hpp"
 #include "sim/execution/undefined_flow.hpp"
 #include "sim/execution/warp.hpp"
@@ -27,6 +28,23 @@ namespace {
 
 }  // namespace
 
+void Warp::reduce(const AtomicOperation& operation, const Footprint& footprint, Operand operand) {
+  PerLane<AtomicUpdate> updates;
+  std::size_t count = 0;
+  for_each_lane_in_order(footprint.lanes, launch().warp_policy.lane_order, [&](std::uint32_t lane) {
+    updates[count++] = {read(operand, lane), footprint.offsets[lane]};
+  });
+  const Region& region = *footprint.region;
+  const bool is_global = region.array.space == MemorySpace::global;
+  if (is_global && launch().speculation != nullptr) {
+    launch().speculation->reduce_in_turn(region.data, operation, {updates.data(), count});
+    state_.block.note_change(region);
+  } else if (operation.reduce(region.data, {updates.data(), count})) {
+    state_.launch.changed_memory |= is_global;
+    state_.block.note_change(region);
+  }
+}
+
 template <typename T>
 [[gnu::flatten]] bool Warp::update_as(const Instruction& instruction, LaneMask lanes) {
   const Issuer by = issuer(instruction);
@@ -36,21 +54,17 @@ template <typename T>
   UndefinedRegisters& undefined = state_.frame().undefined;
   const auto serve = [&](const Footprint& footprint) {
     Region& region = *footprint.region;
-    const AtomicFunction function =
-        region.array.space == MemorySpace::shared ? form.in_shared : form.in_global;
+    const bool is_global = region.array.space == MemorySpace::global;
+    const AtomicOperation& operation =
+        *(region.array.space == MemorySpace::shared ? form.in_shared : form.in_global);
     const bool is_defined = is_all_defined<T>(footprint, 0) &&
                             ((undefined.lanes(first) | undefined.lanes(second)) & lanes) == 0;
-    if (Speculation* speculation = launch().speculation;
-        speculation != nullptr && region.array.space == MemorySpace::global) {
-      const bool can_wait = is_defined && !form.memory.observes && !form.compares;
-      // Whether it does wait is luck, which must not show.
-      if (can_wait) state_.block.note_change(region);
-      if (can_wait && speculation->defer(footprint, sizeof(T), function, state_.registers, first)) {
-        undefined.clear(result, footprint.lanes);
-        return LaneMask{0};
-      }
-      speculation->await_turn();
+    if (is_defined && !form.memory.observes && operation.reduce != nullptr) {
+      undefined.clear(result, footprint.lanes);
+      reduce(operation, footprint, first);
+      return LaneMask{0};
     }
+    if (is_global && launch().speculation != nullptr) launch().speculation->await_turn();
     if (form.memory.observes) note_polls(by, form.memory, footprint);
     LaneMask unchanged = 0;
     for_each_lane_in_order(
@@ -59,7 +73,7 @@ template <typename T>
           if (!is_defined) follow_undefined_update(checks_, undefined, by, {region, offset, lane});
           const T old = read_element<T>(region.data, offset);
           const auto value = static_cast<T>(
-              function(old, static_cast<T>(read(first, lane)), static_cast<T>(read(second, lane))));
+              operation.combine(old, static_cast<T>(read(first, lane)), static_cast<T>(read(second, lane))));
           std::memcpy(region.data + offset, &value, sizeof value);
           set_lane_value(state_.registers, result, lane, old);
           if (value == old) unchanged |= lane_bit(lane);
@@ -68,7 +82,7 @@ template <typename T>
     if (form.compares)
       state_.polling.retries = form.memory.use.polls && unchanged == footprint.lanes;
     if (unchanged != footprint.lanes) state_.block.note_change(region);
-    if (region.array.space == MemorySpace::global && (unchanged != footprint.lanes || !is_defined)) {
+    if (is_global && (unchanged != footprint.lanes || !is_defined)) {
       state_.launch.changed_memory = true;
     }
     return unchanged;
@@ -84,6 +98,10 @@ template <typename T>
   return goes_on_after(form.memory);
 }
 
+bool Warp::update_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  return warp.update_as<std::uint32_t>(instruction, lanes);
+}
+
 bool Warp::update(const Instruction& instruction, LaneMask lanes) {
   const MemoryForm& form = instruction.as<AtomicForm>().memory;
   if (parts_before(form)) return false;
@@ -91,7 +109,7 @@ bool Warp::update(const Instruction& instruction, LaneMask lanes) {
     case sizeof(std::uint16_t):
       return update_as<std::uint16_t>(instruction, lanes);
     case sizeof(std::uint32_t):
-      return update_as<std::uint32_t>(instruction, lanes);
+      return vectorised<update_word>(launch().device.fast_paths)(*this, instruction, lanes);
     default:
       return update_as<std::uint64_t>(instruction, lanes);
   }

@@ -87,8 +87,7 @@ bool BatchQueue::add_accesses(Batch& batch) {
 }
 
 void BatchQueue::commit(Batch& batch) {
-  launch_.changed_memory |= batch.changed_memory || !batch.updates.empty();
-  batch.updates.make();
+  launch_.changed_memory |= batch.updates.make() || batch.changed_memory;
   launch_.executed += batch.executed;
   // Only the first batch knows where the whole launch's budget runs out.
   if (!add_accesses(batch) || (launch_.executed > launch_.budget && batch.first_block != 0)) {

@@ -42,7 +42,7 @@ inline Pointee pointee_of(BlockState& block, const Frame* frame, AddressSpace sp
     const std::uint64_t slot = slot_of(static_cast<std::uint32_t>(address));
     if (slot < block.shared.size()) region = &block.shared[slot];
   } else if (space != AddressSpace::local) {
-    region = block.launch.device.memory.find(address);
+    region = block.launch.find_region(address);
   } else if (frame != nullptr) {
     region = frame->local_at(address - window);
   }

@@ -72,6 +72,7 @@ void Warp::release(const Instruction& call, std::uint32_t lane, DevicePointer po
     state_.launch.note_unrepeatable();
     checks_.get<Races>().log_to(nullptr);  // The log would outlive the block.
     memory.release(*block);
+    state_.launch.recent_regions = {};
   } else if (pointer != 0) {
     checks_.announce(event::BadFree{issuer(call), lane, from_malloc});
   }

@@ -50,16 +50,17 @@ class Worker final : public Speculation {
     if (has_turn_) return;
     queue_.await_turn(batch_);
     has_turn_ = true;
-    launch_.changed_memory |= !batch_.updates.empty();
-    batch_.updates.make();
+    launch_.changed_memory |= batch_.updates.make();
   }
 
-  bool defer(const Footprint& footprint, std::uint32_t bytes, AtomicFunction function,
-             const Registers& registers, Operand value) override {
+  void reduce_in_turn(std::byte* data, const AtomicOperation& operation,
+                      std::span<const AtomicUpdate> updates) override {
     constexpr std::size_t kMostDeferredUpdates = 1 << 18;
-    if (queue_.has_turn(batch_) || batch_.updates.size() > kMostDeferredUpdates) return false;
-    batch_.updates.add(footprint, bytes, function, registers, value);
-    return true;
+    if (!queue_.has_turn(batch_) && batch_.updates.size() < kMostDeferredUpdates) {
+      return batch_.updates.add(data, operation, updates);
+    }
+    await_turn();
+    launch_.changed_memory |= operation.reduce(data, updates);
   }
 
   void checkpoint() override {

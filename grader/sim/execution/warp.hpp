@@ -123,6 +123,9 @@ class Warp {
 
   template <typename T>
   bool update_as(const Instruction& instruction, LaneMask lanes);
+  static bool update_word(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  /// Makes an atomic update whose result is unused.
+  void reduce(const AtomicOperation& operation, const Footprint& footprint, Operand operand);
 
   void interpret();
   bool choose_split();

@@ -54,6 +54,16 @@ struct LaunchState {
     throw LaunchStopped{status, finding_at(0, complaint)};
   }
 
+  /// As GlobalMemory::find.
+  Region* find_region(DevicePointer address) {
+    // The first allocations lie 2^36 bytes apart, and later ones 2^26.
+    Region*& recent = recent_regions[((address >> 36) + (address >> 26)) % recent_regions.size()];
+    if (recent == nullptr || address - recent->array.address >= recent->array.bytes) [[unlikely]] {
+      recent = device.memory.find(address);
+    }
+    return recent;
+  }
+
   /// For what no speculative pass can do.
   void require_exact_pass() const {
     if (speculation != nullptr) throw SpeculationFailed{};
@@ -93,6 +103,7 @@ struct LaunchState {
   bool changed_memory = false;  ///< Global memory, or which of its bytes are defined.
   bool is_repeatable = true;
   bool steps_are_watched = false;
+  std::array<Region*, 64> recent_regions{};  ///< To be emptied when one is freed.
   std::string printed, assertion_text;
 
  private:

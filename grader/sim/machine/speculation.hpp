@@ -1,7 +1,7 @@
 // What a warp must heed when other blocks of its launch run at the same time, on other threads.
 #pragma once
 
-#include <cstdint>
+#include <span>
 
 #include "sim/arithmetic/atomic_operation.hpp"
 #include "sim/memory/undo_log.hpp"
@@ -18,9 +18,9 @@ class Speculation {
 
   /// Returns once every earlier block has ended, and all deferred updates are made.
   virtual void await_turn() = 0;
-  /// Has an atomic update whose result is unused made in its turn. False if that is now.
-  virtual bool defer(const Footprint& footprint, std::uint32_t bytes, AtomicFunction function,
-                     const Registers& registers, Operand value) = 0;
+  /// Has atomic updates whose results are unused made in their turn.
+  virtual void reduce_in_turn(std::byte* data, const AtomicOperation& operation,
+                              std::span<const AtomicUpdate> updates) = 0;
   /// Comes about every millisecond, and may end the work by an exception.
   virtual void checkpoint() = 0;
 

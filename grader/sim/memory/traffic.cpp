@@ -1,57 +1,84 @@
 #include "sim/memory/traffic.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "sim/base/vectorised.hpp"
 
 namespace workbook::sim {
+namespace {
 
-std::uint32_t count_sectors(const Footprint& footprint) {
-  const std::uint32_t spanned =
-      footprint.highest / kSectorBytes - footprint.lowest / kSectorBytes + 1;
-  if (footprint.contiguous || spanned <= 2) return spanned;
-  const PerLane<std::uint32_t>& offsets = footprint.offsets;
-  std::uint32_t changes = 0, descents = 0;
-  for (std::uint32_t lane = 1; lane < kWarpSize; ++lane) {
-    changes += (offsets[lane] ^ offsets[lane - 1]) >= kSectorBytes ? 1 : 0;
-    descents += offsets[lane] < offsets[lane - 1] ? 1 : 0;
+/// Those of `lanes` whose value no lower one of them has. Each step is one vector comparison.
+LaneMask first_of_each_value(const PerLane<std::uint32_t>& values, LaneMask lanes) {
+  PerLane<LaneMask> equals{};
+  for (const std::uint32_t other : EachLane{lanes}) {
+    const std::uint32_t value = values[other];
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+      equals[lane] |= values[lane] == value ? lane_bit(other) : 0;
+    }
   }
-  if (descents == 0) return changes + 1;
-
-  const std::uint32_t first = footprint.lowest / kSectorBytes;
-  if (footprint.highest / kSectorBytes - first < 64) {
-    std::uint64_t touched = 0;
-    for (const std::uint32_t offset : offsets)
-      touched |= std::uint64_t{1} << (offset / kSectorBytes - first);
-    return std::popcount(touched);
+  LaneMask firsts = 0;
+  for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+    firsts |= (equals[lane] & (kLaneBits[lane] - 1)) == 0 ? kLaneBits[lane] : 0;
   }
-  PerLane<std::uint32_t> sectors;
-  std::transform(offsets.begin(), offsets.end(), sectors.begin(),
-                 [](std::uint32_t offset) { return offset / kSectorBytes; });
-  auto* const end = std::unique(sectors.begin(), sectors.end());
-  std::sort(sectors.begin(), end);
-  return std::unique(sectors.begin(), end) - sectors.begin();
+  return firsts & lanes;
 }
 
-std::uint32_t count_bank_conflicts(const Footprint& footprint, std::uint32_t bytes) {
+std::uint32_t sectors_of(const Footprint& footprint) {
+  const PerLane<std::uint32_t>& offsets = footprint.offsets;
+  const auto step_to = [&](std::uint32_t lane) {
+    return std::pair{(offsets[lane] ^ offsets[lane - 1]) >= kSectorBytes ? 1U : 0U,
+                     offsets[lane] < offsets[lane - 1] ? 1U : 0U};
+  };
+  std::uint32_t changes = 0, descents = 0;
+  // Two whole vectors, which share the middle step.
+  for (std::uint32_t lane = 1; lane <= kWarpSize / 2; ++lane) {
+    const auto [low_change, low_descent] = step_to(lane);
+    const auto [high_change, high_descent] = step_to(lane + kWarpSize / 2 - 1);
+    changes += low_change + high_change;
+    descents += low_descent + high_descent;
+  }
+  if (descents == 0) return changes - step_to(kWarpSize / 2).first + 1;
+  PerLane<std::uint32_t> own;
+  for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) own[lane] = offsets[lane] / kSectorBytes;
+  return lane_count(first_of_each_value(own, footprint.lanes));
+}
+
+std::uint32_t bank_conflicts_of(const Footprint& footprint, std::uint32_t bytes) {
   // A pass serves 128 bytes, so wider accesses go by half or quarter warps, with fewer, wider
   // banks.
   const std::uint32_t width = std::max(bytes, kBankBytes), banks = kBanks * kBankBytes / width;
   const int shift = std::countr_zero(width);
+  PerLane<std::uint32_t> words;
+  std::uint32_t used = 0;
+  for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+    words[lane] = footprint.offsets[lane] >> shift;
+    used |= 1U << (words[lane] % kBanks);
+  }
+  if (banks == kBanks && lane_count(used) == lane_count(footprint.lanes)) return 0;
   std::uint32_t conflicts = 0;
   for (std::uint32_t first = 0; first < kWarpSize; first += banks) {
-    PerLane<PerLane<std::uint32_t>> words;  // By bank.
+    const LaneMask lanes = footprint.lanes & static_cast<LaneMask>(low_bits(banks) << first);
     PerLane<std::uint8_t> depth{};
-    std::uint32_t passes = 1;
-    for (const std::uint32_t lane :
-         EachLane{footprint.lanes & static_cast<LaneMask>(low_bits(banks) << first)}) {
-      const std::uint32_t word = footprint.offsets[lane] >> shift, bank = word & (banks - 1);
-      auto* const end = words[bank].begin() + depth[bank];
-      if (depth[bank] != 0 && std::find(words[bank].begin(), end, word) != end) continue;
-      *end = word;
-      passes = std::max<std::uint32_t>(passes, ++depth[bank]);
+    std::uint8_t passes = 1;
+    for (const std::uint32_t lane : EachLane{first_of_each_value(words, lanes)}) {
+      passes = std::max(passes, ++depth[words[lane] & (banks - 1)]);
     }
     conflicts += passes - 1;
   }
   return conflicts;
+}
+
+}  // namespace
+
+std::uint32_t count_scattered_sectors(const Footprint& footprint) {
+  static const auto count = vectorised<sectors_of>(FastPaths::on);
+  return count(footprint);
+}
+
+std::uint32_t count_bank_conflicts(const Footprint& footprint, std::uint32_t bytes) {
+  static const auto count = vectorised<bank_conflicts_of>(FastPaths::on);
+  return count(footprint, bytes);
 }
 
 }  // namespace workbook::sim

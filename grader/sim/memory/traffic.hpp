@@ -7,7 +7,14 @@
 
 namespace workbook::sim {
 
-std::uint32_t count_sectors(const Footprint& footprint);
+std::uint32_t count_scattered_sectors(const Footprint& footprint);
+
+inline std::uint32_t count_sectors(const Footprint& footprint) {
+  const std::uint32_t spanned =
+      footprint.highest / kSectorBytes - footprint.lowest / kSectorBytes + 1;
+  return footprint.contiguous || spanned <= 2 ? spanned : count_scattered_sectors(footprint);
+}
+
 /// The passes that it takes beyond the fewest that its width allows.
 std::uint32_t count_bank_conflicts(const Footprint& footprint, std::uint32_t bytes);
 

@@ -57,7 +57,7 @@ struct MemoryForm {
 
 struct AtomicForm {
   MemoryForm memory;
-  AtomicFunction in_global = nullptr, in_shared = nullptr;
+  const AtomicOperation *in_global = nullptr, *in_shared = nullptr;
   bool exchanges = false;  ///< What it stores does not depend on what was there.
   bool compares = false;   ///< A compare-and-swap.
 };

@@ -61,10 +61,27 @@ class AccessorTable {
     const std::uint64_t limit = pack({horizon}) / 2;
     std::uint64_t all = UINT64_MAX;
     for (std::uint32_t i = 0; i < count; ++i) all &= who_[cell + i] / 2 - limit;
-    if (all >> 63 == 0) return false;
+    return all >> 63 != 0 && !have_older(cell, count);
+  }
+
+  /// For 32 cells of shared memory in a row, and the lanes of a warp: whether each newest accessor
+  /// is that same lane, or of an earlier block, or from before `barrier`.
+  bool are_own_or_past(std::uint64_t cell, ThreadId warp, Epoch barrier) const {
+    std::uint64_t others = 0;
+    const auto look = [&](const auto& epoch_of) {
+      for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+        const std::uint64_t apart = (who_[cell + lane] >> kSiteBits) ^ (warp + lane);
+        others |= apart - 1 < kMaxThreadsPerBlock - 1 && epoch_of(lane) >= barrier ? 1 : 0;
+      }
+    };
+    when_ ? look([&](std::uint32_t lane) { return when_[cell + lane]; })
+          : look([](std::uint32_t) { return Epoch{}; });
+    return others == 0;
+  }
+  bool have_older(std::uint64_t cell, std::uint32_t count) const {
     std::uint32_t lists = 0;
     for (std::uint32_t i = 0; heads_ && i < count; ++i) lists |= heads_[cell + i];
-    return lists == 0;
+    return lists != 0;
   }
 
   /// A place in a cell's list of older accessors, newest first. 0 is its end.
@@ -76,7 +93,7 @@ class AccessorTable {
     nodes_[place] = {pack(accessor), accessor.epoch, nodes_[place].next};
     ++version_;
   }
-  void push_older(std::uint64_t cell, const Accessor& accessor);
+  [[gnu::noinline]] void push_older(std::uint64_t cell, const Accessor& accessor);
   /// Removes what follows `place` in the list, or its first if `place` is 0.
   void remove_after(std::uint64_t cell, Place place);
   std::size_t older_count() const { return older_count_; }
@@ -84,7 +101,7 @@ class AccessorTable {
   std::uint64_t version() const { return version_; }
 
   /// Cuts each cell into 2^`by`, to make `cells` in all.
-  void split_cells(std::uint32_t by, std::uint64_t cells);
+  [[gnu::noinline]] void split_cells(std::uint32_t by, std::uint64_t cells);
 
  private:
   struct Node {

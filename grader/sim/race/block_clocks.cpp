@@ -88,6 +88,10 @@ Epoch BlockClocks::known_epoch(std::uint32_t warp, std::uint32_t other) const {
 
 PerWarp<Epoch> BlockClocks::settled_epochs() const {
   PerWarp<Epoch> settled{};
+  if (only_block_barriers_) {
+    settled.fill(barrier_epoch_);
+    return settled;
+  }
   for (std::uint32_t other = 0; other * kWarpSize < threads_; ++other) {
     settled[other] = UINT32_MAX;
     for (std::uint32_t warp = 0; warp * kWarpSize < threads_; ++warp) {

@@ -76,6 +76,11 @@ class Comparison {
         table.are_all_before(footprint.lowest >> shift_, parts_ * kWarpSize, horizon)) {
       return;
     }
+    if (footprint.contiguous && shadow_.phase && parts_ == 1 && conflict != Conflict::within_launch &&
+        table.are_own_or_past(footprint.lowest >> shift_, warp_, clocks_.barrier_epoch()) &&
+        !table.have_older(footprint.lowest >> shift_, kWarpSize)) {
+      return;
+    }
     for (std::uint32_t part = 0; part < parts_; ++part) {
       for (const std::uint32_t lane : EachLane{open_}) {
         const std::uint64_t cell = std::uint64_t{footprint.offsets[lane] >> shift_} + part;

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "sim/base/vectorised.hpp"
+
 namespace workbook::sim {
 namespace {
 
@@ -37,7 +39,9 @@ class Recording {
 
   /// For 32 cells in a row. False, with nothing done, if some accessor there must stay.
   bool add_warp(std::uint64_t cell, bool table_is_stale) {
-    if (!table_is_stale && (shared_ || !table_.are_all_before(cell, kWarpSize, task_.horizon))) {
+    if (!table_is_stale &&
+        !(shared_ ? table_.are_own_or_past(cell, access_.first.thread, access_.barrier_epoch)
+                  : table_.are_all_before(cell, kWarpSize, task_.horizon))) {
       return false;
     }
     table_.set_newest_of_warp(cell, access_.first);
@@ -116,9 +120,7 @@ class Recording {
   bool exact_ = true;
 };
 
-}  // namespace
-
-bool record(Shadow& shadow, const StreamHistory& history, Scope ordering_scope,
+bool record_access(Shadow& shadow, const StreamHistory& history, Scope ordering_scope,
             const WarpRecord& access, const Footprint& footprint, bool follows_all) {
   if (history.is_forgotten(access.first.thread)) return true;
   shadow.narrow_cells_to(access.bytes);
@@ -136,6 +138,14 @@ bool record(Shadow& shadow, const StreamHistory& history, Scope ordering_scope,
   }
   highest = std::max(highest, access.first.thread);
   return recording.is_exact();
+}
+
+}  // namespace
+
+bool record(Shadow& shadow, const StreamHistory& history, Scope ordering_scope,
+            const WarpRecord& access, const Footprint& footprint, bool follows_all) {
+  static const auto quickest = vectorised<record_access>(FastPaths::on);
+  return quickest(shadow, history, ordering_scope, access, footprint, follows_all);
 }
 
 bool record_logged_reads(Shadow& shadow, const StreamHistory& history, Scope ordering_scope,

@@ -63,8 +63,11 @@ struct Shadow {
   std::uint64_t cells() const { return (bytes >> cell_shift) + 1; }
   AccessorTable& table(AccessKind kind) {
     auto& table = tables[static_cast<int>(kind)];
-    if (!table) table = std::make_unique<AccessorTable>(cells(), log_charge.another(kRaceRecord));
+    if (!table) table = new_table();
     return *table;
+  }
+  [[gnu::noinline]] std::unique_ptr<AccessorTable> new_table() const {
+    return std::make_unique<AccessorTable>(cells(), log_charge.another(kRaceRecord));
   }
 
   const std::uint64_t bytes;

@@ -2,11 +2,12 @@
 #include <doctest/doctest.h>
 
 #include "sim/simulator.hpp"
+#include "tests/sim/pass_watcher.hpp"
 
 namespace workbook::sim {
 namespace {
 
-/// Stores the lesser of `to[0] + 1` and `limit[0]` in `to[0]`.
+/// `count_up` stores the lesser of `to[0] + 1` and `limit[0]` in `to[0]`.
 constexpr const char* kCountUp = R"(.version 8.0
 .target sm_75
 .address_size 64
@@ -20,6 +21,24 @@ constexpr const char* kCountUp = R"(.version 8.0
   add.u32 %r0, %r0, 1;
   min.u32 %r0, %r0, %r1;
   st.global.u32 [%d0], %r0;
+  ret;
+}
+.entry count_lanes(.param .u64 to, .param .u64 limit) {
+  .reg .b32 %r;
+  .reg .b64 %d<2>;
+  ld.param.u64 %d0, [to];
+  ld.param.u64 %d1, [limit];
+  ld.global.u32 %r, [%d1];
+  red.global.add.u32 [%d0], %r;
+  ret;
+}
+.entry store_limit(.param .u64 to, .param .u64 limit) {
+  .reg .b32 %r;
+  .reg .b64 %d<2>;
+  ld.param.u64 %d0, [to];
+  ld.param.u64 %d1, [limit];
+  ld.global.u32 %r, [%d1];
+  st.global.u32 [%d0], %r;
   ret;
 })";
 
@@ -47,11 +66,14 @@ struct TimingLoop {
     for (int i = 0; i < times; ++i) {
       launch.order = next();
       last = device->launch(launch);
+      really_run += watcher.take() != PassWatcher::Pass::none ? 1 : 0;
     }
     return last;
   }
 
-  std::unique_ptr<Device> device = make_simulator();
+  PassWatcher watcher;
+  int really_run = 0;
+  std::unique_ptr<Device> device = make_simulator({.threads = 1, .monitor = &watcher});
   DevicePointer count = device->allocate(4, "count", 4).value();
   DevicePointer limit = device->allocate(4, "limit", 4).value();
   Launch launch{.module = device->load({kCountUp}).id, .kernel = "count_up"};
@@ -62,9 +84,44 @@ struct TimingLoop {
 
 TEST_CASE_FIXTURE(TimingLoop, "a repeated launch has its effects and its counters") {
   CHECK(run(10).record.counters->global_load_elements == 2);
+  CHECK(really_run == 4);
   set(limit, 100);
   run(5);
   CHECK(counted(next()) == 8);
+}
+
+TEST_CASE_FIXTURE(TimingLoop, "a loop that clears its output runs its launch once") {
+  launch.block = {32};
+  launch.kernel = "count_lanes";
+  for (int round = 0; round < 10; ++round) {
+    device->fill(count, std::byte{}, 4, next());
+    run(1);
+    CHECK(counted(next()) == 32 * 3);
+  }
+  CHECK(really_run == 1);
+}
+
+TEST_CASE_FIXTURE(TimingLoop, "a loop that alternates kernels runs each at most twice") {
+  for (int round = 0; round < 10; ++round) {
+    launch.kernel = "store_limit";
+    run(1);
+    CHECK(counted(next()) == 3);
+    launch.kernel = "count_lanes";
+    run(1);
+    CHECK(counted(next()) == 6);
+  }
+  CHECK(really_run == 4);
+}
+
+TEST_CASE_FIXTURE(TimingLoop, "a repeated launch sees what the host writes in shared storage") {
+  std::uint32_t mapped = 0;
+  device->share_with_host(limit, std::as_writable_bytes(std::span(&mapped, 1)));
+  launch.kernel = "store_limit";
+  run(10);
+  CHECK(really_run == 2);
+  mapped = 9;
+  run(1);
+  CHECK(counted(next()) == 9);
 }
 
 TEST_CASE_FIXTURE(TimingLoop, "a repeated launch sees that its array has been freed") {
