@@ -114,6 +114,15 @@ constexpr bool kCanStep = false;
 /// Whether an access that faulted, or that a system call is about to make, changes memory.
 enum class HostAccess : std::uint32_t { load, store, atomic };
 
+/// A function of the program's that a stream has reached.
+struct HostFunction {
+  Address address;  ///< 0 for none.
+  Address data;
+  std::uint64_t stream;
+  std::uint32_t is_callback;  ///< From cudaStreamAddCallback, so it takes the stream and an error.
+  std::uint32_t paused_launch;  ///< If not 0, for Call::resume_graph_launch once it has run.
+};
+
 struct Reply {
   std::uint32_t commands;
   std::uint32_t last;
@@ -121,6 +130,7 @@ struct Reply {
   AfterFault after_fault;
   std::uint32_t call_again;  ///< After Call::end_entry: the entry is to be called once more.
   Address guarded_start, guarded_end;  ///< Every closed page lies between these.
+  HostFunction host_function;
 };
 
 /// The stand-in's room for the arguments of a cell's entry.

@@ -1,6 +1,7 @@
 // The functions of the CUDA runtime. They are declared by how they are passed, without NVIDIA's
 // headers, so that one library serves every release and builds where there is no toolkit.
 #include <cstddef>
+#include <cstdio>
 #include <cstdlib>
 #include <utility>
 
@@ -50,6 +51,7 @@ CudaError forward(Call call, Words arguments, DefaultStream stream = DefaultStre
   const Reply reply = ask(call, arguments, given != nullptr ? *given : current_stack(), stream);
   if (reply.error != cudaSuccess && reply.error != cudaErrorNotReady)
     thread_state.last_error = reply.error;
+  defer_host_function(reply.host_function);
   return reply.error;
 }
 
@@ -126,32 +128,40 @@ WORKBOOK_EXPORT int cudaMalloc3D(PitchedPointer* result, Extent extent) {
   return forward(Call::cudaMalloc3D, {word(result), extent.width, extent.height, extent.depth});
 }
 
-// These take large structs, or call back, and each exists for both kinds of default stream.
-#define WORKBOOK_BY_HAND(synchronous_suffix, suffix, kind)                                     \
-  WORKBOOK_EXPORT int cudaMemset3D##synchronous_suffix(PitchedPointer to, int value,           \
-                                                       Extent extent) {                        \
-    return forward(Call::cudaMemset3D, {word(&to), static_cast<Word>(value), word(&extent)},   \
-                   kind);                                                                      \
-  }                                                                                            \
-  WORKBOOK_EXPORT int cudaMemset3DAsync##suffix(PitchedPointer to, int value, Extent extent,   \
-                                                Word stream) {                                 \
-    return forward(Call::cudaMemset3DAsync,                                                    \
-                   {word(&to), static_cast<Word>(value), word(&extent), stream}, kind);        \
-  }                                                                                            \
-  WORKBOOK_EXPORT int cudaLaunchHostFunc##suffix(Word stream, void (*function)(void*),         \
-                                                 void* data) {                                 \
-    const CudaError error = forward(Call::cudaLaunchHostFunc, {stream, word(function)}, kind); \
-    if (error == cudaSuccess) defer_host_function({function, nullptr, stream, data});          \
-    return error;                                                                              \
-  }                                                                                            \
-  WORKBOOK_EXPORT int cudaStreamAddCallback##suffix(                                           \
-      Word stream, void (*function)(Word, int, void*), void* data, unsigned flags) {           \
-    const CudaError error =                                                                    \
-        forward(Call::cudaStreamAddCallback, {stream, word(function), flags}, kind);           \
-    if (error == cudaSuccess) defer_host_function({nullptr, function, stream, data});          \
-    return error;                                                                              \
+// These take large structs, and each exists for both kinds of default stream.
+#define WORKBOOK_BY_HAND(synchronous_suffix, suffix, kind)                                   \
+  WORKBOOK_EXPORT int cudaMemset3D##synchronous_suffix(PitchedPointer to, int value,         \
+                                                       Extent extent) {                      \
+    return forward(Call::cudaMemset3D, {word(&to), static_cast<Word>(value), word(&extent)}, \
+                   kind);                                                                    \
+  }                                                                                          \
+  WORKBOOK_EXPORT int cudaMemset3DAsync##suffix(PitchedPointer to, int value, Extent extent, \
+                                                Word stream) {                               \
+    return forward(Call::cudaMemset3DAsync,                                                  \
+                   {word(&to), static_cast<Word>(value), word(&extent), stream}, kind);      \
   }
 WORKBOOK_BY_HAND(, , DefaultStream::legacy)
 WORKBOOK_BY_HAND(_ptds, _ptsz, DefaultStream::per_thread)
+
+// These have nine arguments, so those of the copy go by address.
+#define WORKBOOK_SYMBOL_NODE(name)                                                        \
+  WORKBOOK_EXPORT int name(Word node, Word graph, Word dependencies, Word count, Word to, \
+                           Word from, Word bytes, Word offset, Word direction) {          \
+    const Word copy[] = {to, from, bytes, offset, direction};                             \
+    return forward(Call::name, {node, graph, dependencies, count, word(copy)});           \
+  }
+WORKBOOK_SYMBOL_NODE(cudaGraphAddMemcpyNodeToSymbol)
+WORKBOOK_SYMBOL_NODE(cudaGraphAddMemcpyNodeFromSymbol)
+
+// The grader writes no file for a program.
+WORKBOOK_EXPORT int cudaGraphDebugDotPrint(Word graph, const char* path, unsigned /*flags*/) {
+  const char* text = "";
+  if (const CudaError error = forward(Call::cudaGraphDebugDotPrint, {graph, word(&text)}))
+    return error;
+  std::FILE* file = path != nullptr ? std::fopen(path, "w") : nullptr;
+  if (file == nullptr) return thread_state.last_error = cudaErrorOperatingSystem;
+  std::fputs(text, file);
+  return std::fclose(file) == 0 ? cudaSuccess : thread_state.last_error = cudaErrorOperatingSystem;
+}
 
 }  // namespace workbook::runtime

@@ -13,7 +13,7 @@ namespace {
 struct Deferred {
   pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;  ///< Held while the function runs.
   pthread_cond_t arrived = PTHREAD_COND_INITIALIZER;
-  HostFunction function;
+  HostFunction function{};
   std::atomic<bool> pending = false;
   std::uint64_t count = 0;
   bool has_timer = false;
@@ -22,14 +22,21 @@ struct Deferred {
 constinit Deferred deferred;
 constinit thread_local bool running_here = false;
 
+void run(const HostFunction& function) {
+  const CudaError error = ask(Call::begin_host_function, {}, {}).error;
+  void* data = reinterpret_cast<void*>(function.data);
+  running_here = true;
+  if (function.is_callback != 0) {
+    reinterpret_cast<void (*)(Word, int, void*)>(function.address)(function.stream, error, data);
+  } else if (error == cudaSuccess) {
+    reinterpret_cast<void (*)(void*)>(function.address)(data);
+  }
+  running_here = false;
+}
+
 void run_if_pending() {
   if (!deferred.pending) return;
-  const HostFunction& function = deferred.function;
-  const CudaError error = ask(Call::begin_host_function, {}, {}).error;
-  running_here = true;
-  if (function.callback != nullptr) function.callback(function.stream, error, function.data);
-  if (function.plain != nullptr && error == cudaSuccess) function.plain(function.data);
-  running_here = false;
+  run(deferred.function);
   deferred.pending = false;
 }
 
@@ -56,11 +63,17 @@ void* run_when_overdue(void* /*unused*/) {
 
 }  // namespace
 
-void defer_host_function(const HostFunction& function) {
+void defer_host_function(HostFunction function) {
+  if (function.address == 0) return;
   pthread_mutex_lock(&deferred.mutex);
-  run_if_pending();  // Another thread's.
+  run_if_pending();         // Another thread's.
+  deferred.pending = true;  // So no other thread's call meets half a graph.
+  while (function.paused_launch != 0) {
+    run(function);
+    function = ask(Call::resume_graph_launch, {function.paused_launch}, {}).host_function;
+  }
   deferred.function = function;
-  deferred.pending = true;
+  deferred.pending = function.address != 0;
   if (deferred.count++ == 0) {
     pthread_t timer{};
     deferred.has_timer = pthread_create(&timer, nullptr, run_when_overdue, nullptr) == 0;

@@ -3,22 +3,15 @@
 // Queuing one is no wait, but once it has run it may have told any thread that its stream is done.
 // So it runs as late as it can: before the next CUDA call, at the program's end, or, in case the
 // host is waiting for it, after a while on a thread of its own. Until then the host's accesses
-// race.
+// race. But one that the rest of a graph waits for runs at once, inside cudaGraphLaunch.
 #pragma once
 
 #include "runtime/client/connection.hpp"
 
 namespace workbook::runtime {
 
-struct HostFunction {
-  void (*plain)(void*) = nullptr;                ///< From cudaLaunchHostFunc,
-  void (*callback)(Word, int, void*) = nullptr;  ///< or else from cudaStreamAddCallback.
-  Word stream = 0;
-  void* data = nullptr;
-};
-
-/// The grader has accepted it.
-void defer_host_function(const HostFunction& function);
+/// Takes that of a reply.
+void defer_host_function(HostFunction function);
 /// Returns once no function is deferred or running.
 void finish_host_function();
 /// Whether this thread is running one, and so may not call CUDA.

@@ -4,6 +4,8 @@
 
 #include <bit>
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -62,6 +64,13 @@ namespace calls {
 #define WORKBOOK_MESSAGE(name) WORKBOOK_CALL(name)
 #include "runtime/calls.def"
 }  // namespace calls
+
+/// Has another handler serve the call, with these arguments.
+void serve_as(Session& session, const Handler& handler, std::span<const std::uint64_t> arguments);
+inline void serve_as(Session& session, const Handler& handler,
+                     std::initializer_list<std::uint64_t> arguments) {
+  serve_as(session, handler, std::span(arguments));
+}
 
 /// Fails the call unless `flags` has only bits of `known`.
 void require_known_flags(std::uint32_t flags, std::uint32_t known);

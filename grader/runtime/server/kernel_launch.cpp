@@ -121,23 +121,32 @@ CudaError fatal_error_of(LaunchStatus status) {
 
 /// A pointer that leads nowhere may be explained by an argument of the launch.
 void explain_invalid_pointer(const Session& session, const Launch& launch, Finding& finding) {
-  for (const Bytes& argument : launch.arguments) {
-    for (std::size_t at = 0; at + sizeof(Address) <= argument.size(); at += sizeof(Address)) {
-      Address word = 0;
-      std::memcpy(&word, &argument[at], sizeof word);
-      if (const auto name = session.modules.variable_named_by(word)) {
-        finding.other = session.here();
-        finding.advice = fmt::format(
-            "In host code, {0} is not the address of the device variable. Use {0} by name in the "
-            "kernel, or pass what cudaGetSymbolAddress gives.",
-            *name);
-        return;
-      }
-      if (word == 0 && session.failed_allocation != 0) {
-        finding.other = {kHostCallFile, session.failed_allocation};
-        finding.advice = kAdviceAfterFailedAllocation;
-      }
+  for (const Address word : argument_words(launch)) {
+    if (const auto name = session.modules.variable_named_by(word)) {
+      finding.other = session.here();
+      finding.advice = fmt::format(
+          "In host code, {0} is not the address of the device variable. Use {0} by name in the "
+          "kernel, or pass what cudaGetSymbolAddress gives.",
+          *name);
+      return;
     }
+    if (word == 0 && session.failed_allocation != 0) {
+      finding.other = {kHostCallFile, session.failed_allocation};
+      finding.advice = kAdviceAfterFailedAllocation;
+    }
+  }
+}
+
+/// The device has a graph's memory all along, so it finds nothing wrong with such a store.
+void check_graph_memory(Session& session, const LaunchResult& result) {
+  for (const DevicePointer start : result.written_arrays) {
+    const GraphAllocation* allocation = session.graph_memory.at(start);
+    if (allocation == nullptr || allocation->is_live) continue;
+    Finding finding = GraphMemory::misuse_of(*allocation);
+    finding.where = session.here();
+    finding.message = fmt::format("{} writes to memory that is not there: {}", result.record.kernel,
+                                  finding.message);
+    session.report(std::move(finding));
   }
 }
 
@@ -151,6 +160,7 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
     if (finding.where.line == 0) finding.where = session.here();
   }
   session.report(std::move(result.findings));
+  check_graph_memory(session, result);
   if (result.status == LaunchStatus::refused) {
     throw CallFailure{refusal_code(session, launch, kernel.info)};
   }
@@ -181,31 +191,13 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
   }
 }
 
-}  // namespace
-
-void launch_kernel(Session& session, const LaunchCall& call) {
-  const Kernel& kernel = session.modules.kernel(call.function);
+void run_kernel(Session& session, const Kernel& kernel, Launch launch, Stream& stream) {
   const HostRequest& request = session.request;
-  Stream& stream = session.stream(call.stream);
   const std::uint64_t left =
       request.instruction_budget - std::min(session.instructions, request.instruction_budget);
-  Launch launch{.module = session.modules.module_of(kernel),
-                .kernel = kernel.info.symbol,
-                .grid = call.grid,
-                .block = call.block,
-                .dynamic_shared_bytes = call.dynamic_shared_bytes,
-                .shared_limit = kernel.info.static_shared_bytes + kernel.most_dynamic_shared(),
-                .arguments = fetch_arguments(session, call.arguments, kernel.info),
-                .cooperative = call.cooperative,
-                .order = {.call = session.call},
-                .instruction_budget = std::min(left, request.launch_instruction_budget),
-                .observer = request.observer,
-                .trusts_libraries = !request.entry_arguments,
-                .schedule = request.schedule,
-                .target = request.target(),
-                .timed = session.timeline.is_timing()};
+  launch.instruction_budget = std::min(left, request.launch_instruction_budget);
+  launch.timed = session.timeline.is_timing();
   launch.heap_bytes = session.context.limits[kHeapLimit];
-  require_legal(session, launch, kernel.info);
   launch.order = session.timeline.submit(stream, session.call);
   if (request.measures_streams) session.stream_log.add_kernel(stream, launch.order);
   if (session.context.unseen_error != cudaSuccess) return;  // A dead context runs nothing.
@@ -219,6 +211,68 @@ void launch_kernel(Session& session, const LaunchCall& call) {
   LaunchResult result = session.device.launch(launch);
   session.channel.resume_clock();
   take_result(session, kernel, launch, std::move(result));
+}
+
+}  // namespace
+
+void require_supported(std::uint32_t attribute, const AttributeValue& value) {
+  constexpr std::uint32_t kDeviceUpdatable = 13, kLastAttribute = 32;
+  const auto unsupported = [](const char* message) {
+    return CallFailure{cudaErrorNotSupported, message, "", FindingKind::unsupported};
+  };
+  if (attribute > kLastAttribute)
+    throw CallFailure{cudaErrorInvalidValue, "the id is not a cudaLaunchAttributeID"};
+  if (attribute == attribute::kClusterDimension && Dim3{value[0], value[1], value[2]}.count() > 1)
+    throw unsupported("thread block clusters are not supported");
+  if (attribute == kDeviceUpdatable && value[0] != 0)
+    throw unsupported("kernel nodes that the device updates are not supported");
+}
+
+std::vector<Address> argument_words(const Launch& launch) {
+  std::vector<Address> words;
+  for (const Bytes& argument : launch.arguments) {
+    for (std::size_t at = 0; at + sizeof(Address) <= argument.size(); at += sizeof(Address))
+      std::memcpy(&words.emplace_back(), &argument[at], sizeof(Address));
+  }
+  return words;
+}
+
+Operation kernel_operation(Session& session, KernelNode node) {
+  const Kernel& kernel = session.modules.kernel(node.function);
+  require_legal(session, *node.launch, kernel.info);
+  Operation operation{NodeType::kernel, [&session, &kernel, launch = node.launch](Stream& stream) {
+                        run_kernel(session, kernel, *launch, stream);
+                      }};
+  for (const Bytes& argument : node.launch->arguments)
+    operation.argument_bytes += sizeof(Bytes) + argument.size();
+  operation.parameters = std::move(node);
+  operation.call = session.call;
+  return operation;
+}
+
+void launch_kernel(Session& session, const LaunchCall& call) {
+  const Kernel& kernel = session.modules.kernel(call.function);
+  const HostRequest& request = session.request;
+  Stream& stream = session.stream(call.stream);
+  Launch launch{.module = session.modules.module_of(kernel),
+                .kernel = kernel.info.symbol,
+                .grid = call.grid,
+                .block = call.block,
+                .dynamic_shared_bytes = call.dynamic_shared_bytes,
+                .shared_limit = kernel.info.static_shared_bytes + kernel.most_dynamic_shared(),
+                .arguments = fetch_arguments(session, call.arguments, kernel.info),
+                .cooperative = call.cooperative,
+                .order = {.call = session.call},
+                .observer = request.observer,
+                .trusts_libraries = !request.entry_arguments,
+                .schedule = request.schedule,
+                .target = request.target()};
+  KernelNode node{call.function, std::make_shared<Launch>(std::move(launch)), call.attributes};
+  if (call.cooperative) node.attributes[attribute::kCooperative] = {1};
+  if (stream.priority != 0)
+    node.attributes.try_emplace(attribute::kPriority,
+                                AttributeValue{static_cast<std::uint32_t>(stream.priority)});
+  session.enqueue(stream, kernel_operation(session, std::move(node)));
 }
 
 }  // namespace workbook::runtime

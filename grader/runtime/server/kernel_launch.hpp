@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 #include "runtime/server/session.hpp"
 
@@ -14,7 +16,29 @@ struct LaunchCall {
   std::uint64_t dynamic_shared_bytes = 0;
   Handle stream = 0;
   bool cooperative = false;
+  LaunchAttributes attributes;
 };
+
+/// A launch, with its arguments as they were when it was asked for.
+struct KernelNode {
+  Address function = 0;
+  std::shared_ptr<const Launch> launch;
+  LaunchAttributes attributes;
+};
+
+/// The cudaLaunchAttributeIDs that the runtime looks at. The others change only speed.
+namespace attribute {
+constexpr std::uint32_t kAccessPolicy = 1, kCooperative = 2, kSynchronizationPolicy = 3,
+                        kClusterDimension = 4, kProgrammaticEvent = 7, kPriority = 8,
+                        kDomainMap = 9, kDomain = 10, kCompletionEvent = 12;
+}  // namespace attribute
+
+/// Throws CallFailure for what the simulator lacks.
+void require_supported(std::uint32_t attribute, const AttributeValue& value);
+/// Every aligned word of the arguments, any of which may be a pointer.
+std::vector<Address> argument_words(const Launch& launch);
+/// Throws CallFailure if the launch is illegal.
+Operation kernel_operation(Session& session, KernelNode node);
 
 /// Throws CallFailure if it is refused, and RunEnded if the kernel cannot be run to its end.
 void launch_kernel(Session& session, const LaunchCall& call);

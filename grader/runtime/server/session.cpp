@@ -31,7 +31,7 @@ constexpr NamedHandler kHandlers[] = {
 std::string_view public_name(std::string_view symbol) {
   if (symbol == "call_in_host_function") return "the CUDA call";
   if (symbol == "__cudaLaunchKernel" || symbol == "cudaLaunchKernel") return "the launch";
-  return symbol.ends_with("_v2") ? symbol.substr(0, symbol.size() - 3) : symbol;
+  return symbol.substr(0, symbol.rfind("_v"));
 }
 
 void serve_call(Session& session, const Request& request) {
@@ -46,6 +46,7 @@ void serve_call(Session& session, const Request& request) {
   session.after_fault = AfterFault::die;
   Reply reply{};
   try {
+    session.captures.check_call(kHandlers[index].name, request);
     (*kHandlers[index].handler)(session);
   } catch (const CallFailure& failure) {
     reply.error = failure.error;
@@ -63,6 +64,7 @@ void serve_call(Session& session, const Request& request) {
   }
   reply.after_fault = session.after_fault;
   reply.call_again = std::exchange(session.call_again, false) ? 1 : 0;
+  reply.host_function = std::exchange(session.host_function, {});
   session.guard.finish_call(reply);
   session.link.finish(reply);
 }
@@ -169,11 +171,41 @@ void Session::write_bytes(Address to, std::span<const std::byte> from) {
 }
 
 Stream& Session::stream(Handle handle) {
+  if (node_lane != nullptr) return *node_lane;
   if (handle == 0 && current.stream_per_thread != 0) handle = Stream::kPerThread;
   return timeline.stream(handle, current.thread);
 }
 
+void Session::enqueue(Stream& stream, Operation operation) {
+  operation.call = call;
+  if (new_node != nullptr) {
+    *new_node = std::move(operation);
+    return;
+  }
+  if (captures.takes_work(stream)) return captures.add(stream, std::move(operation));
+  if (const Capture* capture = captures.begun_by(current.thread);
+      capture != nullptr && stream.handle == Stream::kLegacy && !stream.is_lane) {
+    report({.kind = FindingKind::api_misuse,
+            .severity = Severity::note,
+            .where = here(),
+            .other = {kHostCallFile, capture->call},
+            .message = "this is in the default stream, so it runs now and is not captured",
+            .advice = "If the graph is to repeat it, put it in the capturing stream."});
+  }
+  if (operation.work) operation.work(stream);
+}
+
+void Session::reset_streams() {
+  paused_launches.clear();
+  captures.reset();
+  graphs.reset();
+  graph_memory.reset();
+  pools = {};
+  timeline.reset();
+}
+
 void Session::wait_for(const Clock& clock) {
+  pools.trim_all();
   timeline.host_waited_for(clock);
   guard.open_finished(timeline.host_clock());
   link.print(STDOUT_FILENO, std::exchange(unprinted, {}));
@@ -184,6 +216,13 @@ void Session::synchronize(const Clock& clock) {
   wait_for(clock);
   context.sticky_error = context.unseen_error;
   if (context.sticky_error != cudaSuccess) throw CallFailure{context.sticky_error};
+}
+
+void serve_as(Session& session, const Handler& handler, std::span<const std::uint64_t> arguments) {
+  std::array<std::uint64_t, std::extent_v<decltype(Request::arguments)>> words{};
+  std::copy_n(arguments.begin(), std::min(arguments.size(), words.size()), words.begin());
+  std::ranges::copy(words, session.current.arguments);
+  handler(session);
 }
 
 void require_known_flags(std::uint32_t flags, std::uint32_t known) {

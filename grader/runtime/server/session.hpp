@@ -11,9 +11,14 @@
 #include "runtime/server/call_failure.hpp"
 #include "runtime/server/call_sites.hpp"
 #include "runtime/server/cuda_arrays.hpp"
+#include "runtime/server/graphs/capture.hpp"
+#include "runtime/server/graphs/graph_launch.hpp"
+#include "runtime/server/graphs/graph_memory.hpp"
+#include "runtime/server/graphs/lent_memory.hpp"
 #include "runtime/server/host_run.hpp"
 #include "runtime/server/known_causes.hpp"
 #include "runtime/server/library_handles.hpp"
+#include "runtime/server/memory_pools.hpp"
 #include "runtime/server/modules.hpp"
 #include "runtime/server/page_guard.hpp"
 #include "runtime/server/pitch_check.hpp"
@@ -70,19 +75,31 @@ struct Session {
     return value;
   }
   template <typename T>
+  std::vector<T> read_array(Address from, std::uint64_t count) {
+    constexpr std::uint64_t kLongestArray = 1 << 20;
+    if (count > kLongestArray) throw CallFailure{cudaErrorInvalidValue, "a count is far too large"};
+    std::vector<T> values(count);
+    if (count != 0) read_later(std::as_writable_bytes(std::span(values)), from);
+    link.flush();
+    return values;
+  }
+  template <typename T>
   void write(Address to, const T& value) {
     write_bytes(to, std::as_bytes(std::span(&value, 1)));
   }
 
   Stream& stream(Handle handle);
-  /// Work that a graph can hold. It may run later, often, and in another stream, so it keeps its
-  /// arguments by value. It submits itself to the stream that it is given.
-  using Work = std::function<void(Stream&)>;
-  void enqueue(Stream& stream, const Work& work) { work(stream); }
+  /// Runs it now, or keeps it as a node if the stream is capturing.
+  void enqueue(Stream& stream, Operation operation);
+  /// For a library's work, which a graph shows as one kernel node.
+  using Work = runtime::Work;
+  void enqueue(Stream& stream, const Work& work) { enqueue(stream, {NodeType::kernel, work}); }
   /// The host waits for the work at `clock`: its pages open, and kernels' output is printed.
   void wait_for(const Clock& clock);
   /// The same, and fails the call if a kernel has died.
   void synchronize(const Clock& clock);
+  /// Destroys every graph, pool, stream and event. All other memory has been released.
+  void reset_streams();
 
   Device& device;
   const HostRequest& request;
@@ -103,12 +120,21 @@ struct Session {
   SizeNotes size_notes;
   std::map<int, CallText> call_texts;
   PitchCheck pitch_check;
+  MemoryPools pools;
+  Graphs graphs;
+  Captures captures{graphs};
+  GraphMemory graph_memory{device, memory, causes};
+  LentMemory lent{file, link};
+  std::map<std::uint32_t, GraphLaunch> paused_launches;
   HostOutcome outcome;
 
   Request current{};  ///< The call being served,
   int call = 0;       ///< and its number in `sites`.
   AfterFault after_fault = AfterFault::die;
-  bool call_again = false;  ///< For the reply to the call being served.
+  bool call_again = false;        ///< For the reply to the call being served.
+  HostFunction host_function{};   ///< The same.
+  Stream* node_lane = nullptr;    ///< While a node of a graph runs, it stands for every stream.
+  Operation* new_node = nullptr;  ///< While set, `enqueue` only leaves its operation here.
   struct RepeatedFault {
     Address address = 0;
     int count = 0;  ///< Of retries there since the last call.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "runtime/server/call_failure.hpp"
 
@@ -97,6 +98,22 @@ Stream& Timeline::stream(Handle handle, std::uint32_t thread) {
   return found->second;
 }
 
+Stream Timeline::lane_after(Clock clock) {
+  constexpr Handle kFirstLane = 0x400'0000;
+  join_clock(clock, host_);
+  auto lane = std::find_if(lane_slots_.begin(), lane_slots_.end(), [&](auto slot) {
+    return slot < clock.size() && clock[slot] == all_work_[slot];
+  });
+  if (lane == lane_slots_.end()) {
+    // Sharing a lane can hide a race, and cannot invent one.
+    lane = lane_slots_.size() < kMostLanes ? lane_slots_.insert(lane, take_slot())
+                                           : lane_slots_.begin() + shared_lanes_++ % kMostLanes;
+  }
+  clock.resize(std::max<std::size_t>(clock.size(), *lane + 1));
+  clock[*lane] = all_work_[*lane];
+  return {kFirstLane + *lane, *lane, Stream::kNonBlocking, 0, std::move(clock), true};
+}
+
 Handle Timeline::create_event(std::uint32_t flags) {
   if (events_.size() >= kMostEvents) throw too_many("events", kMostEvents);
   events_[++next_handle_].flags = flags;
@@ -148,6 +165,7 @@ void Timeline::record(Event& event, Stream& stream) {
   spend(order, std::nullopt, kEventSeconds);
   event.clock = order.clock;
   event.recorded = true;
+  event.captured = {};
   event.seconds = end_of_work(order.clock);
   is_timing_ |= (event.flags & Event::kDisableTiming) == 0;
 }

@@ -18,6 +18,16 @@ void join_clock(Clock& into, const Clock& other);
 /// Whether `earlier` happens before `later`, or equals it.
 bool clock_covers(const Clock& later, const Clock& earlier);
 
+/// A place in a stream capture: the nodes that later work there depends on.
+struct CapturePoint {
+  Handle capture = 0;  ///< 0 outside any.
+  std::vector<Handle> nodes;
+};
+
+/// A cudaLaunchAttributeValue, by its cudaLaunchAttributeID.
+using AttributeValue = std::array<std::uint32_t, 16>;
+using LaunchAttributes = std::map<std::uint32_t, AttributeValue>;
+
 struct Stream {
   static constexpr Handle kLegacy = 1, kPerThread = 2;
   static constexpr std::uint32_t kNonBlocking = 1;
@@ -26,7 +36,10 @@ struct Stream {
   std::uint32_t slot = 0;  ///< Its entry in every clock.
   std::uint32_t flags = 0;
   int priority = 0;
-  Clock clock;  ///< Of its latest work.
+  Clock clock;           ///< Of its latest work.
+  bool is_lane = false;  ///< It holds a node of a graph, for which the host never waits.
+  CapturePoint captured;
+  LaunchAttributes attributes;
 };
 
 struct Event {
@@ -36,6 +49,7 @@ struct Event {
   bool recorded = false;
   Clock clock;
   double seconds = 0;
+  CapturePoint captured;  ///< Where it was last recorded, if that was in a capture.
 };
 
 /// Each does one piece of work at a time, beside the others.
@@ -45,12 +59,17 @@ enum class Engine { multiprocessors, upload, download };
 /// must not call a race what they have ordered. Look-ups throw CallFailure.
 class Timeline {
  public:
+  static constexpr std::size_t kMostLanes = 256;
+
   Timeline();
 
   Handle create_stream(std::uint32_t flags, int priority);
   void destroy_stream(Handle handle);
   /// Also for 0, which is the legacy stream.
   Stream& stream(Handle handle, std::uint32_t thread);
+  /// A stream for one node of a graph, whose work follows `clock` and nothing else. It takes the
+  /// slot of earlier nodes that it follows anyway, so clocks grow only with a graph's width.
+  Stream lane_after(Clock clock);
 
   Handle create_event(std::uint32_t flags);
   void destroy_event(Handle handle);
@@ -87,7 +106,8 @@ class Timeline {
   std::map<Handle, Stream> streams_;
   std::map<std::uint32_t, Stream> thread_streams_;
   std::map<Handle, Event> events_;
-  std::vector<std::uint32_t> retired_slots_;
+  std::vector<std::uint32_t> retired_slots_, lane_slots_;
+  std::size_t shared_lanes_ = 0;
   Handle next_handle_ = 0x100;
   bool is_timing_ = false;
   std::array<double, 3> engines_free_at_{};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/server/transfer_checks.hpp"
 
@@ -112,19 +113,25 @@ void finish_transfer(Session& session, std::initializer_list<Endpoint> ends,
   }
 }
 
-}  // namespace
+/// A graph runs long after its transfers were checked.
+void require_still_there(const Session& session, const Endpoint& end, Extent extent,
+                         std::string_view role) {
+  session.graph_memory.require_live(end.rows.start);
+  if (session.node_lane == nullptr) return;
+  if (checked_endpoint(session, end.rows, extent, role).in_program() != end.in_program())
+    throw CallFailure{cudaErrorInvalidValue, fmt::format("the {} has been freed", role)};
+}
 
-void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, Direction direction,
-                 CopyMode mode) {
-  if (direction < Direction::host_to_host || direction > Direction::inferred) {
-    throw CallFailure{cudaErrorInvalidMemcpyDirection, "the direction is not a cudaMemcpyKind"};
-  }
-  Stream& stream = session.stream(mode.stream);
-  if (is_empty(extent)) return;
-  const Endpoint to = checked_endpoint(session, to_rows, extent, "destination");
-  const Endpoint from = checked_endpoint(session, from_rows, extent, "source");
-  check_copy(session, to, from, extent, direction);
+void enqueue_transfer(Session& session, Stream& stream, CopyMode mode, Operation operation) {
+  if (!mode.asynchronous)
+    session.captures.require_outside(stream, "Use the Async form of the call.");
+  session.enqueue(stream, std::move(operation));
+}
 
+void run_copy(Session& session, const Endpoint& to, const Endpoint& from, Extent extent,
+              CopyMode mode, Stream& stream) {
+  require_still_there(session, to, extent, "destination");
+  require_still_there(session, from, extent, "source");
   const StreamOrder order = session.timeline.submit(stream, session.call);
   if (session.request.measures_streams && to.is_on_host() != from.is_on_host()) {
     const bool pinned = to.kind != MemoryKind::pageable && from.kind != MemoryKind::pageable;
@@ -136,7 +143,8 @@ void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, 
   // An asynchronous copy waits too if it ends in pageable memory, or never reaches the device.
   const bool host_waits =
       mode.asynchronous
-          ? to.kind == MemoryKind::pageable || (to.is_on_host() && from.is_on_host())
+          ? !stream.is_lane &&
+                (to.kind == MemoryKind::pageable || (to.is_on_host() && from.is_on_host()))
           : !only_staged && (to.kind != MemoryKind::device || from.kind != MemoryKind::device);
   if (host_waits) session.synchronize(order.clock);
   if (only_staged) wait_until_staged(session, order);
@@ -153,29 +161,71 @@ void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, 
   finish_transfer(session, {to, from}, order, host_waits);
 }
 
-void fill_memory(Session& session, Rows to_rows, int value, Extent extent, CopyMode mode) {
-  Stream& stream = session.stream(mode.stream);
-  check_fill_value(session, value, extent);
-  if (is_empty(extent)) return;
-  const Endpoint to = checked_endpoint(session, to_rows, extent, "destination");
-  check_fill(session, to);
+void fill_row(Session& session, const Endpoint& to, Address row, std::uint64_t bytes,
+              const FillNode& fill, const StreamOrder& order) {
+  const auto pattern = [&](std::uint64_t offset, std::span<std::byte> piece) {
+    for (std::byte& byte : piece)
+      byte = static_cast<std::byte>(fill.value >> 8 * (offset++ % fill.element_bytes));
+  };
+  if (to.in_program()) {
+    record_on_mirror(session, to, row, bytes, AccessType::store, order);
+    session.link.store(row, bytes, pattern);
+  } else if (fill.element_bytes == 1 || fill.value == 0) {
+    session.device.fill(row, static_cast<std::byte>(fill.value), bytes, order);
+  } else {
+    Bytes piece(std::min<std::uint64_t>(bytes, Window::kDataBytes));
+    pattern(0, piece);
+    for (std::uint64_t done = 0; done < bytes; done += piece.size())
+      session.device.write(
+          row + done, std::span(piece).first(std::min<std::uint64_t>(piece.size(), bytes - done)),
+          order);
+  }
+}
+
+void run_fill(Session& session, const Endpoint& to, const FillNode& fill, CopyMode mode,
+              Stream& stream) {
+  require_still_there(session, to, fill.extent, "destination");
   const StreamOrder order = session.timeline.submit(stream, session.call);
-  const auto byte = static_cast<std::byte>(value);
-  extent = merged(extent, to, to);
+  const Extent extent = merged(fill.extent, to, to);
   for (std::uint64_t z = 0; z < extent.depth; ++z) {
-    for (std::uint64_t y = 0; y < extent.height; ++y) {
-      if (to.in_program()) {
-        record_on_mirror(session, to, to.row(y, z), extent.width, AccessType::store, order);
-        session.link.store(to.row(y, z), extent.width, [byte](std::uint64_t, auto piece) {
-          std::fill(piece.begin(), piece.end(), byte);
-        });
-      } else {
-        session.device.fill(to.row(y, z), byte, extent.width, order);
-      }
-    }
+    for (std::uint64_t y = 0; y < extent.height; ++y)
+      fill_row(session, to, to.row(y, z), extent.width, fill, order);
   }
   spend_on_transfer(session, to, to, extent, order);
   finish_transfer(session, {to}, order, !mode.asynchronous && to.kind != MemoryKind::device);
+}
+
+}  // namespace
+
+void copy_memory(Session& session, Rows to_rows, Rows from_rows, Extent extent, Direction direction,
+                 CopyMode mode) {
+  if (direction < Direction::host_to_host || direction > Direction::inferred) {
+    throw CallFailure{cudaErrorInvalidMemcpyDirection, "the direction is not a cudaMemcpyKind"};
+  }
+  Stream& stream = session.stream(mode.stream);
+  if (is_empty(extent)) return;
+  const Endpoint to = checked_endpoint(session, to_rows, extent, "destination");
+  const Endpoint from = checked_endpoint(session, from_rows, extent, "source");
+  check_copy(session, to, from, extent, direction);
+  enqueue_transfer(
+      session, stream, mode,
+      {NodeType::copy, [=, &session](Stream& in) { run_copy(session, to, from, extent, mode, in); },
+       CopyNode{to_rows, from_rows, extent, direction, to.kind, from.kind}});
+}
+
+void fill_elements(Session& session, const FillNode& fill, CopyMode mode) {
+  Stream& stream = session.stream(mode.stream);
+  if (is_empty(fill.extent)) return;
+  const Endpoint to = checked_endpoint(session, fill.to, fill.extent, "destination");
+  check_fill(session, to);
+  enqueue_transfer(
+      session, stream, mode,
+      {NodeType::fill, [=, &session](Stream& in) { run_fill(session, to, fill, mode, in); }, fill});
+}
+
+void fill_memory(Session& session, Rows to, int value, Extent extent, CopyMode mode) {
+  check_fill_value(session, value, extent);
+  fill_elements(session, {to, extent, static_cast<std::uint8_t>(value)}, mode);
 }
 
 }  // namespace workbook::runtime

@@ -31,9 +31,23 @@ struct CopyMode {
   bool asynchronous = false;
 };
 
-/// Both throw CallFailure.
+/// What a graph knows of a copy, and of a fill.
+struct CopyNode {
+  Rows to, from;
+  Extent extent;
+  Direction direction;
+  MemoryKind to_kind, from_kind;
+};
+struct FillNode {
+  Rows to;
+  Extent extent;
+  std::uint32_t value = 0, element_bytes = 1;
+};
+
+/// All throw CallFailure.
 void copy_memory(Session& session, Rows to, Rows from, Extent extent, Direction direction,
                  CopyMode mode);
 void fill_memory(Session& session, Rows to, int value, Extent extent, CopyMode mode);
+void fill_elements(Session& session, const FillNode& fill, CopyMode mode);
 
 }  // namespace workbook::runtime

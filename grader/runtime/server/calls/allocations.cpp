@@ -1,4 +1,6 @@
 // Allocating and freeing memory of every kind, and asking what a pointer is.
+#include "runtime/server/calls/allocations.hpp"
+
 #include <fmt/core.h>
 
 #include "runtime/server/card.hpp"
@@ -27,26 +29,6 @@ CallFailure out_of_memory(Session& session, Size bytes) {
           FindingKind::api_misuse, Severity::note};
 }
 
-Address allocate_or_fail(Session& session, MemoryKind kind, Address result, Size bytes,
-                         std::uint32_t flags = 0) {
-  if (result == 0) {
-    throw CallFailure{cudaErrorInvalidValue, "the place for the new pointer is null",
-                      "Pass the address of the pointer, as in cudaMalloc(&p, bytes)."};
-  }
-  std::optional<Address> start = 0;
-  if (bytes >= kAbsurdBytes) start.reset();
-  if (start && bytes > 0)
-    start = session.memory.allocate(kind, bytes, session.allocation_name(), session.call, flags);
-  session.write<Address>(result, start.value_or(0));
-  if (!start) throw out_of_memory(session, bytes);
-  if (kind != MemoryKind::device && bytes > 0) {
-    session.causes.unwritten[session.allocation_name()] =
-        fmt::format("New {} memory holds leftovers, not zeros. Write it or cudaMemset it first.",
-                    kind == MemoryKind::managed ? "managed" : "pinned");
-  }
-  return *start;
-}
-
 Size saturated_product(Size a, Size b) {
   Size product = 0;
   return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
@@ -67,35 +49,6 @@ Address allocate_rows(Session& session, Address result, Size width, Size rows) {
     session.pitch_check.add(allocation);
   }
   return start;
-}
-
-/// Until the stream gets this far the memory is not there, so the allocation races as a store does.
-void allocate_in_stream(Session& session, Address result, Size bytes, Handle stream) {
-  const StreamOrder order = session.timeline.submit(session.stream(stream), session.call);
-  const Address start = allocate_or_fail(session, MemoryKind::device, result, bytes);
-  if (start == 0) return;
-  ProgramAllocation& allocation = session.memory.starting_at(start);
-  allocation.pooled = true;
-  session.device.record_access(start, bytes, AccessType::store, order);
-  session.causes.races[session.call] = {
-      fmt::format("{} is allocated in one stream and used in another, with nothing to order them",
-                  allocation.name),
-      "Memory from cudaMallocAsync is ready only in its own stream. Make the other one wait, with "
-      "cudaEventRecord and cudaStreamWaitEvent."};
-}
-
-/// Freeing conflicts with all other use, as a store does.
-void report_unfinished_use(Session& session, const ProgramAllocation& allocation,
-                           const StreamOrder& order, const std::string& message,
-                           const std::string& advice) {
-  session.device.host_access(allocation.start, allocation.bytes, AccessType::store, order);
-  for (Finding& race : session.device.take_transfer_findings()) {
-    // The host may free what a stream has only been asked to allocate.
-    if (order.stream == 0 && race.where == SourceLine{kHostCallFile, allocation.call}) continue;
-    race.message = message;
-    race.advice = advice;
-    session.report(std::move(race));
-  }
 }
 
 CallFailure not_freeable(const Session& session, Address pointer) {
@@ -121,20 +74,6 @@ CallFailure not_freeable(const Session& session, Address pointer) {
           "Free only what your own code allocated."};
 }
 
-void require_freeable(const Session& session, Address pointer, bool as_pinned) {
-  const ProgramAllocation* allocation = session.memory.allocation_at(pointer);
-  if (allocation == nullptr || allocation->start != pointer || allocation->call == 0 ||
-      allocation->kind == MemoryKind::registered) {
-    throw not_freeable(session, pointer);
-  }
-  if ((allocation->kind == MemoryKind::pinned) != as_pinned) {
-    throw CallFailure{
-        cudaErrorInvalidValue,
-        fmt::format("{} is {}pinned host memory", allocation->name, as_pinned ? "not " : ""),
-        as_pinned ? "Free it with cudaFree." : "Free it with cudaFreeHost."};
-  }
-}
-
 void free_from_host(Session& session, Address pointer, bool as_pinned) {
   if (pointer == 0) return;
   require_freeable(session, pointer, as_pinned);
@@ -149,8 +88,7 @@ void free_from_host(Session& session, Address pointer, bool as_pinned) {
     session.synchronize(session.timeline.all_work());
   }
   session.check_for_overrun(allocation);
-  session.pitch_check.remove(pointer);
-  session.memory.release(pointer);
+  release_allocation(session, pointer);
 }
 
 const ProgramAllocation& page_locked_allocation(const Session& session, Address pointer) {
@@ -163,6 +101,65 @@ const ProgramAllocation& page_locked_allocation(const Session& session, Address 
 }
 
 }  // namespace
+
+Address allocate_or_fail(Session& session, MemoryKind kind, Address result, Size bytes,
+                         std::uint32_t flags) {
+  if (result == 0) {
+    throw CallFailure{cudaErrorInvalidValue, "the place for the new pointer is null",
+                      "Pass the address of the pointer, as in cudaMalloc(&p, bytes)."};
+  }
+  std::optional<Address> start = 0;
+  if (bytes >= kAbsurdBytes) start.reset();
+  if (start && bytes > 0)
+    start = session.memory.allocate(kind, bytes, session.allocation_name(), session.call, flags);
+  session.write<Address>(result, start.value_or(0));
+  if (!start) throw out_of_memory(session, bytes);
+  if (kind != MemoryKind::device && bytes > 0) {
+    session.causes.unwritten[session.allocation_name()] =
+        fmt::format("New {} memory holds leftovers, not zeros. Write it or cudaMemset it first.",
+                    kind == MemoryKind::managed ? "managed" : "pinned");
+  }
+  return *start;
+}
+
+void report_unfinished_use(Session& session, const ProgramAllocation& allocation,
+                           const StreamOrder& order, const std::string& message,
+                           const std::string& advice) {
+  session.device.host_access(allocation.start, allocation.bytes, AccessType::store, order);
+  for (Finding& race : session.device.take_transfer_findings()) {
+    // The host may free what a stream has only been asked to allocate.
+    if (order.stream == 0 && race.where == SourceLine{kHostCallFile, allocation.call}) continue;
+    race.message = message;
+    race.advice = advice;
+    session.report(std::move(race));
+  }
+}
+
+void require_freeable(const Session& session, Address pointer, bool as_pinned) {
+  session.graph_memory.require_live(pointer);
+  const ProgramAllocation* allocation = session.memory.allocation_at(pointer);
+  if (allocation == nullptr || allocation->start != pointer || allocation->call == 0 ||
+      allocation->kind == MemoryKind::registered) {
+    throw not_freeable(session, pointer);
+  }
+  if ((allocation->kind == MemoryKind::pinned) != as_pinned) {
+    throw CallFailure{
+        cudaErrorInvalidValue,
+        fmt::format("{} is {}pinned host memory", allocation->name, as_pinned ? "not " : ""),
+        as_pinned ? "Free it with cudaFree." : "Free it with cudaFreeHost."};
+  }
+}
+
+void release_allocation(Session& session, Address start) {
+  if (GraphAllocation* allocation = session.graph_memory.at(start)) {
+    session.graph_memory.free(*allocation, session.call);
+    if (session.node_lane == nullptr) session.graph_memory.collect();
+    return;
+  }
+  session.pools.freed(start, session.memory.starting_at(start).bytes);
+  session.pitch_check.remove(start);
+  session.memory.release(start);
+}
 
 const Handler cudaMalloc = [](Session& session, Address result, Size bytes) {
   allocate_or_fail(session, MemoryKind::device, result, bytes);
@@ -200,37 +197,12 @@ const Handler cudaHostAlloc = [](Session& session, Address result, Size bytes,
   allocate_or_fail(session, MemoryKind::pinned, result, bytes, flags);
 };
 
-const Handler cudaMallocAsync = [](Session& session, Address result, Size bytes, Handle stream) {
-  allocate_in_stream(session, result, bytes, stream);
-};
-
-const Handler cudaMallocFromPoolAsync = [](Session& session, Address result, Size bytes,
-                                           Handle /*pool*/, Handle stream) {
-  allocate_in_stream(session, result, bytes, stream);
-};
-
 const Handler cudaFree = [](Session& session, Address pointer) {
   free_from_host(session, pointer, false);
 };
 
 const Handler cudaFreeHost = [](Session& session, Address pointer) {
   free_from_host(session, pointer, true);
-};
-
-const Handler cudaFreeAsync = [](Session& session, Address pointer, Handle stream) {
-  const StreamOrder order = session.timeline.submit(session.stream(stream), session.call);
-  if (pointer == 0) return;
-  require_freeable(session, pointer, false);
-  const ProgramAllocation& allocation = *session.memory.allocation_at(pointer);
-  if (allocation.kind == MemoryKind::managed) {
-    throw CallFailure{cudaErrorNotSupported, "the memory is managed", "Free it with cudaFree."};
-  }
-  report_unfinished_use(
-      session, allocation, order,
-      fmt::format("cudaFreeAsync frees {} while work in another stream may use it",
-                  allocation.name),
-      "Make the freeing stream wait for that work, with cudaStreamWaitEvent.");
-  session.memory.release(pointer);
 };
 
 const Handler cudaHostRegister = [](Session& session, Address start, Size bytes,

@@ -20,20 +20,20 @@ struct LaunchConfig {
 };
 struct LaunchAttribute {
   std::uint32_t id, padding;
-  std::uint32_t value[16];
+  AttributeValue value;
 };
 
 void announce(Session& session, Registration::Kind kind, Address host, Address name) {
   session.modules.announce({kind, host, session.link.fetch_text(name)});
 }
 
-void apply_attribute(const LaunchAttribute& attribute, LaunchCall& launch) {
-  constexpr std::uint32_t kCooperative = 2, kClusterDimension = 4;
-  if (attribute.id == kCooperative) launch.cooperative = attribute.value[0] != 0;
-  if (attribute.id == kClusterDimension &&
-      Dim3{attribute.value[0], attribute.value[1], attribute.value[2]}.count() > 1) {
-    throw CallFailure{cudaErrorNotSupported, "thread block clusters are not supported", "",
-                      FindingKind::unsupported};
+/// Such an event may fire before the kernel ends. Here it fires after.
+void record_launch_events(Session& session, const LaunchCall& launch) {
+  for (const std::uint32_t id : {attribute::kProgrammaticEvent, attribute::kCompletionEvent}) {
+    const auto found = launch.attributes.find(id);
+    if (found == launch.attributes.end()) continue;
+    const Handle event = Handle{found->second[1]} << 32 | found->second[0];
+    if (event != 0) serve_as(session, cudaEventRecord, {event, launch.stream});
   }
 }
 
@@ -93,11 +93,14 @@ const Handler cudaLaunchKernelExC = [](Session& session, Address config_address,
   }
   LaunchCall launch{function,     config.grid, config.block, arguments, config.dynamic_shared_bytes,
                     config.stream};
-  for (std::uint32_t i = 0; i < config.attribute_count; ++i) {
-    apply_attribute(session.read<LaunchAttribute>(config.attributes + i * sizeof(LaunchAttribute)),
-                    launch);
+  for (const auto& given :
+       session.read_array<LaunchAttribute>(config.attributes, config.attribute_count)) {
+    require_supported(given.id, given.value);
+    launch.attributes[given.id] = given.value;
+    if (given.id == attribute::kCooperative) launch.cooperative = given.value[0] != 0;
   }
   launch_kernel(session, launch);
+  record_launch_events(session, launch);
 };
 
 }  // namespace workbook::runtime::calls

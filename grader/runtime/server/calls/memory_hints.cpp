@@ -1,29 +1,15 @@
-// Calls that on a GPU change only speed: where managed memory lies, and how pools keep theirs.
+// Calls that on a GPU change only speed: where managed memory lies.
 #include "runtime/server/handler.hpp"
 
 namespace workbook::runtime::calls {
 namespace {
 
-constexpr Handle kDefaultPool = 0x80;
-
-/// A cudaMemLocation. Before CUDA 13, the calls without `_v2` take a device's number instead.
-struct Location {
-  std::int32_t type, id;
-};
-
-void require_location(Location location) {
-  constexpr std::int32_t kDevice = 1, kLastType = 4;
-  if (location.type < kDevice || location.type > kLastType) {
-    throw CallFailure{cudaErrorInvalidValue, "the location's type is not set"};
-  }
-  if (location.type == kDevice) require_device(location.id);
-}
-
-Location location_of_device(int device) {
+MemoryLocation location_of_device(int device) {
   constexpr int kCpuDeviceId = -1;
-  return device == kCpuDeviceId ? Location{2, 0} : Location{1, device};
+  return device == kCpuDeviceId ? MemoryLocation{2, 0} : MemoryLocation{1, device};
 }
 
+/// Before CUDA 13, the calls without `_v2` take a device's number for a location.
 bool takes_device_numbers(const Session& session) { return session.modules.cuda_version() < 13000; }
 
 void require_managed(const Session& session, Address start, Size bytes) {
@@ -38,13 +24,20 @@ void require_managed(const Session& session, Address start, Size bytes) {
   }
 }
 
-void prefetch(Session& session, Address start, Size bytes, Location location, Handle stream) {
-  require_managed(session, start, bytes);
-  require_location(location);
-  session.timeline.submit(session.stream(stream), session.call);
+void take_turn(Session& session, Handle stream) {
+  session.enqueue(session.stream(stream), {NodeType::empty, [&session](Stream& in) {
+                                             session.timeline.submit(in, session.call);
+                                           }});
 }
 
-void advise(const Session& session, Address start, Size bytes, int advice, Location location) {
+void prefetch(Session& session, Address start, Size bytes, MemoryLocation location, Handle stream) {
+  require_managed(session, start, bytes);
+  require_location(location);
+  take_turn(session, stream);
+}
+
+void advise(const Session& session, Address start, Size bytes, int advice,
+            MemoryLocation location) {
   constexpr int kSetPreferredLocation = 3, kSetAccessedBy = 5, kUnsetAccessedBy = 6;
   require_managed(session, start, bytes);
   if (advice < 1 || advice > kUnsetAccessedBy) {
@@ -53,14 +46,10 @@ void advise(const Session& session, Address start, Size bytes, int advice, Locat
   if (advice == kSetPreferredLocation || advice >= kSetAccessedBy) require_location(location);
 }
 
-void require_pool(Handle pool) {
-  if (pool != kDefaultPool) throw CallFailure{cudaErrorInvalidValue, "there is no such pool"};
-}
-
 }  // namespace
 
 const Handler cudaMemPrefetchAsync = [](Session& session, Address start, Size bytes,
-                                        Location location, Handle fourth, Handle fifth) {
+                                        MemoryLocation location, Handle fourth, Handle fifth) {
   if (takes_device_numbers(session)) {
     prefetch(session, start, bytes, location_of_device(location.type), fourth);
   } else {
@@ -68,18 +57,20 @@ const Handler cudaMemPrefetchAsync = [](Session& session, Address start, Size by
   }
 };
 
-const Handler cudaMemPrefetchAsync_v2 =
-    [](Session& session, Address start, Size bytes, Location location, std::uint32_t /*flags*/,
-       Handle stream) { prefetch(session, start, bytes, location, stream); };
+const Handler cudaMemPrefetchAsync_v2 = [](Session& session, Address start, Size bytes,
+                                           MemoryLocation location, std::uint32_t /*flags*/,
+                                           Handle stream) {
+  prefetch(session, start, bytes, location, stream);
+};
 
 const Handler cudaMemAdvise = [](Session& session, Address start, Size bytes, int advice,
-                                 Location location) {
+                                 MemoryLocation location) {
   advise(session, start, bytes, advice,
          takes_device_numbers(session) ? location_of_device(location.type) : location);
 };
 
 const Handler cudaMemAdvise_v2 = [](Session& session, Address start, Size bytes, int advice,
-                                    Location location) {
+                                    MemoryLocation location) {
   advise(session, start, bytes, advice, location);
 };
 
@@ -87,16 +78,7 @@ const Handler cudaStreamAttachMemAsync = [](Session& session, Handle stream, Add
                                             Size bytes, std::uint32_t flags) {
   require_known_flags(flags, 0x7);
   require_managed(session, start, bytes);
-  session.timeline.submit(session.stream(stream), session.call);
+  take_turn(session, stream);
 };
-
-const Handler cudaDeviceGetDefaultMemPool = [](Session& session, Address result, int device) {
-  require_device(device);
-  session.write(result, kDefaultPool);
-};
-const Handler cudaDeviceGetMemPool = cudaDeviceGetDefaultMemPool;
-
-const Handler cudaMemPoolTrimTo = [](Session& /*session*/, Handle pool) { require_pool(pool); };
-const Handler cudaMemPoolSetAttribute = cudaMemPoolTrimTo;
 
 }  // namespace workbook::runtime::calls

@@ -16,6 +16,7 @@ void create_stream(Session& session, Address result, std::uint32_t flags, int pr
 
 const Event& timed_event(Session& session, Handle handle) {
   const Event& event = session.timeline.event(handle);
+  session.captures.require_outside(event);
   if (!event.recorded) {
     throw CallFailure{cudaErrorInvalidResourceHandle, "an event has never been recorded",
                       "Call cudaEventRecord for both events."};
@@ -38,6 +39,43 @@ void query(Session& session, Handle handle, const Clock& work) {
   throw CallFailure{cudaErrorNotReady};
 }
 
+constexpr const char* kWaitOutsideCapture = "Wait before the capture begins, or after it ends.";
+
+const Clock& work_in_stream(Session& session, Handle handle) {
+  const Stream& stream = session.stream(handle);
+  session.captures.require_outside(
+      stream,
+      "Captured work does not run until its graph is launched. Wait after cudaGraphLaunch.");
+  session.captures.require_mode_allows(session.current.thread, kWaitOutsideCapture);
+  return session.timeline.end_of(stream);
+}
+
+const Clock& work_before_event(Session& session, Handle handle) {
+  const Event& event = session.timeline.event(handle);
+  session.captures.require_outside(event);
+  session.captures.require_mode_allows(session.current.thread, kWaitOutsideCapture);
+  return event.clock;
+}
+
+/// With this flag an event's record or wait is captured as a node, and not as an edge.
+bool makes_node(Session& session, const Stream& stream, std::uint32_t flags) {
+  constexpr std::uint32_t kExternal = 1;
+  require_known_flags(flags, kExternal);
+  if (flags == kExternal && session.new_node == nullptr && !session.captures.takes_work(stream))
+    throw CallFailure{cudaErrorIllegalState, "the External flag is only for a capturing stream"};
+  return flags == kExternal;
+}
+
+/// The stand-in calls the function later: see client/host_functions.hpp.
+void enqueue_host_function(Session& session, Stream& stream, HostFunction function) {
+  if (function.address == 0) throw CallFailure{cudaErrorInvalidValue, "the function is null"};
+  const auto work = [&session, function](Stream& in) {
+    join_clock(session.queued_host_functions, session.timeline.submit(in, session.call).clock);
+    session.host_function = function;
+  };
+  session.enqueue(stream, {NodeType::host, work, function});
+}
+
 }  // namespace
 
 const Handler cudaStreamCreate = [](Session& session, Address result) {
@@ -55,21 +93,28 @@ const Handler cudaStreamCreateWithPriority = [](Session& session, Address result
 };
 
 const Handler cudaStreamDestroy = [](Session& session, Handle stream) {
+  if (stream > Stream::kPerThread) session.captures.forget(session.stream(stream));
   session.timeline.destroy_stream(stream);
 };
 
 const Handler cudaStreamSynchronize = [](Session& session, Handle stream) {
-  session.synchronize(session.timeline.end_of(session.stream(stream)));
+  session.synchronize(work_in_stream(session, stream));
 };
 
 const Handler cudaStreamQuery = [](Session& session, Handle stream) {
-  query(session, stream, session.timeline.end_of(session.stream(stream)));
+  query(session, stream, work_in_stream(session, stream));
 };
 
-const Handler cudaStreamWaitEvent = [](Session& session, Handle stream, Handle event,
+const Handler cudaStreamWaitEvent = [](Session& session, Handle handle, Handle event,
                                        std::uint32_t flags) {
-  require_known_flags(flags, 1);
-  session.timeline.make_wait(session.stream(stream), session.timeline.event(event));
+  const Event& awaited = session.timeline.event(event);
+  Stream& stream = session.stream(handle);
+  const auto work = [&session, event](Stream& in) {
+    session.timeline.make_wait(in, session.timeline.event(event));
+  };
+  if (makes_node(session, stream, flags))
+    return session.enqueue(stream, {NodeType::event_wait, work, event});
+  if (!session.captures.wait(stream, awaited)) work(stream);
 };
 
 const Handler cudaStreamGetFlags = [](Session& session, Handle stream, Address result) {
@@ -84,23 +129,14 @@ const Handler cudaStreamGetId = [](Session& session, Handle stream, Address resu
   session.write(result, session.stream(stream).handle);
 };
 
-// Device 0, and cudaStreamCaptureStatusNone.
 const Handler cudaStreamGetDevice = [](Session& session, Handle stream, Address result) {
   session.stream(stream);
   session.write(result, 0);
 };
-const Handler cudaStreamIsCapturing = cudaStreamGetDevice;
 
-// Its attributes change only speed.
-const Handler cudaStreamSetAttribute = [](Session& session, Handle stream) {
-  session.stream(stream);
-};
-
-// The stand-in calls the function later: see client/host_functions.hpp.
-const Handler cudaLaunchHostFunc = [](Session& session, Handle stream, Address function) {
-  if (function == 0) throw CallFailure{cudaErrorInvalidValue, "the function is null"};
-  join_clock(session.queued_host_functions,
-             session.timeline.submit(session.stream(stream), session.call).clock);
+const Handler cudaLaunchHostFunc = [](Session& session, Handle stream, Address function,
+                                      Address data) {
+  enqueue_host_function(session, session.stream(stream), {function, data});
 };
 
 // The function may tell any host thread that its stream has got this far, so from here on the host
@@ -117,10 +153,12 @@ const Handler call_in_host_function{
     },
     kEvenAfterKernelDied};
 
-const Handler cudaStreamAddCallback = [](Session& session, Handle /*stream*/, Address /*function*/,
-                                         std::uint32_t flags) {
+const Handler cudaStreamAddCallback = [](Session& session, Handle handle, Address function,
+                                         Address data, std::uint32_t flags) {
   require_known_flags(flags, 0);
-  cudaLaunchHostFunc(session);
+  Stream& stream = session.stream(handle);
+  session.captures.require_outside(stream, "Use cudaLaunchHostFunc, which can be captured.");
+  enqueue_host_function(session, stream, {function, data, handle, 1});
 };
 
 const Handler cudaEventCreate = [](Session& session, Address result) {
@@ -136,17 +174,29 @@ const Handler cudaEventDestroy = [](Session& session, Handle event) {
   session.timeline.destroy_event(event);
 };
 
-const Handler cudaEventRecord = [](Session& session, Handle event, Handle stream) {
-  session.timeline.record(session.timeline.event(event), session.stream(stream));
+const Handler cudaEventRecordWithFlags = [](Session& session, Handle event, Handle handle,
+                                            std::uint32_t flags) {
+  Event& recorded = session.timeline.event(event);
+  Stream& stream = session.stream(handle);
+  const auto work = [&session, event](Stream& in) {
+    session.timeline.record(session.timeline.event(event), in);
+  };
+  if (makes_node(session, stream, flags))
+    return session.enqueue(stream, {NodeType::event_record, work, event});
+  if (!session.captures.takes_work(stream)) return work(stream);
+  recorded.captured = stream.captured;
 };
-const Handler cudaEventRecordWithFlags = cudaEventRecord;
+
+const Handler cudaEventRecord = [](Session& session, Handle event, Handle stream) {
+  serve_as(session, cudaEventRecordWithFlags, {event, stream, 0});
+};
 
 const Handler cudaEventSynchronize = [](Session& session, Handle event) {
-  session.synchronize(session.timeline.event(event).clock);
+  session.synchronize(work_before_event(session, event));
 };
 
 const Handler cudaEventQuery = [](Session& session, Handle event) {
-  query(session, event, session.timeline.event(event).clock);
+  query(session, event, work_before_event(session, event));
 };
 
 const Handler cudaEventElapsedTime = [](Session& session, Address result, Handle first,
