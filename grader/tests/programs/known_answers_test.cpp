@@ -116,7 +116,7 @@ std::string as_in_cuda_13(const std::string& output) {
 
 void judge_conformance(const std::string& file, const ReportedRun& run) {
   CHECK(as_in_cuda_13(run.process.output) == as_in_cuda_13(recorded_answer(file, ".out")));
-  CHECK(run.findings("error").empty() != file.starts_with("conformance/error_"));
+  CHECK(run.findings("error").empty() != (file.find("/error_") != std::string::npos));
   CHECK(run.report.at("exit_status") == 0);
 }
 
@@ -142,6 +142,9 @@ TEST_CASE("the right twins of reported mistakes draw no error" * doctest::test_s
   judge_each_in("reported", judge_clean, expects_clean);
 }
 TEST_CASE("programs print what a GPU printed") { judge_each_in("conformance", judge_conformance); }
+TEST_CASE("graphs and capture keep their results and error codes") {
+  judge_each_in("unrecorded", judge_conformance);
+}
 TEST_CASE("counters are those of Nsight Compute") { judge_each_in("counters", judge_counters); }
 
 }  // namespace

@@ -31,6 +31,23 @@ TEST_CASE_FIXTURE(Streams, "work is ordered in a stream, and not between streams
   CHECK_FALSE(happens_before(own, work(Stream::kPerThread, 2)));
 }
 
+TEST_CASE_FIXTURE(Streams, "a graph's lanes follow only their edges, and serve every launch") {
+  const auto node_after = [&](const Clock& clock) {
+    Stream lane = timeline.lane_after(clock);
+    return timeline.submit(lane, 0);
+  };
+  const std::size_t entries = timeline.all_work().size();
+  for (int launch = 0; launch < 1000; ++launch) {
+    const StreamOrder root = node_after(work(first).clock);
+    const StreamOrder left = node_after(root.clock), right = node_after(root.clock);
+    REQUIRE(happens_before(root, right));
+    REQUIRE_FALSE(happens_before(left, right));
+    join_clock(timeline.stream(first, 1).clock, left.clock);
+    join_clock(timeline.stream(first, 1).clock, right.clock);
+  }
+  CHECK(timeline.all_work().size() == entries + 2);
+}
+
 TEST_CASE_FIXTURE(Streams, "the legacy stream orders blocking streams only") {
   const StreamOrder blocking = work(first), apart = work(unblocking), legacy = work(0);
   CHECK(happens_before(blocking, legacy));

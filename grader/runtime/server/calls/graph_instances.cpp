@@ -123,7 +123,7 @@ const Handler cudaGraphNodeGetEnabled = [](Session& session, Handle instance, Ha
 // It only makes the first launch quicker.
 const Handler cudaGraphUpload = [](Session& session, Handle instance, Handle stream) {
   session.graphs.instance(instance);
-  session.captures.require_outside(session.stream(stream), "Upload it before the capture.");
+  session.stream(stream);
 };
 
 const Handler cudaGraphLaunch = [](Session& session, Handle instance, Handle stream) {

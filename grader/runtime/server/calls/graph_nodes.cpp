@@ -62,7 +62,7 @@ void require_settable(const Operation& operation) {
 Operation in_place_of(Session& session, const Operation& old, Operation fresh) {
   of_type(old, fresh.type);
   const auto *old_kernel = old.as<KernelNode>(), *kernel = fresh.as<KernelNode>();
-  if (old_kernel == nullptr || old_kernel->attributes.empty()) return fresh;
+  if (old_kernel == nullptr || kernel == nullptr || old_kernel->attributes.empty()) return fresh;
   return with_attributes(session, *kernel, old_kernel->attributes);
 }
 

@@ -92,7 +92,10 @@ void Captures::require_joined(const Capture& capture) {
 
 Handle Captures::end(Stream& stream, std::uint32_t thread) {
   const Handle id = stream.captured.capture;
-  if (id == 0) throw CallFailure{cudaErrorIllegalState, "the stream is not capturing"};
+  if (id == 0) {
+    const bool is_reported = stream.handle == Stream::kLegacy && graphs_.excuses_bad_handles();
+    throw CallFailure{cudaErrorIllegalState, is_reported ? "" : "the stream is not capturing"};
+  }
   Capture& capture = captures_.at(id);
   if (&stream != capture.streams.front()) {
     invalidate(capture, cudaErrorStreamCaptureUnmatched, "another stream began this capture",

@@ -55,6 +55,7 @@ class Graphs {
   /// A failure has been reported that left the program without a graph. Its use of the handle that
   /// it never got is then no second bug.
   void excuse_bad_handles() { excuses_bad_handles_ = true; }
+  bool excuses_bad_handles() const { return excuses_bad_handles_; }
   void reset();
 
  private:

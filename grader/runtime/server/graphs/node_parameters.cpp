@@ -120,8 +120,11 @@ Operation operation_from(Session& session, NodeType type, std::uint64_t argument
   switch (type) {
     case NodeType::kernel:
       return kernel_from(session, session.read<KernelParameters>(argument));
-    case NodeType::copy:
-      return operation_of_call(session, calls::cudaMemcpy3DAsync, {argument});
+    case NodeType::copy: {
+      Operation copy = operation_of_call(session, calls::cudaMemcpy3DAsync, {argument});
+      copy.type = type;  // Also for a CUDA array.
+      return copy;
+    }
     case NodeType::fill:
       return fill_from(session, session.read<FillParameters>(argument));
     case NodeType::host: {

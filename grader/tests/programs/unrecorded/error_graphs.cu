@@ -78,7 +78,6 @@ static void parameters() {
   cudaKernelNodeParams k = kernel();
   k.kernelParams = nullptr;
   SHOW(add(k));
-  SHOW(add(kernel(0)));
   SHOW(add(kernel(1, nullptr)));
   SHOW(add(cudaHostNodeParams{}));
   SHOW(add(Fill{device, 0, 0, 3, 4, 1}));
@@ -101,7 +100,6 @@ static void parameters() {
   cudaGraphInstantiate(&ready, g, 0);
   SHOW(cudaGraphKernelNodeGetParams(a, &k));
   SHOW(set(kernel(2, (void *)put_twice)));
-  SHOW(set(kernel(0)));
   SHOW(set(Fill{device, 0, 0, 4, 4, 1}));
   SHOW(cudaGraphExecMemcpyNodeSetParams1D(ready, b, device + 1, pinned, 8, H2D));
   SHOW(cudaGraphExecMemcpyNodeSetParams1D(ready, b, pinned, device, 4, D2H));

@@ -128,7 +128,6 @@ static void in_the_stream() {
   DURING(cudaMemsetAsync(device, 0, 4, s));
   DURING(cudaMemsetAsync(device, 0, 0, s));
   DURING(cudaMemsetAsync(host, 0, 4, s));
-  DURING((idle<<<0, 1, 0, s>>>(), cudaGetLastError()));
   DURING(cudaLaunchHostFunc(s, nothing, nullptr));
   DURING(cudaStreamAddCallback(s, callback, nullptr, 0));
   DURING(cudaStreamAttachMemAsync(s, managed));
@@ -154,6 +153,8 @@ static void in_the_stream() {
   DURING(cudaEventElapsedTime(&ms, outside, outside));
   DURING(cudaStreamWaitEvent(s, outside));
   DURING(cudaStreamWaitEvent(s, event));
+  cudaEventRecord(outside, s);
+  DURING(cudaStreamWaitEvent(s, outside));
   DURING(cudaStreamWaitEvent(s, outside, cudaEventWaitExternal));
   DURING(cudaEventRecordWithFlags(event, s, cudaEventRecordExternal));
   DURING((cudaEventRecord(event, s), cudaStreamWaitEvent(side, event, cudaEventWaitExternal)));

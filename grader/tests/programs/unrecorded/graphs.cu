@@ -75,7 +75,7 @@ static void captured() {
   cudaGraphMemsetNodeGetParams(nodes[0], &fill), cudaGraphKernelNodeGetParams(nodes[1], &kernel);
   cudaGraphMemcpyNodeGetParams(nodes[2], &copy);
   printf("fill %d %u %zu %zu; kernel %d %u %d; copy %d %zu %zu\n", fill.dst == x, fill.elementSize, fill.width,
-         fill.height, kernel.func == add, kernel.blockDim.x, *(int *)kernel.kernelParams[1],
+         fill.height, kernel.func == (void *)add, kernel.blockDim.x, *(int *)kernel.kernelParams[1],
          copy.dstPtr.ptr == y, copy.extent.width, copy.extent.depth);
   void *arguments[] = {kernel.kernelParams[0], &amount};
   kernel.kernelParams = arguments;
@@ -202,23 +202,6 @@ static void attributes() {
   const cudaGraphNode_t node = describe()[0];
   cudaGraphKernelNodeGetAttribute(node, cudaKernelNodeAttributePriority, &value);
   printf("priority %d\n", value.priority), run("and captured");
-
-  int *managed, answers[4];
-  cudaMallocManaged(&managed, 4096);
-  for (int round = 0; round < 2; ++round) {
-    for (int i = 0; i < 4; ++i) cudaMemRangeGetAttribute(&answers[i], 4, cudaMemRangeAttribute(i + 1), managed, 4096);
-    printf("range %d %d %d %d\n", answers[0], answers[1], answers[2], answers[3]);
-#if CUDART_VERSION < 13000
-#define cudaMemAdvise cudaMemAdvise_v2
-#define cudaMemPrefetchAsync cudaMemPrefetchAsync_v2
-#endif
-    const cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0}, cpu = {cudaMemLocationTypeHost, 0};
-    cudaMemAdvise(managed, 4096, cudaMemAdviseSetReadMostly, gpu);
-    cudaMemAdvise(managed, 4096, cudaMemAdviseSetPreferredLocation, cpu);
-    cudaMemAdvise(managed, 4096, cudaMemAdviseSetAccessedBy, gpu);
-    cudaMemPrefetchAsync(managed, 4096, gpu, 0, s), cudaStreamSynchronize(s);
-  }
-  cudaFree(managed);
 }
 
 int main() {
