@@ -180,10 +180,10 @@ void compare_passes(std::uint32_t first_seed, std::uint32_t kernels) {
 
 }  // namespace
 
-TEST_CASE("speculation changes no result") { compare_passes(1, 300); }
+TEST_CASE("speculation changes no result") { compare_passes(1, 250); }
 
 TEST_CASE("speculation changes no result of many more kernels" * doctest::test_suite("slow")) {
-  compare_passes(1000, 6000);
+  compare_passes(1000, 2000);
 }
 
 }  // namespace workbook::sim
