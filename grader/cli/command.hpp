@@ -11,6 +11,8 @@ namespace workbook::cli {
 
 /// The name of an Option that takes all the words after a bare `--`.
 constexpr const char* kAfterDashes = "--";
+/// The name under which Arguments has the words of nvcc's flags.
+constexpr const char* kNvccFlags = "nvcc's flags";
 
 struct Option {
   enum class Count { flag, one, many };
@@ -48,6 +50,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string> examples;
   int (*run)(const Arguments&) = nullptr;  ///< Returns the exit code, or throws Error.
+  bool takes_nvcc_flags = false;
 };
 
 /// Every command. Each is defined in the file of its name, and listed in commands.cpp.

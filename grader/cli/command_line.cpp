@@ -3,13 +3,17 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cerrno>
 
 #include "cli/command.hpp"
 #include "cli/help.hpp"
 #include "cli/invocation.hpp"
+#include "cli/program_options.hpp"
+#include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/installation.hpp"
 #include "text/strings.hpp"
+#include "toolchain/nvcc/flags.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -54,11 +58,15 @@ void add_option(CLI::App& parser, const Option& option) {
 std::string unexpected_word(const Command& command, const std::string& word) {
   if (!word.starts_with('-')) return fmt::format("{} does not expect \"{}\"", command.name, word);
   const std::string name = word.substr(0, word.find('='));
-  return fmt::format("{} has no option {}{}", command.name, name,
-                     did_you_mean(name, command.options));
+  std::vector<Option> known = command.options;
+  if (command.takes_nvcc_flags) {
+    for (const std::string& flag : nvcc_option_names()) known.push_back({flag});
+  }
+  return fmt::format("{} has no option {}{}", command.name, name, did_you_mean(name, known));
 }
 
-Arguments parse_arguments(const Command& command, const Words& words, const Words& after_dashes) {
+Arguments parse_arguments(const Command& command, Words words, const Words& after_dashes) {
+  const Words nvcc_flags = command.takes_nvcc_flags ? take_nvcc_flags(command, words) : Words{};
   CLI::App parser;
   parser.set_help_flag();
   parser.allow_extras();
@@ -85,13 +93,36 @@ Arguments parse_arguments(const Command& command, const Words& words, const Word
     if (given.count() > 0) values[option.name] = given.results();
   }
   if (!after_dashes.empty()) values[kAfterDashes] = after_dashes;
+  if (!nvcc_flags.empty()) values[kNvccFlags] = nvcc_flags;
   return Arguments(std::move(values));
+}
+
+/// The words for `grader nvcc`, if that is what was started. None of them is the grader's own.
+std::optional<Words> words_for_nvcc(const Words& typed) {
+  // CMake asks this of the program alone, even when the compiler is "grader nvcc".
+  if (std::string_view(program_invocation_short_name) == "nvcc" ||
+      typed == Words{"-v", "__cmake_determine_cuda"})
+    return typed;
+  if (typed.empty() || typed[0] != "nvcc" || (typed.size() == 2 && asks_for_help(typed[1])))
+    return std::nullopt;
+  return Words(typed.begin() + 1, typed.end());
+}
+
+/// A program that `grader nvcc` built starts the grader with `--run-linked PROGRAM ARGS`.
+int run_linked(const Command& run, const Words& typed) {
+  Words words = split_quoted(environment_value("WORKBOOK_RUN_OPTIONS"));
+  words.push_back(typed[1]);
+  return run.run(parse_arguments(run, words, {typed.begin() + 2, typed.end()}));
 }
 
 }  // namespace
 
 int run_command_line(const Words& typed) {
   const std::vector<Command> commands = all_commands();
+  if (const std::optional<Words> words = words_for_nvcc(typed))
+    return find_command(commands, "nvcc").run(Arguments({{"ARGS", *words}}));
+  if (typed.size() > 1 && typed[0] == "--run-linked")
+    return run_linked(find_command(commands, "run"), typed);
   const auto dashes = std::find(typed.begin(), typed.end(), kAfterDashes);
   const Words after_dashes(dashes == typed.end() ? dashes : dashes + 1, typed.end());
   Words words(typed.begin(), dashes);

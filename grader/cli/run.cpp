@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/invocation.hpp"
 #include "cli/output_diversion.hpp"
+#include "cli/program_options.hpp"
 #include "cli/shared_options.hpp"
 #include "debug/explain_program.hpp"
 #include "estimate/estimator.hpp"
@@ -20,18 +21,10 @@ namespace {
 constexpr std::uint64_t kDefaultHostSeconds = 60;
 constexpr std::size_t kListedLaunches = 10'000;
 
-CompileRequest program_to_compile(const Arguments& arguments) {
-  const std::vector<std::string> files = arguments.list("FILE"), folders = arguments.list("-I");
-  return {.sources = {files.begin(), files.end()},
-          .include_dirs = {folders.begin(), folders.end()},
-          .defines = arguments.list("-D"),
-          .unoptimised = arguments.has("-G")};
-}
-
 HostRequest limits_to_run_under(const Arguments& arguments) {
   constexpr std::uint64_t kMostMebibytes = 1 << 20, kMostSeconds = 1'000'000;
   HostRequest request{
-      .program_arguments = arguments.list("--"),
+      .program_arguments = program_arguments(arguments),
       .inherit_streams = true,
       .time_limit = std::chrono::seconds(
           arguments.number("--time-limit", 1, kMostSeconds).value_or(kDefaultHostSeconds)),
@@ -70,7 +63,7 @@ int run_any_program(const Arguments& arguments) {
         estimate::with_estimates(backends.checking, toolkit, card,
                                  profiles ? Estimating::all_launches : Estimating::timed_launches);
   }
-  const CompileRequest sources = program_to_compile(arguments);
+  const CompileRequest sources = program_to_compile(arguments, "FILE");
   std::vector<debug::ThreadTrace> steps;
   debug::Replays replays{{toolkit, sources}, arguments.has("--html") ? &steps : nullptr};
   Report report{.program = check_program(toolkit, sources, request, backends,
@@ -100,7 +93,8 @@ Command run_command() {
       .name = "run",
       .summary = "Run any CUDA program under the checks",
       .options =
-          {{"FILE", Count::many, "FILE", "The program's .cu and .cpp files", true},
+          {{"FILE", Count::many, "FILE",
+            "Sources and objects, with any of nvcc's flags; or what `grader nvcc` built", true},
            {"-I", Count::many, "DIR", "Also look for headers here"},
            {"-D", Count::many, "NAME[=VALUE]", "Define a macro"},
            {"-G", Count::flag, "", "Do not optimise kernels, which can delete a faulty access"},
@@ -117,10 +111,11 @@ Command run_command() {
             "The most warp instructions in one launch (default 2000000000)"},
            {"--time-limit", Count::one, "SECONDS", "Processor time for host code (default 60)"},
            {"--", Count::many, "ARGS", "The program's own arguments"}},
-      .examples = {"grader run saxpy.cu",
+      .examples = {"grader run saxpy.cu", "grader run -O3 -arch=sm_80 sgemm.cu -lcublas -o sgemm",
                    "grader run main.cpp kernels.cu -I include -D N=1024 -- input.txt",
                    "grader run transpose.cu --profile", "grader run transpose.cu --html page.html"},
-      .run = run_any_program};
+      .run = run_any_program,
+      .takes_nvcc_flags = true};
 }
 
 }  // namespace workbook::cli

@@ -190,7 +190,7 @@ Command trace_command() {
       .name = "trace",
       .summary = "Follow one thread: its lines, and its variables after each",
       .options =
-          {{"CELL", Count::many, "FILE", "A cell, or a program's .cu and .cpp files"},
+          {{"CELL", Count::many, "FILE", "A cell, or a program's files and nvcc flags, as for run"},
            {"--block-idx", Count::one, "POSITION", "The thread's block: 3 or 3,1 (default: 0)"},
            {"--thread-idx", Count::one, "POSITION", "The thread in its block (default: 0)"},
            {"--kernel", Count::one, "NAME", "Only a launch of this kernel"},
@@ -214,7 +214,8 @@ Command trace_command() {
       .examples = {"grader trace b", "grader trace b --case ragged --block-idx 3 --thread-idx 232",
                    "grader trace reduce.cu --thread-idx 5 --lanes sum",
                    "grader trace blur.cu --kernel blur --block-idx 1,2 --html steps.html"},
-      .run = run_trace};
+      .run = run_trace,
+      .takes_nvcc_flags = true};
 }
 
 }  // namespace workbook::cli

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cli/output_diversion.hpp"
+#include "cli/program_options.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study.hpp"
 #include "estimate/cards.hpp"
@@ -13,6 +14,7 @@
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "teaching/launch_plan.hpp"
+#include "toolchain/nvcc/object_record.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -43,21 +45,19 @@ std::uint32_t typed_schedule(const Arguments& arguments) {
 
 void trace_a_program(const Arguments& arguments, Traced& traced) {
   refuse_options(arguments, {"--case", "--file", "--seed", "--solutions"}, "a cell");
-  const std::vector<std::string> files = arguments.list("CELL"), folders = arguments.list("-I");
-  const HostRequest host{.program_arguments = arguments.list("--"),
+  CompileRequest sources = program_to_compile(arguments, "CELL");
+  sources.nvcc_flags.value().emplace_back("-G");
+  const HostRequest host{.program_arguments = program_arguments(arguments),
                          .inherit_streams = true,
                          .time_limit = std::chrono::seconds(60),
                          .instruction_budget = UINT64_MAX,
                          .card = estimate::load_card(estimate::kUsualCard),
                          .schedule = {typed_schedule(arguments)}};
-  traced.title = files.front();
+  traced.title = sources.sources.front();
   const OutputDiversion diversion;
-  traced.result = debug::trace_program(find_toolkit(),
-                                       {.sources = {files.begin(), files.end()},
-                                        .include_dirs = {folders.begin(), folders.end()},
-                                        .defines = arguments.list("-D")},
-                                       host, make_backends(Devices::sim, host.device_memory_bytes),
-                                       traced.request);
+  traced.result =
+      debug::trace_program(find_toolkit(), sources, host,
+                           make_backends(Devices::sim, host.device_memory_bytes), traced.request);
 }
 
 bool has_thread_to_trace(const CaseResult& result, const debug::TraceRequest& request) {
@@ -123,7 +123,9 @@ GradeOptions options_to_trace(const Arguments& arguments, const Study& study, co
 }
 
 void trace_a_cell(const Arguments& arguments, Traced& traced) {
-  refuse_options(arguments, {"-I", "-D", "--"}, "a program");
+  refuse_options(arguments, {"--"}, "a program");
+  if (arguments.has(kNvccFlags))
+    throw Error("-I, -D and nvcc's other flags are for tracing a program");
   const Study study(arguments);
   const Cell cell = study.chosen_cell(arguments);
   const GradeOptions options = options_to_trace(arguments, study, cell);
@@ -149,7 +151,8 @@ void trace_a_cell(const Arguments& arguments, Traced& traced) {
 
 bool names_a_program(const std::vector<std::string>& words) {
   return words.size() > 1 || std::ranges::any_of(words, [](const std::filesystem::path& word) {
-           return word.has_parent_path() || word.extension() == ".cu" || word.extension() == ".cpp";
+           return word.has_parent_path() || word.extension() == ".cu" ||
+                  word.extension() == ".cpp" || is_linked_program(word);
          });
 }
 

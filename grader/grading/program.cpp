@@ -26,6 +26,10 @@ void run_with_checks(Device& device, const Compiled& program, const HostRequest&
   result.run.launches = std::move(outcome.launches);
   result.run.remarks = std::move(outcome.remarks);
   result.kernels = std::move(outcome.kernels);
+  if (result.kernels.empty() && !has_error(result.run.findings)) {
+    result.run.remarks.emplace_back(
+        "The program launched no kernel of its own, so no device code was checked.");
+  }
 }
 
 void run_natively(const Compiled& program, const HostRequest& request, ProgramResult& result) {
@@ -87,6 +91,8 @@ ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& source
   }
   std::vector<Finding>& findings = result.run.findings;
   findings.insert(findings.begin(), program.findings.begin(), program.findings.end());
+  std::vector<std::string>& remarks = result.run.remarks;
+  remarks.insert(remarks.begin(), program.remarks.begin(), program.remarks.end());
   result.compiled = program.ok();
   result.diagnostics = std::move(program.diagnostics);
   result.sources = std::move(program.texts);

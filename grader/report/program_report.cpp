@@ -54,7 +54,7 @@ std::string program_text(const ProgramResult& program, bool with_profile, const 
   std::string text = displayable(program.diagnostics, printer.style);
   if (!text.empty()) {  // nvcc has said these in its own words.
     std::erase_if(shown, [&](const Finding& finding) {
-      return finding.kind == FindingKind::compile &&
+      return finding.kind == FindingKind::compile && finding.advice.empty() &&
              program.diagnostics.find(finding.message) != std::string::npos;
     });
   }

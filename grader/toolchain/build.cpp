@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "device/target.hpp"
-#include "process/parallel.hpp"
 #include "process/ulimits.hpp"
 #include "storage/assets.hpp"
 #include "storage/error.hpp"
@@ -21,19 +20,13 @@
 #include "toolchain/ptx_link.hpp"
 #include "toolchain/ptxas.hpp"
 #include "toolchain/tool_failure.hpp"
+#include "toolchain/words.hpp"
 
 namespace workbook {
 namespace {
 
-using Words = std::vector<std::string>;
-
-/// The memory that the host pass or the device pass can need, as for Thrust.
-constexpr std::uint64_t kPassBytes = std::uint64_t{700} << 20;
-
-Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
+/// A g++ that is too new for nvcc causes hundreds of lines of errors.
+constexpr std::size_t kMostTrialLines = 12;
 
 std::string architecture_option() {
   return fmt::format("-arch=compute_{}", kTarget.architecture());
@@ -57,33 +50,10 @@ Words link_options(const CompileRequest& request, const SourceSet& sources) {
   return options;
 }
 
-/// Those of NVIDIA's libraries whose headers the sources include, and which the toolkit has.
-Words real_libraries(const SourceSet& sources, const std::vector<std::filesystem::path>& folders) {
-  Words options;
-  for (const std::string& header : sources.system_headers) {
-    const CudaLibrary* library = library_with_header(header);
-    if (library == nullptr || library->link_name.empty()) continue;
-    const std::string file = fmt::format("lib{}.so", library->link_name);
-    for (const std::filesystem::path& folder : folders) {
-      std::error_code missing;
-      for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-        // NVIDIA's wheels have only the name with a version.
-        if (!entry.path().filename().string().starts_with(file)) continue;
-        options.push_back("-Xlinker=--as-needed," + entry.path().string());
-        if (folder.filename() != "stubs") options.push_back("-Xlinker=-rpath," + folder.string());
-      }
-    }
-  }
-  return options;
-}
-
-/// Whether nvcc, compiling each file alone, met a device function or variable of another.
 bool shares_device_code(const Built& built, const SourceSet& sources) {
   const auto units = sources.units();
   return std::count_if(units.begin(), units.end(), [](auto& unit) { return unit.is_cuda(); }) > 1 &&
-         (built.output.find("Unresolved extern function") != std::string::npos ||
-          built.output.find("Cannot take address of function") != std::string::npos ||
-          built.output.find("is treated as a static definition") != std::string::npos);
+         names_device_code_of_another_file(built.output);
 }
 
 enum class Goal { ptx, executable };
@@ -93,12 +63,12 @@ class Builder {
  public:
   Builder(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
           const std::string& trailer, Goal goal, DeviceCode device_code)
-      : request_(request),
+      : toolkit_(toolkit),
+        request_(request),
         sources_(sources),
         goal_(goal),
         device_code_(device_code),
         directory_(request, sources, trailer),
-        is_system_package_(toolkit.is_system_package()),
         nvcc_(directory_.add_program(toolkit.nvcc)) {
     const std::filesystem::path host_compiler = find_host_compiler();
     host_compiler_ = directory_.add_program(host_compiler);
@@ -122,19 +92,7 @@ class Builder {
     return std::filesystem::path(name).replace_extension(ending);
   }
 
-  std::vector<std::filesystem::path> library_folders() const {
-    if (is_system_package_) return {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu"};
-    const std::filesystem::path root = std::filesystem::path(nvcc_).parent_path().parent_path();
-    return {root / "lib64", root / "lib", root / "lib64/stubs"};
-  }
-
-  Words nvcc() const {
-    // A distribution's nvcc brings the older g++ that it needs.
-    if (is_system_package_ && host_compiler_.ends_with("/bin/g++")) {
-      return {nvcc_, "-ccbin", std::filesystem::path(nvcc_).replace_filename("g++")};
-    }
-    return {nvcc_, "-ccbin", host_compiler_};
-  }
+  Words nvcc() const { return nvcc_with_host(toolkit_, nvcc_, host_compiler_); }
 
   Words nvcc(const std::string& input) const {
     const Words language = input.ends_with(".c") ? Words{} : Words{"-std=c++17"};
@@ -149,7 +107,7 @@ class Builder {
     if (extended_lambdas) command.emplace_back("--extended-lambda");
     // A sandbox serves a class, whose submissions fill the cores already.
     const bool in_parallel =
-        goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && allowed_jobs(kPassBytes) > 1;
+        goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && has_room_for_two_passes();
     if (!in_parallel) return directory_.run(command);
     return run_passes_in_parallel(directory_, command, [&] {
       if (!links_device_code()) assembled = assemble(made_from(unit.name, ".ptx"));
@@ -214,15 +172,10 @@ class Builder {
     if (request_.real_runtime) {
       command = nvcc() + Words{architecture_option(), "--no-device-link",
                                "--forward-unknown-to-host-compiler"};
-      inputs = inputs + real_libraries(sources_, library_folders());
+      inputs = inputs + real_libraries(sources_.system_headers, library_folders(toolkit_));
     } else {
       directory_.copy_in(stand_in_runtime());
-      // It stands before the C library, some of whose functions it wraps.
-      inputs =
-          inputs + Words{"-Wl,--no-as-needed", stand_in_runtime().filename(), "-Wl,--as-needed"};
-      // It needs the system's C library, and a compiler may link against an older one of its own.
-      inputs.emplace_back("-Wl,--allow-shlib-undefined");
-      if (has_own_cxx_library(host_compiler_home_)) inputs.emplace_back("-static-libstdc++");
+      inputs = inputs + stand_in_link_options(stand_in_runtime().filename(), host_compiler_home_);
     }
     if (run(command + inputs + link_options(request_, sources_))) {
       built_.executable = directory_.read_output("program");
@@ -278,12 +231,12 @@ class Builder {
     return "the compiler stopped: " + shown_diagnostics(words, sources_);
   }
 
+  const Toolkit& toolkit_;
   const CompileRequest& request_;
   const SourceSet& sources_;
   Goal goal_;
   DeviceCode device_code_;
   BuildDirectory directory_;
-  bool is_system_package_;
   std::string nvcc_, host_compiler_;
   std::filesystem::path host_compiler_home_;
   Words objects_;
@@ -309,6 +262,23 @@ Built build(const Toolkit& toolkit, const CompileRequest& request, const SourceS
 Built build_ptx(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
                 const std::string& trailer) {
   return build_for(Goal::ptx, toolkit, request, sources, trailer);
+}
+
+bool names_device_code_of_another_file(std::string_view output) {
+  return output.find("Unresolved extern function") != std::string::npos ||
+         output.find("Cannot take address of function") != std::string::npos ||
+         output.find("is treated as a static definition") != std::string::npos;
+}
+
+void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& request) {
+  const SourceSet trial = {{{"trial.cu", "trial.cu", kTrialProgram}}, 1};
+  const Built built = build(
+      toolkit, {.real_runtime = request.real_runtime, .sandboxed = request.sandboxed}, trial, "");
+  if (!built.failed) return;
+  std::vector<std::string> lines = split_lines(trim(shown_diagnostics(built.output, trial)));
+  lines.resize(std::min(lines.size(), kMostTrialLines));
+  throw Error(fmt::format("{} cannot compile even an empty kernel with {}:\n{}",
+                          toolkit.nvcc.string(), find_host_compiler().string(), join(lines, "\n")));
 }
 
 Words build_options(const CompileRequest& request, const SourceSet& sources) {

@@ -26,6 +26,12 @@ Built build(const Toolkit& toolkit, const CompileRequest& request, const SourceS
 Built build_ptx(const Toolkit& toolkit, const CompileRequest& request, const SourceSet& sources,
                 const std::string& trailer);
 
+/// Whether nvcc, compiling each file alone, met a device function or variable of another.
+bool names_device_code_of_another_file(std::string_view output);
+
+/// A failure that names no line of the student's may be the installation's. Then this throws Error.
+void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& request);
+
 /// All the options that a build of these passes to its tools, for the cache's key.
 std::vector<std::string> build_options(const CompileRequest& request, const SourceSet& sources);
 

@@ -23,7 +23,6 @@ constexpr std::uint64_t kToolMemory = std::uint64_t{4} << 30;
 /// For an answer to a cell, so that `check` and `mark` agree, and a job keeps within its cap.
 constexpr std::uint64_t kGradingToolMemory = std::uint64_t{1} << 30;
 constexpr std::size_t kMostOutputBytes = std::size_t{256} << 20;
-constexpr const char* kHostOptionsName = "host-options";
 /// Headers that are found before those of the toolkit and the system, which we may not change.
 constexpr std::string_view kOwnHeaders = "toolchain/assets/include/";
 /// More of those, only for code that the grader loads itself, and so can lower for a real GPU.
@@ -82,6 +81,9 @@ std::string host_options(const CompileRequest& request, const SourceSet& sources
   for (const auto& folder : sources.fallback_dirs) {
     options += response_line("-I" + absolute(folder).string());
   }
+  for (const auto& folder : sources.fallback_quote_dirs) {
+    options += response_line("-iquote" + folder.string());
+  }
   options += response_line("-I.");  // For kOwnHeaders.
   for (const SourceCopy& file : sources.files) {
     // For __FILE__ and assert. g++ splits the option at its last equals sign.
@@ -110,6 +112,16 @@ BuildDirectory::BuildDirectory(const CompileRequest& request, const SourceSet& s
   write_headers(kOwnHeaders, folder_.path());
   if (!request.real_runtime) write_headers(kAsyncCopyHeaders, folder_.path());
   write_file(path(kHostOptionsName), host_options(request, sources));
+}
+
+void BuildDirectory::work_in(const std::filesystem::path& folder,
+                             const std::vector<std::string>& host_options) {
+  users_folder_ = folder;
+  memory_limit_ = 0;
+  std::string options = replace_all(read_output(kHostOptionsName), response_line("-I."),
+                                    response_line("-I" + folder_.path().string()));
+  for (const std::string& option : host_options) options += response_line(option);
+  write_file(path(kHostOptionsName), options);
 }
 
 std::string BuildDirectory::host_options_file() { return std::string("@") + kHostOptionsName; }
@@ -155,6 +167,11 @@ ProcessResult BuildDirectory::run(std::vector<std::string> arguments,
        {"PATH", search_path == nullptr || sandboxed_ ? "/usr/bin:/bin" : search_path},
        {"NVCC_PREPEND_FLAGS", ""},
        {"NVCC_APPEND_FLAGS", ""}});
+  if (!users_folder_.empty()) {
+    request.directory = users_folder_;
+    request.environment["PWD"] = users_folder_;  // Line tables start there.
+    request.time_limit.reset();
+  }
   if (sandboxed_) request.confinement = {Confinement::Role::compiler, readable_, folder_.path()};
   for (const Descriptor& folder : installations_) request.descriptors.push_back(folder.get());
   ProcessResult result = run_process(request);

@@ -15,6 +15,8 @@
 namespace workbook {
 
 constexpr std::chrono::seconds kToolTimeLimit{180}, kSandboxedToolTimeLimit{90};
+/// The file of `host_options_file`.
+constexpr const char* kHostOptionsName = "host-options";
 
 class BuildDirectory {
  public:
@@ -26,7 +28,15 @@ class BuildDirectory {
   /// any characters, so they come from a file, which no shell reads.
   static std::string host_options_file();
 
+  /// For a user's own files: tools run in `folder` instead, and with no limits, as nvcc would. The
+  /// options file then ends with `host_options`.
+  void work_in(const std::filesystem::path& folder, const std::vector<std::string>& host_options);
+
   std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }
+  /// The same, as a tool is to be told it.
+  std::string tool_path(const std::string& name) const {
+    return users_folder_.empty() ? name : path(name).string();
+  }
   /// Opens to a sandboxed tool the programs, headers and libraries under `installation`.
   void allow_reading(const std::filesystem::path& installation);
   /// A plain path to `program`, whose own may hold characters that nvcc's shell would interpret.
@@ -47,6 +57,7 @@ class BuildDirectory {
   void require_sound_machine(const ProcessResult& failed) const;
 
   TemporaryFolder folder_;
+  std::filesystem::path users_folder_;
   bool sandboxed_;
   std::uint64_t memory_limit_;
   std::vector<std::filesystem::path> readable_;

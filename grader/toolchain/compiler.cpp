@@ -17,6 +17,7 @@
 #include "toolchain/entry.hpp"
 #include "toolchain/host_compiler.hpp"
 #include "toolchain/installed.hpp"
+#include "toolchain/nvcc/user_program.hpp"
 #include "toolchain/sources.hpp"
 #include "toolchain/stored_result.hpp"
 
@@ -25,8 +26,6 @@ namespace {
 
 /// Raise it when the same sources and options should give a different result.
 constexpr int kCacheVersion = 6;
-/// A g++ that is too new for nvcc causes hundreds of lines of errors.
-constexpr std::size_t kMostTrialLines = 12;
 
 /// The grader learns by SIGSYS that a reference exits. An exit handler would serve only the
 /// first of several threads.
@@ -44,8 +43,8 @@ CacheEntry cache_entry(std::vector<std::string> ingredients, const SourceSet& so
   for (const SourceCopy& file : sources.files) {
     ingredients.insert(ingredients.end(), {file.name, file.shown, file.text});
   }
-  if (!sources.fallback_dirs
-           .empty()) {  // Its headers are unknown, so it gets a key that is never used again.
+  // Its headers are unknown, so it gets a key that is never used again.
+  if (!sources.fallback_quote_dirs.empty()) {
     ingredients.push_back(fmt::format("{} {}", ::getpid(),
                                       std::chrono::system_clock::now().time_since_epoch().count()));
   }
@@ -61,18 +60,6 @@ bool has_placed_error(const Built& built) {
 bool has_unsupported(const std::vector<Finding>& findings) {
   return std::any_of(findings.begin(), findings.end(),
                      [](const Finding& f) { return f.kind == FindingKind::unsupported; });
-}
-
-/// A failure that names no line of the student's may be the installation's.
-void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& request) {
-  const SourceSet trial = {{{"trial.cu", "trial.cu", kTrialProgram}}, 1};
-  const Built built = build(
-      toolkit, {.real_runtime = request.real_runtime, .sandboxed = request.sandboxed}, trial, "");
-  if (!built.failed) return;
-  std::vector<std::string> lines = split_lines(trim(shown_diagnostics(built.output, trial)));
-  lines.resize(std::min(lines.size(), kMostTrialLines));
-  throw Error(fmt::format("{} cannot compile even an empty kernel with {}:\n{}",
-                          toolkit.nvcc.string(), find_host_compiler().string(), join(lines, "\n")));
 }
 
 /// Whether the trailer drew an error, or ptxas found its kernel declared but never defined.
@@ -138,6 +125,7 @@ Compiled compile_afresh(const Toolkit& toolkit, const CompileRequest& request,
 }  // namespace
 
 Compiled compile(const Toolkit& toolkit, const CompileRequest& request) {
+  if (request.nvcc_flags) return compile_user_program(toolkit, request);
   const SourceSet sources = gather_sources(request);
   if (!sources.findings.empty()) return {.findings = sources.findings};
   const std::string trailer = request.entry ? entry_trailer(*request.entry) : "";

@@ -46,6 +46,9 @@ struct CompileRequest {
   /// The compiler sees only the copies that the grader makes, as it would in a sandbox.
   bool copies_only = false;
   bool ptx_only = false;  ///< No executable is wanted, which saves most of the time.
+  /// For a user's own program, which is built where it lies, as nvcc would with these flags.
+  /// `sources` may then name objects and libraries too, or one program that is linked already.
+  std::optional<std::vector<std::string>> nvcc_flags;
 };
 
 struct Compiled {
@@ -63,6 +66,9 @@ struct Compiled {
   std::map<std::string, std::string> files;  ///< As in ModuleSource, for all sources and headers.
   std::map<std::string, std::string> texts;  ///< Of those files, as UTF-8, by the path to show.
   std::map<std::string, std::filesystem::path> origins;  ///< Where each of those lies.
+  std::string name;                  ///< Its argv[0], when that is not the first file's stem.
+  std::vector<std::string> remarks;  ///< Such as that it was built for another architecture.
+  bool preloads_runtime = false;     ///< It was linked to NVIDIA's, which ours must come before.
 
   bool ok() const { return !has_error(findings); }
 };

@@ -12,6 +12,7 @@
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 #include "toolchain/cuda_libraries.hpp"
+#include "toolchain/dropped_names.hpp"
 
 namespace workbook {
 namespace {
@@ -35,8 +36,13 @@ int leading_number(std::string_view text) {
 /// The place that a line names as "file(12)", "file:12" or "at line 12 of file".
 std::optional<SourceLine> place_named(std::string_view line, const SourceSet& sources) {
   for (const SourceCopy& file : sources.files) {
-    if (!mentions(line, file.label())) continue;
-    const std::string_view rest = text_after(line, file.label());
+    const std::size_t at = line.find(file.label());
+    if (at == std::string_view::npos) continue;
+    const std::string_view rest = line.substr(at + file.label().size());
+    // A name as the user typed it may be part of another file's.
+    if (file.name.empty() &&
+        ((at > 0 && line[at - 1] != ' ') || (!rest.empty() && rest.find_first_of("(: ") != 0)))
+      continue;
     const bool number_follows = rest.starts_with('(') || rest.starts_with(':');
     return SourceLine{
         file.shown, leading_number(number_follows ? rest.substr(1) : text_after(line, "at line "))};
@@ -63,7 +69,8 @@ std::optional<Finding> parse_message(std::string_view line) {
                .severity = mark.ends_with("warning") ? Severity::note : Severity::error,
                .message = std::string(trim(text_after(line.substr(at + mark.size()), ":")))};
   }
-  for (const std::string_view complaint : {"undefined reference to", "multiple definition of"}) {
+  for (const std::string_view complaint :
+       {"undefined reference to", "multiple definition of", "cannot find -l"}) {
     if (!finding && mentions(line, complaint)) {
       const std::string_view message = line.substr(line.find(complaint));
       finding = {.kind = FindingKind::compile,
@@ -84,14 +91,13 @@ std::optional<std::string> lacking_feature(const std::string& message) {
   if (message.starts_with("undefined reference to") || message.starts_with("Unresolved extern")) {
     const std::string name = quoted_name(message);
     if (const CudaLibrary* library = library_with_function(name)) {
-      return fmt::format("{} ({}) is not supported", name, library->name);
+      return lack_of(name, library);
     }
   }
   if (message.ends_with(": No such file or directory")) {
     const std::string header = message.substr(0, message.find(':'));
-    if (const CudaLibrary* library = library_with_header(header)) {
-      return fmt::format("{} ({}) is not supported", header, library->name);
-    }
+    const CudaLibrary* library = library_with_header(header);
+    if (library != nullptr) return lack_of(header, library);
   }
   if (mentions(message, "requires separate compilation mode") ||
       mentions(message, "calling a __global__ function")) {
@@ -104,7 +110,26 @@ std::optional<std::string> lacking_feature(const std::string& message) {
 }
 
 std::string advice_on(const std::string& message) {
-  if (message == "undefined reference to `main'") return "A program needs a main function.";
+  if (message == "undefined reference to `main'") {
+    return "A program needs a main function. If that is in another file, name that file too.";
+  }
+  if (message.starts_with("cannot find -l")) {
+    const std::string name = split(text_after(message, "-l"), ':').front();
+    return fmt::format(
+        "There is no lib{0}.so or lib{0}.a. Install that library's development package, give its "
+        "folder with -L, or leave -l{0} out.",
+        name);
+  }
+  if (message.ends_with(": No such file or directory")) {
+    const CudaLibrary* library = library_with_header(message);
+    return library == nullptr
+               ? "Give the header's folder with -I, or install the library that it belongs to."
+               : fmt::format(
+                     "This nvcc came without the headers of {}. Install them, or give "
+                     "their folder with -I: the program then runs as far as its first "
+                     "call that the simulator lacks.",
+                     library->name);
+  }
   if (mentions(message, "unrecognized token") || mentions(message, "extended character")) {
     return "Text pasted from a document or a web page can hold curly quotes, long dashes or "
            "special spaces. Type the line again.";
@@ -124,7 +149,7 @@ std::string advice_on(const std::string& message) {
   }
   if (message.ends_with("_sync\" is undefined") && mentions(message, "\"__reduce_")) {
     return "That function needs compute capability 8.0, and the workbook compiles for " +
-           kTarget.name() + ". Use shuffles.";
+           kTarget.name() + ". Use shuffles, or give `run` -arch=sm_80.";
   }
   if (mentions(message, "uses too much shared data")) {
     return "A block has at most 48 KB of statically declared __shared__ memory.";
@@ -132,11 +157,15 @@ std::string advice_on(const std::string& message) {
   return "";
 }
 
-void add_diagnostic(std::vector<Finding>& findings, Finding finding, const SourceSet& sources) {
-  finding.advice = advice_on(finding.message);
+void add_diagnostic(std::vector<Finding>& findings, Finding finding, const SourceSet& sources,
+                    std::string_view code = "") {
+  finding.advice = advice_on_dropped_name(finding.message, code);
+  if (finding.advice.empty()) finding.advice = advice_on(finding.message);
   if (finding.severity == Severity::error) {
     if (const std::optional<std::string> lack = lacking_feature(finding.message)) {
       finding.kind = FindingKind::unsupported;
+      if (mentions(finding.message, "requires .target"))
+        finding.advice = "Outside a cell, name that architecture with -arch.";
       finding.message = *lack;
     }
   }
@@ -208,7 +237,8 @@ std::vector<Finding> parse_diagnostics(std::string_view output, const SourceSet&
     finding->where = place.value_or(context.value_or(SourceLine{}));
     context.reset();
     if (finding->severity == Severity::error || !finding->where.file.empty()) {
-      add_diagnostic(findings, *finding, sources);
+      // Both compilers quote the source line next.
+      add_diagnostic(findings, *finding, sources, i + 1 < lines.size() ? lines[i + 1] : "");
     }
   }
   return findings;
@@ -241,7 +271,9 @@ std::string shown_diagnostics(std::string_view output, const SourceSet& sources)
   std::string shown(utf8_prefix(output, kMostShownBytes));
   if (shown.size() < output.size()) shown += "\n[the rest is left out]\n";
   for (const SourceCopy& file : sources.files) {
-    shown = replace_all(shown, "\"" + file.name + "\"", "\"" + file.label() + "\"");
+    if (file.name.empty() && !file.spelling.starts_with('/')) continue;
+    if (!file.name.empty())
+      shown = replace_all(shown, "\"" + file.name + "\"", "\"" + file.label() + "\"");
     shown = replace_all(shown, file.label(), file.shown);
   }
   return terminal_safe(shown);

@@ -9,17 +9,23 @@
 
 namespace workbook {
 
+std::optional<std::filesystem::path> host_compiler_named(const std::string& program_or_folder) {
+  if (program_or_folder.empty()) return std::nullopt;
+  for (const std::string& name : {program_or_folder, program_or_folder + "/g++"}) {
+    auto program = find_program(name);
+    if (!program) continue;
+    if (!is_ccache(*program)) return program;
+    const auto behind = programs_on_path(program->filename());
+    return behind.empty() ? *program : behind.front();
+  }
+  return std::nullopt;
+}
+
 std::filesystem::path find_host_compiler() {
   for (const char* variable : {"CUDAHOSTCXX", "NVCC_CCBIN"}) {
     const std::string chosen = environment_value(variable);
     if (chosen.empty()) continue;
-    for (const std::string& name : {chosen, chosen + "/g++"}) {
-      const auto program = find_program(name);
-      if (!program) continue;
-      if (!is_ccache(*program)) return *program;
-      const auto behind = programs_on_path(program->filename());
-      return behind.empty() ? *program : behind.front();
-    }
+    if (const auto program = host_compiler_named(chosen)) return *program;
     throw Error(fmt::format("{} is {}, which is no program", variable, chosen));
   }
   const std::vector<std::filesystem::path> programs = programs_on_path("g++");

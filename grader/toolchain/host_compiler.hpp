@@ -2,8 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
 
 namespace workbook {
+
+/// As nvcc reads -ccbin. Nothing if there is none.
+std::optional<std::filesystem::path> host_compiler_named(const std::string& program_or_folder);
 
 /// $CUDAHOSTCXX or $NVCC_CCBIN if set, else g++. Throws Error, with the remedy.
 std::filesystem::path find_host_compiler();

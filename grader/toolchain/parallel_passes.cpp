@@ -4,6 +4,7 @@
 #include <future>
 #include <map>
 
+#include "process/parallel.hpp"
 #include "text/strings.hpp"
 
 namespace workbook {
@@ -59,6 +60,12 @@ NvccPlan plan_of(const BuildDirectory& directory, std::vector<std::string> nvcc)
 
 }  // namespace
 
+bool has_room_for_two_passes() {
+  // The memory that the host pass or the device pass can need, as for Thrust.
+  constexpr std::uint64_t kPassBytes = std::uint64_t{700} << 20;
+  return allowed_jobs(kPassBytes) > 1;
+}
+
 ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
                                      const std::vector<std::string>& nvcc,
                                      const std::function<void()>& with_ptx) {
@@ -70,10 +77,10 @@ ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
   };
 
   // All that cicc takes from cudafe++ is a module id, which it can work out for itself.
-  const std::string id_file = plan.module_id_file(), own_id_file = "device-" + id_file;
+  const std::string id_file = plan.module_id_file(), own_id_file = id_file + ".device";
   const std::string cicc_alone =
-      replace_all(phases[cicc], " --module_id_file_name \"",
-                  " --gen_module_id_file --module_id_file_name \"device-");
+      replace_all(phases[cicc], " --module_id_file_name \"" + id_file,
+                  " --gen_module_id_file --module_id_file_name \"" + own_id_file);
   std::future<ProcessResult> device_pass = std::async(std::launch::async, [&] {
     return run({phases[preprocess_device], cicc_alone});
   });

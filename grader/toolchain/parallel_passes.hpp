@@ -9,6 +9,8 @@
 
 namespace workbook {
 
+bool has_room_for_two_passes();
+
 /// Makes the same files as the command `nvcc`, which has `-c --keep` and one source, in about two
 /// thirds of the time. When nvcc plans phases that we do not know, it is left to run them itself.
 /// If the PTX is ready while the host compiler is still to run, `with_ptx` is called beside that.

@@ -4,6 +4,7 @@
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/installation.hpp"
+#include "toolchain/host_compiler.hpp"
 
 namespace workbook {
 
@@ -16,13 +17,29 @@ std::filesystem::path stand_in_runtime() {
   return library;
 }
 
+std::vector<std::string> stand_in_link_options(const std::filesystem::path& library,
+                                               const std::filesystem::path& compiler_home) {
+  // It stands before the C library, some of whose functions it wraps. It needs the system's C
+  // library, and a compiler may link against an older one of its own.
+  std::vector<std::string> options = {"-Wl,--no-as-needed", library, "-Wl,--as-needed",
+                                      "-Wl,--allow-shlib-undefined"};
+  if (has_own_cxx_library(compiler_home)) options.emplace_back("-static-libstdc++");
+  return options;
+}
+
 ProcessRequest program_request(const Compiled& program,
                                const std::optional<std::filesystem::path>& sandbox_scratch) {
   if (!sandbox_scratch) {
     std::string search_path = library_dir();
     const std::string ours = environment_value("LD_LIBRARY_PATH");
     if (!ours.empty()) search_path.append(":").append(ours);
-    return {.arguments = {program.executable}, .environment = {{"LD_LIBRARY_PATH", search_path}}};
+    ProcessRequest request{.arguments = {program.executable},
+                           .environment = {{"LD_LIBRARY_PATH", search_path}}};
+    if (program.preloads_runtime) {
+      request.environment["LD_PRELOAD"] =
+          stand_in_runtime().filename().string() + ":" + environment_value("LD_PRELOAD");
+    }
+    return request;
   }
   const std::filesystem::path& scratch = *sandbox_scratch;
   write_file(scratch / "program", read_file(program.executable), 0755);

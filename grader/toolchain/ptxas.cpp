@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <utility>
 
@@ -12,6 +14,8 @@
 #include "text/strings.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/installed.hpp"
+#include "toolchain/nvcc/flags.hpp"
+#include "toolchain/words.hpp"
 
 namespace workbook {
 namespace {
@@ -45,25 +49,71 @@ std::map<std::string, KernelResources> take_statistics(std::string& output) {
 // ptxas lies beside nvcc, or on PATH as in a distribution's package. It allocates registers as in a
 // real build only when it optimises.
 ProcessResult assemble(const BuildDirectory& directory, const std::filesystem::path& nvcc,
-                       const std::string& input, int architecture, bool optimises) {
-  return directory.run({"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")", nvcc.parent_path(),
-                        fmt::format("-arch=sm_{}", architecture), optimises ? "-v" : "-O0", "-w",
-                        input});
+                       const std::string& input, const std::string& gpu, const Words& options) {
+  return directory.run(Words{"/bin/sh", "-c", R"(PATH="$0:$PATH" exec ptxas "$@")",
+                             nvcc.parent_path(), "-arch=" + gpu, "-w", directory.tool_path(input),
+                             "-o", directory.tool_path("ptxas.cubin")} +
+                       options);
+}
+
+/// Those of nvcc's flags that bear on a kernel's registers.
+Words typed_ptxas_options(const NvccFlags& flags) {
+  Words options = flags.list("--ptxas-options");
+  std::erase_if(options, [](const std::string& each) {
+    return is_one_of(each, {"-v", "--verbose"});
+  });
+  if (flags.has("--maxrregcount"))
+    options.push_back("-maxrregcount=" + flags.last("--maxrregcount"));
+  return options;
+}
+
+bool asks_for_statistics(const NvccFlags& flags) {
+  return flags.has("--resource-usage") ||
+         std::ranges::any_of(flags.list("--ptxas-options"), [](const std::string& each) {
+           return is_one_of(each, {"-v", "--verbose"});
+         });
+}
+
+/// Before compute capability 8.0 there is no cp.async.
+std::string ptx_for_ptxas(const std::string& ptx) {
+  return target_of(ptx) == fmt::format("sm_{}", kTarget.architecture())
+             ? ptx::with_plain_copies(ptx)
+             : ptx;
 }
 
 }  // namespace
+
+std::string target_of(std::string_view ptx) {
+  constexpr std::string_view kDirective = "\n.target ";
+  const std::size_t at = ptx.find(kDirective);
+  if (at == std::string_view::npos) return fmt::format("sm_{}", kTarget.architecture());
+  ptx.remove_prefix(at + kDirective.size());
+  return std::string(ptx.substr(0, ptx.find_first_of(", \n")));
+}
+
+std::string gpu_for(std::string_view ptx, int architecture) {
+  const std::string own = target_of(ptx);
+  const bool fits = own.size() > 3 && std::isdigit(own.back()) != 0 &&
+                    std::strtol(own.c_str() + 3, nullptr, 10) <= architecture;
+  return fits ? fmt::format("sm_{}", architecture) : own;
+}
 
 Assembled run_ptxas(const BuildDirectory& directory, const std::filesystem::path& nvcc,
                     const std::string& ptx_file, const CompileRequest& request) {
   Assembled assembled{.ptx = directory.read_output(ptx_file)};
   // NVIDIA's runtime hands the driver the PTX as nvcc wrote it.
-  if (!request.real_runtime) assembled.ptx = ptx::with_plain_copies(assembled.ptx);
+  if (!request.real_runtime) assembled.ptx = ptx_for_ptxas(assembled.ptx);
   const std::string input = "ptxas-" + ptx_file;
   write_file(directory.path(input), assembled.ptx);
-  assembled.result = assemble(directory, nvcc, input, kTarget.architecture(), !request.unoptimised);
+  const NvccFlags flags(request.nvcc_flags.value_or(Words{}));
+  assembled.result =
+      assemble(directory, nvcc, input, target_of(assembled.ptx),
+               Words{request.unoptimised ? "-O0" : "-v"} + typed_ptxas_options(flags));
+  const std::string with_statistics = assembled.result.output;
   for (const auto& [symbol, resources] : take_statistics(assembled.result.output)) {
     assembled.registers[symbol] = resources.registers;
   }
+  if (asks_for_statistics(flags)) assembled.result.output = with_statistics;
   return assembled;
 }
 
@@ -74,9 +124,9 @@ std::map<std::string, KernelResources> kernel_resources(const Toolkit& toolkit,
   std::optional<std::string> output = cached.read("resources");
   if (!output) {
     BuildDirectory directory({}, {}, "");
-    write_file(directory.path("module.ptx"), ptx::with_plain_copies(ptx));
-    ProcessResult result =
-        assemble(directory, directory.add_program(toolkit.nvcc), "module.ptx", architecture, true);
+    write_file(directory.path("module.ptx"), ptx_for_ptxas(ptx));
+    ProcessResult result = assemble(directory, directory.add_program(toolkit.nvcc), "module.ptx",
+                                    gpu_for(ptx, architecture), {"-v"});
     if (result.exit_status != 0) {
       throw Error(
           fmt::format("ptxas cannot build for sm_{}: {}", architecture, trim(result.output)));

@@ -18,11 +18,16 @@ struct KernelResources {
 };
 
 struct Assembled {
-  ProcessResult result;  ///< Its output has only the errors.
+  ProcessResult result;  ///< Its output has only the errors, unless a flag asks for more.
   std::string ptx;       ///< As ptxas read it.
   /// For a thread of each kernel, by symbol. None for a -G build, whose count is not the real one.
   std::map<std::string, std::uint32_t> registers;
 };
+
+/// Such as "sm_90a": what the PTX was written for.
+std::string target_of(std::string_view ptx);
+/// That of `architecture`, if the PTX can run there; otherwise its own.
+std::string gpu_for(std::string_view ptx, int architecture);
 
 /// `nvcc` is a path that the directory's tools can run.
 Assembled run_ptxas(const BuildDirectory& directory, const std::filesystem::path& nvcc,

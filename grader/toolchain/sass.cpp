@@ -12,6 +12,7 @@
 #include "toolchain/build_directory.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/installed.hpp"
+#include "toolchain/ptxas.hpp"
 
 namespace workbook {
 namespace {
@@ -124,7 +125,7 @@ Sass parse_sass(std::string_view text) {
 Sass disassemble(const Toolkit& toolkit, const std::filesystem::path& nvdisasm,
                  std::string_view ptx, int architecture) {
   const std::string input = ptx_for_card(ptx, architecture);
-  const std::string card = fmt::format("sm_{}", architecture);
+  const std::string card = gpu_for(input, architecture);
   const CacheEntry cached({kDisassembly, program_identity(toolkit.nvcc), toolkit.version,
                            program_identity(nvdisasm), card, input});
   if (const std::optional<std::string> text = cached.read("sass")) return parse_sass(*text);

@@ -126,10 +126,8 @@ class SourceCollector {
 
   void fall_back_on_originals(std::size_t includer) {
     if (request_.sandboxed || request_.copies_only) return;
-    std::vector<std::filesystem::path>& folders = set_.fallback_dirs;
-    if (folders.empty()) folders = request_.include_dirs;
-    const std::filesystem::path own = absolute(set_.files[includer].origin).parent_path();
-    if (std::count(folders.begin(), folders.end(), own) == 0) folders.insert(folders.begin(), own);
+    set_.fallback_dirs = request_.include_dirs;
+    set_.fallback_quote_dirs.insert(absolute(set_.files[includer].origin).parent_path());
   }
 
   std::optional<std::size_t> find_header(std::size_t includer, const std::string& name,

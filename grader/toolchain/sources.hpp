@@ -18,9 +18,10 @@ struct SourceCopy {
   std::string shown;  ///< As the student names it.
   std::string text;   ///< UTF-8, line for line the original, and including the other copies.
   std::filesystem::path origin;
+  std::string spelling;  ///< For a file that is compiled where it lies, in place of a `name`.
 
   /// What the compiler takes its path to be, in diagnostics and line tables, wherever it is built.
-  std::string label() const { return "/workbook/" + name; }
+  std::string label() const { return name.empty() ? spelling : "/workbook/" + name; }
   bool is_cuda() const { return name.ends_with(".cu"); }
 };
 
@@ -30,6 +31,7 @@ struct SourceSet {
   /// Where to look for includes that only the preprocessor can work out. When there are any, the
   /// copies may not be all that a build reads.
   std::vector<std::filesystem::path> fallback_dirs;
+  std::set<std::filesystem::path> fallback_quote_dirs;  ///< The same, only for a name in quotes.
   std::set<std::string> system_headers;  ///< The included names that are no local file.
   std::vector<Finding> findings;         ///< Of files that are too large, or not text.
 

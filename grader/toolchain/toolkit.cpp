@@ -19,8 +19,10 @@ constexpr int kOldestCuda = 12;
 
 /// Empty if it is no working nvcc.
 std::string ask_version(const std::filesystem::path& nvcc) {
-  const std::string banner =
-      run_process({.arguments = {nvcc, "--version"}, .time_limit = kQuestionTimeLimit}).output;
+  const std::string banner = run_process({.arguments = {nvcc, "--version"},
+                                          .environment = {{kSeekingNvccVariable, "1"}},
+                                          .time_limit = kQuestionTimeLimit})
+                                 .output;
   const std::size_t mark = banner.find(", V");
   if (mark == std::string::npos) return "";
   const std::size_t start = mark + 3;
@@ -83,6 +85,22 @@ std::vector<std::filesystem::path> nvcc_candidates() {
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> library_folders(const Toolkit& toolkit) {
+  if (toolkit.is_system_package())
+    return {"/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu"};
+  const std::filesystem::path root = installation_of(toolkit.nvcc);
+  return {root / "lib64", root / "lib", root / "lib64/stubs"};
+}
+
+std::vector<std::string> nvcc_with_host(const Toolkit& toolkit, const std::string& nvcc,
+                                        const std::string& host_compiler) {
+  // A distribution's nvcc brings the older g++ that it needs.
+  if (toolkit.is_system_package() && host_compiler.ends_with("/bin/g++")) {
+    return {nvcc, "-ccbin", std::filesystem::path(nvcc).replace_filename("g++")};
+  }
+  return {nvcc, "-ccbin", host_compiler};
+}
 
 Toolkit find_toolkit() {
   const std::string chosen = environment_value("WORKBOOK_NVCC");

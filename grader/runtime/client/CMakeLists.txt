@@ -8,6 +8,7 @@ target_compile_options(workbook_runtime PRIVATE -O1 -fno-exceptions -fno-rtti -f
 target_link_options(workbook_runtime PRIVATE -fno-sanitize=all -static-libgcc
                     LINKER:--as-needed,--no-undefined,-z,now,-z,nodelete)
 target_link_libraries(workbook_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(workbook_runtime PROPERTIES
+# With no soname, a program finds it by the path that it was linked with, whoever links it.
+set_target_properties(workbook_runtime PROPERTIES NO_SONAME ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/cuda-workbook)

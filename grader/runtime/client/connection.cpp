@@ -1,9 +1,12 @@
 #include "runtime/client/connection.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -11,6 +14,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -143,10 +147,43 @@ __attribute__((constructor)) void take_name(int /*count*/, char** arguments) {
   if (name != nullptr) arguments[0] = program_invocation_short_name = name;
 }
 
-__attribute__((constructor)) void connect_to_grader() {
+/// A program that is started by itself becomes the grader, which starts it again.
+[[noreturn]] void start_grader(int count, char** arguments) {
+  auto** command = static_cast<const char**>(alloca((count + 4) * sizeof(char*)));
+  char grader[PATH_MAX];
+  command[0] = grader;
+  command[1] = "--run-linked";
+  command[2] = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  std::copy(arguments + 1, arguments + count + 1, command + 3);
+  Dl_info library{};
+  dladdr(&connection, &library);
+  // This library lies in lib/cuda-workbook, of an installation or of a build.
+  const std::string_view path = library.dli_fname != nullptr ? library.dli_fname : "";
+  const std::size_t root = path.rfind("/lib/cuda-workbook/");
+  if (root == std::string_view::npos) lose_grader();
+  for (const char* place : {"bin/grader", "grader"}) {
+    std::snprintf(grader, sizeof grader, "%.*s/%s", static_cast<int>(root), path.data(), place);
+    execv(grader, const_cast<char**>(command));
+  }
+  lose_grader();
+}
+
+/// The programs that this one starts must not load the stand-in. The grader puts it first.
+void stop_preloading() {
+  constexpr std::string_view kName = "libworkbook_runtime.so:";
+  char* preloaded = std::getenv("LD_PRELOAD");
+  if (preloaded != nullptr && std::string_view(preloaded).starts_with(kName))
+    std::memset(preloaded, ':', kName.size());
+}
+
+__attribute__((constructor)) void connect_to_grader(int count, char** arguments) {
+  struct stat socket {};
+  if (fstat(kSocketDescriptor, &socket) != 0 || !S_ISSOCK(socket.st_mode))
+    start_grader(count, arguments);
+  stop_preloading();
   void* window =
       mmap(nullptr, sizeof(Window), PROT_READ | PROT_WRITE, MAP_SHARED, kMemoryDescriptor, 0);
-  if (window == MAP_FAILED) lose_grader();
+  if (window == MAP_FAILED) start_grader(count, arguments);
   connection.window = static_cast<Window*>(window);
   fcntl(kSocketDescriptor, F_SETFD, FD_CLOEXEC);
   fcntl(kMemoryDescriptor, F_SETFD, FD_CLOEXEC);
@@ -156,6 +193,9 @@ __attribute__((constructor)) void connect_to_grader() {
 }
 
 }  // namespace
+
+/// See toolchain/assets/carrier.c.in.
+WORKBOOK_EXPORT const char workbook_runtime_is_loaded = 1;
 
 ImageExtent executable_extent() { return {connection.code_base, connection.data_end}; }
 

@@ -58,7 +58,9 @@ ProcessRequest process_for(const Compiled& program, const HostRequest& request,
       program, request.sandboxed && scratch ? std::optional(scratch->path()) : std::nullopt);
   process.arguments.insert(process.arguments.end(), request.program_arguments.begin(),
                            request.program_arguments.end());
-  if (!program.files.empty()) {
+  if (!program.name.empty()) {
+    process.environment[kProgramNameVariable] = program.name;
+  } else if (!program.files.empty()) {
     process.environment[kProgramNameVariable] =
         std::filesystem::path(program.files.begin()->second).stem();
   }

@@ -9,6 +9,8 @@
 #include "runtime/server/crash.hpp"
 #include "runtime/server/handler.hpp"
 #include "storage/error.hpp"
+#include "text/unicode.hpp"
+#include "toolchain/cuda_libraries.hpp"
 
 namespace workbook::runtime::calls {
 namespace {
@@ -188,6 +190,19 @@ const Handler end_entry{
         }
       }
       if (session.call_again) request.between_calls();
+    },
+    kEvenAfterKernelDied};
+
+const Handler missing_call{
+    [](Session& session, Address name) {
+      constexpr std::size_t kLongestName = 200;
+      const std::string function =
+          terminal_safe_line(session.link.fetch_text(name).substr(0, kLongestName));
+      session.end_run(
+          {.kind = FindingKind::unsupported,
+           .where = session.here(),
+           .message = lack_of(function, library_with_function(function)),
+           .advice = "The program was stopped at this call. All before it was checked."});
     },
     kEvenAfterKernelDied};
 

@@ -1,0 +1,19 @@
+// Which one architecture to compile for, of those that nvcc's flags name.
+#pragma once
+
+#include <string>
+
+#include "toolchain/nvcc/flags.hpp"
+#include "toolchain/toolkit.hpp"
+
+namespace workbook {
+
+struct Architecture {
+  std::string name;    ///< Such as "90a", as in compute_90a.
+  std::string remark;  ///< If it is not the one that was asked for.
+};
+
+/// The oldest that is named, which the simulator has most of. Throws Error for what names none.
+Architecture chosen_architecture(const Toolkit& toolkit, const NvccFlags& flags);
+
+}  // namespace workbook

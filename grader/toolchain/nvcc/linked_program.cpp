@@ -1,0 +1,147 @@
+#include "toolchain/nvcc/linked_program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "storage/error.hpp"
+#include "text/decode.hpp"
+#include "text/strings.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/diagnostics.hpp"
+#include "toolchain/installed.hpp"
+#include "toolchain/nvcc/object_build.hpp"
+#include "toolchain/program.hpp"
+#include "toolchain/ptx_link.hpp"
+#include "toolchain/ptxas.hpp"
+#include "toolchain/stored_result.hpp"
+#include "toolchain/words.hpp"
+
+namespace workbook {
+namespace {
+
+/// One module of all, with ptxas's verdict on it.
+Compiled link_relocatable(const Toolkit& toolkit, const std::vector<ObjectRecord>& records) {
+  Words texts, ingredients = {"device link", program_identity(toolkit.nvcc), toolkit.version};
+  for (const ObjectRecord& record : records) {
+    texts.push_back(record.ptx);
+    ingredients.push_back(record_bytes(record));
+  }
+  const CacheEntry cached(ingredients);
+  if (std::optional<Compiled> known = load_result(cached)) return std::move(*known);
+
+  const std::string ptx = link_ptx(texts);
+  BuildDirectory directory({}, {}, "");
+  write_file(directory.path("linked.ptx"), ptx);
+  const Words& flags = records.front().unit.flags;
+  const Assembled assembled =
+      run_ptxas(directory, directory.add_program(toolkit.nvcc), "linked.ptx",
+                {.unoptimised = NvccFlags(flags).has("--device-debug"), .nvcc_flags = flags});
+  ToolReport report;
+  report.add(
+      assembled.result.exit_status, assembled.result.output,
+      parse_ptxas_diagnostics(assembled.result.output, assembled.ptx, named_sources(records)));
+  // The simulator says that it lacks a function of the device runtime when a thread calls it.
+  std::erase_if(report.findings,
+                [](const Finding& finding) { return finding.kind == FindingKind::unsupported; });
+  const Compiled linked{.findings = report.findings,
+                        .modules = {{.ptx = ptx, .registers = assembled.registers}}};
+  if (linked.ok()) store_result(cached, linked);
+  return linked;
+}
+
+bool is_unchanged(const ObjectRecord::File& file) {
+  std::error_code missing;
+  return std::filesystem::is_regular_file(file.path, missing) &&
+         decode_text(read_file(file.path)) == file.text;
+}
+
+}  // namespace
+
+Compiled program_of(const Toolkit& toolkit, const std::vector<ObjectRecord>& records) {
+  Compiled program;
+  std::vector<ObjectRecord> relocatable;
+  std::map<std::string, std::string> shown_by_path;
+  for (const ObjectRecord& record : records) {
+    if (!record.remark.empty() && std::ranges::count(program.remarks, record.remark) == 0)
+      program.remarks.push_back(record.remark);
+    for (const ObjectRecord::File& file : record.files) {
+      // Objects that were compiled in different folders may have one name for two files.
+      const std::string& shown =
+          shown_by_path
+              .try_emplace(file.path, program.texts.contains(file.shown) ? file.path : file.shown)
+              .first->second;
+      program.texts[shown] = file.text;
+      program.origins[shown] = file.path;
+      for (const std::string& spelling : file.spellings) program.files[spelling] = shown;
+    }
+    if (record.ptx.empty()) continue;
+    if (NvccFlags(record.unit.flags).is_relocatable()) {
+      relocatable.push_back(record);
+    } else {
+      program.modules.push_back({.ptx = record.ptx, .registers = record.registers});
+    }
+  }
+  if (!relocatable.empty()) {
+    Compiled linked = link_relocatable(toolkit, relocatable);
+    program.findings = std::move(linked.findings);
+    program.modules.push_back(std::move(linked.modules.at(0)));
+  }
+  for (ModuleSource& module : program.modules) module.files = program.files;
+  return program;
+}
+
+std::vector<ObjectRecord> records_of_program(const std::filesystem::path& program,
+                                             bool& preloads_runtime) {
+  // As ldd does: the loader lists the libraries, in lines such as "libm.so.6 => PATH (ADDRESS)".
+  const std::string listing = run_process({.arguments = {program},
+                                           .environment = {{"LD_TRACE_LOADED_OBJECTS", "1"}},
+                                           .time_limit = kQuestionTimeLimit})
+                                  .output;
+  std::vector<ObjectRecord> records;
+  for (const std::string& line : split_lines(listing)) {
+    const std::size_t start = line.find('/'), end = line.rfind(" (");
+    if (start >= end) continue;
+    const std::vector<ObjectRecord> more = records_in(line.substr(start, end - start));
+    records.insert(records.begin(), more.begin(), more.end());
+  }
+  for (ObjectRecord& record : records_in(program)) records.push_back(std::move(record));
+  preloads_runtime = listing.find(stand_in_runtime().filename()) == std::string::npos;
+  if (!preloads_runtime) return records;
+  if (records.empty()) {
+    throw Error(fmt::format("{} was not built by `grader nvcc`: build it so, or run its sources",
+                            program.string()));
+  }
+  if (listing.find("libcudart.so") == std::string::npos &&
+      std::ranges::any_of(records, [](const ObjectRecord& each) { return !each.ptx.empty(); })) {
+    throw Error(fmt::format(
+        "{} holds NVIDIA's static runtime, which needs a GPU. Link it with `grader nvcc`, or with "
+        "the libraries in $(grader nvcc --print-toolkit)/lib64",
+        program.string()));
+  }
+  return records;
+}
+
+std::vector<ObjectRecord> unoptimised_records(const Toolkit& toolkit,
+                                              std::vector<ObjectRecord> records) {
+  for (ObjectRecord& record : records) {
+    if (record.ptx.empty() || NvccFlags(record.unit.flags).has("--device-debug")) continue;
+    const CacheEntry cached({"-G", program_identity(toolkit.nvcc), record_bytes(record)});
+    if (const std::optional<std::string> known = cached.read("record")) {
+      record = parse_records(*known).at(0);
+      continue;
+    }
+    std::error_code missing;
+    if (!std::filesystem::is_directory(record.unit.folder, missing) ||
+        !std::ranges::all_of(record.files, is_unchanged))
+      return {};
+    record.unit.flags.emplace_back("-G");
+    BuiltObject built = compile_object(toolkit, record.unit, "");
+    if (built.report.failed) return {};
+    record = std::move(built.record);
+    cached.write("record", record_bytes(record));
+  }
+  return records;
+}
+
+}  // namespace workbook

@@ -1,0 +1,45 @@
+// Compiles one of a user's sources where it lies, into an object that carries its record.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "device/finding.hpp"
+#include "toolchain/nvcc/flags.hpp"
+#include "toolchain/nvcc/object_record.hpp"
+#include "toolchain/sources.hpp"
+#include "toolchain/toolkit.hpp"
+
+namespace workbook {
+
+/// What some tools made of their input.
+struct ToolReport {
+  std::string output;
+  std::vector<Finding> findings;
+  bool failed = false;
+
+  /// One that failed has an error among the findings, whatever it printed.
+  void add(int exit_status, const std::string& words, const std::vector<Finding>& found);
+};
+
+struct BuiltObject {
+  ToolReport report;
+  ObjectRecord record;  ///< Its flags include those that a lenient unit turned out to need.
+  std::set<std::string> inputs;  ///< Every file that was read, the system's too.
+};
+
+/// With an empty `object`, only as far as the PTX. Throws Error when the machine is at fault.
+BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesystem::path& object);
+
+/// "cu", "c++" or "c"; empty for a file that goes to the linker.
+std::string language_of(const std::filesystem::path& file, const NvccFlags& flags);
+
+/// That of -ccbin, if it is there.
+std::filesystem::path host_compiler_for(const NvccFlags& flags);
+
+/// The files of `records`, for reading the tools' messages.
+SourceSet named_sources(const std::vector<ObjectRecord>& records);
+
+}  // namespace workbook

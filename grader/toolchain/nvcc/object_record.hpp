@@ -1,0 +1,45 @@
+// What each object file carries for the grader, in a section that the linker gathers.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace workbook {
+
+/// One source, with all that it takes to compile it again.
+struct Unit {
+  std::string folder;  ///< Where the compiler runs, and relative paths start.
+  std::string source;
+  std::vector<std::string> flags;
+  /// For `run`: add the flags that the source turns out to need, and take any name and encoding.
+  bool lenient = false;
+  bool real_runtime = false;
+};
+
+struct ObjectRecord {
+  struct File {
+    std::string path;  ///< Absolute.
+    std::string shown, text;
+    std::vector<std::string> spellings;  ///< In line tables and in the tools' messages.
+  };
+  Unit unit;
+  std::string ptx;  ///< Empty for C and C++.
+  std::map<std::string, std::uint32_t> registers;
+  std::vector<File> files;  ///< The user's own.
+  std::string remark;
+};
+
+std::string record_bytes(const ObjectRecord& record);
+/// Of records that lie end to end. Throws Error.
+std::vector<ObjectRecord> parse_records(std::string_view bytes);
+
+/// Whether it is an executable, and no source, object or library.
+bool is_linked_program(const std::filesystem::path& file);
+/// Those of a program or a shared library, in the order of linking. Throws Error.
+std::vector<ObjectRecord> records_in(const std::filesystem::path& file);
+
+}  // namespace workbook

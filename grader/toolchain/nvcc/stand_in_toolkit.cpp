@@ -1,0 +1,70 @@
+#include "toolchain/nvcc/stand_in_toolkit.hpp"
+
+#include <fmt/core.h>
+
+#include "storage/error.hpp"
+#include "storage/hash.hpp"
+#include "storage/installation.hpp"
+#include "toolchain/cuda_libraries.hpp"
+#include "toolchain/installed.hpp"
+#include "toolchain/nvcc/missing_calls.hpp"
+#include "toolchain/program.hpp"
+
+namespace workbook {
+namespace {
+
+/// Another grader may be making the same link.
+void link_unless_there(const std::filesystem::path& target, const std::filesystem::path& link) {
+  std::error_code there_already;
+  create_directories(link.parent_path());
+  create_symlink(target, link, there_already);
+}
+
+void link_entries(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(from, missing))
+    link_unless_there(entry.path(), to / entry.path().filename());
+}
+
+void write_libraries(const std::filesystem::path& headers, const std::filesystem::path& folder) {
+  const BuildDirectory scratch({}, {}, "");
+  const ProcessResult result = scratch.run(
+      {"ar", "rcs", "missing.a", define_missing_calls(scratch, missing_calls_of_headers(headers))});
+  if (result.exit_status != 0) throw Error("ar failed: " + result.output);
+  const std::filesystem::path missing = folder / "libworkbook_missing.a";
+  write_file(missing, scratch.read_output("missing.a"));
+  // A linker script, which the linker takes in place of a library of any kind.
+  const std::string script =
+      fmt::format("GROUP(\"{}\" \"{}\")\n", stand_in_runtime().string(), missing.string());
+  for (const std::string& name : cuda_link_names()) {
+    for (const char* ending : {".so", ".a", "_static.a"})
+      update_file(folder / fmt::format("lib{}{}", name, ending), script);
+  }
+  link_unless_there(".", folder / "stubs");
+}
+
+}  // namespace
+
+std::filesystem::path stand_in_toolkit(const Toolkit& toolkit) {
+  // Build systems remember the path, so it lasts while the grader and nvcc stay where they are.
+  std::filesystem::path root =
+      cache_dir() / "toolkits" /
+      sha256(running_program().string() + "\n" + toolkit.nvcc.string()).substr(0, 16);
+  const std::string stamp = program_identity(stand_in_runtime()) + program_identity(toolkit.nvcc);
+  if (exists(root / "stamp") && read_file(root / "stamp") == stamp) return root;
+
+  const std::filesystem::path real = installation_of(toolkit.nvcc);
+  link_unless_there(running_program(), root / "bin/nvcc");
+  link_entries(real / "bin", root / "bin");
+  remove(root / "bin/nvcc.profile");  // By which the grader knows NVIDIA's nvcc.
+  link_unless_there(toolkit.is_system_package() ? "/usr/lib/cuda/nvvm" : real / "nvvm",
+                    root / "nvvm");
+  link_entries(toolkit.is_system_package() ? "/usr/include" : real / "include", root / "include");
+  link_entries(library_dir() / "include", root / "include");
+  write_libraries(root / "include", root / "lib64");
+  link_unless_there("lib64", root / "lib");
+  write_file(root / "stamp", stamp);
+  return root;
+}
+
+}  // namespace workbook
