@@ -99,9 +99,10 @@ Arguments parse_arguments(const Command& command, Words words, const Words& afte
 
 /// The words for `grader nvcc`, if that is what was started. None of them is the grader's own.
 std::optional<Words> words_for_nvcc(const Words& typed) {
-  // CMake asks this of the program alone, even when the compiler is "grader nvcc".
+  // Given "grader nvcc" as the compiler, CMake mostly leaves the second word out.
   if (std::string_view(program_invocation_short_name) == "nvcc" ||
-      typed == Words{"-v", "__cmake_determine_cuda"})
+      typed == Words{"-v", "__cmake_determine_cuda"} ||
+      (!typed.empty() && typed[0] == "-forward-unknown-to-host-compiler"))
     return typed;
   if (typed.empty() || typed[0] != "nvcc" || (typed.size() == 2 && asks_for_help(typed[1])))
     return std::nullopt;

@@ -49,7 +49,7 @@ std::vector<KernelTotals> kernels_to_profile(const ProgramResult& program) {
 
 std::string program_text(const ProgramResult& program, bool with_profile, const Style& style,
                          bool with_assembly) {
-  const TerminalPrinter printer{style};
+  const TerminalPrinter printer{.style = style, .sources = &program.sources};
   std::vector<Finding> shown = program.run.findings;
   std::string text = displayable(program.diagnostics, printer.style);
   if (!text.empty()) {  // nvcc has said these in its own words.

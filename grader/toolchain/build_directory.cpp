@@ -27,6 +27,8 @@ constexpr std::size_t kMostOutputBytes = std::size_t{256} << 20;
 constexpr std::string_view kOwnHeaders = "toolchain/assets/include/";
 /// More of those, only for code that the grader loads itself, and so can lower for a real GPU.
 constexpr std::string_view kAsyncCopyHeaders = "toolchain/assets/include-async/";
+/// For a user's own program, where the toolkit has none of that name.
+constexpr std::string_view kLastHeaders = "toolchain/assets/include-last/";
 
 bool is_plain(const std::filesystem::path& path) {
   return plain_name(path.native()) == path.native();
@@ -120,6 +122,8 @@ void BuildDirectory::work_in(const std::filesystem::path& folder,
   memory_limit_ = 0;
   std::string options = replace_all(read_output(kHostOptionsName), response_line("-I."),
                                     response_line("-I" + folder_.path().string()));
+  write_headers(kLastHeaders, path("last"));
+  options += response_line("-idirafter" + path("last").string());
   for (const std::string& option : host_options) options += response_line(option);
   write_file(path(kHostOptionsName), options);
 }

@@ -68,7 +68,8 @@ struct Compiled {
   std::map<std::string, std::filesystem::path> origins;  ///< Where each of those lies.
   std::string name;                  ///< Its argv[0], when that is not the first file's stem.
   std::vector<std::string> remarks;  ///< Such as that it was built for another architecture.
-  bool preloads_runtime = false;     ///< It was linked to NVIDIA's, which ours must come before.
+  /// If it was linked to NVIDIA's own libraries: the folder of those that must come before them.
+  std::filesystem::path preload_folder;
 
   bool ok() const { return !has_error(findings); }
 };

@@ -35,9 +35,10 @@ ProcessRequest program_request(const Compiled& program,
     if (!ours.empty()) search_path.append(":").append(ours);
     ProcessRequest request{.arguments = {program.executable},
                            .environment = {{"LD_LIBRARY_PATH", search_path}}};
-    if (program.preloads_runtime) {
+    if (!program.preload_folder.empty()) {
+      request.environment["LD_LIBRARY_PATH"] += ":" + program.preload_folder.string();
       request.environment["LD_PRELOAD"] =
-          stand_in_runtime().filename().string() + ":" + environment_value("LD_PRELOAD");
+          "libworkbook_runtime.so:libworkbook_missing.so:" + environment_value("LD_PRELOAD");
     }
     return request;
   }

@@ -43,7 +43,9 @@ std::string source_excerpt(const SourceLine& where, const TerminalPrinter& print
   if (where.line <= 0) return "";
   std::vector<std::string> lines;
   try {
-    lines = split_lines(read_text(printer.source_root / where.file));
+    const bool is_given = printer.sources != nullptr && printer.sources->contains(where.file);
+    lines = split_lines(is_given ? printer.sources->at(where.file)
+                                 : read_text(printer.source_root / where.file));
   } catch (const Error&) {
     return "";
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct TerminalPrinter {
   std::filesystem::path source_root;
   /// Show all of the reported case, even if it passed: what it printed, and its pictures.
   bool whole_case = false;
+  /// Texts to quote in place of those files, by name.
+  const std::map<std::string, std::string>* sources = nullptr;
 
   /// Its place and message, its source lines and its threads.
   std::string evidence(const Finding& finding) const;

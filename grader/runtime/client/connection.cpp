@@ -22,6 +22,7 @@
 
 #include "runtime/client/host_arrays.hpp"
 #include "runtime/client/host_memory.hpp"
+#include "runtime/client/static_runtime.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -168,19 +169,10 @@ __attribute__((constructor)) void take_name(int /*count*/, char** arguments) {
   lose_grader();
 }
 
-/// The programs that this one starts must not load the stand-in. The grader puts it first.
-void stop_preloading() {
-  constexpr std::string_view kName = "libworkbook_runtime.so:";
-  char* preloaded = std::getenv("LD_PRELOAD");
-  if (preloaded != nullptr && std::string_view(preloaded).starts_with(kName))
-    std::memset(preloaded, ':', kName.size());
-}
-
 __attribute__((constructor)) void connect_to_grader(int count, char** arguments) {
   struct stat socket {};
   if (fstat(kSocketDescriptor, &socket) != 0 || !S_ISSOCK(socket.st_mode))
     start_grader(count, arguments);
-  stop_preloading();
   void* window =
       mmap(nullptr, sizeof(Window), PROT_READ | PROT_WRITE, MAP_SHARED, kMemoryDescriptor, 0);
   if (window == MAP_FAILED) start_grader(count, arguments);
@@ -189,6 +181,7 @@ __attribute__((constructor)) void connect_to_grader(int count, char** arguments)
   fcntl(kMemoryDescriptor, F_SETFD, FD_CLOEXEC);
   dl_iterate_phdr(note_executable, nullptr);
   pthread_atfork(nullptr, nullptr, [] { connection.forked = true; });
+  displace_static_runtime();
   begin_telling_memory();
 }
 

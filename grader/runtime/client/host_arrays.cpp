@@ -17,10 +17,10 @@
 namespace workbook::runtime {
 namespace {
 
-constinit std::optional<std::span<const Elf64_Sym>> symbols;
+constinit std::optional<SymbolTable> symbol_table;
 
 /// From its file: the loader keeps only the symbols that it needs.
-std::span<const Elf64_Sym> map_symbols() {
+SymbolTable map_symbols() {
   const int file = open(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), O_RDONLY | O_CLOEXEC);
   if (file < 0) return {};
   void* mapping = mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
@@ -31,8 +31,9 @@ std::span<const Elf64_Sym> map_symbols() {
   const auto* sections = reinterpret_cast<const Elf64_Shdr*>(bytes + header->e_shoff);
   for (const Elf64_Shdr& section : std::span(sections, header->e_shnum)) {
     if (section.sh_type != SHT_SYMTAB) continue;
-    return {reinterpret_cast<const Elf64_Sym*>(bytes + section.sh_offset),
-            section.sh_size / sizeof(Elf64_Sym)};
+    return {{reinterpret_cast<const Elf64_Sym*>(bytes + section.sh_offset),
+             section.sh_size / sizeof(Elf64_Sym)},
+            bytes + sections[section.sh_link].sh_offset};
   }
   return {};
 }
@@ -40,9 +41,8 @@ std::span<const Elf64_Sym> map_symbols() {
 std::uint64_t static_extent(Address start) {
   const auto [base, end] = executable_extent();
   if (start < base || start >= end) return 0;
-  if (!symbols) symbols = map_symbols();
   std::uint64_t bytes = 0;
-  for (const Elf64_Sym& symbol : *symbols) {
+  for (const Elf64_Sym& symbol : executable_symbols().symbols) {
     const std::uint64_t offset = start - base - symbol.st_value;
     if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && offset < symbol.st_size) {
       bytes = std::max(bytes, symbol.st_size - offset);
@@ -72,6 +72,11 @@ std::uint64_t frame_extent(Address start) {
 }
 
 }  // namespace
+
+SymbolTable executable_symbols() {
+  if (!symbol_table) symbol_table = map_symbols();
+  return *symbol_table;
+}
 
 HostExtent extent_at(Address start) {
   if (const std::uint64_t bytes = heap_allocation_bytes(start))

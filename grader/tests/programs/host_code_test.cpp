@@ -47,7 +47,7 @@ TEST_CASE("right host code that looks like a bug draws no finding") {
         "registered_in_halves"}) {
     const ReportedRun run = run_scenario(name);
     INFO(name);
-    CHECK(run.process.errors.empty());
+    CHECK(run.report.at("findings").empty());
     CHECK(run.process.exit_status == 0);
   }
 }

@@ -76,10 +76,9 @@ TEST_CASE("a compile error gives 1, a missing call 3, and a missing file 2") {
   const ProcessResult broken = run_source("int main() { return nothing; }\n");
   CHECK(broken.exit_status == 1);
   CHECK(contains(broken.errors, "program.cu"));
-  const ProcessResult missing =
-      run_source("int main() { cudaGraph_t g; cudaGraphCreate(&g, 0); }\n");
+  const ProcessResult missing = run_source("int main() { cudaIpcCloseMemHandle(0); }\n");
   CHECK(missing.exit_status == 3);
-  CHECK(contains(missing.errors, "cudaGraphCreate"));
+  CHECK(contains(missing.errors, "cudaIpcCloseMemHandle"));
   CHECK_FALSE(contains(missing.errors, "undefined reference"));
   CHECK(run_grader({{"run", "absent.cu"}}).exit_status == 2);
 }

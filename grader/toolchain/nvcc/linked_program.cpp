@@ -8,6 +8,7 @@
 #include "text/decode.hpp"
 #include "text/strings.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/cuda_libraries.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/installed.hpp"
 #include "toolchain/nvcc/object_build.hpp"
@@ -91,35 +92,39 @@ Compiled program_of(const Toolkit& toolkit, const std::vector<ObjectRecord>& rec
   return program;
 }
 
-std::vector<ObjectRecord> records_of_program(const std::filesystem::path& program,
-                                             bool& preloads_runtime) {
+LinkedProgram read_linked_program(const std::filesystem::path& program) {
   // As ldd does: the loader lists the libraries, in lines such as "libm.so.6 => PATH (ADDRESS)".
   const std::string listing = run_process({.arguments = {program},
                                            .environment = {{"LD_TRACE_LOADED_OBJECTS", "1"}},
                                            .time_limit = kQuestionTimeLimit})
                                   .output;
-  std::vector<ObjectRecord> records;
+  LinkedProgram linked{records_in(program), holds_static_runtime(program)};
+  bool has_stand_in = false;
   for (const std::string& line : split_lines(listing)) {
+    if (line.ends_with("not found"))
+      throw Error(fmt::format("{} needs a library: {}", program.string(), trim(line)));
     const std::size_t start = line.find('/'), end = line.rfind(" (");
     if (start >= end) continue;
-    const std::vector<ObjectRecord> more = records_in(line.substr(start, end - start));
-    records.insert(records.begin(), more.begin(), more.end());
+    const std::filesystem::path library = line.substr(start, end - start);
+    has_stand_in = has_stand_in || library.filename() == stand_in_runtime().filename();
+    linked.has_nvidia_libraries = linked.has_nvidia_libraries || is_cuda_library(library.native());
+    const std::vector<ObjectRecord> more = records_in(library);
+    linked.records.insert(linked.records.begin(), more.begin(), more.end());
   }
-  for (ObjectRecord& record : records_in(program)) records.push_back(std::move(record));
-  preloads_runtime = listing.find(stand_in_runtime().filename()) == std::string::npos;
-  if (!preloads_runtime) return records;
-  if (records.empty()) {
+  if (has_stand_in) return linked;
+  if (linked.records.empty()) {
     throw Error(fmt::format("{} was not built by `grader nvcc`: build it so, or run its sources",
                             program.string()));
   }
-  if (listing.find("libcudart.so") == std::string::npos &&
-      std::ranges::any_of(records, [](const ObjectRecord& each) { return !each.ptx.empty(); })) {
+  if (!linked.has_nvidia_libraries &&
+      std::ranges::any_of(linked.records, [](const auto& each) { return !each.ptx.empty(); })) {
     throw Error(fmt::format(
-        "{} holds NVIDIA's static runtime, which needs a GPU. Link it with `grader nvcc`, or with "
-        "the libraries in $(grader nvcc --print-toolkit)/lib64",
+        "{} was linked to NVIDIA's static runtime, and stripped. Leave its symbols in, or link it "
+        "with `grader nvcc`",
         program.string()));
   }
-  return records;
+  linked.has_nvidia_libraries = true;  // Even with none, it needs the stand-in.
+  return linked;
 }
 
 std::vector<ObjectRecord> unoptimised_records(const Toolkit& toolkit,

@@ -11,10 +11,13 @@ namespace workbook {
 /// With relocatable device code linked; what is wrong with that is a finding.
 Compiled program_of(const Toolkit& toolkit, const std::vector<ObjectRecord>& records);
 
-/// Those of `program` and of the shared libraries that it needs. Sets `preloads_runtime`.
+struct LinkedProgram {
+  std::vector<ObjectRecord> records;  ///< Its own, and those of the shared libraries that it needs.
+  bool has_nvidia_libraries = false;  ///< Something other than `grader nvcc` linked them.
+};
+
 /// Throws Error if it cannot run on the simulator.
-std::vector<ObjectRecord> records_of_program(const std::filesystem::path& program,
-                                             bool& preloads_runtime);
+LinkedProgram read_linked_program(const std::filesystem::path& program);
 
 /// The same units as -G compiles them. None if a source has changed, or no longer compiles.
 std::vector<ObjectRecord> unoptimised_records(const Toolkit& toolkit,

@@ -52,6 +52,25 @@ std::string in_octal(std::string_view text) {
   return escaped;
 }
 
+/// Assembly with a host symbol for each that `ptx` defines or needs, so that the linker takes from
+/// a static library the objects whose device code is needed, as nvlink would.
+std::string device_symbols(std::string_view ptx) {
+  using Linkage = ptx::Statement::Linkage;
+  std::string assembly;
+  for (const ptx::Statement& statement : ptx::outline(ptx)) {
+    const bool is_built_in =
+        is_one_of(statement.name, {"vprintf", "malloc", "free", "__assertfail"});
+    if (statement.linkage == Linkage::external && !is_built_in &&
+        statement.text.find(".shared") == std::string_view::npos) {
+      assembly += fmt::format(".globl device.{}\n", statement.name);
+    } else if (statement.linkage != Linkage::internal && statement.linkage != Linkage::external &&
+               statement.kind != ptx::Statement::Kind::prototype) {
+      assembly += fmt::format(".weak device.{0}\n.set device.{0}, 0\n", statement.name);
+    }
+  }
+  return assembly;
+}
+
 class ObjectBuilder {
  public:
   ObjectBuilder(const Toolkit& toolkit, const Unit& unit, const SourceSet& copies)
@@ -179,13 +198,15 @@ class ObjectBuilder {
     if (unit_.real_runtime) return write_file(object, directory_.read_output("unit.o"));
     const bool relocatable = is_cuda() && flags_.is_relocatable();
     write_file(directory_.path("record"), record_bytes(built_.record));
-    write_file(directory_.path("carrier.c"),
-               fill_template(
-                   asset("toolchain/assets/carrier.c.in"),
-                   {{"record", directory_.path("record")},
-                    {"grader", in_octal(running_program().native())},
-                    {"relocatable", relocatable ? "1" : "0"},
-                    {"module_id", relocatable ? directory_.read_output(kept(".module_id")) : ""}}));
+    write_file(
+        directory_.path("carrier.c"),
+        fill_template(
+            asset("toolchain/assets/carrier.c.in"),
+            {{"record", directory_.path("record")},
+             {"grader", in_octal(running_program().native())},
+             {"device_symbols", relocatable ? in_octal(device_symbols(built_.record.ptx)) : ""},
+             {"relocatable", relocatable ? "1" : "0"},
+             {"module_id", relocatable ? directory_.read_output(kept(".module_id")) : ""}}));
     const ProcessResult result =
         directory_.run({host_compiler_, "-r", "-nostdlib", "-fPIC", "-w", directory_.path("unit.o"),
                         "-x", "c", directory_.path("carrier.c"), "-o", object});

@@ -107,6 +107,10 @@ bool is_linked_program(const std::filesystem::path& file) {
   return !ElfFile(file).section(".interp").empty();
 }
 
+bool holds_static_runtime(const std::filesystem::path& file) {
+  return ElfFile(file).section(".strtab").find("libcudart_static_") != std::string::npos;
+}
+
 std::vector<ObjectRecord> records_in(const std::filesystem::path& file) {
   return parse_records(ElfFile(file).section(kRecordSection));
 }

@@ -39,6 +39,8 @@ std::vector<ObjectRecord> parse_records(std::string_view bytes);
 
 /// Whether it is an executable, and no source, object or library.
 bool is_linked_program(const std::filesystem::path& file);
+/// Whether NVIDIA's static runtime is linked into it, with the symbols that show where.
+bool holds_static_runtime(const std::filesystem::path& file);
 /// Those of a program or a shared library, in the order of linking. Throws Error.
 std::vector<ObjectRecord> records_in(const std::filesystem::path& file);
 

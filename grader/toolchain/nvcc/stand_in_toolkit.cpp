@@ -6,9 +6,11 @@
 #include "storage/hash.hpp"
 #include "storage/installation.hpp"
 #include "toolchain/cuda_libraries.hpp"
+#include "toolchain/host_compiler.hpp"
 #include "toolchain/installed.hpp"
 #include "toolchain/nvcc/missing_calls.hpp"
 #include "toolchain/program.hpp"
+#include "toolchain/words.hpp"
 
 namespace workbook {
 namespace {
@@ -28,11 +30,18 @@ void link_entries(const std::filesystem::path& from, const std::filesystem::path
 
 void write_libraries(const std::filesystem::path& headers, const std::filesystem::path& folder) {
   const BuildDirectory scratch({}, {}, "");
-  const ProcessResult result = scratch.run(
-      {"ar", "rcs", "missing.a", define_missing_calls(scratch, missing_calls_of_headers(headers))});
-  if (result.exit_status != 0) throw Error("ar failed: " + result.output);
-  const std::filesystem::path missing = folder / "libworkbook_missing.a";
-  write_file(missing, scratch.read_output("missing.a"));
+  const std::string object = define_missing_calls(scratch, missing_calls_of_headers(headers));
+  const auto make = [&](const std::string& name, const Words& command) {
+    const ProcessResult result = scratch.run(command);
+    if (result.exit_status != 0) throw Error(command[0] + " failed: " + result.output);
+    write_file(folder / name, scratch.read_output("made"));
+    remove(scratch.path("made"));
+    return folder / name;
+  };
+  const std::filesystem::path missing =
+      make("libworkbook_missing.a", {"ar", "rcs", "made", object});
+  make("libworkbook_missing.so",
+       {find_host_compiler(), "-shared", "-o", "made", object, stand_in_runtime()});
   // A linker script, which the linker takes in place of a library of any kind.
   const std::string script =
       fmt::format("GROUP(\"{}\" \"{}\")\n", stand_in_runtime().string(), missing.string());

@@ -16,6 +16,7 @@
 #include "toolchain/installed.hpp"
 #include "toolchain/nvcc/link.hpp"
 #include "toolchain/nvcc/linked_program.hpp"
+#include "toolchain/nvcc/stand_in_toolkit.hpp"
 #include "toolchain/nvcc/unit_files.hpp"
 #include "toolchain/stored_result.hpp"
 #include "toolchain/words.hpp"
@@ -160,8 +161,7 @@ Compiled compile_user_program(const Toolkit& toolkit, const CompileRequest& requ
       is_linked ? Compiled{.executable = absolute(first)} : built_or_cached(toolkit, request);
   if (!built.ok() || request.real_runtime) return built;
 
-  bool preloads_runtime = false;
-  std::vector<ObjectRecord> records = records_of_program(built.executable, preloads_runtime);
+  auto [records, has_nvidia_libraries] = read_linked_program(built.executable);
   if (request.unoptimised && !records.empty()) {
     records = unoptimised_records(toolkit, std::move(records));
     if (records.empty()) {
@@ -176,7 +176,7 @@ Compiled compile_user_program(const Toolkit& toolkit, const CompileRequest& requ
   program.diagnostics = std::move(built.diagnostics);
   program.executable = std::move(built.executable);
   program.name = is_linked ? first : first.stem();
-  program.preloads_runtime = preloads_runtime;
+  if (has_nvidia_libraries) program.preload_folder = stand_in_toolkit(toolkit) / "lib64";
   return program;
 }
 
