@@ -113,23 +113,6 @@ std::string advice_on(const std::string& message) {
   if (message == "undefined reference to `main'") {
     return "A program needs a main function. If that is in another file, name that file too.";
   }
-  if (message.starts_with("cannot find -l")) {
-    const std::string name = split(text_after(message, "-l"), ':').front();
-    return fmt::format(
-        "There is no lib{0}.so or lib{0}.a. Install that library's development package, give its "
-        "folder with -L, or leave -l{0} out.",
-        name);
-  }
-  if (message.ends_with(": No such file or directory")) {
-    const CudaLibrary* library = library_with_header(message);
-    return library == nullptr
-               ? "Give the header's folder with -I, or install the library that it belongs to."
-               : fmt::format(
-                     "This nvcc came without the headers of {}. Install them, or give "
-                     "their folder with -I: the program then runs as far as its first "
-                     "call that the simulator lacks.",
-                     library->name);
-  }
   if (mentions(message, "unrecognized token") || mentions(message, "extended character")) {
     return "Text pasted from a document or a web page can hold curly quotes, long dashes or "
            "special spaces. Type the line again.";
@@ -149,7 +132,7 @@ std::string advice_on(const std::string& message) {
   }
   if (message.ends_with("_sync\" is undefined") && mentions(message, "\"__reduce_")) {
     return "That function needs compute capability 8.0, and the workbook compiles for " +
-           kTarget.name() + ". Use shuffles, or give `run` -arch=sm_80.";
+           kTarget.name() + ". Use shuffles.";
   }
   if (mentions(message, "uses too much shared data")) {
     return "A block has at most 48 KB of statically declared __shared__ memory.";
@@ -157,15 +140,42 @@ std::string advice_on(const std::string& message) {
   return "";
 }
 
+/// Remedies that need a flag, which nobody can give to a cell.
+std::string advice_on_flags(const std::string& message) {
+  if (message.starts_with("cannot find -l")) {
+    const std::string name = split(text_after(message, "-l"), ':').front();
+    return fmt::format(
+        "There is no lib{0}.so or lib{0}.a. Install that library's development package, give its "
+        "folder with -L, or leave -l{0} out.",
+        name);
+  }
+  if (message.ends_with(": No such file or directory")) {
+    const CudaLibrary* library = library_with_header(message);
+    return library == nullptr
+               ? "Give the header's folder with -I, or install the library that it belongs to."
+               : fmt::format(
+                     "This nvcc came without the headers of {}. Install them, or give "
+                     "their folder with -I: the program then runs as far as its first "
+                     "call that the simulator lacks.",
+                     library->name);
+  }
+  if (mentions(message, "requires .target")) return "Name that architecture with -arch.";
+  if (message.ends_with("_sync\" is undefined") && mentions(message, "\"__reduce_"))
+    return "That function needs -arch=sm_80 or later.";
+  return "";
+}
+
 void add_diagnostic(std::vector<Finding>& findings, Finding finding, const SourceSet& sources,
                     std::string_view code = "") {
+  const bool takes_flags = sources.unit_count == 0;
   finding.advice = advice_on_dropped_name(finding.message, code);
+  const bool is_own_to_mend =
+      takes_flags && (!finding.advice.empty() || mentions(finding.message, "requires .target"));
+  if (finding.advice.empty() && takes_flags) finding.advice = advice_on_flags(finding.message);
   if (finding.advice.empty()) finding.advice = advice_on(finding.message);
-  if (finding.severity == Severity::error) {
+  if (finding.severity == Severity::error && !is_own_to_mend) {
     if (const std::optional<std::string> lack = lacking_feature(finding.message)) {
       finding.kind = FindingKind::unsupported;
-      if (mentions(finding.message, "requires .target"))
-        finding.advice = "Outside a cell, name that architecture with -arch.";
       finding.message = *lack;
     }
   }

@@ -102,7 +102,8 @@ std::string advice_on_dropped_name(std::string_view message, std::string_view co
   }
   if (says("without '.sync'")) return std::string(kDroppedFeatures[1].by);
   if (message.starts_with("nvToolsExt") && says("No such file"))
-    return "CUDA 12.9 dropped this header. Include <nvtx3/nvToolsExt.h>, which needs no library.";
+    return "CUDA 13 no longer has this header. Include <nvtx3/nvToolsExt.h>, which needs no "
+           "library.";
   if (message.starts_with("helper_") && says("No such file")) {
     return "This header is part of NVIDIA's cuda-samples, and not of CUDA. Give the samples' "
            "Common folder with -I.";

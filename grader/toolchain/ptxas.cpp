@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <utility>
 
@@ -91,10 +90,16 @@ std::string target_of(std::string_view ptx) {
   return std::string(ptx.substr(0, ptx.find_first_of(", \n")));
 }
 
+int architecture_of(std::string_view ptx) {
+  const std::string target = target_of(ptx);
+  return static_cast<int>(std::strtol(target.c_str() + target.find('_') + 1, nullptr, 10));
+}
+
 std::string gpu_for(std::string_view ptx, int architecture) {
+  // What ends in a letter, as sm_90a does, runs nowhere else.
   const std::string own = target_of(ptx);
-  const bool fits = own.size() > 3 && std::isdigit(own.back()) != 0 &&
-                    std::strtol(own.c_str() + 3, nullptr, 10) <= architecture;
+  const bool fits =
+      own == fmt::format("sm_{}", architecture_of(ptx)) && architecture_of(ptx) <= architecture;
   return fits ? fmt::format("sm_{}", architecture) : own;
 }
 

@@ -26,6 +26,8 @@ struct Assembled {
 
 /// Such as "sm_90a": what the PTX was written for.
 std::string target_of(std::string_view ptx);
+/// Such as 90, for that.
+int architecture_of(std::string_view ptx);
 /// That of `architecture`, if the PTX can run there; otherwise its own.
 std::string gpu_for(std::string_view ptx, int architecture);
 

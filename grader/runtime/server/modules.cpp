@@ -6,6 +6,7 @@
 
 #include "ptx/outline.hpp"
 #include "runtime/server/call_failure.hpp"
+#include "toolchain/ptxas.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -85,11 +86,13 @@ std::map<Address, Array> Modules::end_source_file() {
   const std::size_t index = likeliest_module();
   Loaded& loaded = loaded_[index];
   loaded.claimed = true;
+  const int architecture = architecture_of(loaded.source->ptx);
   for (const Registration& name : std::exchange(announced_, {})) {
     if (name.kind == Registration::Kind::kernel) {
       const auto found = loaded.kernels.find(name.symbol);
       if (found == loaded.kernels.end()) continue;
-      kernels_.try_emplace(name.host, Kernel{index, loaded.module.kernels[found->second]});
+      kernels_.try_emplace(name.host,
+                           Kernel{index, loaded.module.kernels[found->second], architecture});
     } else if (const auto found = loaded.variables.find(name.symbol);
                found != loaded.variables.end()) {
       const VariableInfo& variable = loaded.module.variables[found->second];

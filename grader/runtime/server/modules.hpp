@@ -14,6 +14,7 @@ namespace workbook::runtime {
 struct Kernel {
   std::size_t module = 0;
   KernelInfo info;
+  int architecture = kTarget.architecture();          ///< That it was compiled for.
   std::optional<std::uint32_t> dynamic_shared_limit;  ///< Set by cudaFuncSetAttribute.
   int carveout = -1;
 

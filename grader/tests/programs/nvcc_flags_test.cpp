@@ -44,6 +44,9 @@ TEST_CASE_FIXTURE(ProgramFolder, "flags change the code as they do for nvcc, and
     int main(int, char** arguments) {
       show<<<1, 1>>>();
       cudaDeviceSynchronize();
+      cudaFuncAttributes attributes;  // Thrust chooses its kernels by this.
+      cudaFuncGetAttributes(&attributes, show);
+      printf("%d ", attributes.ptxVersion);
     #if defined(_OPENMP) && defined(__OPTIMIZE__) && !defined(GONE) && \
         defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
       printf("%d %d %d %d %d %s", twenty(), kValue, FIRST, plain(), A + B, arguments[1]);
@@ -56,10 +59,23 @@ TEST_CASE_FIXTURE(ProgramFolder, "flags change the code as they do for nvcc, and
       " -maxrregcount=32 -lcublas -lm -L/nowhere -run -run-args word";
   const ProcessResult first = grader(command);
   INFO(first.errors);
-  CHECK(first.output == "800 20 1 2 3 9 word");
+  CHECK(first.output == "800 80 20 1 2 3 9 word");
   CHECK(contains(first.errors, " registers"));
   write("library/parts/value.h", "constexpr int kValue = 7;\n");
-  CHECK(grader(command).output == "800 20 7 2 3 9 word");
+  CHECK(grader(command).output == "800 80 20 7 2 3 9 word");
+}
+
+TEST_CASE_FIXTURE(ProgramFolder, "optimised host code keeps a bad load whose value is unused") {
+  write("peek.cu", R"(int main() {
+      float* on_device;
+      cudaMalloc(&on_device, 4);
+    #ifdef __OPTIMIZE__
+      [[maybe_unused]] const float first = on_device[0];
+    #endif
+    })");
+  const ProcessResult run = grader("run peek.cu");
+  CHECK_MESSAGE(contains(run.errors, "peek.cu:5: "), run.errors);
+  CHECK(run.exit_status == 1);
 }
 
 TEST_CASE_FIXTURE(ProgramFolder, "a misspelt option is an error, whether ours or nvcc's") {
@@ -94,7 +110,8 @@ TEST_CASE_FIXTURE(ProgramFolder, "a call that we lack is unsupported only when i
   CHECK(contains(named.errors, "launched no kernel"));
   CHECK(called.output == "CUDA\n");
   CHECK(called.exit_status == 3);
-  CHECK(contains(called.errors, "it's $old.cu:12: unsupported: cuModuleLoad (the CUDA driver API)"));
+  CHECK(
+      contains(called.errors, "it's $old.cu:12: unsupported: cuModuleLoad (the CUDA driver API)"));
 }
 
 TEST_CASE_FIXTURE(ProgramFolder, "a missing library or main comes with its remedy") {

@@ -129,6 +129,8 @@ TEST_CASE("a program links against NVIDIA's own runtime when asked") {
   CompileRequest request = files.program(
       "#include <cstdio>\nint main() { printf(\"%s\", cudaGetErrorName(cudaSuccess)); }");
   request.real_runtime = true;
+  SUBCASE("from copies") {}
+  SUBCASE("with nvcc's flags") { request.nvcc_flags = {"-arch=sm_90a", "-rdc=true", "-lcudart"}; }
   const Compiled result = compiled(request);
   REQUIRE(findings_text(result) == "");
   CHECK(run_process({{result.executable}}).output == "cudaSuccess");

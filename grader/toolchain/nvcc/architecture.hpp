@@ -11,6 +11,9 @@ namespace workbook {
 struct Architecture {
   std::string name;    ///< Such as "90a", as in compute_90a.
   std::string remark;  ///< If it is not the one that was asked for.
+
+  /// Makes its PTX and nothing else. For compute_90a, -arch would make that of compute_90 too.
+  std::string option() const { return "-gencode=arch=compute_" + name + ",code=compute_" + name; }
 };
 
 /// The oldest that is named, which the simulator has most of. Throws Error for what names none.

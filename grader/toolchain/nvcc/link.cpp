@@ -78,7 +78,7 @@ ToolReport link_to_nvidia(const Toolkit& toolkit, const NvccFlags& flags, const 
   directory.work_in(std::filesystem::current_path(), {});
   const std::string nvcc = directory.add_program(toolkit.nvcc);
   Words command = nvcc_with_host(toolkit, nvcc, directory.add_program(host_compiler_for(flags))) +
-                  Words{"-arch=compute_" + chosen_architecture(toolkit, flags).name, "-o", output,
+                  Words{chosen_architecture(toolkit, flags).option(), "-o", output,
                         "-Wno-deprecated-gpu-targets", "--forward-unknown-to-host-compiler"};
   if (!flags.is_relocatable()) command.emplace_back("--no-device-link");
   // NVIDIA's wheels have no name for -l to find, so those libraries go by their headers.

@@ -7,15 +7,14 @@
 #include <utility>
 
 #include "ptx/outline.hpp"
-#include "storage/assets.hpp"
 #include "storage/installation.hpp"
 #include "text/decode.hpp"
 #include "text/strings.hpp"
-#include "text/template.hpp"
 #include "toolchain/build_directory.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/host_compiler.hpp"
 #include "toolchain/nvcc/architecture.hpp"
+#include "toolchain/nvcc/carrier.hpp"
 #include "toolchain/nvcc/unit_files.hpp"
 #include "toolchain/parallel_passes.hpp"
 #include "toolchain/ptxas.hpp"
@@ -30,6 +29,18 @@ bool names_optimisation(const NvccFlags& flags) {
                              [](const std::string& option) { return option.starts_with("-O"); });
 }
 
+bool is_clang(const std::filesystem::path& compiler) {
+  return compiler.filename().string().find("clang") != std::string::npos;
+}
+
+/// Plain nvcc does not optimise host code. What works then must still work, and an access that
+/// faults then must still fault, even if nothing uses its value.
+Words default_optimisation(const std::filesystem::path& compiler) {
+  if (is_clang(compiler)) return {};
+  return {"-O1", "-fwrapv", "-fno-aggressive-loop-optimizations", "-fnon-call-exceptions",
+          "-fno-delete-dead-exceptions"};
+}
+
 /// However far host code is optimised, each call keeps its own line and its caller's frame, and
 /// every allocation is made, and freed, by a call that the runtime sees.
 Words checkable_host_code(const std::filesystem::path& compiler) {
@@ -40,35 +51,9 @@ Words checkable_host_code(const std::filesystem::path& compiler) {
                         "-fno-builtin-free",
                         "-fno-delete-null-pointer-checks",
                         "-U_FORTIFY_SOURCE"};
-  if (compiler.filename().string().find("clang") != std::string::npos) return common;
+  if (is_clang(compiler)) return common;
   return common + Words{"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf",
                         "-fno-allocation-dce", "-fno-inline-functions-called-once"};
-}
-
-/// As the text of a C string.
-std::string in_octal(std::string_view text) {
-  std::string escaped;
-  for (const unsigned char c : text) escaped += fmt::format("\\{:03o}", c);
-  return escaped;
-}
-
-/// Assembly with a host symbol for each that `ptx` defines or needs, so that the linker takes from
-/// a static library the objects whose device code is needed, as nvlink would.
-std::string device_symbols(std::string_view ptx) {
-  using Linkage = ptx::Statement::Linkage;
-  std::string assembly;
-  for (const ptx::Statement& statement : ptx::outline(ptx)) {
-    const bool is_built_in =
-        is_one_of(statement.name, {"vprintf", "malloc", "free", "__assertfail"});
-    if (statement.linkage == Linkage::external && !is_built_in &&
-        statement.text.find(".shared") == std::string_view::npos) {
-      assembly += fmt::format(".globl device.{}\n", statement.name);
-    } else if (statement.linkage != Linkage::internal && statement.linkage != Linkage::external &&
-               statement.kind != ptx::Statement::Kind::prototype) {
-      assembly += fmt::format(".weak device.{0}\n.set device.{0}, 0\n", statement.name);
-    }
-  }
-  return assembly;
 }
 
 class ObjectBuilder {
@@ -121,10 +106,9 @@ class ObjectBuilder {
     Words options = {"-gdwarf-4", flags_.has("--debug") ? "-g" : "-g1", "-ffunction-sections",
                      "-idirafter" + (library_dir() / "include").string()};
     if (!unit_.real_runtime) options = options + checkable_host_code(host_compiler_);
-    // Plain nvcc does not optimise, so code that leans on that must keep working.
     // Without warnings, a missing return would go unseen: see flags_it_needs.
     if (!names_optimisation(flags_) && !flags_.has("--disable-warnings"))
-      options = options + Words{"-O1", "-fwrapv"};
+      options = options + default_optimisation(host_compiler_);
     return options + flags_.preprocessor_options() + flags_.words(NvccRole::host);
   }
 
@@ -132,7 +116,7 @@ class ObjectBuilder {
     const Architecture architecture = chosen_architecture(toolkit_, flags_);
     if (is_cuda()) built_.record.remark = architecture.remark;
     Words command = nvcc_with_host(toolkit_, nvcc_, directory_.add_program(host_compiler_)) +
-                    Words{"-x", language_, input_, "-arch=compute_" + architecture.name};
+                    Words{"-x", language_, input_, architecture.option()};
     command = command + Words{flags_.has("--device-debug") ? "-G" : "-lineinfo",
                               "--no-compress",
                               "-allow-unsupported-compiler",
@@ -197,19 +181,11 @@ class ObjectBuilder {
   void write_object(const std::filesystem::path& object) {
     if (unit_.real_runtime) return write_file(object, directory_.read_output("unit.o"));
     const bool relocatable = is_cuda() && flags_.is_relocatable();
-    write_file(directory_.path("record"), record_bytes(built_.record));
-    write_file(
-        directory_.path("carrier.c"),
-        fill_template(
-            asset("toolchain/assets/carrier.c.in"),
-            {{"record", directory_.path("record")},
-             {"grader", in_octal(running_program().native())},
-             {"device_symbols", relocatable ? in_octal(device_symbols(built_.record.ptx)) : ""},
-             {"relocatable", relocatable ? "1" : "0"},
-             {"module_id", relocatable ? directory_.read_output(kept(".module_id")) : ""}}));
+    const std::filesystem::path carrier = write_carrier(
+        directory_, built_.record, relocatable ? directory_.read_output(kept(".module_id")) : "");
     const ProcessResult result =
         directory_.run({host_compiler_, "-r", "-nostdlib", "-fPIC", "-w", directory_.path("unit.o"),
-                        "-x", "c", directory_.path("carrier.c"), "-o", object});
+                        "-x", "c", carrier, "-o", object});
     built_.report.add(result.exit_status, result.output, {});
   }
 

@@ -72,6 +72,7 @@ class NvccStandIn {
       for (const char* name : {"--gpu-architecture", "--generate-code", "--gpu-code"})
         flags.remove(name);
       command.push_back("-arch=sm_" + chosen.name);
+      if (!chosen.remark.empty()) outcome_.remarks = {chosen.remark};
     }
     const bool verbose = flags_.has("--verbose");
     const ProcessResult result = run_process({.arguments = command + flags.words() + flags.files,

@@ -65,7 +65,6 @@ std::filesystem::path stand_in_toolkit(const Toolkit& toolkit) {
   const std::filesystem::path real = installation_of(toolkit.nvcc);
   link_unless_there(running_program(), root / "bin/nvcc");
   link_entries(real / "bin", root / "bin");
-  remove(root / "bin/nvcc.profile");  // By which the grader knows NVIDIA's nvcc.
   link_unless_there(toolkit.is_system_package() ? "/usr/lib/cuda/nvvm" : real / "nvvm",
                     root / "nvvm");
   link_entries(toolkit.is_system_package() ? "/usr/include" : real / "include", root / "include");

@@ -79,14 +79,15 @@ SourceSet copies_if_needed(const Unit& unit) {
   const std::filesystem::path path = std::filesystem::path(unit.folder) / unit.source;
   const std::string bytes = replace_all(read_file(path), "\r\n", "\n"), text = decode_text(bytes);
   const bool is_utf8 = bytes == text || bytes == "\xEF\xBB\xBF" + text;
-  if (is_utf8 && text.find('\0') == std::string::npos && !text.starts_with("{\\rtf") &&
-      without_line_directives(text) == text && survives_nvcc(path.native())) {
-    return {};
-  }
+  bool fits = is_utf8 && text.find('\0') == std::string::npos && !text.starts_with("{\\rtf") &&
+              without_line_directives(text) == text && survives_nvcc(path.native());
   CompileRequest request{.sources = {unit.source}};
   for (const std::string& option : NvccFlags(unit.flags).preprocessor_options()) {
-    if (option.starts_with("-I")) request.include_dirs.emplace_back(option.substr(2));
+    if (!option.starts_with("-I")) continue;
+    request.include_dirs.emplace_back(option.substr(2));
+    fits = fits && survives_nvcc(option);
   }
+  if (fits) return {};
   return gather_sources(request);
 }
 

@@ -18,11 +18,15 @@
 #include "toolchain/nvcc/linked_program.hpp"
 #include "toolchain/nvcc/stand_in_toolkit.hpp"
 #include "toolchain/nvcc/unit_files.hpp"
+#include "toolchain/program.hpp"
 #include "toolchain/stored_result.hpp"
 #include "toolchain/words.hpp"
 
 namespace workbook {
 namespace {
+
+/// Raise it when the same sources and flags should give a different program.
+constexpr const char* kRecipeVersion = "program 1";
 
 struct UserBuild {
   ToolReport report;
@@ -62,6 +66,9 @@ UserBuild build_with(const Toolkit& toolkit, const CompileRequest& request, cons
   build.report.add(linked.failed ? 1 : 0, shown_diagnostics(linked.output, sources),
                    linked.findings);
   if (!linked.failed) build.executable = read_file(scratch.path("a.out"));
+  // A later runtime may have a call that this one lacks.
+  if (build.executable.find("workbook_missing_call") != std::string::npos)
+    build.inputs.insert(stand_in_runtime());
   return build;
 }
 
@@ -81,7 +88,8 @@ UserBuild build_user_program(const Toolkit& toolkit, const CompileRequest& reque
 /// All that decides a build, but for the files that it reads.
 Words recipe_of(const Toolkit& toolkit, const CompileRequest& request) {
   const Words words = request.nvcc_flags.value_or(Words{});
-  Words recipe = {program_identity(running_program()),
+  Words recipe = {kRecipeVersion,
+                  running_program(),
                   program_identity(toolkit.nvcc),
                   toolkit.version,
                   program_identity(host_compiler_for(NvccFlags(words))),

@@ -12,14 +12,23 @@ struct FunctionAttributes {
   Size shared_bytes, constant_bytes, local_bytes;
   std::uint32_t max_threads;
   std::uint32_t registers;
-  int ptx_version = kTarget.architecture(), binary_version = kTarget.architecture(), cache_mode = 0;
+  int ptx_version, binary_version, cache_mode = 0;
   std::uint32_t max_dynamic_shared_bytes;
   int carveout;
   int about_clusters[6] = {};
 };
 
-void limit_dynamic_shared(Kernel& kernel, int bytes) {
-  if (bytes < 0 || Size{kernel.info.static_shared_bytes} + bytes > kTarget.opt_in_shared_bytes) {
+void limit_dynamic_shared(Session& session, Kernel& kernel, int bytes) {
+  const Size total = Size{kernel.info.static_shared_bytes} + bytes;
+  if (kernel.architecture > kTarget.architecture() && total > kTarget.opt_in_shared_bytes &&
+      total <= session.request.target().multiprocessor.shared_bytes) {
+    session.end_run({.kind = FindingKind::unsupported,
+                     .where = session.here(),
+                     .message = fmt::format("a block with {} bytes of shared memory is not "
+                                            "supported: the simulator has {}",
+                                            total, kTarget.opt_in_shared_bytes)});
+  }
+  if (bytes < 0 || total > kTarget.opt_in_shared_bytes) {
     throw CallFailure{cudaErrorInvalidValue,
                       fmt::format("{} bytes of dynamic shared memory and {} of static are asked "
                                   "for, and {} has {} in all",
@@ -58,6 +67,8 @@ const Handler cudaFuncGetAttributes = [](Session& session, Address result, Addre
                                            .local_bytes = kernel.info.local_bytes,
                                            .max_threads = largest_block(kernel.info),
                                            .registers = kernel.info.registers,
+                                           .ptx_version = kernel.architecture,
+                                           .binary_version = kernel.architecture,
                                            .max_dynamic_shared_bytes = kernel.most_dynamic_shared(),
                                            .carveout = kernel.carveout});
 };
@@ -66,7 +77,7 @@ const Handler cudaFuncSetAttribute = [](Session& session, Address function, int 
                                         int value) {
   constexpr int kMaxDynamicSharedMemorySize = 8, kPreferredSharedMemoryCarveout = 9;
   Kernel& kernel = session.modules.kernel(function);
-  if (attribute == kMaxDynamicSharedMemorySize) return limit_dynamic_shared(kernel, value);
+  if (attribute == kMaxDynamicSharedMemorySize) return limit_dynamic_shared(session, kernel, value);
   if (attribute != kPreferredSharedMemoryCarveout) {
     throw CallFailure{cudaErrorInvalidValue, kTarget.name() + " has no such attribute"};
   }
