@@ -1,9 +1,12 @@
 #include "runtime/client/connection.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -11,6 +14,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -18,6 +22,7 @@
 
 #include "runtime/client/host_arrays.hpp"
 #include "runtime/client/host_memory.hpp"
+#include "runtime/client/static_runtime.hpp"
 
 namespace workbook::runtime {
 namespace {
@@ -143,19 +148,47 @@ __attribute__((constructor)) void take_name(int /*count*/, char** arguments) {
   if (name != nullptr) arguments[0] = program_invocation_short_name = name;
 }
 
-__attribute__((constructor)) void connect_to_grader() {
+/// A program that is started by itself becomes the grader, which starts it again.
+[[noreturn]] void start_grader(int count, char** arguments) {
+  auto** command = static_cast<const char**>(alloca((count + 4) * sizeof(char*)));
+  char grader[PATH_MAX];
+  command[0] = grader;
+  command[1] = "--run-linked";
+  command[2] = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  std::copy(arguments + 1, arguments + count + 1, command + 3);
+  Dl_info library{};
+  dladdr(&connection, &library);
+  // This library lies in lib/cuda-workbook, of an installation or of a build.
+  const std::string_view path = library.dli_fname != nullptr ? library.dli_fname : "";
+  const std::size_t root = path.rfind("/lib/cuda-workbook/");
+  if (root == std::string_view::npos) lose_grader();
+  for (const char* place : {"bin/grader", "grader"}) {
+    std::snprintf(grader, sizeof grader, "%.*s/%s", static_cast<int>(root), path.data(), place);
+    execv(grader, const_cast<char**>(command));
+  }
+  lose_grader();
+}
+
+__attribute__((constructor)) void connect_to_grader(int count, char** arguments) {
+  struct stat socket {};
+  if (fstat(kSocketDescriptor, &socket) != 0 || !S_ISSOCK(socket.st_mode))
+    start_grader(count, arguments);
   void* window =
       mmap(nullptr, sizeof(Window), PROT_READ | PROT_WRITE, MAP_SHARED, kMemoryDescriptor, 0);
-  if (window == MAP_FAILED) lose_grader();
+  if (window == MAP_FAILED) start_grader(count, arguments);
   connection.window = static_cast<Window*>(window);
   fcntl(kSocketDescriptor, F_SETFD, FD_CLOEXEC);
   fcntl(kMemoryDescriptor, F_SETFD, FD_CLOEXEC);
   dl_iterate_phdr(note_executable, nullptr);
   pthread_atfork(nullptr, nullptr, [] { connection.forked = true; });
+  displace_static_runtime();
   begin_telling_memory();
 }
 
 }  // namespace
+
+/// See toolchain/assets/carrier.c.in.
+WORKBOOK_EXPORT const char workbook_runtime_is_loaded = 1;
 
 ImageExtent executable_extent() { return {connection.code_base, connection.data_end}; }
 
