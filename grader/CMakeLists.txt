@@ -46,8 +46,14 @@ set_target_properties(gpu_worker PROPERTIES OUTPUT_NAME gpu-worker
 
 workbook_component(toolchain USES device process text nlohmann_json::nlohmann_json)
 
-workbook_component(runtime FOLDER runtime/server OPTIMISE 1 USES toolchain)
+workbook_component(runtime FOLDER runtime/server OPTIMISE 1 USES toolchain sim ${CMAKE_DL_LIBS})
 add_subdirectory(runtime/client)
+# Our own cuBLAS headers, for a toolkit that has none.
+foreach(header IN ITEMS cublas_v2.h cublasLt.h)
+  configure_file(runtime/client/include/${header}
+                 ${PROJECT_BINARY_DIR}/lib/cuda-workbook/include/${header} COPYONLY)
+endforeach()
+install(DIRECTORY runtime/client/include DESTINATION lib/cuda-workbook)
 
 workbook_component(course OPTIMISE 1 USES text device PkgConfig::yaml PkgConfig::muparser
                    PkgConfig::png PkgConfig::md4c nlohmann_json::nlohmann_json)

@@ -58,7 +58,8 @@ bool takes_host_arrays(Call call) {
 #define WORKBOOK_CALL(name) \
   (std::string_view(#name).starts_with("cudaMemcpy") || Call::name == Call::cudaHostRegister),
 #define WORKBOOK_STREAM_CALL(name, suffix) WORKBOOK_CALL(name)
-#define WORKBOOK_MESSAGE(name) false,
+#define WORKBOOK_MESSAGE(name) \
+  Call::name >= Call::cublasSetVector &&Call::name <= Call::cublasGetMatrixAsync,
 #include "runtime/calls.def"
   };
   return kTakes[static_cast<std::size_t>(call)];

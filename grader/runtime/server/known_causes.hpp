@@ -6,6 +6,7 @@
 
 #include "device/finding.hpp"
 #include "device/launch.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::runtime {
 
@@ -17,9 +18,12 @@ struct KnownCauses {
 
   std::map<int, Race> races;                     ///< By the call that made the earlier access.
   std::map<std::string, std::string> unwritten;  ///< Advice, by the array that is read.
+  std::map<int, std::string_view>
+      library_calls;  ///< Their names. The device takes them for copies.
 
   /// Rewords `finding` if its cause is known.
   void explain(Finding& finding) const {
+    if (finding.kind == FindingKind::race) name_library_calls(finding);
     if (finding.kind == FindingKind::race && finding.where.file == kHostCallFile) {
       const auto found = races.find(finding.where.line);
       if (found == races.end()) return;
@@ -28,6 +32,15 @@ struct KnownCauses {
     } else if (finding.kind == FindingKind::uninitialized && finding.element) {
       const auto found = unwritten.find(finding.element->array);
       if (found != unwritten.end()) finding.advice = found->second;
+    }
+  }
+
+  void name_library_calls(Finding& race) const {
+    for (const auto& [line, lead] : {std::pair(race.where, ": "), std::pair(race.other, "and ")}) {
+      const auto found = library_calls.find(line.line);
+      if (line.file != kHostCallFile || found == library_calls.end()) continue;
+      race.message = replace_all(race.message, std::string(lead) + "a copy or fill",
+                                 std::string(lead).append(found->second));
     }
   }
 };

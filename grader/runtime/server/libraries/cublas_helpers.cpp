@@ -1,0 +1,140 @@
+// cuBLAS's handles and their settings, and its copies between the host and the device.
+#include <fmt/core.h>
+
+#include "runtime/server/libraries/cublas.hpp"
+#include "runtime/server/transfer.hpp"
+
+namespace workbook::runtime::calls {
+namespace {
+
+/// The release whose behaviour was recorded: major, minor and patch.
+constexpr int kCublasVersion[] = {13, 1, 0};
+
+void create_blas(Session& session, Address result) {
+  require_blas_pointer("the place for the handle", result);
+  add_handle(session, session.libraries.blas, {}, result);
+}
+
+void destroy_blas(Session& session, Handle handle) {
+  blas_handle(session, handle);
+  session.libraries.blas.erase(handle);
+  if (session.libraries.blas.empty()) session.libraries.recent_products.clear();
+}
+
+void get_blas_version(Session& session, Handle /*handle*/, Address result) {
+  require_blas_pointer("version", result);
+  session.write(result, kCublasVersion[0] * 10000 + kCublasVersion[1] * 100 + kCublasVersion[2]);
+}
+
+void get_blas_property(Session& session, std::uint32_t property, Address result) {
+  require_blas_pointer("value", result);
+  if (property >= std::size(kCublasVersion))
+    throw invalid_blas_value("the type is not a libraryPropertyType");
+  session.write(result, kCublasVersion[property]);
+}
+
+void set_workspace(Session& session, Handle handle, Address workspace, Size /*bytes*/) {
+  blas_handle(session, handle);
+  if (workspace % 256 != 0) throw invalid_blas_value("the workspace is not aligned to 256 bytes");
+}
+
+void set_blas_stream(Session& session, Handle handle, Handle stream) {
+  blas_handle(session, handle).stream = stream;
+}
+
+template <auto kSetting>
+void set_switch(Session& session, Handle handle, int mode) {
+  BlasHandle& blas = blas_handle(session, handle);
+  if (mode != 0 && mode != 1) throw invalid_blas_value(fmt::format("it has no mode {}", mode));
+  blas.*kSetting = mode;
+}
+
+void set_math_mode(Session& session, Handle handle, int mode) {
+  constexpr int kEmulatedFp32 = 4, kEmulatedFp64 = 8, kFullReductions = 16;
+  BlasHandle& blas = blas_handle(session, handle);
+  if (const int plain = mode & ~(kEmulatedFp64 | kFullReductions);
+      plain < 0 || plain > kEmulatedFp32)
+    throw invalid_blas_value(fmt::format("it has no mode {}", mode));
+  blas.math_mode = mode;
+}
+
+template <auto kSetting>
+void get_setting(Session& session, Handle handle, Address result) {
+  const BlasHandle& blas = blas_handle(session, handle);
+  require_blas_pointer("the place for the answer", result);
+  session.write(result, blas.*kSetting);
+}
+
+struct StridedEnd {
+  Address start;
+  Side step;
+};
+
+void copy_columns(Session& session, Side rows, Side columns, int element_bytes, StridedEnd from,
+                  StridedEnd to, Direction direction, CopyMode mode) {
+  require_not_negative({rows, columns});
+  for (const Side& side : {Side{"elemSize", element_bytes}, from.step, to.step}) {
+    if (side.length <= 0)
+      throw invalid_blas_value(
+          fmt::format("{} is {}, and must be positive", side.name, side.length));
+  }
+  const auto bytes = [&](Side side) { return std::uint64_t(side.length * element_bytes); };
+  // Notes on sizes go by the text of the call.
+  if (!session.call_texts.contains(session.call)) {
+    const std::vector<std::string> statements = session.sites.statements(session.call);
+    session.call_texts.try_emplace(session.call, statements.empty() ? "" : statements[0], "cublas");
+  }
+  try {
+    for (const Side& step : {from.step, to.step}) {
+      if (columns.length > 1) matrix_operand("the matrix", 0, {}, rows, columns, step);
+    }
+    copy_memory(session, {to.start, bytes(to.step)}, {from.start, bytes(from.step)},
+                {bytes(rows), std::uint64_t(columns.length)}, direction, mode);
+  } catch (CallFailure& failure) {
+    failure.error = library_failure(CublasStatus::mapping_error, "").error;
+    throw;
+  }
+}
+
+template <Direction kDirection, bool kAsynchronous>
+void copy_vector(Session& session, int n, int element_bytes, Address x, int incx, Address y,
+                 int incy, Handle stream) {
+  copy_columns(session, {"", 1}, {"n", n}, element_bytes, {x, {"incx", incx}}, {y, {"incy", incy}},
+               kDirection, {kAsynchronous ? stream : 0, kAsynchronous});
+}
+
+template <Direction kDirection, bool kAsynchronous>
+void copy_matrix(Session& session, int rows, int columns, int element_bytes, Address a, int lda,
+                 Address b, int ldb, Handle stream) {
+  copy_columns(session, {"rows", rows}, {"cols", columns}, element_bytes, {a, {"lda", lda}},
+               {b, {"ldb", ldb}}, kDirection, {kAsynchronous ? stream : 0, kAsynchronous});
+}
+
+constexpr Direction kToDevice = Direction::host_to_device, kToHost = Direction::device_to_host;
+
+}  // namespace
+
+const Handler cublasCreate_v2 = library_call<create_blas>();
+const Handler cublasDestroy_v2 = library_call<destroy_blas, kEvenAfterKernelDied>();
+const Handler cublasGetVersion_v2 = library_call<get_blas_version>();
+const Handler cublasGetProperty = library_call<get_blas_property>();
+const Handler cublasSetWorkspace_v2 = library_call<set_workspace>();
+const Handler cublasSetStream_v2 = library_call<set_blas_stream>();
+const Handler cublasGetStream_v2 = library_call<get_setting<&BlasHandle::stream>>();
+const Handler cublasSetPointerMode_v2 = library_call<set_switch<&BlasHandle::pointer_mode>>();
+const Handler cublasGetPointerMode_v2 = library_call<get_setting<&BlasHandle::pointer_mode>>();
+const Handler cublasSetMathMode = library_call<set_math_mode>();
+const Handler cublasGetMathMode = library_call<get_setting<&BlasHandle::math_mode>>();
+const Handler cublasSetAtomicsMode = library_call<set_switch<&BlasHandle::atomics_mode>>();
+const Handler cublasGetAtomicsMode = library_call<get_setting<&BlasHandle::atomics_mode>>();
+
+const Handler cublasSetVector = library_call<copy_vector<kToDevice, false>>();
+const Handler cublasGetVector = library_call<copy_vector<kToHost, false>>();
+const Handler cublasSetVectorAsync = library_call<copy_vector<kToDevice, true>>();
+const Handler cublasGetVectorAsync = library_call<copy_vector<kToHost, true>>();
+const Handler cublasSetMatrix = library_call<copy_matrix<kToDevice, false>>();
+const Handler cublasGetMatrix = library_call<copy_matrix<kToHost, false>>();
+const Handler cublasSetMatrixAsync = library_call<copy_matrix<kToDevice, true>>();
+const Handler cublasGetMatrixAsync = library_call<copy_matrix<kToHost, true>>();
+
+}  // namespace workbook::runtime::calls

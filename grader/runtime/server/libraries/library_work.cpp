@@ -1,0 +1,242 @@
+#include "runtime/server/libraries/library_work.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/server/libraries/library_call.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+constexpr std::uint64_t kMostMatrices = 1 << 24;
+
+/// Cards have no figures for tensor cores. These are an H100's rates in cuBLAS at 4096 cubed, over
+/// its peak in plain arithmetic.
+double operations_per_second(const Card& card, MathUnit unit) {
+  constexpr double kShares[] = {0.76, 0.76, 5.5, 11, 1.8, 21};
+  constexpr double kPerInstruction = 2 * 32, kSchedulers = 4;
+  const bool is_fp64 = unit == MathUnit::fp64 || unit == MathUnit::tensor_fp64;
+  return kShares[static_cast<int>(unit)] * card.multiprocessors * kSchedulers * kPerInstruction *
+         card.clock / (is_fp64 ? card.fp64_interval : card.fp32_interval);
+}
+
+/// A device gives kUnwrittenWord for unwritten bytes, and it is slow to ask which they are.
+bool may_be_unwritten(const Numbers& numbers) {
+  const std::uint64_t size = bytes_of(numbers.type()), bytes = numbers.bytes().size();
+  if (size == 1) return true;
+  for (std::uint64_t i = 0; size == 2 && i < bytes / 2; ++i) {
+    const auto half = numbers.as<std::uint16_t>(i);
+    if (half == (kUnwrittenWord & 0xffff) || half == kUnwrittenWord >> 16) return true;
+  }
+  for (std::uint64_t i = 0; size > 2 && i < bytes / 4; ++i) {
+    if (numbers.as<std::uint32_t>(i) == kUnwrittenWord) return true;
+  }
+  return false;
+}
+
+/// By offsets in the bytes of `ranges`, taken in their order.
+std::vector<ByteRange> unwritten_among(Device& device, const std::vector<ByteRange>& ranges) {
+  std::map<DevicePointer, std::vector<UnwrittenRange>> by_allocation;
+  std::vector<ByteRange> found;
+  std::uint64_t before = 0;
+  for (const ByteRange& range : ranges) {
+    const DevicePointer base = device.find(range.start).value().array.address;
+    const auto [entry, is_new] = by_allocation.try_emplace(base);
+    if (is_new) entry->second = device.unwritten(base);
+    const std::uint64_t start = range.start - base, end = range.end - base;
+    auto next = std::partition_point(
+        entry->second.begin(), entry->second.end(),
+        [&](const UnwrittenRange& each) { return each.offset + each.bytes <= start; });
+    for (; next != entry->second.end() && next->offset < end; ++next) {
+      found.push_back({before + std::max(next->offset, start) - start,
+                       before + std::min(next->offset + next->bytes, end) - start});
+    }
+    before += end - start;
+  }
+  return found;
+}
+
+/// The ranges of an operand are all of one length.
+DevicePointer address_among(const std::vector<ByteRange>& ranges, std::uint64_t offset) {
+  const std::uint64_t each = ranges.front().end - ranges.front().start;
+  return ranges[offset / each].start + offset % each;
+}
+
+/// A library's time, like a kernel's, is not the host code's.
+class PausedHostClock {
+ public:
+  explicit PausedHostClock(Channel& channel) : channel_(channel) { channel_.pause_clock(); }
+  PausedHostClock(const PausedHostClock&) = delete;
+  PausedHostClock& operator=(const PausedHostClock&) = delete;
+  ~PausedHostClock() { channel_.resume_clock(); }
+
+ private:
+  Channel& channel_;
+};
+
+}  // namespace
+
+void LibraryWork::submit(Session& session, Handle stream, const Operand& output, const Body& body) {
+  const std::string_view name = library_call_name(session);
+  session.causes.library_calls[session.call] = name;
+  session.enqueue(session.stream(stream), [&session, name, output, body](Stream& in) {
+    LibraryWork work(session, session.timeline.submit(in, session.call));
+    if (session.context.unseen_error == cudaSuccess) work.run(name, output, body);
+  });
+}
+
+void LibraryWork::run(std::string_view name, const Operand& output, const Body& body) {
+  session_.memory.poisoned().refresh_all();
+  try {
+    output_name_ = output.name;
+    output_ = ranges_of(output);
+    if (overlap(output_)) {
+      throw BadOperand{
+          FindingKind::race,
+          fmt::format("writes several results to the same elements of {}", output.name),
+          "Check its increment, or what sets the matrices of the batch apart."};
+    }
+    const PausedHostClock paused(session_.channel);
+    body(*this);
+  } catch (const BadOperand& bad) {
+    Finding finding{.kind = bad.kind,
+                    .where = session_.here(),
+                    .message = fmt::format("{} {}", name, bad.message),
+                    .advice = bad.advice,
+                    .element = bad.element};
+    if (bad.other_call != 0) finding.other = {kHostCallFile, bad.other_call};
+    if (bad.kind == FindingKind::unsupported) session_.end_run(std::move(finding));
+    session_.report(std::move(finding));
+    // One bug, one report: what uses the output is not blamed.
+    for (const ByteRange& range : output_)
+      session_.device.set_written(range.start, range.end - range.start, true);
+  }
+  finish();
+}
+
+std::vector<ByteRange> LibraryWork::ranges_of(const Operand& operand) {
+  if (operand.is_empty()) return {};
+  if (operand.batch > kMostMatrices) {
+    throw BadOperand{FindingKind::unsupported,
+                     fmt::format("is not supported for over {} matrices", kMostMatrices)};
+  }
+  Numbers pointers;
+  if (operand.by_pointers) {
+    Operand array = vector_operand(operand.name, operand.start, NumberType::u64, operand.batch);
+    array.advice_if_on_host = "The array of pointers must itself be copied to the device.";
+    pointers = read(array);
+  }
+  std::vector<Address> starts(operand.batch);
+  for (std::uint64_t i = 0; i < operand.batch; ++i) {
+    starts[i] = operand.by_pointers ? pointers.as<Address>(i)
+                                    : operand.start + i * operand.stride * bytes_of(operand.type);
+  }
+  return locate(session_, operand, starts);
+}
+
+void LibraryWork::require_apart_from_output(const Operand& input,
+                                            const std::vector<ByteRange>& ranges) const {
+  if ((input.may_be_output && ranges == output_) || !overlap(ranges, output_)) return;
+  throw BadOperand{
+      FindingKind::race,
+      fmt::format("writes {} while it reads {}, and the two overlap", output_name_, input.name),
+      "The result is undefined. Give it memory of its own."};
+}
+
+void LibraryWork::note_access(const std::vector<ByteRange>& ranges, AccessType type) {
+  for (const ByteRange& range : ranges) {
+    bytes_ += static_cast<double>(range.end - range.start);
+    const Address start = session_.memory.host_view(range.start);
+    const ProgramAllocation* allocation = session_.memory.allocation_at(start);
+    if (allocation == nullptr || allocation->kind == MemoryKind::device) continue;
+    if (allocation->mirror != 0) {
+      // All of a mirror goes back to the host, so all of it is filled first.
+      if (!shared_with_host_.contains(allocation->start)) {
+        session_.link.fetch_into(allocation->storage, allocation->start);
+        session_.link.flush();
+      }
+      if (type == AccessType::store) written_mirrors_.insert(allocation->mirror);
+    }
+    const ByteRange touched{start, start + (range.end - range.start)};
+    ByteRange& all = shared_with_host_.try_emplace(allocation->start, touched).first->second;
+    all = {std::min(all.start, touched.start), std::max(all.end, touched.end)};
+  }
+}
+
+Numbers LibraryWork::read_ranges(const Operand& operand, const std::vector<ByteRange>& ranges) {
+  require_apart_from_output(operand, ranges);
+  note_access(ranges, AccessType::load);
+  Numbers numbers(operand.type, operand.elements_each() * operand.batch);
+  std::span<std::byte> rest = numbers.bytes();
+  for (const ByteRange& range : ranges) {
+    session_.device.read(rest.first(range.end - range.start), range.start, order_);
+    rest = rest.subspan(range.end - range.start);
+  }
+  if (may_be_unwritten(numbers)) numbers.unwritten = unwritten_among(session_.device, ranges);
+  return numbers;
+}
+
+Numbers LibraryWork::read_to_copy(const Operand& operand) {
+  return read_ranges(operand, ranges_of(operand));
+}
+
+Numbers LibraryWork::read(const Operand& operand) {
+  const std::vector<ByteRange> ranges = ranges_of(operand);
+  Numbers numbers = read_ranges(operand, ranges);
+  if (numbers.unwritten.empty()) return numbers;
+  const DevicePointer address = address_among(ranges, numbers.unwritten.front().start);
+  const Array array = session_.device.find(address).value().array;
+  const std::uint64_t size = bytes_of(operand.type);
+  const auto index = static_cast<std::int64_t>((address - array.address) / size);
+  throw BadOperand{FindingKind::uninitialized,
+                   fmt::format("computes with {}[{}], in {}, which nothing has written", array.name,
+                               index, operand.name),
+                   ranges == output_
+                       ? "This call reads its output before it writes it. Fill it first, or, if "
+                         "the call has a beta, make that 0."
+                       : "Fill all of it first. Check also the sizes, and the leading dimension "
+                         "or increment, which say what is read.",
+                   ArrayElement{array.name, index, array.bytes / size}};
+}
+
+void LibraryWork::write(const Operand& operand, const Numbers& numbers) {
+  const std::vector<ByteRange> ranges = ranges_of(operand);
+  note_access(ranges, AccessType::store);
+  std::span<const std::byte> rest = numbers.bytes();
+  for (const ByteRange& range : ranges) {
+    session_.device.write(range.start, rest.first(range.end - range.start), order_);
+    rest = rest.subspan(range.end - range.start);
+  }
+  for (ByteRange left : numbers.unwritten) {
+    const std::uint64_t each = ranges.front().end - ranges.front().start;
+    for (std::uint64_t bytes = 0; left.start < left.end; left.start += bytes) {
+      bytes = std::min(left.end - left.start, each - left.start % each);
+      const DevicePointer address = address_among(ranges, left.start);
+      // The host may yet write its own kinds of memory, unseen.
+      if (session_.memory.kind_at(session_.memory.host_view(address)) == MemoryKind::device)
+        session_.device.set_written(address, bytes, false);
+    }
+  }
+}
+
+void LibraryWork::add_operations(double count, MathUnit unit) {
+  if (session_.request.card)
+    math_seconds_ += count / operations_per_second(*session_.request.card, unit);
+}
+
+void LibraryWork::finish() {
+  session_.report(session_.device.take_transfer_findings());
+  if (const std::optional<Card>& card = session_.request.card) {
+    session_.timeline.spend(
+        order_, Engine::multiprocessors,
+        card->launch_seconds + std::max(math_seconds_, bytes_ / card->dram_copy_bytes));
+  }
+  session_.memory.empty_mirrors({written_mirrors_.begin(), written_mirrors_.end()});
+  for (const auto& [start, touched] : shared_with_host_) {
+    session_.guard.close(session_.memory.starting_at(start), touched.start,
+                         touched.end - touched.start, order_.clock);
+  }
+}
+
+}  // namespace workbook::runtime

@@ -1,0 +1,52 @@
+// A library's work in a stream. It reads and writes device memory with the checks that a kernel
+// has.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <vector>
+
+#include "runtime/server/libraries/operand.hpp"
+
+namespace workbook::runtime {
+
+/// What a GPU would compute with, which sets the time that events report.
+enum class MathUnit { fp32, fp64, tensor_tf32, tensor_fp16, tensor_fp64, tensor_int8 };
+
+class LibraryWork {
+ public:
+  using Body = std::function<void(LibraryWork&)>;
+
+  /// Puts `body` in a stream; it may run later and often, so it keeps what it needs by value. A bad
+  /// operand is a finding that ends it. As on a GPU, the call has then succeeded.
+  static void submit(Session& session, Handle stream, const Operand& output, const Body& body);
+
+  Session& session() const { return session_; }
+  /// For computing with, so every element must have been written.
+  Numbers read(const Operand& operand);
+  /// For a copy, which may move unwritten elements.
+  Numbers read_to_copy(const Operand& operand);
+  void write(const Operand& operand, const Numbers& numbers);
+  void add_operations(double count, MathUnit unit);
+
+ private:
+  LibraryWork(Session& session, StreamOrder order) : session_(session), order_(std::move(order)) {}
+
+  void run(std::string_view name, const Operand& output, const Body& body);
+  std::vector<ByteRange> ranges_of(const Operand& operand);
+  void require_apart_from_output(const Operand& input, const std::vector<ByteRange>& ranges) const;
+  Numbers read_ranges(const Operand& operand, const std::vector<ByteRange>& ranges);
+  void note_access(const std::vector<ByteRange>& ranges, AccessType type);
+  void finish();
+
+  Session& session_;
+  StreamOrder order_;
+  std::string_view output_name_;
+  std::vector<ByteRange> output_;
+  /// What was touched of each allocation that the host can touch too, by the host's addresses.
+  std::map<Address, ByteRange> shared_with_host_;
+  std::set<DevicePointer> written_mirrors_;
+  double bytes_ = 0, math_seconds_ = 0;
+};
+
+}  // namespace workbook::runtime

@@ -1,0 +1,80 @@
+#include "runtime/server/libraries/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+
+#include "sim/arithmetic/float_format.hpp"
+
+namespace workbook::runtime {
+namespace {
+
+struct NumberTypeFacts {
+  NumberType type;
+  std::uint64_t bytes;
+  const char* name;
+};
+
+constexpr NumberTypeFacts kNumberTypes[] = {
+    {NumberType::f32, 4, "32F"}, {NumberType::f64, 8, "64F"}, {NumberType::f16, 2, "16F"},
+    {NumberType::i8, 1, "8I"},   {NumberType::i32, 4, "32I"}, {NumberType::bf16, 2, "16BF"},
+    {NumberType::u64, 8, "64U"}};
+
+std::uint16_t to_bf16(double value) {
+  using namespace sim::arithmetic;
+  return std::isnan(value) ? kHalfNan : round_to_format({8, 7}, value, Rounding::nearest_even);
+}
+
+}  // namespace
+
+std::uint64_t bytes_of(NumberType type) {
+  for (const NumberTypeFacts& facts : kNumberTypes) {
+    if (facts.type == type) return facts.bytes;
+  }
+  return 0;
+}
+
+std::string name_of(NumberType type) {
+  for (const NumberTypeFacts& facts : kNumberTypes) {
+    if (facts.type == type) return fmt::format("CUDA_R_{}", facts.name);
+  }
+  return fmt::format("cudaDataType {}", static_cast<int>(type));
+}
+
+bool Numbers::has_same_bytes(const Numbers& other) const {
+  return type_ == other.type_ && count_ == other.count_ &&
+         (count_ == 0 || std::memcmp(bytes_.data(), other.bytes_.data(), bytes_.size()) == 0);
+}
+
+double Numbers::other_at(std::uint64_t index) const {
+  switch (type_) {
+    case NumberType::f16:
+      return sim::arithmetic::from_half(as<std::uint16_t>(index));
+    case NumberType::bf16:
+      return std::bit_cast<float>(std::uint32_t{as<std::uint16_t>(index)} << 16);
+    case NumberType::i8:
+      return as<std::int8_t>(index);
+    case NumberType::i32:
+      return as<std::int32_t>(index);
+    default:
+      return as<double>(index);
+  }
+}
+
+void Numbers::set_other(std::uint64_t index, double value) {
+  switch (type_) {
+    case NumberType::f16:
+      return store(index, sim::arithmetic::to_half(value));
+    case NumberType::bf16:
+      return store(index, to_bf16(value));
+    case NumberType::i8:
+      return store(index, static_cast<std::int8_t>(std::llrint(value)));
+    case NumberType::i32:
+      return store(index, static_cast<std::int32_t>(std::llrint(value)));
+    default:
+      return store(index, value);
+  }
+}
+
+}  // namespace workbook::runtime

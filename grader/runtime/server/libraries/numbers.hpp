@@ -1,0 +1,75 @@
+// The elements of a vector or a matrix, with no gaps, in any of the types that the libraries take.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/launch.hpp"
+#include "runtime/server/poison.hpp"
+
+namespace workbook::runtime {
+
+/// By the numbers of cudaDataType.
+enum class NumberType : std::int32_t {
+  f32 = 0,
+  f64 = 1,
+  f16 = 2,
+  i8 = 3,
+  i32 = 10,
+  bf16 = 14,
+  u64 = 26,
+};
+
+/// 0 for a type that is none of these.
+std::uint64_t bytes_of(NumberType type);
+/// Such as "CUDA_R_32F".
+std::string name_of(NumberType type);
+
+class Numbers {
+ public:
+  Numbers() = default;
+  /// Zeros.
+  Numbers(NumberType type, std::uint64_t count)
+      : type_(type), count_(count), bytes_(count * bytes_of(type)) {}
+
+  NumberType type() const { return type_; }
+  std::uint64_t size() const { return count_; }
+  std::span<std::byte> bytes() { return bytes_; }
+  std::span<const std::byte> bytes() const { return bytes_; }
+  template <typename T>
+  T as(std::uint64_t index) const {
+    T value;
+    std::memcpy(&value, &bytes_[index * sizeof(T)], sizeof(T));
+    return value;
+  }
+
+  double operator[](std::uint64_t index) const {
+    return type_ == NumberType::f32 ? as<float>(index) : other_at(index);
+  }
+  /// Rounds to the nearest; an integer wraps.
+  void set(std::uint64_t index, double value) {
+    if (type_ != NumberType::f32) return set_other(index, value);
+    store(index, static_cast<float>(value));
+  }
+  bool has_same_bytes(const Numbers& other) const;
+
+  /// By offsets in `bytes`. Only a copy carries any.
+  std::vector<ByteRange> unwritten;
+
+ private:
+  template <typename T>
+  void store(std::uint64_t index, T value) {
+    std::memcpy(&bytes_[index * sizeof(T)], &value, sizeof(T));
+  }
+  double other_at(std::uint64_t index) const;
+  void set_other(std::uint64_t index, double value);
+
+  NumberType type_ = NumberType::f32;
+  std::uint64_t count_ = 0;
+  Bytes bytes_;
+};
+
+}  // namespace workbook::runtime
