@@ -1,4 +1,7 @@
 // cuRAND's host API. One of NVIDIA's generators for the host stands behind each of the program's.
+#include <algorithm>
+#include <cmath>
+
 #include "runtime/server/libraries/curand_library.hpp"
 #include "runtime/server/libraries/library_work.hpp"
 
@@ -88,6 +91,11 @@ void generate(Session& session, Handle handle, Address start, Size count,
                       [=](LibraryWork& work) { work.write(output, draw()); });
 }
 
+void generate_poisson(Session& session, Handle handle, Address start, Size count, double lambda) {
+  // NVIDIA's library refuses -1, and writes outside its tables for a NaN.
+  generate<NumberType::i32>(session, handle, start, count, std::isnan(lambda) ? -1.0 : lambda);
+}
+
 /// `copy` is null once the program has one.
 template <Size kEntryBytes, typename... Set>
 void copy_table(Session& session, Address copy, Set... set) {
@@ -120,7 +128,7 @@ const Handler curandGenerateNormalDouble =
     library_call<generate<NumberType::f64, double, double>>();
 const Handler curandGenerateLogNormal = curandGenerateNormal;
 const Handler curandGenerateLogNormalDouble = curandGenerateNormalDouble;
-const Handler curandGeneratePoisson = library_call<generate<NumberType::i32, double>>();
+const Handler curandGeneratePoisson = library_call<generate_poisson>();
 
 const Handler curandGetDirectionVectors32 = library_call<copy_table<32 * 4, int>>();
 const Handler curandGetDirectionVectors64 = library_call<copy_table<64 * 8, int>>();

@@ -70,13 +70,27 @@ double activated(double x, Activation activation) {
   return x / 2 * (1 + std::tanh(scale * (x + 0.044715 * x * x * x)));
 }
 
+/// The usual case, in a loop that is several times as quick. `c` becomes the result.
+void add_scaled_singles(double alpha, const Numbers& product, double beta, Numbers& c) {
+  const auto* from = reinterpret_cast<const float*>(product.bytes().data());
+  auto* to = reinterpret_cast<float*>(c.bytes().data());
+  for (std::uint64_t i = 0, count = c.size(); i < count; ++i)
+    to[i] = static_cast<float>(alpha * from[i] + beta * to[i]);
+}
+
 void run_gemm(LibraryWork& work, const Gemm& gemm) {
   const double alpha = gemm.alpha.value(work), beta = gemm.beta.value(work);
   const Numbers* product = alpha != 0 && gemm.shape.k != 0 ? &product_of(work, gemm) : nullptr;
-  const Numbers c = beta != 0 ? work.read(gemm.c) : Numbers();
+  const std::uint64_t m = gemm.shape.m, n = gemm.shape.n, count = gemm.shape.batch * m * n;
+  Numbers c = beta != 0 ? work.read(gemm.c) : Numbers(gemm.d.type, count);
+  if (product != nullptr && product->type() == NumberType::f32 && c.type() == NumberType::f32 &&
+      c.size() == count && !gemm.transposes_c && !gemm.transposes_d && !gemm.bias &&
+      gemm.activation == Activation::none) {
+    add_scaled_singles(alpha, *product, beta, c);
+    return work.write(gemm.d, c);
+  }
   const Numbers bias = gemm.bias ? work.read(*gemm.bias) : Numbers();
-  const std::uint64_t m = gemm.shape.m, n = gemm.shape.n;
-  Numbers d(gemm.d.type, gemm.shape.batch * m * n);
+  Numbers d(gemm.d.type, count);
   for (std::uint64_t matrix = 0; matrix < gemm.shape.batch; ++matrix) {
     const std::uint64_t first = matrix * m * n, first_of_c = gemm.c.batch > 1 ? first : 0;
     const std::uint64_t first_of_bias = bias.size() > m ? matrix * m : 0;

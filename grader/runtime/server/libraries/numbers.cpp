@@ -21,9 +21,19 @@ constexpr NumberTypeFacts kNumberTypes[] = {
     {NumberType::i8, 1, "8I"},   {NumberType::i32, 4, "32I"}, {NumberType::bf16, 2, "16BF"},
     {NumberType::u64, 8, "64U"}};
 
-std::uint16_t to_bf16(double value) {
+constexpr sim::arithmetic::FloatFormat kBf16Format{8, 7};
+
+/// To the nearest of a 16-bit format. A product has millions, so normal numbers take a short way.
+std::uint16_t narrowed(sim::arithmetic::FloatFormat format, double value) {
   using namespace sim::arithmetic;
-  return std::isnan(value) ? kHalfNan : round_to_format({8, 7}, value, Rounding::nearest_even);
+  const u32 dropped = kDoubleFormat.fraction_bits - format.fraction_bits;
+  const u64 rebiased = to_bits(std::abs(value)) -
+                       (u64(kDoubleFormat.bias() - format.bias()) << kDoubleFormat.fraction_bits);
+  const u64 kept = rebiased >> dropped;
+  if (kept >> format.fraction_bits == 0 || kept >= format.infinity())
+    return std::isnan(value) ? kHalfNan : round_to_format(format, value, Rounding::nearest_even);
+  return (rebiased + low_bits(dropped - 1) + (kept & 1)) >> dropped |
+         (value < 0 ? format.sign() : 0);
 }
 
 }  // namespace
@@ -44,7 +54,7 @@ std::string name_of(NumberType type) {
 
 bool Numbers::has_same_bytes(const Numbers& other) const {
   return type_ == other.type_ && count_ == other.count_ &&
-         (count_ == 0 || std::memcmp(bytes_.data(), other.bytes_.data(), bytes_.size()) == 0);
+         (count_ == 0 || std::memcmp(bytes_.get(), other.bytes_.get(), bytes().size()) == 0);
 }
 
 double Numbers::other_at(std::uint64_t index) const {
@@ -65,9 +75,9 @@ double Numbers::other_at(std::uint64_t index) const {
 void Numbers::set_other(std::uint64_t index, double value) {
   switch (type_) {
     case NumberType::f16:
-      return store(index, sim::arithmetic::to_half(value));
+      return store(index, narrowed(sim::arithmetic::kHalfFormat, value));
     case NumberType::bf16:
-      return store(index, to_bf16(value));
+      return store(index, narrowed(kBf16Format, value));
     case NumberType::i8:
       return store(index, static_cast<std::int8_t>(std::llrint(value)));
     case NumberType::i32:

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "device/launch.hpp"
 #include "runtime/server/poison.hpp"
+#include "sim/base/zeroed_buffer.hpp"
 
 namespace workbook::runtime {
 
@@ -33,12 +33,12 @@ class Numbers {
   Numbers() = default;
   /// Zeros.
   Numbers(NumberType type, std::uint64_t count)
-      : type_(type), count_(count), bytes_(count * bytes_of(type)) {}
+      : type_(type), count_(count), bytes_(sim::make_zeroed<std::byte>(count * bytes_of(type))) {}
 
   NumberType type() const { return type_; }
   std::uint64_t size() const { return count_; }
-  std::span<std::byte> bytes() { return bytes_; }
-  std::span<const std::byte> bytes() const { return bytes_; }
+  std::span<std::byte> bytes() { return {bytes_.get(), count_ * bytes_of(type_)}; }
+  std::span<const std::byte> bytes() const { return {bytes_.get(), count_ * bytes_of(type_)}; }
   template <typename T>
   T as(std::uint64_t index) const {
     T value;
@@ -69,7 +69,7 @@ class Numbers {
 
   NumberType type_ = NumberType::f32;
   std::uint64_t count_ = 0;
-  Bytes bytes_;
+  sim::ZeroedBuffer<std::byte> bytes_;
 };
 
 }  // namespace workbook::runtime

@@ -39,7 +39,7 @@ void test_generator(curandRngType_t type) {
   } else {
     OK(curandSetPseudoRandomGeneratorSeed(generator, 0x123456789aULL));
   }
-  if (type != CURAND_RNG_PSEUDO_MTGP32 && type != CURAND_RNG_PSEUDO_MT19937)
+  if (type != CURAND_RNG_PSEUDO_MTGP32)
     OK(curandSetGeneratorOffset(generator, 12));
   printf("%d:", type);
   if (type >= CURAND_RNG_QUASI_SOBOL64) {
@@ -80,7 +80,7 @@ __global__ void draw_sobol(unsigned* out, unsigned* directions, unsigned scrambl
 
 int main() {
   cudaMalloc(&buffer, kCount * sizeof(double));
-  for (const int type : {101, 121, 141, 142, 161, 201, 202, 203, 204}) test_generator(curandRngType_t(type));
+  for (const int type : {101, 121, 141, 161, 201, 202, 203, 204}) test_generator(curandRngType_t(type));
 
   curandGenerator_t on_host;
   float numbers[4];

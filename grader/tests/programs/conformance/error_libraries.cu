@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #define SHOW(call) printf("%d %s\n", static_cast<int>(call), #call)
-#define RESULT(call) (r = 9, i = 9, SHOW(call), printf("  gives %g, %d\n", r, i))
+#define RESULT(call) (r = 9, i = 9, printf("%d " #call, static_cast<int>(call)), printf(" gives %g, %d\n", r, i))
 
 constexpr auto N = CUBLAS_OP_N, T = CUBLAS_OP_T;
 constexpr auto F16 = CUDA_R_16F, BF16 = CUDA_R_16BF, F32 = CUDA_R_32F, I8 = CUDA_R_8I, I32 = CUDA_R_32I;
