@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/server/libraries/library_call.hpp"
 
@@ -81,12 +82,12 @@ void LibraryWork::submit(Session& session, Handle stream, const Operand& output,
   const std::string_view name = library_call_name(session);
   session.causes.library_calls[session.call] = name;
   session.enqueue(session.stream(stream), [&session, name, output, body](Stream& in) {
-    LibraryWork work(session, session.timeline.submit(in, session.call));
-    if (session.context.unseen_error == cudaSuccess) work.run(name, output, body);
+    LibraryWork work(session, name, session.timeline.submit(in, session.call));
+    if (session.context.unseen_error == cudaSuccess) work.run(output, body);
   });
 }
 
-void LibraryWork::run(std::string_view name, const Operand& output, const Body& body) {
+void LibraryWork::run(const Operand& output, const Body& body) {
   session_.memory.poisoned().refresh_all();
   try {
     output_name_ = output.name;
@@ -100,19 +101,25 @@ void LibraryWork::run(std::string_view name, const Operand& output, const Body& 
     const PausedHostClock paused(session_.channel);
     body(*this);
   } catch (const BadOperand& bad) {
-    Finding finding{.kind = bad.kind,
-                    .where = session_.here(),
-                    .message = fmt::format("{} {}", name, bad.message),
-                    .advice = bad.advice,
-                    .element = bad.element};
-    if (bad.other_call != 0) finding.other = {kHostCallFile, bad.other_call};
-    if (bad.kind == FindingKind::unsupported) session_.end_run(std::move(finding));
-    session_.report(std::move(finding));
+    report(bad);
     // One bug, one report: what uses the output is not blamed.
     for (const ByteRange& range : output_)
       session_.device.set_written(range.start, range.end - range.start, true);
   }
   finish();
+}
+
+void LibraryWork::report(const BadOperand& bad) {
+  Finding finding{.kind = bad.kind,
+                  .where = session_.here(),
+                  .message = fmt::format("{} {}", name_, bad.message),
+                  .advice = bad.advice,
+                  .element = bad.element};
+  if (bad.other_call != 0) finding.other = {kHostCallFile, bad.other_call};
+  if (bad.kind == FindingKind::unsupported)
+    session_.end_run(std::move(finding));
+  else
+    session_.report(std::move(finding));
 }
 
 std::vector<ByteRange> LibraryWork::ranges_of(const Operand& operand) {
@@ -189,15 +196,19 @@ Numbers LibraryWork::read(const Operand& operand) {
   const Array array = session_.device.find(address).value().array;
   const std::uint64_t size = bytes_of(operand.type);
   const auto index = static_cast<std::int64_t>((address - array.address) / size);
-  throw BadOperand{FindingKind::uninitialized,
-                   fmt::format("computes with {}[{}], in {}, which nothing has written", array.name,
-                               index, operand.name),
-                   ranges == output_
-                       ? "This call reads its output before it writes it. Fill it first, or, if "
-                         "the call has a beta, make that 0."
-                       : "Fill all of it first. Check also the sizes, and the leading dimension "
-                         "or increment, which say what is read.",
-                   ArrayElement{array.name, index, array.bytes / size}};
+  report({FindingKind::uninitialized,
+          fmt::format("computes with {}[{}], in {}, which nothing has written", array.name, index,
+                      operand.name),
+          ranges == output_
+              ? "This call reads its output before it writes it. Fill it first, or, if "
+                "the call has a beta, make that 0."
+              : "Memory from cudaMalloc need not hold zeros: fill it first. Or check the sizes, "
+                "and the leading dimension or increment, which say what is read.",
+          ArrayElement{array.name, index, array.bytes / size}});
+  // It goes on with zeros, as a kernel does.
+  for (const ByteRange& range : std::exchange(numbers.unwritten, {}))
+    std::fill_n(&numbers.bytes()[range.start], range.end - range.start, std::byte{});
+  return numbers;
 }
 
 void LibraryWork::write(const Operand& operand, const Numbers& numbers) {

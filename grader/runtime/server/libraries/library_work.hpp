@@ -22,7 +22,7 @@ class LibraryWork {
   static void submit(Session& session, Handle stream, const Operand& output, const Body& body);
 
   Session& session() const { return session_; }
-  /// For computing with, so every element must have been written.
+  /// For computing with, so an unwritten element is a finding.
   Numbers read(const Operand& operand);
   /// For a copy, which may move unwritten elements.
   Numbers read_to_copy(const Operand& operand);
@@ -30,9 +30,11 @@ class LibraryWork {
   void add_operations(double count, MathUnit unit);
 
  private:
-  LibraryWork(Session& session, StreamOrder order) : session_(session), order_(std::move(order)) {}
+  LibraryWork(Session& session, std::string_view name, StreamOrder order)
+      : session_(session), name_(name), order_(std::move(order)) {}
 
-  void run(std::string_view name, const Operand& output, const Body& body);
+  void run(const Operand& output, const Body& body);
+  void report(const BadOperand& bad);
   std::vector<ByteRange> ranges_of(const Operand& operand);
   void require_apart_from_output(const Operand& input, const std::vector<ByteRange>& ranges) const;
   Numbers read_ranges(const Operand& operand, const std::vector<ByteRange>& ranges);
@@ -40,6 +42,7 @@ class LibraryWork {
   void finish();
 
   Session& session_;
+  std::string_view name_;  ///< Of the call.
   StreamOrder order_;
   std::string_view output_name_;
   std::vector<ByteRange> output_;

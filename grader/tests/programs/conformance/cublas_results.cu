@@ -195,6 +195,18 @@ void test_device_scalars_in_a_stream() {
   cudaFreeHost(pinned);
 }
 
+void test_registered_memory() {
+  std::vector<float> x{1, 2, 3, 4};
+  const float two = 2;
+  float* mapped;
+  cudaHostRegister(x.data(), 4 * sizeof(float), cudaHostRegisterMapped);
+  cudaHostGetDevicePointer(&mapped, x.data(), 0);
+  OK(cublasSaxpy(blas, 2, &two, mapped, 2, mapped + 1, 2));
+  cudaDeviceSynchronize();
+  printf("registered: %g %g %g %g\n", x[0], x[1], x[2], x[3]);
+  cudaHostUnregister(x.data());
+}
+
 void test_lt(cublasLtEpilogue_t epilogue, cublasLtOrder_t order) {
   const int m = 8, n = 4, k = 12;
   const float alpha = 0.125f, beta = 2;
@@ -250,6 +262,7 @@ int main() {
   test_repeats();
   test_tf32();
   test_device_scalars_in_a_stream();
+  test_registered_memory();
   test_lt(CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW);
   for (const auto epilogue : {CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_BIAS})
     test_lt(epilogue, CUBLASLT_ORDER_COL);
