@@ -26,6 +26,7 @@ struct LtObject {
 
 struct RandomGenerator {
   std::shared_ptr<void> numbers;  ///< One of NVIDIA's generators for the host.
+  int type = 0;
   bool fills_host_memory = false;
   Handle stream = 0;
 };

@@ -126,11 +126,11 @@ void measure(Session& session, Handle handle, int n, Address x_at, int incx, Add
 }  // namespace
 
 #define WORKBOOK_LEVEL_1(P, p, type)                                                    \
-  const Handler cublas##P##axpy_v2 = library_call<axpy<type>>();                        \
-  const Handler cublas##P##scal_v2 = library_call<scal<type>>();                        \
+  const Handler cublas##P##axpy_v2 = library_call<axpy<(type)>>();                      \
+  const Handler cublas##P##scal_v2 = library_call<scal<(type)>>();                      \
   const Handler cublas##P##copy_v2 = library_call<copy_or_swap<type, false>>();         \
   const Handler cublas##P##swap_v2 = library_call<copy_or_swap<type, true>>();          \
-  const Handler cublas##P##dot_v2 = library_call<dot<type>>();                          \
+  const Handler cublas##P##dot_v2 = library_call<dot<(type)>>();                        \
   const Handler cublas##P##nrm2_v2 = library_call<measure<type, euclidean_norm>>();     \
   const Handler cublas##P##asum_v2 = library_call<measure<type, sum_of_magnitudes>>();  \
   const Handler cublasI##p##amax_v2 =                                                   \

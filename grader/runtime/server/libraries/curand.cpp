@@ -25,8 +25,8 @@ void create_generator(Session& session, Address result, int type) {
       reinterpret_cast<int (*)(void*)>(curand_function(session, "curandDestroyGenerator"));
   void* numbers = nullptr;
   call_curand(session, "curandCreateGeneratorHost", &numbers, type);
-  add_handle(session, session.libraries.generators, {{numbers, destroy}, kFillsHostMemory}, result,
-             kMostGenerators);
+  add_handle(session, session.libraries.generators, {{numbers, destroy}, type, kFillsHostMemory},
+             result, kMostGenerators);
 }
 
 void destroy_generator(Session& session, Handle handle) {
@@ -42,6 +42,17 @@ template <typename... Values>
 void pass_to_generator(Session& session, Handle handle, Values... values) {
   call_curand(session, library_call_name(session), generator_of(session, handle).numbers.get(),
               values...);
+}
+
+void set_ordering(Session& session, Handle handle, int ordering) {
+  constexpr int kBest = 100, kDefault = 101, kDynamic = 104, kMt19937 = 142;
+  const RandomGenerator& generator = generator_of(session, handle);
+  // A generator for the host refuses the ordering that is fitted to the GPU.
+  if (!generator.fills_host_memory && ordering == (generator.type == kMt19937 ? kBest : kDynamic)) {
+    ordering = kDefault;
+    session.remark("This ordering of cuRAND's depends on the GPU. Here it is the default one.");
+  }
+  pass_to_generator(session, handle, ordering);
 }
 
 void get_curand_version(Session& session, Address result) {
@@ -115,7 +126,7 @@ const Handler curandGetProperty = library_call<get_curand_property>();
 const Handler curandSetStream = library_call<set_generator_stream>();
 const Handler curandSetPseudoRandomGeneratorSeed = library_call<pass_to_generator<std::uint64_t>>();
 const Handler curandSetGeneratorOffset = library_call<pass_to_generator<std::uint64_t>>();
-const Handler curandSetGeneratorOrdering = library_call<pass_to_generator<int>>();
+const Handler curandSetGeneratorOrdering = library_call<set_ordering>();
 const Handler curandSetQuasiRandomGeneratorDimensions = library_call<pass_to_generator<unsigned>>();
 const Handler curandGenerateSeeds = library_call<pass_to_generator<>>();
 

@@ -9,7 +9,7 @@ namespace workbook::runtime {
 namespace {
 
 /// A strided vector takes one for each element.
-constexpr std::uint64_t kMostRanges = 1 << 26;
+constexpr std::uint64_t kMostRanges = 1 << 24;
 
 std::string shape_of(const Operand& operand) {
   if (operand.rows == 1 && std::abs(operand.ld) == 1)
