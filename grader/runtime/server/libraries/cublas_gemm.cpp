@@ -27,15 +27,33 @@ MatrixArguments next_matrix(ArgumentReader& reader, GemmForm form) {
           reader.next<int>(), form.batching == Batching::strided ? reader.next<std::int64_t>() : 0};
 }
 
+/// Before CUDA 11 a data type said what to compute in, and it still may.
+int as_compute_type(int type) {
+  switch (static_cast<NumberType>(type)) {
+    case NumberType::f16:
+      return kCompute16F;
+    case NumberType::f32:
+      return kCompute32F;
+    case NumberType::f64:
+      return kCompute64F;
+    case NumberType::i32:
+      return kCompute32I;
+    default:
+      return type;
+  }
+}
+
+void require_known_algorithm(int number) {
+  if ((number < -1 || number > 23) && (number < 99 || number > 115) && number != 999)
+    throw invalid_blas_value(fmt::format("algo is {}, which is no cublasGemmAlgo_t", number));
+}
+
 int next_compute_type(ArgumentReader& reader, GemmForm form, const BlasHandle& blas) {
-  constexpr int kTensorOpMath = 1, kTf32Math = 3, kModeBits = 7;
-  int type = form.type == NumberType::f16   ? kCompute16F
-             : form.type == NumberType::f64 ? kCompute64F
-                                            : kCompute32F;
-  if (form.names_compute_type) type = reader.next<int>();
-  const int mode = blas.math_mode & kModeBits;
-  return type == kCompute32F && (mode == kTf32Math || mode == kTensorOpMath) ? kComputeFastTf32
-                                                                             : type;
+  constexpr int kAllowsTensorCores = 1;  // In CUBLAS_TENSOR_OP_MATH and its TF32 form.
+  const int type =
+      as_compute_type(form.names_compute_type ? reader.next<int>() : static_cast<int>(form.type));
+  return type == kCompute32F && (blas.math_mode & kAllowsTensorCores) != 0 ? kComputeFastTf32
+                                                                           : type;
 }
 
 void require_aligned_int8(const Operand& matrix) {
@@ -57,6 +75,7 @@ void call_gemm(Session& session, ArgumentReader reader, GemmForm form) {
   const MatrixArguments c = next_matrix(reader, form);
   const Side batch{"batchCount", form.batching == Batching::none ? 1 : reader.next<int>()};
   const int compute_type = next_compute_type(reader, form, blas);
+  if (form.names_compute_type) require_known_algorithm(reader.next<int>());
   require_not_negative({m, n, k, batch});
 
   const auto matrices = [&](std::string_view name, const MatrixArguments& given, Side rows,

@@ -33,10 +33,8 @@ void get_blas_property(Session& session, std::uint32_t property, Address result)
   session.write(result, kCublasVersion[property]);
 }
 
-void set_workspace(Session& session, Handle handle, Address workspace, Size /*bytes*/) {
-  blas_handle(session, handle);
-  if (workspace % 256 != 0) throw invalid_blas_value("the workspace is not aligned to 256 bytes");
-}
+/// Nothing here needs one.
+void set_workspace(Session& session, Handle handle) { blas_handle(session, handle); }
 
 void set_blas_stream(Session& session, Handle handle, Handle stream) {
   blas_handle(session, handle).stream = stream;
@@ -50,11 +48,9 @@ void set_switch(Session& session, Handle handle, int mode) {
 }
 
 void set_math_mode(Session& session, Handle handle, int mode) {
-  constexpr int kEmulatedFp32 = 4, kEmulatedFp64 = 8, kFullReductions = 16;
+  constexpr int kEveryFlag = 31;
   BlasHandle& blas = blas_handle(session, handle);
-  if (const int plain = mode & ~(kEmulatedFp64 | kFullReductions);
-      plain < 0 || plain > kEmulatedFp32)
-    throw invalid_blas_value(fmt::format("it has no mode {}", mode));
+  if ((mode & ~kEveryFlag) != 0) throw invalid_blas_value(fmt::format("it has no mode {}", mode));
   blas.math_mode = mode;
 }
 
@@ -72,7 +68,6 @@ struct StridedEnd {
 
 void copy_columns(Session& session, Side rows, Side columns, int element_bytes, StridedEnd from,
                   StridedEnd to, Direction direction, CopyMode mode) {
-  require_not_negative({rows, columns});
   for (const Side& side : {Side{"elemSize", element_bytes}, from.step, to.step}) {
     if (side.length <= 0)
       throw invalid_blas_value(
@@ -85,9 +80,9 @@ void copy_columns(Session& session, Side rows, Side columns, int element_bytes, 
     session.call_texts.try_emplace(session.call, statements.empty() ? "" : statements[0], "cublas");
   }
   try {
-    for (const Side& step : {from.step, to.step}) {
-      if (columns.length > 1) matrix_operand("the matrix", 0, {}, rows, columns, step);
-    }
+    require_not_negative({columns});
+    for (const Side& step : {from.step, to.step})
+      matrix_operand("the matrix", 0, {}, rows, columns, step);
     copy_memory(session, {to.start, bytes(to.step)}, {from.start, bytes(from.step)},
                 {bytes(rows), std::uint64_t(columns.length)}, direction, mode);
   } catch (CallFailure& failure) {
@@ -106,6 +101,7 @@ void copy_vector(Session& session, int n, int element_bytes, Address x, int incx
 template <Direction kDirection, bool kAsynchronous>
 void copy_matrix(Session& session, int rows, int columns, int element_bytes, Address a, int lda,
                  Address b, int ldb, Handle stream) {
+  require_not_negative({{"rows", rows}, {"cols", columns}});
   copy_columns(session, {"rows", rows}, {"cols", columns}, element_bytes, {a, {"lda", lda}},
                {b, {"ldb", ldb}}, kDirection, {kAsynchronous ? stream : 0, kAsynchronous});
 }

@@ -149,7 +149,10 @@ void add_epilogue(Session& session, const LtObject& operation, Gemm& gemm) {
                        fmt::format("cublasLtMatmul is not supported for epilogue {}", epilogue));
   if (function == lt::kRelu) gemm.activation = Activation::relu;
   if (function == lt::kGelu) gemm.activation = Activation::gelu;
-  if ((epilogue & lt::kAddsBias) == 0) return;
+  if ((epilogue & lt::kAddsBias) == 0) {
+    if (value_of(operation, lt::kBias) == 0) return;
+    throw invalid_blas_value("it has a bias pointer, and an epilogue that adds no bias");
+  }
   const std::int64_t named = value_of(operation, lt::kBiasType);
   const NumberType type = named < 0 ? gemm.d.type : static_cast<NumberType>(named);
   if (bytes_of(type) == 0) throw invalid_blas_value("the bias has the type " + name_of(type));

@@ -25,7 +25,7 @@ void gemv(Session& session, Handle handle, int trans, int m, int n, Address alph
   require_not_negative({{"m", m}, {"n", n}});
   const Operand a =
       never_the_output(matrix_operand("A", a_at, kType, {"m", m}, {"n", n}, {"lda", lda}));
-  const Operand x = never_the_output(stepped_vector("x", x_at, kType, transposed ? m : n, incx));
+  const Operand x = never_the_output(vector_operand("x", x_at, kType, transposed ? m : n, incx));
   const Operand y = stepped_vector("y", y_at, kType, transposed ? n : m, incy);
   if (a.is_empty()) return;
   const Coefficient alpha(session, blas.has_device_scalars(), "alpha", alpha_at, kType);

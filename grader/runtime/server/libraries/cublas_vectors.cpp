@@ -56,7 +56,7 @@ void copy_or_swap(Session& session, Handle handle, int n, Address x_at, int incx
 /// The host waits for a result that comes to it.
 void reduce(Session& session, const BlasHandle& blas, Address result, NumberType type,
             const std::function<double(LibraryWork&)>& compute) {
-  require_blas_pointer("result", result);
+  if (result == 0) throw library_failure(CublasStatus::mapping_error, "result is a null pointer");
   if (blas.has_device_scalars()) {
     const Operand output = device_scalar("result", result, type);
     return LibraryWork::submit(session, blas.stream, output, [=](LibraryWork& work) {

@@ -44,7 +44,7 @@ Numbers as_factor(const Numbers& numbers, MathUnit unit) {
 const Numbers& product_of(LibraryWork& work, const Gemm& gemm) {
   const MathUnit unit = gemm.precision.unit;
   Product product{gemm.shape, unit, work.read(gemm.a), work.read(gemm.b)};
-  work.add_operations(gemm.shape.operations(), unit);
+  work.add_product(gemm.shape.operations(), unit);
   auto& recent = work.session().libraries.recent_products;
   for (const auto& known : recent) {
     if (known->shape == product.shape && known->unit == unit &&
@@ -110,7 +110,7 @@ void run_gemm(LibraryWork& work, const Gemm& gemm) {
 std::optional<GemmPrecision> precision_for(int compute_type, NumberType in, NumberType out) {
   using enum NumberType;
   const bool is_narrow = in == f16 || in == bf16;
-  switch (compute_type) {
+  switch (compute_type) {  // A type's pedantic form has the next number.
     case kCompute16F:
     case kCompute16F + 1:
       if (in == f16 && out == f16) return GemmPrecision{f16, MathUnit::tensor_fp16};
@@ -131,8 +131,8 @@ std::optional<GemmPrecision> precision_for(int compute_type, NumberType in, Numb
     case 79:  // CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT
       if (in == f64 && out == f64) return GemmPrecision{f64, MathUnit::tensor_fp64};
       break;
-    case 72:  // CUBLAS_COMPUTE_32I
-    case 73:
+    case kCompute32I:
+    case kCompute32I + 1:
       if (in == i8 && out == i32) return GemmPrecision{i32, MathUnit::tensor_int8};
       break;
     default:

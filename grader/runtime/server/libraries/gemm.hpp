@@ -12,7 +12,8 @@ struct GemmPrecision {
   MathUnit unit = MathUnit::fp32;      ///< For `tensor_tf32`, A and B are rounded first.
 };
 
-constexpr int kCompute16F = 64, kCompute32F = 68, kCompute64F = 70, kComputeFastTf32 = 77;
+constexpr int kCompute16F = 64, kCompute32F = 68, kCompute64F = 70, kCompute32I = 72,
+              kComputeFastTf32 = 77;
 
 /// Fails the call, as cuBLAS does, for types that do not go together.
 GemmPrecision gemm_precision(Session& session, int compute_type, NumberType a, NumberType b,

@@ -12,12 +12,12 @@ namespace {
 
 constexpr std::uint64_t kMostMatrices = 1 << 24;
 
-/// Cards have no figures for tensor cores. These are an H100's rates in cuBLAS at 4096 cubed, over
+/// Cards have no figures for tensor cores. These are an H200's rates in cuBLAS at 4096 cubed, over
 /// its peak in plain arithmetic.
 double operations_per_second(const Card& card, MathUnit unit) {
-  constexpr double kShares[] = {0.76, 0.76, 5.5, 11, 1.8, 21};
+  constexpr double kShares[] = {0.71, 6.8, 13.7, 1.88, 26};
   constexpr double kPerInstruction = 2 * 32, kSchedulers = 4;
-  const bool is_fp64 = unit == MathUnit::fp64 || unit == MathUnit::tensor_fp64;
+  const bool is_fp64 = unit == MathUnit::tensor_fp64;
   return kShares[static_cast<int>(unit)] * card.multiprocessors * kSchedulers * kPerInstruction *
          card.clock / (is_fp64 ? card.fp64_interval : card.fp32_interval);
 }
@@ -231,9 +231,10 @@ void LibraryWork::write(const Operand& operand, const Numbers& numbers) {
   }
 }
 
-void LibraryWork::add_operations(double count, MathUnit unit) {
-  if (session_.request.card)
-    math_seconds_ += count / operations_per_second(*session_.request.card, unit);
+void LibraryWork::add_product(double operations, MathUnit unit) {
+  constexpr double kFixedSeconds = 9e-6;
+  if (const std::optional<Card>& card = session_.request.card)
+    math_seconds_ += kFixedSeconds + operations / operations_per_second(*card, unit);
 }
 
 void LibraryWork::finish() {

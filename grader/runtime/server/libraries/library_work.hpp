@@ -11,7 +11,7 @@
 namespace workbook::runtime {
 
 /// What a GPU would compute with, which sets the time that events report.
-enum class MathUnit { fp32, fp64, tensor_tf32, tensor_fp16, tensor_fp64, tensor_int8 };
+enum class MathUnit { fp32, tensor_tf32, tensor_fp16, tensor_fp64, tensor_int8 };
 
 class LibraryWork {
  public:
@@ -27,7 +27,7 @@ class LibraryWork {
   /// For a copy, which may move unwritten elements.
   Numbers read_to_copy(const Operand& operand);
   void write(const Operand& operand, const Numbers& numbers);
-  void add_operations(double count, MathUnit unit);
+  void add_product(double operations, MathUnit unit);
 
  private:
   LibraryWork(Session& session, std::string_view name, StreamOrder order)

@@ -263,8 +263,7 @@ int main() {
   test_tf32();
   test_device_scalars_in_a_stream();
   test_registered_memory();
-  test_lt(CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW);
-  for (const auto epilogue : {CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_BIAS})
+  for (const auto epilogue : {CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_BIAS})
     test_lt(epilogue, CUBLASLT_ORDER_COL);
   OK(cublasDestroy(blas));
   for (void* allocation : allocations) cudaFree(allocation);

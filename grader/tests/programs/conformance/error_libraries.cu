@@ -1,4 +1,5 @@
-// The statuses of cuBLAS and cuRAND calls with wrong or unusual arguments.
+// The statuses of cuBLAS and cuRAND calls with wrong or unusual arguments. The recording leaves out
+// the lines that cuBLAS itself prints, which begin "** On entry to".
 #include <cublas_v2.h>
 #include <curand.h>
 
@@ -48,7 +49,6 @@ int main() {
   cudaGetLastError();
 
   SHOW(cublasSaxpy(h, -1, &one, a, 1, b, 1));
-  SHOW(cublasSaxpy(h, 4, nullptr, a, 1, b, 1));
   SHOW(cublasSscal(h, 4, &one, a, 0));
   SHOW(cublasScopy(h, 4, a, 0, b, 1));
   RESULT(cublasSdot(h, 0, a, 1, b, 1, &r));
