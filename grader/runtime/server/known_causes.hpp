@@ -16,10 +16,11 @@ struct KnownCauses {
     std::string advice;
   };
 
+  /// Their names, by call. The device takes them for copies.
+  std::map<int, std::string_view> library_calls;
+
   std::map<int, Race> races;                     ///< By the call that made the earlier access.
   std::map<std::string, std::string> unwritten;  ///< Advice, by the array that is read.
-  std::map<int, std::string_view>
-      library_calls;  ///< Their names. The device takes them for copies.
 
   /// Rewords `finding` if its cause is known.
   void explain(Finding& finding) const {
