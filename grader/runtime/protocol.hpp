@@ -65,7 +65,7 @@ struct Request {
   std::uint32_t thread;
   std::uint32_t stream_per_thread;  ///< Whether stream 0 is the thread's own.
   Stack stack;
-  std::uint64_t arguments[8];  ///< Bits beyond an argument's own size are arbitrary.
+  std::uint64_t arguments[9];  ///< Bits beyond an argument's own size are arbitrary.
   HostExtent host_extents[4];  ///< At the first arguments of a copy or a registration.
 };
 

@@ -176,6 +176,7 @@ class Selector {
       const bool fixed = instruction.has("const") && facts_.is_uniform(instruction.operands.back());
       return {{fixed || instruction.operands.size() < 2 ? Unit::issue : Unit::memory}};
     }
+    if (is_one_of(opcode, {"tex", "tld4", "suld", "sust"})) return {{Unit::memory}};
     if (is_one_of(opcode, {"shfl", "match", "redux"})) return {{Unit::shuffle}};
     if (opcode == "mov") {
       const Operand& from = instruction.operands.back();

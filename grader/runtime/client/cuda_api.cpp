@@ -20,6 +20,9 @@ struct PitchedPointer {
   void* start;
   std::size_t pitch, width, height;
 };
+struct Channels {
+  int x, y, z, w, kind;
+};
 
 /// What stands between <<< and >>>, and where.
 struct Configuration {
@@ -73,9 +76,10 @@ ErrorText text_of(int code) {
 }  // namespace
 
 // Words beyond a function's real arguments are whatever the registers and the stack held.
-#define WORKBOOK_FORWARD(symbol, name, stream)                                                 \
-  WORKBOOK_EXPORT int symbol(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h) { \
-    return forward(Call::name, {a, b, c, d, e, f, g, h}, DefaultStream::stream);               \
+#define WORKBOOK_FORWARD(symbol, name, stream)                                               \
+  WORKBOOK_EXPORT int symbol(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, \
+                             Word i) {                                                       \
+    return forward(Call::name, {a, b, c, d, e, f, g, h, i}, DefaultStream::stream);          \
   }
 #define WORKBOOK_CALL(name) WORKBOOK_FORWARD(name, name, legacy)
 #define WORKBOOK_STREAM_CALL(name, suffix) \
@@ -124,6 +128,21 @@ WORKBOOK_EXPORT int __cudaPopCallConfiguration(Shape* grid, Shape* block, std::s
 
 WORKBOOK_EXPORT int cudaMalloc3D(PitchedPointer* result, Extent extent) {
   return forward(Call::cudaMalloc3D, {word(result), extent.width, extent.height, extent.depth});
+}
+
+WORKBOOK_EXPORT int cudaMalloc3DArray(Word result, Word channels, Extent extent, unsigned flags) {
+  return forward(Call::cudaMalloc3DArray,
+                 {result, channels, extent.width, extent.height, extent.depth, flags});
+}
+
+WORKBOOK_EXPORT int cudaMallocMipmappedArray(Word result, Word channels, Extent extent,
+                                             unsigned levels, unsigned flags) {
+  return forward(Call::cudaMallocMipmappedArray,
+                 {result, channels, extent.width, extent.height, extent.depth, levels, flags});
+}
+
+WORKBOOK_EXPORT Channels cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
+  return {x, y, z, w, kind};
 }
 
 // These take large structs, or call back, and each exists for both kinds of default stream.

@@ -61,6 +61,8 @@ namespace calls {
 #define WORKBOOK_STREAM_CALL(name, suffix) WORKBOOK_CALL(name)
 #define WORKBOOK_MESSAGE(name) WORKBOOK_CALL(name)
 #include "runtime/calls.def"
+
+CallFailure out_of_memory(Session& session, Size bytes);
 }  // namespace calls
 
 /// Fails the call unless `flags` has only bits of `known`.

@@ -209,6 +209,13 @@ Endpoint checked_endpoint(const Session& session, Rows rows, Extent extent, std:
                       .advice = session.failed_allocation != 0 ? kAdviceAfterFailedAllocation : "",
                       .other_call = session.failed_allocation};
   }
+  if (const CudaArray* array = session.arrays.find(rows.start)) {
+    throw CallFailure{
+        cudaErrorInvalidValue,
+        fmt::format("the {}, {}, is a CUDA array and not a pointer", role, array->name),
+        "An array has copies of its own, such as cudaMemcpy2DToArray, "
+        "cudaMemcpy2DFromArray and cudaMemcpy3D."};
+  }
   rows.start = session.memory.host_view(rows.start);
   const Endpoint end{rows, session.memory.kind_at(rows.start), reach_of_rows(rows, extent)};
   if (end.in_program()) {

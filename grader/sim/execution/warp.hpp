@@ -39,6 +39,10 @@ class Warp {
     state_.registers.set_predicate(to, value, lanes);
     state_.frame().undefined.clear(to, lanes);
   }
+  /// For a result, just written, that was computed from undefined bits.
+  void mark_undefined(Operand to, std::uint32_t lane, OriginTag origin) {
+    state_.frame().undefined.set(to, lane_bit(lane), {UINT64_MAX, origin});
+  }
 
   // Memory: load_store.hpp and atomics.cpp. They return what a Handler does. `Space` is generic
   // unless the decoder knows better. `form` is the instruction's, or a constant that differs from
@@ -76,6 +80,15 @@ class Warp {
   /// Ends the launch, with a finding at this instruction.
   [[noreturn]] void stop(LaunchStatus status, const Instruction& instruction,
                          const Complaint& complaint) const;
+  /// A finding at this instruction, after which the launch goes on. `complain()` gives its words.
+  template <typename Complain>
+  void report(const Instruction& instruction, LaneMask lanes, FindingKind kind, Severity severity,
+              const Complain& complain) {
+    const Issuer by = issuer(instruction);
+    checks_.findings().add({kind, by.site(), 0, severity}, by, lanes, [&](Finding& finding) {
+      std::tie(finding.message, finding.advice) = complain();
+    });
+  }
 
   // The stack: calls.cpp.
   std::uint64_t grow_stack(const Instruction& instruction, std::uint64_t bytes);

@@ -4,8 +4,6 @@ namespace workbook::sim {
 namespace {
 
 void ignore_hint(Decoder& decoder) { decoder.take_all(); }
-void refuse_texture(Decoder& decoder) { decoder.refuse("textures"); }
-void refuse_surface(Decoder& decoder) { decoder.refuse("surfaces"); }
 void refuse_tensor_core(Decoder& decoder) { decoder.refuse("tensor cores"); }
 
 constexpr std::pair<std::string_view, void (*)(Decoder&)> kFamilies[] = {
@@ -40,14 +38,12 @@ constexpr std::pair<std::string_view, void (*)(Decoder&)> kFamilies[] = {
     {"prefetch", ignore_hint},
     {"prefetchu", ignore_hint},
     {"pmevent", ignore_hint},
-    {"tex", refuse_texture},
-    {"tld4", refuse_texture},
-    {"txq", refuse_texture},
-    {"istypep", refuse_texture},
-    {"suld", refuse_surface},
-    {"sust", refuse_surface},
-    {"sured", refuse_surface},
-    {"suq", refuse_surface},
+    {"tex", decode_texture_fetch},
+    {"tld4", decode_texture_fetch},
+    {"txq", decode_texture_query},
+    {"suq", decode_texture_query},
+    {"suld", decode_surface_access},
+    {"sust", decode_surface_access},
     {"wmma", refuse_tensor_core},
     {"mma", refuse_tensor_core},
     {"ldmatrix", refuse_tensor_core},

@@ -3,11 +3,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
 
 #include "device/probe.hpp"
+#include "device/texture.hpp"
 #include "ptx/value_use.hpp"
 #include "sim/arithmetic/arithmetic.hpp"
 #include "sim/arithmetic/atomic_operation.hpp"
@@ -115,8 +117,24 @@ struct FenceForm {
   bool releases = true;  ///< False if it only acquires.
 };
 
+/// Of an instruction on a texture or a surface. How it accesses memory depends on the object.
+struct TextureForm {
+  enum class Level : std::uint8_t { base, given, by_gradients };
+  enum class Boundary : std::uint8_t { trap, clamp, zero };
+  enum class Query : std::uint8_t { width, height, depth, layers, levels, normalised_coordinates };
+
+  MemoryForm memory;
+  TextureShape shape = TextureShape::line;
+  ptx::Type result = ptx::Type::b32;
+  bool integer_coordinates = false;
+  Level level = Level::base;
+  std::optional<std::uint8_t> gathered;  ///< The channel that tld4 takes from four texels.
+  Boundary boundary = Boundary::trap;
+  Query query = Query::width;
+};
+
 using Form = std::variant<std::monostate, MemoryForm, AtomicForm, BranchForm, CallForm, BarrierForm,
-                          CopyForm, CollectiveForm, FenceForm, MemorySpace>;
+                          CopyForm, CollectiveForm, FenceForm, TextureForm, MemorySpace>;
 
 struct Instruction {
   ArithmeticHandler arithmetic = nullptr;  ///< It has either this or `handler`.
@@ -140,6 +158,7 @@ struct Instruction {
   /// Null unless it accesses memory.
   const MemoryForm* memory() const {
     if (const auto* copy = std::get_if<CopyForm>(&form)) return &copy->destination;
+    if (const auto* texture = std::get_if<TextureForm>(&form)) return &texture->memory;
     const auto* atomic = std::get_if<AtomicForm>(&form);
     return atomic != nullptr ? &atomic->memory : std::get_if<MemoryForm>(&form);
   }

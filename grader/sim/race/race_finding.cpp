@@ -33,9 +33,9 @@ std::string advice_within_launch(const Race& race, bool same_line, Signalling si
            "__threadfence() after reading the flag or ticket, or read through a volatile pointer.";
   }
   if (conflict == Conflict::within_launch) {
-    return "__ldg, and a const __restrict__ pointer, read through a cache that does not see this "
-           "launch's writes, whatever the barriers. Use a plain load for data that the kernel "
-           "writes.";
+    return "A texture, __ldg, and a const __restrict__ pointer, read through a cache that does not "
+           "see this launch's writes, whatever the barriers. Use a plain load for data that the "
+           "kernel writes.";
   }
   if (conflict == Conflict::between_blocks) {
     return "An atomic of block scope, such as atomicAdd_block, is atomic only within its block. "

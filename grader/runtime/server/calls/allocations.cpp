@@ -10,6 +10,8 @@ namespace {
 /// No card has this much, so the size is a mistake and not the simulator's limit.
 constexpr Size kAbsurdBytes = Size{1} << 40;
 
+}  // namespace
+
 /// Only a note, since a program may go on without the memory. A negative size is a bad argument.
 CallFailure out_of_memory(Session& session, Size bytes) {
   // SIZE_MAX asks for too much on purpose.
@@ -26,6 +28,8 @@ CallFailure out_of_memory(Session& session, Size bytes) {
           absurd || session.request.entry_arguments ? "" : "--memory raises the limit.",
           FindingKind::api_misuse, Severity::note};
 }
+
+namespace {
 
 Address allocate_or_fail(Session& session, MemoryKind kind, Address result, Size bytes,
                          std::uint32_t flags = 0) {

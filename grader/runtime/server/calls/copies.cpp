@@ -1,8 +1,8 @@
 // The many spellings of copying and filling memory.
 #include <fmt/core.h>
 
+#include "runtime/server/copy_shapes.hpp"
 #include "runtime/server/handler.hpp"
-#include "runtime/server/transfer.hpp"
 
 namespace workbook::runtime::calls {
 namespace {
@@ -10,43 +10,6 @@ namespace {
 constexpr CopyMode kSynchronous{};
 
 CopyMode in_stream(Handle stream) { return {stream, true}; }
-
-/// A cudaPitchedPtr.
-struct PitchedPointer {
-  Address start;
-  Size pitch, width, height;
-};
-
-/// A cudaMemcpy3DParms.
-struct VolumeCopy {
-  struct End {
-    Handle array;
-    Size x, y, z;
-    PitchedPointer pointer;
-  } from, to;
-  Extent extent;
-  Direction direction;
-};
-
-Rows rows_of(Address start, Size pitch, Extent extent, CudaError error) {
-  if (extent.width > pitch && (extent.height > 1 || extent.depth > 1)) {
-    throw CallFailure{
-        error, fmt::format("rows are {} bytes wide, but only {} bytes apart", extent.width, pitch),
-        "The pitch and the width are both in bytes."};
-  }
-  return {start, pitch};
-}
-
-Rows slices_of(PitchedPointer pointer, Extent extent, CudaError error) {
-  Rows rows = rows_of(pointer.start, pointer.pitch, extent, error);
-  if ((extent.depth > 1 && extent.height > pointer.height) ||
-      __builtin_mul_overflow(pointer.pitch, pointer.height, &rows.slice_pitch)) {
-    throw CallFailure{
-        cudaErrorInvalidValue,
-        fmt::format("the extent has {} rows, and a slice has {}", extent.height, pointer.height)};
-  }
-  return rows;
-}
 
 void copy_plane(Session& session, Rows to, Rows from, Extent extent, Direction direction,
                 CopyMode mode) {
@@ -57,21 +20,6 @@ void copy_plane(Session& session, Rows to, Rows from, Extent extent, Direction d
   const Rows target = rows_of(to.start, to.pitch, extent, cudaErrorInvalidPitchValue);
   const Rows source = rows_of(from.start, from.pitch, extent, cudaErrorInvalidPitchValue);
   copy_memory(session, target, source, extent, direction, mode);
-}
-
-void copy_volume(Session& session, Address parameters, CopyMode mode) {
-  const auto copy = session.read<VolumeCopy>(parameters);
-  const auto corner_of = [&](const VolumeCopy::End& end) {
-    if (end.array != 0) {
-      throw CallFailure{cudaErrorInvalidValue, "srcArray or dstArray is not null",
-                        "Start from zeros: cudaMemcpy3DParms parameters = {};"};
-    }
-    Rows rows = slices_of(end.pointer, copy.extent, cudaErrorInvalidPitchValue);
-    rows.start += end.z * rows.slice_pitch + end.y * rows.pitch + end.x;
-    return rows;
-  };
-  const Rows to = corner_of(copy.to);
-  copy_memory(session, to, corner_of(copy.from), copy.extent, copy.direction, mode);
 }
 
 void fill_plane(Session& session, Rows to, int value, Extent extent, CopyMode mode) {
@@ -147,11 +95,11 @@ const Handler cudaMemcpy2DAsync = [](Session& session, Address to, Size to_pitch
 };
 
 const Handler cudaMemcpy3D = [](Session& session, Address parameters) {
-  copy_volume(session, parameters, kSynchronous);
+  copy_volume(session, session.read<VolumeCopy>(parameters), kSynchronous);
 };
 
 const Handler cudaMemcpy3DAsync = [](Session& session, Address parameters, Handle stream) {
-  copy_volume(session, parameters, in_stream(stream));
+  copy_volume(session, session.read<VolumeCopy>(parameters), in_stream(stream));
 };
 
 const Handler cudaMemcpyPeer = [](Session& session, Address to, int to_device, Address from,

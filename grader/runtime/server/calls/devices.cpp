@@ -29,6 +29,7 @@ void reset_context(Session& session) {
     if (allocation.call != 0) starts.push_back(start);
   }
   for (const Address start : starts) session.memory.release(start);
+  session.arrays.reset(session.device);
   session.timeline.reset();
   session.modules.reset();
   // A process whose kernel has died gets no new context.
