@@ -36,6 +36,7 @@ class Races : public Reporter {
     if (form.follows_shuffle) order_uniform_store(access.by, access.footprint);
     check(access.by, form, access.footprint, access.unchanged,
           form.type != AccessType::load ? AccessKind::write
+          : form.through_texture        ? AccessKind::texture_read
           : form.read_only              ? AccessKind::read_only
                                         : AccessKind::read);
   }

@@ -48,7 +48,8 @@ struct MemoryForm {
   /// volatile, relaxed, acquire or release load or store.
   bool strong = false;
   bool is_volatile = false, releases = false, acquires = false;
-  bool read_only = false;        ///< ld.global.nc, which is __ldg.
+  bool read_only = false;  ///< ld.global.nc, which is __ldg.
+  bool through_texture = false;
   bool follows_shuffle = false;  ///< A store with only arithmetic between a shuffle and it.
   ptx::ValueUse use;             ///< Of a strong read.
   bool observes = false;         ///< A strong read whose result is used: it may acquire, and poll.

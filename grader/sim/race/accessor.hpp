@@ -32,16 +32,18 @@ enum class AccessKind : std::uint8_t {
   block_atomic_write,  ///< Atomic within its block only.
   read,
   read_only,      ///< __ldg, whose cache does not see the launch's own writes.
+  texture_read,   ///< The same, but a write may follow it.
   volatile_read,  ///< Its value is only data.
   volatile_test,  ///< Its value is data, and decides a branch too.
   atomic_read,    ///< Also a volatile read that polls, or only tests a flag.
   block_atomic_read,
 };
-constexpr std::uint32_t kAccessKinds = 10;
+constexpr std::uint32_t kAccessKinds = 11;
 
 constexpr bool writes(AccessKind kind) { return kind < AccessKind::read; }
 constexpr bool is_strong(AccessKind kind) {
-  return kind != AccessKind::write && kind != AccessKind::read && kind != AccessKind::read_only;
+  return kind != AccessKind::write && kind != AccessKind::read && kind != AccessKind::read_only &&
+         kind != AccessKind::texture_read;
 }
 constexpr bool is_volatile(AccessKind kind) {
   return kind == AccessKind::volatile_write || kind == AccessKind::volatile_read ||
@@ -61,10 +63,12 @@ enum class Conflict : std::uint8_t {
   within_launch,
 };
 
+/// `a` is the earlier, which matters only to whether a texture's read can be ordered.
 constexpr Conflict conflict_between(AccessKind a, AccessKind b) {
   const AccessKind first = a < b ? a : b, second = a < b ? b : a;
   if (!writes(first)) return Conflict::never;
-  if (second == AccessKind::read_only) return Conflict::within_launch;
+  if (second == AccessKind::read_only || b == AccessKind::texture_read)
+    return Conflict::within_launch;
   if (!is_strong(a) || !is_strong(b)) return Conflict::unordered;
   if (is_block_scoped(a) || is_block_scoped(b)) return Conflict::between_blocks;
   if (first != AccessKind::volatile_write) return Conflict::never;

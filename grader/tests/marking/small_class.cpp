@@ -23,7 +23,8 @@ std::string fails_when_hidden() {
 }
 
 std::string unsupported_answer() {
-  return adding("c[i] = a[i] + b[i] + tex1Dfetch<float>(cudaTextureObject_t(n), i);");
+  return adding(
+      R"(c[i] = a[i] + b[i]; asm volatile("sured.b.add.1d.u32.trap [%0, {0}], 1;" ::"l"(a));)");
 }
 
 SmallClass::SmallClass() {

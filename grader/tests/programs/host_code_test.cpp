@@ -14,18 +14,19 @@ namespace workbook::testing {
 namespace {
 
 constexpr const char* kScenarios = "host/scenarios.cu";
+constexpr const char* kTextureScenarios = "host/texture_scenarios.cu";
 constexpr const char* kEntry = "host/entry.cu";
 
-ReportedRun run_scenario(const std::string& name) {
-  return run_program({kScenarios, "--time-limit", "1", "--instructions", "100000", "--", name});
+ReportedRun run_scenario(const std::string& name, const char* file = kScenarios) {
+  return run_program({file, "--time-limit", "1", "--instructions", "100000", "--", name});
 }
 
-TEST_CASE("each host-side bug draws its finding, at its line") {
-  for (const auto& [line, mark] : marked_lines(kScenarios, "// <- ")) {
+void check_marked_scenarios(const char* file) {
+  for (const auto& [line, mark] : marked_lines(file, "// <- ")) {
     const std::vector<std::string> words = split_words(mark);
     const std::string expected = split(mark, '"').at(1);
     const bool is_note = words.at(1) == "note";
-    const ReportedRun run = run_scenario(words[0]);
+    const ReportedRun run = run_scenario(words[0], file);
     INFO(words[0], "\n", run.process.errors);
     CHECK(run.process.exit_status == (is_note ? 0 : 1));
     CHECK(run.process.output == "started\n");
@@ -37,6 +38,21 @@ TEST_CASE("each host-side bug draws its finding, at its line") {
     }
     CHECK(is_named);
   }
+}
+
+TEST_CASE("each host-side bug draws its finding, at its line") {
+  check_marked_scenarios(kScenarios);
+}
+
+TEST_CASE("each mistake with a texture or a surface draws its finding, at its line") {
+  check_marked_scenarios(kTextureScenarios);
+}
+
+TEST_CASE("right use of a texture draws no finding, and can be profiled") {
+  const ReportedRun run = run_program({kTextureScenarios, "--profile", "--", "right"});
+  CHECK(run.process.output == "started\n60\n61\n15\n35\ntimed\n");
+  CHECK(run.report.at("findings").empty());
+  CHECK(run.report.at("launches").at(1).at("global_load_elements") == 32);
 }
 
 TEST_CASE("right host code that looks like a bug draws no finding") {

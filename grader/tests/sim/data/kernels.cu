@@ -209,5 +209,5 @@ KERNEL(absurd_grid) {}
 // 1 1 crash data[0] == 1
 KERNEL(failed_assertion) { assert(data[0] == 1); }
 
-// 1 1 unsupported textures
-KERNEL(texture) { fresh[0] = tex1Dfetch<int>(data[0], 0); }
+// 1 1 unsupported sured
+KERNEL(surface_reduction) { asm volatile("sured.b.add.1d.u32.trap [%0, {0}], 1;" ::"l"(data)); }
