@@ -41,7 +41,8 @@ bool TextureDescriptor::is_valid() const {
   const TextureLevel& base = storage.base;
   return storage.format.is_valid() && storage.shape <= TextureShape::linear_memory &&
          storage.levels >= 1 && storage.levels <= TextureStorage::kMostLevels &&
-         is_size(base.width) && is_size(base.height) && is_size(base.slices) && is_size(layers) &&
+         (is_size(base.width) || storage.shape == TextureShape::linear_memory) &&
+         is_size(base.height) && is_size(base.slices) && is_size(layers) &&
          std::ranges::all_of(address_modes,
                              [](AddressMode mode) { return mode <= AddressMode::border; });
 }

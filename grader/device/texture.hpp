@@ -102,7 +102,7 @@ struct TextureDescriptor {
   AddressMode address_modes[3] = {};
   std::uint8_t normalised_coordinates = 0;
   std::uint8_t normalised_values = 0;  ///< Integers are read as floats of up to 1.
-  std::uint8_t filters = 0, blends_levels = 0, exact_level_blend = 0;
+  std::uint8_t filters = 0, blends_levels = 0;
   std::uint8_t srgb = 0, seamless = 0, anisotropic = 0;
   float border[4] = {};
   float level_bias = 0, least_level = 0, most_level = 0;

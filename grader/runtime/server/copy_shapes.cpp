@@ -5,6 +5,26 @@
 #include <algorithm>
 
 namespace workbook::runtime {
+namespace {
+
+/// For the end in memory of a 3D copy with an array, whose `texels` to a row make `extent`.
+void require_room_beside_array(const VolumeCopy::End& end, Extent extent, std::uint64_t texels) {
+  const PitchedPointer& pointer = end.pointer;
+  if (extent.width > pointer.pitch || end.x > pointer.pitch - extent.width) {
+    throw CallFailure{
+        cudaErrorInvalidValue,
+        fmt::format("rows of {} texels, {} bytes, from byte {} do not fit a pitch of {}", texels,
+                    extent.width, end.x, pointer.pitch),
+        "With an array the extent is in texels, and the pitch is in bytes."};
+  }
+  if (extent.depth > 1 && extent.height > pointer.height) {
+    throw CallFailure{cudaErrorInvalidPitchValue,
+                      fmt::format("the extent has {} rows, and the pointer's ysize is {}",
+                                  extent.height, pointer.height)};
+  }
+}
+
+}  // namespace
 
 Rows rows_of(Address start, std::uint64_t pitch, Extent extent, CudaError error) {
   if (extent.width > pitch && (extent.height > 1 || extent.depth > 1)) {
@@ -42,21 +62,14 @@ Rows rows_in_array(const CudaArray& array, ArrayPlace corner, Extent extent) {
   require_inside(corner.x, extent.width, level.width * texel_bytes, "bytes of a row");
   require_inside(corner.y, extent.height, level.height, "rows");
   require_inside(corner.z, extent.depth, level.slices, "slices");
-  if (corner.x % texel_bytes != 0 || extent.width % texel_bytes != 0) {
-    throw CallFailure{cudaErrorInvalidValue,
-                      fmt::format("{} bytes from byte {} are not whole texels of {}, which have {}",
-                                  extent.width, corner.x, array.name, texel_bytes),
-                      "The width and its offset are in bytes. Do they lack a sizeof?"};
-  }
   return {level.row(corner.y, corner.z) + corner.x, level.pitch, level.slice_bytes()};
 }
 
-void require_array_direction(Direction direction, bool to_array, bool from_array) {
+void require_array_direction(Direction direction, bool to_array, bool from_array, CudaError error) {
   if (direction == Direction::device_to_device || direction == Direction::inferred) return;
   if ((to_array && direction != Direction::host_to_device) ||
       (from_array && direction != Direction::device_to_host)) {
-    throw CallFailure{cudaErrorInvalidMemcpyDirection,
-                      "the direction has the array on the host's side",
+    throw CallFailure{error, "the direction has the array on the host's side",
                       "A CUDA array is in device memory."};
   }
 }
@@ -74,7 +87,17 @@ void copy_volume(Session& session, const VolumeCopy& copy, CopyMode mode) {
       throw CallFailure{cudaErrorInvalidValue, "the two arrays have texels of different sizes"};
     unit = texel_bytes;
   }
-  require_array_direction(copy.direction, copy.to.array != 0, copy.from.array != 0);
+  Direction direction = copy.direction;
+  if (unit != 0 && direction == Direction::host_to_host) {
+    session.report(
+        {.kind = FindingKind::api_misuse,
+         .where = session.here(),
+         .message = "the copy says cudaMemcpyHostToHost, and an array is in device memory",
+         .advice = "Set the kind: zeros mean cudaMemcpyHostToHost."});
+    direction = Direction::inferred;
+  }
+  require_array_direction(direction, copy.to.array != 0, copy.from.array != 0,
+                          cudaErrorInvalidValue);
   const auto in_bytes = [unit](std::uint64_t texels) {
     return unit == 0 ? texels : std::min<std::uint64_t>(texels, UINT64_MAX / unit) * unit;
   };
@@ -83,12 +106,13 @@ void copy_volume(Session& session, const VolumeCopy& copy, CopyMode mode) {
     if (end.array != 0)
       return rows_in_array(session.arrays.array(end.array), {in_bytes(end.x), end.y, end.z},
                            extent);
+    if (unit != 0) require_room_beside_array(end, extent, copy.extent.width);
     Rows rows = slices_of(end.pointer, extent, cudaErrorInvalidPitchValue);
     rows.start += end.z * rows.slice_pitch + end.y * rows.pitch + end.x;
     return rows;
   };
   const Rows to = corner_of(copy.to);
-  copy_memory(session, to, corner_of(copy.from), extent, copy.direction, mode);
+  copy_memory(session, to, corner_of(copy.from), extent, direction, mode);
 }
 
 }  // namespace workbook::runtime

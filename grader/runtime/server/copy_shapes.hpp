@@ -36,7 +36,8 @@ struct ArrayPlace {
 };
 Rows rows_in_array(const CudaArray& array, ArrayPlace corner, Extent extent);
 /// An array is always on the device's side.
-void require_array_direction(Direction direction, bool to_array, bool from_array);
+void require_array_direction(Direction direction, bool to_array, bool from_array,
+                             CudaError error = cudaErrorInvalidMemcpyDirection);
 
 void copy_volume(Session& session, const VolumeCopy& copy, CopyMode mode);
 

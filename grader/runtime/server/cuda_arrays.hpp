@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,6 @@ struct CudaArray {
 
   Role role = Role::plain;
   std::string name;
-  int call = 0;  ///< That allocated it.
   ChannelDesc channels;
   std::uint32_t flags = 0;
   TextureStorage storage;
@@ -29,7 +29,7 @@ struct TextureObject {
   TextureDescriptor::Tag tag;
   ResourceDesc resource;
   TextureDesc sampling;
-  std::optional<ResourceViewDesc> view;
+  ResourceViewDesc view;
 };
 
 /// An array's handle is no address of memory, so that its use as a pointer is seen. Look-ups throw

@@ -52,15 +52,14 @@ TexelFormat ChannelDesc::format() const {
 }
 
 // cudaResourceViewFormat lists each kind and size with 1, 2 and 4 channels.
-std::optional<TexelFormat> ResourceViewDesc::format() const {
+TexelFormat ResourceViewDesc::format() const {
   using enum TexelFormat::Kind;
   constexpr TexelFormat kChannels[] = {
       {unsigned_integer, 1}, {signed_integer, 1}, {unsigned_integer, 2}, {signed_integer, 2},
       {unsigned_integer, 4}, {signed_integer, 4}, {floating, 2},         {floating, 4}};
   constexpr std::uint32_t kLastCompressed = 0x22;
-  if (format_code == 0) return std::nullopt;
-  if (format_code > kLastCompressed)
-    throw CallFailure{cudaErrorInvalidValue, "the view's format is not a cudaResourceViewFormat"};
+  if (format_code == 0 || format_code > kLastCompressed)
+    throw CallFailure{cudaErrorInvalidValue, "the view's format is not one of texels"};
   if (format_code > 3 * std::size(kChannels)) throw unsupported_texels();
   TexelFormat format = kChannels[(format_code - 1) / 3];
   format.channels = 1 << (format_code - 1) % 3;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "device/texture.hpp"
 #include "runtime/protocol.hpp"
@@ -50,8 +49,8 @@ struct ResourceViewDesc {
   std::uint64_t width = 0, height = 0, depth = 0;
   std::uint32_t first_level = 0, last_level = 0, first_layer = 0, last_layer = 0;
 
-  /// Nothing if it keeps the array's. Throws CallFailure.
-  std::optional<TexelFormat> format() const;
+  /// Throws CallFailure.
+  TexelFormat format() const;
 };
 
 }  // namespace workbook::runtime

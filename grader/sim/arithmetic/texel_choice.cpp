@@ -1,7 +1,12 @@
 #include "sim/arithmetic/texel_choice.hpp"
 
 #include <algorithm>
+
 #include <cmath>
+#include <functional>
+#include <utility>
+
+#include "sim/arithmetic/float_format.hpp"
 
 namespace workbook::sim {
 namespace {
@@ -41,7 +46,7 @@ struct FacePoint {
 FacePoint on_face(std::array<float, 3> direction) {
   const auto [x, y, z] = direction;
   const auto at = [](std::uint32_t face, float major, float s, float t) {
-    const float scale = 0.5F / std::fabs(major);
+    const float scale = major == 0 ? 0 : 0.5F / std::fabs(major);
     return FacePoint{face + (major < 0 ? 1 : 0), {s * scale + 0.5F, t * scale + 0.5F}};
   };
   if (std::fabs(z) >= std::max(std::fabs(x), std::fabs(y))) return at(4, z, z < 0 ? -x : x, -y);
@@ -74,8 +79,8 @@ class Neighbourhood {
       crosses_faces_ = texture.seamless != 0 && filters;
     }
     const std::array<std::uint32_t, 3> sizes = {level_.width, level_.height, level_.slices};
-    const bool is_line = storage.shape == TextureShape::line ||
-                         storage.shape == TextureShape::layered_lines ||
+    // A 1D texture is a 2D one of one row, and so is filtered with the border above it.
+    const bool is_line = storage.shape == TextureShape::layered_lines ||
                          storage.shape == TextureShape::linear_memory;
     const std::size_t count = is_line ? 1 : storage.shape == TextureShape::volume ? 3 : 2;
     for (std::size_t axis = 0; axis < count; ++axis) {
@@ -97,6 +102,12 @@ class Neighbourhood {
            column * texture_.storage.format.bytes();
   }
 
+  /// Three faces meet at a corner of a cube, so there is no fourth texel.
+  bool is_past_corner(int x, int y) const {
+    const auto is_past = [&](std::int64_t texel) { return texel < 0 || texel >= level_.width; };
+    return crosses_faces_ && is_past(axes[0].texels[x]) && is_past(axes[1].texels[y]);
+  }
+
   std::array<Neighbours, 3> axes;
 
  private:
@@ -113,10 +124,18 @@ class Neighbourhood {
                                                                          : mode;
   }
 
+  /// A normalised coordinate is cut to fixed point before it is scaled.
+  double in_texels(float coordinate, std::int64_t size, AddressMode mode) const {
+    if (!is_normalised()) return coordinate;
+    const bool repeats = mode == AddressMode::wrap || mode == AddressMode::mirror;
+    if (repeats && std::fabs(coordinate) >= 0x1p24F) return 0;
+    const double one = size <= 1 << 13 ? 0x1p21 : size <= 1 << 14 ? 0x1p22 : 0x1p23;
+    return static_cast<double>(whole_part(coordinate * one)) / one * static_cast<double>(size);
+  }
+
   Neighbours between(float coordinate, std::int32_t offset, std::int64_t size, AddressMode mode,
                      bool filters) const {
-    const double texels =
-        is_normalised() ? double{coordinate} * static_cast<double>(size) : coordinate;
+    const double texels = in_texels(arithmetic::flushed(coordinate), size, mode);
     if (!filters) {
       const std::int64_t nearest = addressed(whole_part(texels) + offset, size, mode);
       return {{nearest, nearest}};
@@ -125,7 +144,9 @@ class Neighbourhood {
     const std::int64_t first = (fixed >> 8) + offset;
     const auto weight = static_cast<std::int32_t>(fixed & (kWholeWeight - 1));
     if (crosses_faces_) return {{first, first + 1}, weight};
-    return {{addressed(first, size, mode), addressed(first + 1, size, mode)}, weight};
+    const bool is_clamped = mode == AddressMode::clamp && (first < 0 || first >= size - 1);
+    return {{addressed(first, size, mode), addressed(first + 1, size, mode)},
+            is_clamped ? 0 : weight};
   }
 
   /// A texel beyond the edge of a face is the one of the next face that lies in its direction.
@@ -152,29 +173,37 @@ class Neighbourhood {
 
 /// Shares `whole` among the neighbours, an axis at a time, so that the parts always add up to it.
 void add_taps(const Neighbourhood& near, std::int32_t whole, Taps& taps) {
-  const auto part = [](std::int32_t of, std::int32_t weight, int side) {
-    const std::int32_t second = (of * weight + kWholeWeight / 2) / kWholeWeight;
-    return side == 1 ? second : of - second;
+  const auto share = [](std::int32_t of, std::int32_t weight) {
+    return (of * weight + kWholeWeight / 2) / kWholeWeight;
   };
+  const auto& [across, down, deep] = near.axes;
   for (int z = 0; z < 2; ++z) {
-    const std::int32_t in_slice = part(whole, near.axes[2].weight, z);
-    for (int x = 0; x < 2 && in_slice != 0; ++x) {
-      const std::int32_t in_column = part(in_slice, near.axes[0].weight, x);
-      for (int y = 0; y < 2 && in_column != 0; ++y) {
-        const std::int32_t weight =
-            x == 1 ? part(in_column, near.axes[1].weight, y)
-                   : part(in_column, kWholeWeight - near.axes[1].weight, 1 - y);
-        if (weight != 0) taps.taps[taps.count++] = {near.address(x, y, z), weight};
-      }
+    const std::int32_t in_slice =
+        z == 1 ? share(whole, deep.weight) : whole - share(whole, deep.weight);
+    if (in_slice == 0) continue;
+    const std::int32_t right = share(in_slice, across.weight), left = in_slice - right;
+    const std::int32_t first = share(left, kWholeWeight - down.weight),
+                       last = share(right, down.weight);
+    std::array<std::int32_t, 4> weights = {first, right - last, left - first, last};
+    for (int i = 0; i < 4; ++i) {
+      if (!near.is_past_corner(i % 2, i / 2)) continue;
+      const std::int32_t spare = std::exchange(weights[i], 0);
+      for (int other = 1; other < 4; ++other) weights[i ^ other] += (spare + other - 1) / 3;
+    }
+    const std::uint32_t plane = taps.count;
+    for (int i = 0; i < 4; ++i) {
+      if (weights[i] != 0)
+        taps.taps[taps.count++] = {near.address(i % 2, i / 2, z), weights[i], plane};
     }
   }
 }
 
 /// With 8 bits of fraction.
-std::int32_t level_of_detail(const TextureDescriptor& texture, float asked) {
-  if (texture.storage.levels == 1) return 0;
-  const auto fixed = [](float level) { return whole_part(double{level} * kWholeWeight); };
-  std::int64_t level = fixed(asked) + fixed(texture.level_bias);
+std::int32_t level_of_detail(const TextureDescriptor& texture, std::optional<float> asked) {
+  const auto fixed = [](float level) {
+    return whole_part(std::trunc(double{level} * kWholeWeight));
+  };
+  std::int64_t level = asked ? fixed(*asked) + fixed(texture.level_bias) : 0;
   level = std::max(std::min(level, fixed(texture.most_level)), fixed(texture.least_level));
   return static_cast<std::int32_t>(
       std::clamp<std::int64_t>(level, 0, (texture.storage.levels - 1) * kWholeWeight));
@@ -183,14 +212,21 @@ std::int32_t level_of_detail(const TextureDescriptor& texture, float asked) {
 }  // namespace
 
 void choose_texels(const TextureDescriptor& texture, const TexturePoint& point, Taps& taps) {
-  const bool filters = texture.filters != 0 && !point.by_index &&
-                       texture.storage.shape != TextureShape::linear_memory;
-  const std::int32_t detail = level_of_detail(texture, point.level);
-  const bool blends = texture.blends_levels != 0 && texture.gives_floats();
+  const bool filters = texture.filters != 0 && !point.by_index;
+  const std::int32_t detail =
+      texture.storage.levels > 1 ? level_of_detail(texture, point.level) : 0;
+  const bool blends =
+      texture.blends_levels != 0 && texture.gives_floats() && texture.storage.levels > 1;
   const std::uint32_t level = (detail + (blends ? 0 : kWholeWeight / 2)) / kWholeWeight;
   const std::int32_t coarser = blends ? detail % kWholeWeight : 0;
+  const Neighbourhood near(texture, point, level, filters);
   taps.count = 0;
-  add_taps(Neighbourhood(texture, point, level, filters), kWholeWeight - coarser, taps);
+  taps.filtered = filters || blends;
+  if (!taps.filtered) {
+    taps.taps[taps.count++] = {near.address(0, 0, 0), kWholeWeight, 0};
+    return;
+  }
+  add_taps(near, kWholeWeight - coarser, taps);
   if (coarser != 0) add_taps(Neighbourhood(texture, point, level + 1, filters), coarser, taps);
 }
 
@@ -198,18 +234,27 @@ void choose_gathered_texels(const TextureDescriptor& texture, const TexturePoint
                             Taps& taps) {
   const Neighbourhood near(texture, point, 0, true);
   taps.count = 0;
+  taps.filtered = false;
   for (const auto& [x, y] : {std::pair{0, 1}, {1, 1}, {1, 0}, {0, 0}})
-    taps.taps[taps.count++] = {near.address(x, y, 0), kWholeWeight};
+    taps.taps[taps.count++] = {near.address(x, y, 0), kWholeWeight, 0};
 }
 
 float level_for_gradients(const TextureDescriptor& texture, std::array<float, 3> along_x,
                           std::array<float, 3> along_y) {
   const TextureLevel& base = texture.storage.base;
-  const auto length = [&](std::array<float, 3> step) {
-    return std::hypot(double{step[0]} * base.width, double{step[1]} * base.height,
-                      double{step[2]} * base.slices);
+  // The hardware takes no square root: it weighs the components by their order of size.
+  const auto length = [&](double of_x, double of_y) {
+    std::array<double, 3> sizes = {1.0 * base.width, 1.0 * base.height, 1.0 * base.slices};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const double step = std::fabs(of_x * along_x[axis] + of_y * along_y[axis]);
+      sizes[axis] *= std::isnan(step) ? 0 : step;
+    }
+    std::ranges::sort(sizes, std::greater{});
+    return sizes[0] + sizes[1] * 11 / 32 + sizes[2] / 4;
   };
-  return static_cast<float>(std::log2(std::max(length(along_x), length(along_y))));
+  constexpr double kDiagonal = 11.0 / 16;
+  return static_cast<float>(std::log2(std::max(
+      {length(1, 0), length(0, 1), length(kDiagonal, kDiagonal), length(kDiagonal, -kDiagonal)})));
 }
 
 }  // namespace workbook::sim

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "device/texture.hpp"
 
@@ -13,8 +14,8 @@ struct TexturePoint {
   std::array<float, 3> coordinates{};
   std::array<std::int32_t, 3> offsets{};  ///< In texels.
   std::uint32_t layer = 0;
-  float level = 0;
-  bool by_index = false;  ///< The offsets alone name a texel, and nothing is filtered.
+  std::optional<float> level;  ///< Of detail, if the fetch gives one.
+  bool by_index = false;       ///< The offsets alone name a texel, and nothing is filtered.
 };
 
 /// Weights have 8 bits of fraction.
@@ -25,6 +26,7 @@ struct Tap {
 
   DevicePointer address;
   std::int32_t weight;
+  std::uint32_t plane;  ///< Taps of one slice of one level have the same, and follow each other.
 };
 
 /// At least one, and none of no weight. Two levels of a volume have the most.
@@ -32,6 +34,7 @@ struct Taps {
   static constexpr std::uint32_t kMost = 16;
 
   std::uint32_t count;
+  bool filtered;  ///< They go through the filter, even if there is only one.
   std::array<Tap, kMost> taps;
 
   const Tap& operator[](std::uint32_t index) const { return taps[index]; }
@@ -42,7 +45,7 @@ void choose_texels(const TextureDescriptor& texture, const TexturePoint& point, 
 void choose_gathered_texels(const TextureDescriptor& texture, const TexturePoint& point,
                             Taps& taps);
 
-/// The level at which the longer of two steps spans one texel.
+/// The level at which the longest side or diagonal of a pixel spans one texel.
 float level_for_gradients(const TextureDescriptor& texture, std::array<float, 3> along_x,
                           std::array<float, 3> along_y);
 

@@ -25,9 +25,8 @@ SurfacePlace surface_place(const Warp& warp, const Instruction& instruction, std
     return static_cast<std::int32_t>(warp.read(instruction.sources()[index], lane));
   };
   const bool volume = instruction.as<TextureForm>().shape == TextureShape::volume;
-  return {
-      source(kCoordinates), source(kCoordinates + 1),
-      volume ? source(kCoordinates + 2) : std::int64_t{static_cast<std::uint32_t>(source(kLayer))}};
+  return {source(kCoordinates), source(kCoordinates + 1),
+          volume ? source(kCoordinates + 2) : source(kLayer) & 0xffff};
 }
 
 void report_misplaced(Warp& warp, const Instruction& instruction, LaneMask lanes, FindingKind kind,
@@ -60,7 +59,7 @@ void report_misplaced(Warp& warp, const Instruction& instruction, LaneMask lanes
 void access_one_surface(Warp& warp, const Instruction& instruction,
                         const TextureDescriptor& surface, LaneMask lanes) {
   using enum TextureForm::Boundary;
-  check_shape(warp, instruction, lanes, surface);
+  if (!check_shape(warp, instruction, lanes, surface)) return;
   const auto& form = instruction.as<TextureForm>();
   const TextureLevel& level = surface.storage.base;
   const std::int64_t bytes = form.memory.bytes();
@@ -91,7 +90,7 @@ void access_one_surface(Warp& warp, const Instruction& instruction,
       warp, instruction, form.memory,
       results.empty() ? instruction.sources().subspan(kOwnSources, form.memory.elements) : results,
       addresses, lanes & ~left_out);
-  for (const Operand to : results) warp.write(to, left_out, [](std::uint32_t) { return 0; });
+  give_zeros(warp, instruction, left_out);
 }
 
 bool access_surface(Warp& warp, const Instruction& instruction, LaneMask lanes) {

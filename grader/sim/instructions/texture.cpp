@@ -135,6 +135,8 @@ void write_results(Warp& warp, const Instruction& instruction, const TextureDesc
   PerLane<Texel> results{};
   for (const std::uint32_t lane : EachLane{lanes}) {
     const Fetched& own = fetched[lane];
+    const bool is_beyond = form.integer_coordinates && own.taps[0].address == Tap::kBorder;
+    if (is_beyond) continue;
     results[lane] = form.gathered
                         ? gather_texels(texture, own.taps, own.texels.data(), *form.gathered)
                         : filter_texels(texture, own.taps, own.texels.data());
@@ -154,7 +156,9 @@ void write_results(Warp& warp, const Instruction& instruction, const TextureDesc
            ++component) {
         const OriginTag origin = fetched[lane].undefined[component];
         if (origin == kDefined) continue;
-        warp.mark_undefined(to, lane, texture.filters != 0 ? as_computed(origin) : origin);
+        warp.mark_undefined(
+            to, lane,
+            fetched[lane].taps.count > 1 && !form.gathered ? as_computed(origin) : origin);
       }
     }
   }
@@ -163,7 +167,7 @@ void write_results(Warp& warp, const Instruction& instruction, const TextureDesc
 void fetch_from_one(Warp& warp, const Instruction& instruction, const TextureDescriptor& texture,
                     LaneMask lanes) {
   require_supported(warp, instruction, texture);
-  check_shape(warp, instruction, lanes, texture);
+  if (!check_shape(warp, instruction, lanes, texture)) return;
   check_result_type(warp, instruction, lanes, texture);
   const auto& form = instruction.as<TextureForm>();
   PerLane<Fetched> fetched;
@@ -178,8 +182,7 @@ void fetch_from_one(Warp& warp, const Instruction& instruction, const TextureDes
     most_taps = std::max(most_taps, taps.count);
     if (taps[0].address == Tap::kBorder) at_border |= lane_bit(lane);
   }
-  if (at_border != 0 && texture.storage.shape == TextureShape::linear_memory &&
-      form.integer_coordinates)
+  if (at_border != 0 && texture.storage.shape == TextureShape::linear_memory)
     note_beyond_memory(warp, instruction, at_border, texture);
   for (std::uint32_t tap = 0; tap < most_taps; ++tap)
     load_tap(warp, instruction, texture.storage.format, tap, lanes, fetched);

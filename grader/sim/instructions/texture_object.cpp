@@ -31,6 +31,19 @@ std::pair<std::string, std::string> describe_bad_object(std::uint64_t handle, co
   return {fmt::format("the {} {}", wanted, handle == 0 ? "is null" : "was never created"), advice};
 }
 
+/// A GPU sees several shapes as planes, and then takes 0 for a coordinate that is left out.
+bool reaches(TextureShape asked, const TextureDescriptor& object) {
+  using enum TextureShape;
+  const TextureShape shape = object.storage.shape;
+  if (asked == shape) return true;
+  if (object.tag == ObjectTag::surface) {
+    return asked == plane ? shape == volume || shape == layered_planes
+                          : asked == layered_planes && object.storage.is_cube();
+  }
+  const auto is_plane = [](TextureShape one) { return one <= plane || one == layered_planes; };
+  return is_plane(asked) && is_plane(shape);
+}
+
 template <typename T>
 void access_as(Warp& warp, const Instruction& access, LaneMask lanes) {
   const auto& form = access.as<MemoryForm>();
@@ -119,34 +132,35 @@ std::optional<TextureDescriptor> find_object(Warp& warp, const Instruction& inst
   }
   warp.report(instruction, lanes, FindingKind::invalid_pointer, Severity::error,
               [&] { return describe_bad_object(handle, region, tag); });
-  for (const Operand to : instruction.operands().first(instruction.destinations))
-    warp.write(to, lanes, [](std::uint32_t) { return 0; });
+  give_zeros(warp, instruction, lanes);
   return std::nullopt;
 }
 
-void check_shape(Warp& warp, const Instruction& instruction, LaneMask lanes,
+bool check_shape(Warp& warp, const Instruction& instruction, LaneMask lanes,
                  const TextureDescriptor& object) {
-  using enum TextureShape;
   const auto& form = instruction.as<TextureForm>();
   const TextureShape shape = object.storage.shape;
-  const bool by_index = form.shape == line && form.integer_coordinates;
-  // A surface has no geometry for cubes: their faces are layers.
-  const bool faces_as_layers =
-      object.tag == ObjectTag::surface && object.storage.is_cube() && form.shape == layered_planes;
-  if (shape == form.shape || (shape == linear_memory && by_index) || faces_as_layers) return;
-  // A plain fetch of fewer axes than there are sees the first row or slice, which may be meant.
-  const bool harmless = shape <= volume && form.shape <= volume;
-  warp.report(instruction, lanes, FindingKind::api_misuse,
-              harmless ? Severity::note : Severity::error, [&] {
-                return std::pair{
-                    fmt::format("a {} access is made to a {} {}", name_of(form.shape),
-                                name_of(shape), name_of(object.tag)),
-                    shape == linear_memory
-                        ? "A texture over linear memory is read with tex1Dfetch. Filtering and "
-                          "coordinates need pitched memory or a CUDA array."
-                        : "Use the function for the array's own shape, which its extent and flags "
-                          "decide."};
-              });
+  const TextureShape asked = form.shape == TextureShape::line && form.integer_coordinates
+                                 ? TextureShape::linear_memory
+                                 : form.shape;
+  if (reaches(asked, object)) return true;
+  warp.report(instruction, lanes, FindingKind::api_misuse, Severity::error, [&] {
+    return std::pair{
+        fmt::format("a {} access to a {} {} reaches no texel", name_of(asked), name_of(shape),
+                    name_of(object.tag)),
+        std::max(shape, asked) == TextureShape::linear_memory
+            ? "tex1Dfetch is for linear memory, and linear memory is only for tex1Dfetch. The "
+              "other "
+              "fetches need a CUDA array or pitched memory."
+            : "Use the function for the array's own shape, which its extent and flags decide."};
+  });
+  give_zeros(warp, instruction, lanes);
+  return false;
+}
+
+void give_zeros(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (const Operand to : instruction.operands().first(instruction.destinations))
+    warp.write(to, lanes, [](std::uint32_t) { return 0; });
 }
 
 void access_texels(Warp& warp, const Instruction& instruction, const MemoryForm& form,

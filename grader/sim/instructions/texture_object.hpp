@@ -44,9 +44,11 @@ void for_each_object(Warp& warp, const Instruction& instruction, LaneMask lanes,
   }
 }
 
-/// Reports a geometry that the object does not have.
-void check_shape(Warp& warp, const Instruction& instruction, LaneMask lanes,
+/// False, a finding, and zeros for results, if the instruction's geometry cannot reach the object.
+bool check_shape(Warp& warp, const Instruction& instruction, LaneMask lanes,
                  const TextureDescriptor& object);
+
+void give_zeros(Warp& warp, const Instruction& instruction, LaneMask lanes);
 
 /// Makes a checked load to `data`, or a store of it, on behalf of `instruction`, whose last
 /// operand is a scratch register for the addresses.

@@ -18,6 +18,10 @@ struct ArrayCopyEnd {
   Size row_bytes() const { return Size{array->storage.base.width} * array->storage.format.bytes(); }
   Rows rows(Extent extent) const {
     if (array != nullptr) return rows_in_array(*array, place, extent);
+    if (extent.height == 1 && memory.pitch != 0 && extent.width > memory.pitch) {
+      throw CallFailure{cudaErrorInvalidValue, "the row is wider than its pitch",
+                        "The pitch and the width are both in bytes."};
+    }
     return rows_of(memory.start, memory.pitch, extent, cudaErrorInvalidPitchValue);
   }
 };
@@ -66,7 +70,7 @@ void copy_rectangle(Session& session, const ArrayCopyEnd& to, const ArrayCopyEnd
 
 void require_room_for_run(const ArrayCopyEnd& end, Size bytes) {
   if (end.array == nullptr) return;
-  rows_in_array(*end.array, end.place, {end.array->storage.format.bytes()});
+  rows_in_array(*end.array, end.place, {1});
   const Size left = (end.array->storage.base.height - end.place.y) * end.row_bytes() - end.place.x;
   if (bytes <= left) return;
   throw CallFailure{

@@ -42,7 +42,8 @@ void require_within_limits(const Session& session, const CudaArray& array, Exten
   using Attributes = std::array<int, 3>;
   constexpr Attributes kByShape[] = {{21},         {22, 23}, {24, 25, 26}, {42, 0, 43},
                                      {27, 28, 29}, {52, 52}, {53, 53, 54}};
-  constexpr Attributes kOtherVolume{47, 48, 49}, kGathered{45, 46}, kMipmapped{73, 74};
+  constexpr Attributes kOtherVolume{47, 48, 49}, kGathered{45, 46}, kSurfaceLine{55},
+      kMipmapped{73, 74};
   const auto fits = [&](Attributes attributes) {
     const auto within = [&](Size size, int attribute) {
       return attribute == 0 || size <= card_attribute(session.request, attribute).value() + Size{0};
@@ -54,6 +55,8 @@ void require_within_limits(const Session& session, const CudaArray& array, Exten
   if ((fits(kByShape[static_cast<std::size_t>(shape)]) ||
        (shape == TextureShape::volume && fits(kOtherVolume))) &&
       ((array.flags & CudaArray::kGather) == 0 || fits(kGathered)) &&
+      ((array.flags & CudaArray::kSurface) == 0 || shape != TextureShape::line ||
+       fits(kSurfaceLine)) &&
       (array.role == CudaArray::Role::plain || fits(kMipmapped))) {
     return;
   }
@@ -69,7 +72,6 @@ void allocate_array(Session& session, Address result, Address channels, Extent e
   constexpr std::uint32_t kColourAttachment = 0x20, kSparseOrDeferred = 0xc0;
   session.write<Handle>(result, 0);
   CudaArray array{.role = levels ? CudaArray::Role::mipmapped : CudaArray::Role::plain,
-                  .call = session.call,
                   .channels = session.read<ChannelDesc>(channels),
                   .flags = flags};
   require_known_flags(flags, 0xf | kColourAttachment | kSparseOrDeferred);

@@ -2,8 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
-#include "runtime/server/card.hpp"
 #include "runtime/server/handler.hpp"
 #include "runtime/server/transfer_checks.hpp"
 
@@ -26,18 +27,17 @@ const CudaArray& array_of(const Session& session, const ResourceDesc& resource) 
                                               : session.arrays.mipmapped_array(resource.source);
 }
 
-TextureLevel linear_texels(const ResourceDesc& resource, TexelFormat format) {
-  const Size texels = resource.width / format.bytes();
-  if (texels == 0 || texels > kMostLinearTexels) {
-    throw CallFailure{cudaErrorInvalidValue,
-                      fmt::format("sizeInBytes is {}, and a texture has 1 to {} texels",
-                                  resource.width, kMostLinearTexels)};
-  }
-  return {resource.source, static_cast<std::uint32_t>(texels)};
+/// For what a GPU accepts, though it cannot be meant.
+void report_doubtful(Session& session, Severity severity, std::string message, std::string advice) {
+  session.report({.kind = FindingKind::api_misuse,
+                  .severity = severity,
+                  .where = session.here(),
+                  .message = std::move(message),
+                  .advice = std::move(advice)});
 }
 
-TextureLevel pitched_texels(const ResourceDesc& resource, TexelFormat format) {
-  if (resource.width - 1 >= kMostPitchedWidth || resource.height - 1 >= kMostPitchedHeight ||
+TextureLevel pitched_texels(Session& session, const ResourceDesc& resource, TexelFormat format) {
+  if (resource.width > kMostPitchedWidth || resource.height > kMostPitchedHeight ||
       resource.pitch > kMostTexturePitch) {
     throw CallFailure{cudaErrorInvalidValue,
                       fmt::format("no texture has {} x {} texels with a pitch of {} bytes",
@@ -50,11 +50,12 @@ TextureLevel pitched_texels(const ResourceDesc& resource, TexelFormat format) {
                                   kTexturePitchAlignment),
                       "Allocate with cudaMallocPitch, and use the pitch that it gives."};
   }
-  if (resource.width * format.bytes() > resource.pitch) {
-    throw CallFailure{cudaErrorInvalidValue,
-                      fmt::format("rows of {} texels of {} bytes do not fit a pitch of {}",
-                                  resource.width, format.bytes(), resource.pitch),
-                      "The width is in texels, and the pitch in bytes."};
+  if (resource.width * format.bytes() > resource.pitch && resource.height > 1) {
+    report_doubtful(
+        session, Severity::error,
+        fmt::format("the texture's rows of {} texels of {} bytes overlap, with a pitch of {}",
+                    resource.width, format.bytes(), resource.pitch),
+        "The width is in texels, and the pitch in bytes.");
   }
   return {resource.source, static_cast<std::uint32_t>(resource.width),
           static_cast<std::uint32_t>(resource.height), 1,
@@ -66,23 +67,30 @@ TextureStorage storage_in_memory(Session& session, const ResourceDesc& resource)
   if (!linear && resource.type != ResourceType::pitched)
     throw CallFailure{cudaErrorInvalidValue, "resType is not a cudaResourceType"};
   const TexelFormat format = resource.channels.format();
-  TextureLevel base = linear ? linear_texels(resource, format) : pitched_texels(resource, format);
-  const Endpoint memory =
-      checked_endpoint(session, {base.start, base.pitch},
-                       {Size{base.width} * format.bytes(), base.height}, "memory");
-  if (memory.kind == MemoryKind::pageable) {
+  const Size texels = std::min<Size>(resource.width / format.bytes(), INT32_MAX);
+  TextureLevel base = linear ? TextureLevel{resource.source, static_cast<std::uint32_t>(texels)}
+                             : pitched_texels(session, resource, format);
+  const Endpoint memory = checked_endpoint(session, {base.start}, {0}, "memory");
+  if (memory.kind == MemoryKind::pageable)
     throw CallFailure{cudaErrorInvalidValue, "devPtr is not a pointer to device memory"};
-  }
   if (memory.kind == MemoryKind::registered)
     base.start = session.memory.device_view(memory.rows.start);
-  // The simulator aligns variables less than a GPU does.
-  if (const Size offset = base.start - session.device.find(base.start).value().array.address;
-      offset % kTextureAlignment != 0) {
+  const Array array = session.device.find(base.start).value().array;
+  const Size offset = base.start - array.address;
+  if (offset % kTextureAlignment != 0) {
     throw CallFailure{cudaErrorInvalidValue,
-                      fmt::format("devPtr is {} bytes into its allocation, which is not a multiple "
-                                  "of {}",
-                                  offset, kTextureAlignment),
+                      fmt::format("devPtr is {} bytes into {}, which is not a multiple of {}",
+                                  offset, array.name, kTextureAlignment),
                       "Start the texture at the allocation, and add the offset to the index."};
+  }
+  if (base.width == 0 || base.height == 0)
+    return {{base.start, 0}, format, TextureShape::linear_memory};
+  const Size reach = base.row(base.height - 1, 0) + Size{base.width} * format.bytes() - base.start;
+  if (offset + reach > array.bytes) {
+    report_doubtful(session, Severity::note,
+                    fmt::format("the texture covers {} bytes, and {} has {} from there on", reach,
+                                array.name, array.bytes - offset),
+                    "A fetch of the texels beyond is out of bounds.");
   }
   return {base, format, linear ? TextureShape::linear_memory : TextureShape::plane};
 }
@@ -95,7 +103,7 @@ TextureDescriptor describe_storage(Tag tag, const TextureStorage& storage) {
 
 void apply_view(TextureDescriptor& texture, const ResourceViewDesc& view) {
   TextureStorage& storage = texture.storage;
-  const TexelFormat format = view.format().value_or(storage.format);
+  const TexelFormat format = view.format();
   const auto [width, height, depth] = storage.extent();
   if (format.bytes() != storage.format.bytes() || view.width != width || view.height != height ||
       view.depth != depth) {
@@ -107,7 +115,7 @@ void apply_view(TextureDescriptor& texture, const ResourceViewDesc& view) {
         "A view has the array's extent, and texels of the same size."};
   }
   if (view.first_level > view.last_level || view.last_level >= storage.levels ||
-      view.first_layer > view.last_layer || view.last_layer >= texture.layers) {
+      view.first_layer > view.last_layer || view.first_layer >= texture.layers) {
     throw CallFailure{cudaErrorInvalidValue,
                       "the view names levels or layers that the array lacks"};
   }
@@ -115,41 +123,48 @@ void apply_view(TextureDescriptor& texture, const ResourceViewDesc& view) {
   storage.base = storage.level(view.first_level);
   storage.levels = view.last_level - view.first_level + 1;
   texture.first_layer = view.first_layer;
-  texture.layers = view.last_layer - view.first_layer + 1;
+  texture.layers = std::min(view.last_layer, texture.layers - 1) - view.first_layer + 1;
 }
 
-void apply_sampling(TextureDescriptor& texture, const TextureDesc& how) {
+void apply_read_mode(TextureDescriptor& texture, const TextureDesc& how,
+                     bool format_is_normalised) {
   const TexelFormat format = texture.storage.format;
-  if (how.filter_mode > 1 || how.mipmap_filter_mode > 1 || how.read_mode > 1 ||
-      std::ranges::max(how.address_modes) > 3) {
-    throw CallFailure{cudaErrorInvalidValue, "a mode in the cudaTextureDesc has no such value",
-                      "Start from zeros: cudaTextureDesc description = {};"};
-  }
   const bool normalisable = format.is_integer() && format.channel_bytes < 4;
+  texture.normalised_values = how.read_mode != 0 && normalisable;
+  if (format_is_normalised && how.read_mode == 0) {
+    throw CallFailure{cudaErrorInvalidNormSetting,
+                      "the format is normalised, and the read mode is not",
+                      "Use cudaReadModeNormalizedFloat."};
+  }
+  if (how.filter_mode != 0 && !texture.gives_floats()) {
+    throw CallFailure{
+        cudaErrorInvalidFilterSetting,
+        fmt::format("cudaFilterModeLinear is asked of {} texels that are read as integers",
+                    format.name()),
+        normalisable
+            ? "Only floats are filtered. Use cudaReadModeNormalizedFloat, and fetch floats."
+            : "Only floats are filtered. Store floats, or use cudaFilterModePoint."};
+  }
   if (how.read_mode != 0 && !normalisable) {
     throw CallFailure{
         cudaErrorInvalidNormSetting,
         fmt::format("cudaReadModeNormalizedFloat is asked of {} texels", format.name()),
         "It is for integers of 8 or 16 bits. Use cudaReadModeElementType."};
   }
-  texture.normalised_values |= how.read_mode;
-  if (how.filter_mode != 0 && !texture.gives_floats()) {
-    throw CallFailure{cudaErrorInvalidFilterSetting,
-                      fmt::format("cudaFilterModeLinear is asked of {} texels that are read as "
-                                  "integers",
-                                  format.name()),
-                      normalisable
-                          ? "Only floats are filtered. Use cudaReadModeNormalizedFloat, and "
-                            "fetch floats."
-                          : "Only floats are filtered. Store floats, or use "
-                            "cudaFilterModePoint."};
+}
+
+void apply_sampling(TextureDescriptor& texture, const TextureDesc& how) {
+  if (how.filter_mode > 1 || how.mipmap_filter_mode > 1 ||
+      std::ranges::max(how.address_modes) > 3) {
+    throw CallFailure{cudaErrorInvalidValue, "a mode in the cudaTextureDesc has no such value",
+                      "Start from zeros: cudaTextureDesc description = {};"};
   }
   for (int axis = 0; axis < 3; ++axis)
     texture.address_modes[axis] = static_cast<AddressMode>(how.address_modes[axis]);
-  texture.normalised_coordinates = how.normalised_coordinates != 0;
+  texture.normalised_coordinates = how.normalised_coordinates;
   texture.filters = how.filter_mode;
   texture.blends_levels = how.mipmap_filter_mode;
-  texture.exact_level_blend = how.exact_level_blend != 0;
+
   texture.srgb = how.srgb != 0;
   texture.seamless = how.seamless != 0;
   texture.anisotropic = how.anisotropy > 1;
@@ -176,28 +191,36 @@ void create_object(Session& session, Address result, const TextureObject& object
 
 void destroy_object(Session& session, Handle handle, Tag tag) {
   if (handle == 0) return;
-  session.arrays.object(handle, tag);
-  session.arrays.remove_object(session.device, handle);
+  try {
+    session.arrays.object(handle, tag);
+    session.arrays.remove_object(session.device, handle);
+  } catch (const CallFailure& failure) {
+    report_doubtful(
+        session, Severity::error, failure.message,
+        "A GPU gives the number of a destroyed object to the next, and would destroy that.");
+  }
 }
 
 }  // namespace
 
 const Handler cudaCreateTextureObject = [](Session& session, Address result, Address resource,
                                            Address sampling, Address view) {
-  TextureObject object{Tag::texture, session.read<ResourceDesc>(resource),
-                       session.read<TextureDesc>(sampling)};
+  TextureObject object{Tag::texture, session.read<ResourceDesc>(resource)};
+  if (sampling == 0)
+    throw CallFailure{cudaErrorInvalidResourceHandle, "the cudaTextureDesc is null"};
+  TextureDesc& how = object.sampling = session.read<TextureDesc>(sampling);
+  how.read_mode = how.read_mode == 1;
+  how.normalised_coordinates = how.normalised_coordinates != 0;
   const CudaArray* array =
       is_over_array(object.resource) ? &array_of(session, object.resource) : nullptr;
   TextureDescriptor texture = describe_storage(
       Tag::texture,
       array != nullptr ? array->storage : storage_in_memory(session, object.resource));
-  texture.normalised_values =
-      (array != nullptr ? array->channels : object.resource.channels).is_normalised();
-  if (view != 0) {
-    if (array == nullptr) throw CallFailure{cudaErrorInvalidValue, "only an array can have a view"};
-    apply_view(texture, object.view.emplace(session.read<ResourceViewDesc>(view)));
-  }
-  apply_sampling(texture, object.sampling);
+  if (view != 0 && array != nullptr)
+    apply_view(texture, object.view = session.read<ResourceViewDesc>(view));
+  apply_sampling(texture, how);
+  apply_read_mode(texture, how,
+                  (array != nullptr ? array->channels : object.resource.channels).is_normalised());
   create_object(session, result, object, texture);
 };
 
@@ -209,14 +232,10 @@ const Handler cudaCreateSurfaceObject = [](Session& session, Address result, Add
   }
   const CudaArray& array = array_of(session, object.resource);
   if ((array.flags & CudaArray::kSurface) == 0) {
-    session.report(
-        {.kind = FindingKind::api_misuse,
-         .severity = Severity::note,
-         .where = session.here(),
-         .other = {kHostCallFile, array.call},
-         .message = fmt::format("{} is allocated without cudaArraySurfaceLoadStore", array.name),
-         .advice = "CUDA asks for that flag on the array of a surface, though not every "
-                   "GPU needs it."});
+    report_doubtful(
+        session, Severity::note,
+        fmt::format("{} is allocated without cudaArraySurfaceLoadStore", array.name),
+        "CUDA asks for that flag on the array of a surface, though not every GPU needs it.");
   }
   create_object(session, result, object, describe_storage(Tag::surface, array.storage));
 };
@@ -246,9 +265,7 @@ const Handler cudaGetTextureObjectTextureDesc = [](Session& session, Address res
 
 const Handler cudaGetTextureObjectResourceViewDesc = [](Session& session, Address result,
                                                         Handle handle) {
-  const std::optional<ResourceViewDesc>& view = session.arrays.object(handle, Tag::texture).view;
-  if (!view) throw CallFailure{cudaErrorInvalidValue, "the texture object has no view"};
-  session.write(result, *view);
+  session.write(result, session.arrays.object(handle, Tag::texture).view);
 };
 
 const Handler cudaDeviceGetTexture1DLinearMaxWidth = [](Session& session, Address result,
