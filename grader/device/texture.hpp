@@ -83,6 +83,11 @@ struct TextureStorage {
   }
   /// As CUDA gives it, with 0 along an axis that the shape lacks.
   std::array<std::uint32_t, 3> extent() const;
+  /// A 1D texture is a 2D one of one row, and so is filtered with the border above it.
+  std::size_t sampled_axes() const {
+    if (shape == TextureShape::layered_lines || shape == TextureShape::linear_memory) return 1;
+    return shape == TextureShape::volume ? 3 : 2;
+  }
   std::uint32_t slices_per_layer() const { return is_cube() ? 6 : 1; }
 };
 

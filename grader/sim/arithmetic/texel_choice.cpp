@@ -79,11 +79,7 @@ class Neighbourhood {
       crosses_faces_ = texture.seamless != 0 && filters;
     }
     const std::array<std::uint32_t, 3> sizes = {level_.width, level_.height, level_.slices};
-    // A 1D texture is a 2D one of one row, and so is filtered with the border above it.
-    const bool is_line = storage.shape == TextureShape::layered_lines ||
-                         storage.shape == TextureShape::linear_memory;
-    const std::size_t count = is_line ? 1 : storage.shape == TextureShape::volume ? 3 : 2;
-    for (std::size_t axis = 0; axis < count; ++axis) {
+    for (std::size_t axis = 0; axis < storage.sampled_axes(); ++axis) {
       axes[axis] = between(coordinates[axis], point.offsets[axis], sizes[axis],
                            mode_of(axis, point.by_index), filters);
     }

@@ -12,15 +12,6 @@
 namespace workbook::sim {
 namespace {
 
-/// The further sources. Each channel of a texel is loaded into a scratch register.
-enum FetchSource : std::uint8_t {
-  kLevelOfDetail = kOwnSources,
-  kGradientX,
-  kGradientY = kGradientX + 3,
-  kTexelOffsets = kGradientY + 3,
-  kChannels = kTexelOffsets + 3,
-};
-
 TexturePoint point_of(const Warp& warp, const Instruction& instruction,
                       const TextureDescriptor& texture, std::uint32_t lane) {
   const auto& form = instruction.as<TextureForm>();
@@ -112,11 +103,8 @@ void load_tap(Warp& warp, const Instruction& instruction, TexelFormat format, st
     if (tap < taps.count) addresses[lane] = taps[tap].address;
     if (addresses[lane] == Tap::kBorder) lanes &= ~lane_bit(lane);
   }
-  MemoryForm load = form.memory;
-  load.element_bytes = format.channel_bytes;
-  load.elements = format.channels;
   const auto channels = instruction.sources().subspan(kChannels, format.channels);
-  access_texels(warp, instruction, load, channels, addresses, lanes);
+  access_texels(warp, instruction, load_of_texel(form, format), channels, addresses, lanes);
   const UndefinedRegisters& undefined = warp.frame().undefined;
   for (std::uint32_t channel = 0; channel < format.channels; ++channel) {
     for (const std::uint32_t lane : EachLane{lanes})
@@ -169,6 +157,7 @@ void fetch_from_one(Warp& warp, const Instruction& instruction, const TextureDes
   require_supported(warp, instruction, texture);
   if (!check_shape(warp, instruction, lanes, texture)) return;
   check_result_type(warp, instruction, lanes, texture);
+  if (fetch_by_plain_load(warp, instruction, texture, lanes)) return;
   const auto& form = instruction.as<TextureForm>();
   PerLane<Fetched> fetched;
   std::uint32_t most_taps = 0;

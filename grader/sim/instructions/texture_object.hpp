@@ -14,6 +14,15 @@ namespace workbook::sim {
 /// The sources that each of these instructions starts with. An axis that it lacks is 0.
 enum TextureSource : std::uint8_t { kObject, kLayer, kCoordinates, kOwnSources = kCoordinates + 3 };
 
+/// The further sources of a fetch. Each channel of a texel is loaded into a scratch register.
+enum FetchSource : std::uint8_t {
+  kLevelOfDetail = kOwnSources,
+  kGradientX,
+  kGradientY = kGradientX + 3,
+  kTexelOffsets = kGradientY + 3,
+  kChannels = kTexelOffsets + 3,
+};
+
 /// Takes the geometry.
 TextureShape take_texture_shape(Decoder& decoder);
 /// Adds a vector of `count` values, less any padding, and zeros to make three.
@@ -55,5 +64,16 @@ void give_zeros(Warp& warp, const Instruction& instruction, LaneMask lanes);
 void access_texels(Warp& warp, const Instruction& instruction, const MemoryForm& form,
                    std::span<const Operand> data, const PerLane<DevicePointer>& addresses,
                    LaneMask lanes);
+
+inline MemoryForm load_of_texel(const TextureForm& fetch, TexelFormat format) {
+  MemoryForm load = fetch.memory;
+  load.element_bytes = format.channel_bytes;
+  load.elements = format.channels;
+  return load;
+}
+
+/// The shortcut for a fetch. False, with nothing done, where it does not apply.
+bool fetch_by_plain_load(Warp& warp, const Instruction& instruction,
+                         const TextureDescriptor& texture, LaneMask lanes);
 
 }  // namespace workbook::sim

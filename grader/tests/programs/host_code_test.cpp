@@ -50,7 +50,7 @@ TEST_CASE("each mistake with a texture or a surface draws its finding, at its li
 
 TEST_CASE("right use of a texture draws no finding, and can be profiled") {
   const ReportedRun run = run_program({kTextureScenarios, "--profile", "--", "right"});
-  CHECK(run.process.output == "started\n60\n61\n15\n35\ntimed\n");
+  CHECK(run.process.output == "started\n60\n61\n15\n3204\n35\ntimed\n");
   CHECK(run.report.at("findings").empty());
   CHECK(run.report.at("launches").at(1).at("global_load_elements") == 32);
 }

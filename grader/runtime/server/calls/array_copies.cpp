@@ -32,21 +32,6 @@ ArrayCopyEnd in_array(const Session& session, Handle array, Size x, Size y) {
 
 ArrayCopyEnd in_memory(Address start, Size pitch = 0) { return {.memory = {start, pitch}}; }
 
-struct Piece {
-  Rows to, from;
-  Extent extent;
-};
-
-void enqueue_pieces(Session& session, const std::vector<Piece>& pieces, Direction direction,
-                    CopyMode mode) {
-  session.enqueue(session.stream(mode.stream), [&session, pieces, direction, mode](Stream& stream) {
-    for (const Piece& piece : pieces) {
-      copy_memory(session, piece.to, piece.from, piece.extent, direction,
-                  {stream.handle, mode.asynchronous});
-    }
-  });
-}
-
 void note_width_in_texels(Session& session, const ArrayCopyEnd& end, Extent extent) {
   if (end.array == nullptr || end.place.x != 0 || extent.width == end.row_bytes()) return;
   const TextureLevel& level = end.array->storage.base;
@@ -63,9 +48,9 @@ void copy_rectangle(Session& session, const ArrayCopyEnd& to, const ArrayCopyEnd
                     Extent extent, Direction direction, CopyMode mode = {}) {
   require_array_direction(direction, to.array != nullptr, from.array != nullptr);
   if (extent.width == 0 || extent.height == 0) return;
-  const Piece piece{to.rows(extent), from.rows(extent), extent};
+  const Rows target = to.rows(extent), source = from.rows(extent);
   note_width_in_texels(session, to.array != nullptr ? to : from, extent);
-  enqueue_pieces(session, {piece}, direction, mode);
+  copy_memory(session, target, source, extent, direction, mode);
 }
 
 void require_room_for_run(const ArrayCopyEnd& end, Size bytes) {
@@ -87,7 +72,6 @@ void copy_run(Session& session, ArrayCopyEnd to, ArrayCopyEnd from, Size bytes, 
   if (bytes == 0) return;
   require_room_for_run(to, bytes);
   require_room_for_run(from, bytes);
-  std::vector<Piece> pieces;
   while (bytes != 0) {
     Extent extent{bytes};
     for (const ArrayCopyEnd* end : {&to, &from}) {
@@ -99,7 +83,7 @@ void copy_run(Session& session, ArrayCopyEnd to, ArrayCopyEnd from, Size bytes, 
     };
     if (spans_rows(to) && spans_rows(from)) extent.height = bytes / extent.width;
     to.memory.pitch = from.memory.pitch = extent.width;
-    pieces.push_back({to.rows(extent), from.rows(extent), extent});
+    copy_memory(session, to.rows(extent), from.rows(extent), extent, direction, mode);
     const Size done = extent.width * extent.height;
     for (ArrayCopyEnd* end : {&to, &from}) {
       end->memory.start += done;
@@ -109,7 +93,6 @@ void copy_run(Session& session, ArrayCopyEnd to, ArrayCopyEnd from, Size bytes, 
     }
     bytes -= done;
   }
-  enqueue_pieces(session, pieces, direction, mode);
 }
 
 void copy_volume_between_devices(Session& session, Address parameters, CopyMode mode) {
@@ -123,10 +106,8 @@ void copy_volume_between_devices(Session& session, Address parameters, CopyMode 
   const auto peer = session.read<PeerCopy>(parameters);
   require_device(peer.from.device);
   require_device(peer.to.device);
-  const VolumeCopy copy{peer.from.end, peer.to.end, peer.extent, Direction::device_to_device};
-  session.enqueue(session.stream(mode.stream), [&session, copy, mode](Stream& stream) {
-    copy_volume(session, copy, {stream.handle, mode.asynchronous});
-  });
+  copy_volume(session, {peer.from.end, peer.to.end, peer.extent, Direction::device_to_device},
+              mode);
 }
 
 }  // namespace

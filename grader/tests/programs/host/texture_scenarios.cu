@@ -31,6 +31,11 @@ KERNEL(doubled) { out[X] = 2 * tex2D<float>(t, X + 0.5f, 0.5f); }
 KERNEL(in_place) { out[X] = tex1Dfetch<float>(t, X) + 1; }
 KERNEL(first_half) { const float v = tex2D<float>(t, X + 0.5f, 0.5f); out[X] = X < i ? v : 0; }
 KERNEL(count_up) { surf2Dwrite(surf2Dread<float>(t, 4 * X, 0) + X, t, 4 * X, 0); }
+KERNEL(measure) {
+  int width, height;
+  asm("txq.width.b32 %0, [%2]; txq.height.b32 %1, [%2];" : "=r"(width), "=r"(height) : "l"(t));
+  out[X] = 100 * width + height;
+}
 __global__ void one_each(const cudaTextureObject_t *t, float *out) { out[X] = tex1Dfetch<float>(t[X % 2], 3); }
 
 static cudaTextureObject_t texture(cudaResourceDesc resource, cudaTextureFilterMode filter = cudaFilterModePoint) {
@@ -117,6 +122,8 @@ int main(int, char **argv) {
     show();
     // Unwritten texels are read and dropped, and the last written one has such a neighbour.
     first_half<<<1, W>>>(texture(over(blank), cudaFilterModeLinear), out, W / 2);
+    show();
+    measure<<<1, W>>>(t, out);
     show();
     float *other;
     cudaTextureObject_t *both;
