@@ -3,11 +3,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
 
 #include "device/probe.hpp"
+#include "device/texture.hpp"
 #include "ptx/value_use.hpp"
 #include "sim/arithmetic/arithmetic.hpp"
 #include "sim/arithmetic/atomic_operation.hpp"
@@ -46,7 +48,8 @@ struct MemoryForm {
   /// volatile, relaxed, acquire or release load or store.
   bool strong = false;
   bool is_volatile = false, releases = false, acquires = false;
-  bool read_only = false;        ///< ld.global.nc, which is __ldg.
+  bool read_only = false;  ///< ld.global.nc, which is __ldg.
+  bool through_texture = false;
   bool follows_shuffle = false;  ///< A store with only arithmetic between a shuffle and it.
   ptx::ValueUse use;             ///< Of a strong read.
   bool observes = false;         ///< A strong read whose result is used: it may acquire, and poll.
@@ -115,8 +118,24 @@ struct FenceForm {
   bool releases = true;  ///< False if it only acquires.
 };
 
+/// Of an instruction on a texture or a surface. How it accesses memory depends on the object.
+struct TextureForm {
+  enum class Level : std::uint8_t { base, given, by_gradients };
+  enum class Boundary : std::uint8_t { trap, clamp, zero };
+  enum class Query : std::uint8_t { width, height, depth, layers, levels, normalised_coordinates };
+
+  MemoryForm memory;
+  TextureShape shape = TextureShape::line;
+  ptx::Type result = ptx::Type::b32;
+  bool integer_coordinates = false;
+  Level level = Level::base;
+  std::optional<std::uint8_t> gathered;  ///< The channel that tld4 takes from four texels.
+  Boundary boundary = Boundary::trap;
+  Query query = Query::width;
+};
+
 using Form = std::variant<std::monostate, MemoryForm, AtomicForm, BranchForm, CallForm, BarrierForm,
-                          CopyForm, CollectiveForm, FenceForm, MemorySpace>;
+                          CopyForm, CollectiveForm, FenceForm, TextureForm, MemorySpace>;
 
 struct Instruction {
   ArithmeticHandler arithmetic = nullptr;  ///< It has either this or `handler`.
@@ -140,6 +159,7 @@ struct Instruction {
   /// Null unless it accesses memory.
   const MemoryForm* memory() const {
     if (const auto* copy = std::get_if<CopyForm>(&form)) return &copy->destination;
+    if (const auto* texture = std::get_if<TextureForm>(&form)) return &texture->memory;
     const auto* atomic = std::get_if<AtomicForm>(&form);
     return atomic != nullptr ? &atomic->memory : std::get_if<MemoryForm>(&form);
   }

@@ -12,6 +12,8 @@ namespace {
 /// No card has this much, so the size is a mistake and not the simulator's limit.
 constexpr Size kAbsurdBytes = Size{1} << 40;
 
+}  // namespace
+
 /// Only a note, since a program may go on without the memory. A negative size is a bad argument.
 CallFailure out_of_memory(Session& session, Size bytes) {
   // SIZE_MAX asks for too much on purpose.
@@ -28,6 +30,8 @@ CallFailure out_of_memory(Session& session, Size bytes) {
           absurd || session.request.entry_arguments ? "" : "--memory raises the limit.",
           FindingKind::api_misuse, Severity::note};
 }
+
+namespace {
 
 Size saturated_product(Size a, Size b) {
   Size product = 0;

@@ -8,6 +8,7 @@
 
 namespace workbook::runtime::calls {
 
+CallFailure out_of_memory(Session& session, Size bytes);
 /// Gives the start, and writes it to `result`. It is 0 for no bytes.
 Address allocate_or_fail(Session& session, MemoryKind kind, Address result, Size bytes,
                          std::uint32_t flags = 0);
