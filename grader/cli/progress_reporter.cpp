@@ -104,8 +104,9 @@ std::string ProgressReporter::progress_line(Clock::time_point now) {
                               : "";
   }
   const RunningLaunch& launch = *launch_;
-  std::string line = fmt::format("launch {}, {}: {} of {} blocks", launches_ + 1,
-                                 terminal_safe_line(launch.kernel), launch.blocks_done, launch.blocks);
+  std::string line =
+      fmt::format("launch {}, {}: {} of {} blocks", launches_ + 1,
+                  terminal_safe_line(launch.kernel), launch.blocks_done, launch.blocks);
   const std::chrono::duration<double> taken = now - launch.began;
   if (taken < 1s) return line;
   // Before any block has ended, the others may take as long as the first.

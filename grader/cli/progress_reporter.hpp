@@ -26,7 +26,6 @@ class ProgressReporter final : public RunMonitor {
 
   /// From now on it prints nothing.
   void finish();
-  bool has_passed_limit() const { return has_passed_limit_; }
   /// The signal that stopped the run, or 0.
   static int signal();
 

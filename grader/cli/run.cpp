@@ -1,4 +1,7 @@
 // `grader run`: any CUDA program, under all the checks.
+#include <fmt/core.h>
+
+#include <csignal>
 #include <optional>
 #include <utility>
 
@@ -6,6 +9,8 @@
 #include "cli/invocation.hpp"
 #include "cli/output_diversion.hpp"
 #include "cli/program_options.hpp"
+#include "cli/progress_reporter.hpp"
+#include "cli/run_limits.hpp"
 #include "cli/shared_options.hpp"
 #include "debug/explain_program.hpp"
 #include "estimate/estimator.hpp"
@@ -14,29 +19,28 @@
 #include "page/page.hpp"
 #include "report/json.hpp"
 #include "report/program_report.hpp"
+#include "storage/error.hpp"
 
 namespace workbook::cli {
 namespace {
 
-constexpr std::uint64_t kDefaultHostSeconds = 60;
 constexpr std::size_t kListedLaunches = 10'000;
 
-HostRequest limits_to_run_under(const Arguments& arguments) {
-  constexpr std::uint64_t kMostMebibytes = 1 << 20, kMostSeconds = 1'000'000;
-  HostRequest request{
-      .program_arguments = program_arguments(arguments),
-      .inherit_streams = true,
-      .time_limit = std::chrono::seconds(
-          arguments.number("--time-limit", 1, kMostSeconds).value_or(kDefaultHostSeconds)),
-      .instruction_budget = UINT64_MAX,
-      .launch_instruction_budget =
-          arguments.number("--instructions", 1).value_or(Launch{}.instruction_budget),
-      .launch_record_limit = kListedLaunches};
-  if (const auto mebibytes = arguments.number("--memory", 1, kMostMebibytes)) {
-    request.device_memory_bytes = *mebibytes << 20;
+void explain_stop(ProgramResult& program, const SourceLine& where, const RunLimits& limits) {
+  if (ProgressReporter::signal() == 0 && limits.whole_run) {
+    program.run.findings.push_back(
+        {.kind = FindingKind::timeout,
+         .where = where,
+         .message = fmt::format("the run was stopped here, at its limit of {} s",
+                                limits.whole_run->count()),
+         .advice = "The rest was not checked. Raise --run-limit, use a smaller size, or check some "
+                   "blocks of each launch with --sample."});
+    program.run.verdict = Verdict::fail;
+    return;
   }
-  request.schedule.number = arguments.number("--schedule", 0, UINT32_MAX).value_or(0);
-  return request;
+  program.run.remarks.push_back(
+      fmt::format("Interrupted{}. The rest of the run was not checked.",
+                  where.line == 0 ? "" : fmt::format(" at {}:{}", where.file, where.line)));
 }
 
 std::string page_of_run(const ProgramResult& program, page::Trace trace,
@@ -51,12 +55,23 @@ int run_any_program(const Arguments& arguments) {
   std::optional<OutputDiversion> diversion;
   if (report_takes_standard_output(arguments)) diversion.emplace();
   page::TraceRecorder recorder;
-  HostRequest request = limits_to_run_under(arguments);
+  const Blocks blocks = arguments.has("--sample") ? Blocks::sample : Blocks::all;
+  const Devices devices = chosen_devices(arguments);
+  if (devices == Devices::gpu && (blocks == Blocks::sample || arguments.has("--run-limit"))) {
+    throw Error("--sample and --run-limit are for the simulator, not for --device gpu");
+  }
+  RunLimits limits = chosen_run_limits(arguments);
+  ProgressReporter progress(limits.whole_run, blocks == Blocks::all);
+  HostRequest& request = limits.request;
+  limits.simulator.monitor = request.monitor = &progress;
+  request.program_arguments = program_arguments(arguments);
+  request.launch_record_limit = kListedLaunches;
+  request.schedule.number = arguments.number("--schedule", 0, UINT32_MAX).value_or(0);
   if (arguments.has("--html")) request.observer = &recorder;
   const Card& card = request.card.emplace(chosen_card(arguments));
   const bool profiles = wants_profile(arguments);
   const Toolkit toolkit = find_toolkit();
-  Backends backends = make_backends(chosen_devices(arguments), {request.device_memory_bytes, getenv("T") ? unsigned(atoi(getenv("T"))) : 2, true});
+  Backends backends = make_backends(devices, limits.simulator);
   if (backends.deciding == backends.checking) {
     using estimate::Estimating;
     backends.deciding =
@@ -67,10 +82,12 @@ int run_any_program(const Arguments& arguments) {
   std::vector<debug::ThreadTrace> steps;
   debug::Replays replays{{toolkit, sources}, arguments.has("--html") ? &steps : nullptr};
   Report report{.program = check_program(toolkit, sources, request, backends,
-                                         debug::program_explainer(replays))};
+                                         debug::program_explainer(replays), blocks)};
+  progress.finish();
   diversion.reset();
 
   ProgramResult& program = report.program.value();
+  if (program.stopped_at) explain_stop(program, *program.stopped_at, limits);
   if (!profiles) {
     for (LaunchRecord& launch : program.run.launches) launch.estimate.reset();
   } else if (program.compiled) {
@@ -82,6 +99,11 @@ int run_any_program(const Arguments& arguments) {
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(report));
   if (arguments.has("--html"))
     write_report(arguments, "--html", page_of_run(program, recorder.take(), std::move(steps)));
+  // So that a shell's loop ends too.
+  if (const int signal = ProgressReporter::signal()) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
   return exit_code(report);
 }
 
@@ -89,7 +111,7 @@ int run_any_program(const Arguments& arguments) {
 
 Command run_command() {
   using Count = Option::Count;
-  return {
+  Command command{
       .name = "run",
       .summary = "Run any CUDA program under the checks",
       .options =
@@ -106,16 +128,16 @@ Command run_command() {
            html_option(),
            {"--schedule", Count::one, "N",
             "Run blocks, warps and lanes in another order (default 0)"},
-           {"--memory", Count::one, "MIB", "The simulator's memory (default 4096)"},
-           {"--instructions", Count::one, "N",
-            "The most warp instructions in one launch (default 2000000000)"},
-           {"--time-limit", Count::one, "SECONDS", "Processor time for host code (default 60)"},
+           {"--sample", Count::flag, "", "Check only some blocks of each launch; never a pass"},
            {"--", Count::many, "ARGS", "The program's own arguments"}},
       .examples = {"grader run saxpy.cu", "grader run -O3 -arch=sm_80 sgemm.cu -lcublas -o sgemm",
                    "grader run main.cpp kernels.cu -I include -D N=1024 -- input.txt",
                    "grader run transpose.cu --profile", "grader run transpose.cu --html page.html"},
       .run = run_any_program,
       .takes_nvcc_flags = true};
+  const std::vector<Option> limits = run_limit_options();
+  command.options.insert(command.options.end() - 1, limits.begin(), limits.end());
+  return command;
 }
 
 }  // namespace workbook::cli

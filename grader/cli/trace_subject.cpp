@@ -7,6 +7,7 @@
 
 #include "cli/output_diversion.hpp"
 #include "cli/program_options.hpp"
+#include "cli/run_limits.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/study.hpp"
 #include "estimate/cards.hpp"
@@ -47,17 +48,15 @@ void trace_a_program(const Arguments& arguments, Traced& traced) {
   refuse_options(arguments, {"--case", "--file", "--seed", "--solutions"}, "a cell");
   CompileRequest sources = program_to_compile(arguments, "CELL");
   sources.nvcc_flags.value().emplace_back("-G");
-  const HostRequest host{.program_arguments = program_arguments(arguments),
-                         .inherit_streams = true,
-                         .time_limit = std::chrono::seconds(60),
-                         .instruction_budget = UINT64_MAX,
-                         .card = estimate::load_card(estimate::kUsualCard),
-                         .schedule = {typed_schedule(arguments)}};
+  RunLimits limits = usual_run_limits();
+  HostRequest& host = limits.request;
+  host.program_arguments = program_arguments(arguments);
+  host.card = estimate::load_card(estimate::kUsualCard);
+  host.schedule = {typed_schedule(arguments)};
   traced.title = sources.sources.front();
   const OutputDiversion diversion;
-  traced.result =
-      debug::trace_program(find_toolkit(), sources, host,
-                           make_backends(Devices::sim, host.device_memory_bytes), traced.request);
+  traced.result = debug::trace_program(
+      find_toolkit(), sources, host, make_backends(Devices::sim, limits.simulator), traced.request);
 }
 
 bool has_thread_to_trace(const CaseResult& result, const debug::TraceRequest& request) {

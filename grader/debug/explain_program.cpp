@@ -27,6 +27,7 @@ class ProgramExplainer final : public ReplayingDevice {
   LaunchResult launch(const Launch& launch) override {
     Snapshot snapshot = snapshot_if_cheap(launch);
     LaunchResult result = launch_for_real(launch);
+    if (result.status == LaunchStatus::interrupted) return result;
     if (!has_error(result.findings) && !wants_first_trace(launch)) return result;
     std::deque<Target> targets;
     std::vector<Target*> wanted;

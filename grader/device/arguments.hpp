@@ -12,7 +12,8 @@ namespace workbook {
 inline std::vector<DevicePointer> pointers_among(const std::vector<Bytes>& arguments) {
   std::vector<DevicePointer> pointers;
   for (const Bytes& argument : arguments) {
-    for (std::size_t at = 0; at + sizeof(DevicePointer) <= argument.size(); at += sizeof(DevicePointer)) {
+    for (std::size_t at = 0; at + sizeof(DevicePointer) <= argument.size();
+         at += sizeof(DevicePointer)) {
       std::memcpy(&pointers.emplace_back(), &argument[at], sizeof(DevicePointer));
     }
   }

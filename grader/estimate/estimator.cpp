@@ -65,7 +65,10 @@ class EstimatingDevice final : public ForwardingDevice {
     followed.profiler = &sampler;
     LaunchResult result = ForwardingDevice::launch(followed);
     if (result.status != LaunchStatus::completed) return result;
-    add_estimate(launch, sampler.take(), result.record.warp_instructions(), result.record);
+    const bool is_whole = launch.only_blocks.empty();
+    add_estimate(launch, sampler.take(),
+                 is_whole ? std::optional(result.record.warp_instructions()) : std::nullopt,
+                 result.record);
     shape = {shape.followed + 1, launch.arguments, result.record.warp_instructions(),
              result.record.estimate};
     return result;

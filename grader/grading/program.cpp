@@ -4,6 +4,7 @@
 #include <csignal>
 #include <utility>
 
+#include "grading/sampling.hpp"
 #include "grading/skipped_barriers.hpp"
 #include "process/process.hpp"
 #include "runtime/server/crash.hpp"
@@ -17,7 +18,7 @@ void run_with_checks(Device& device, const Compiled& program, const HostRequest&
   HostOutcome outcome = run_host_code(device, program, request);
   for (Finding& finding : outcome.findings) {
     if (finding.kind == FindingKind::timeout && !finding.kernel.empty() &&
-        !finding.message.starts_with("deadlock")) {
+        finding.message.find("the limit") != std::string::npos) {
       finding.advice += " If the kernel does end, raise the limit with --instructions.";
     }
   }
@@ -26,7 +27,8 @@ void run_with_checks(Device& device, const Compiled& program, const HostRequest&
   result.run.launches = std::move(outcome.launches);
   result.run.remarks = std::move(outcome.remarks);
   result.kernels = std::move(outcome.kernels);
-  if (result.kernels.empty() && !has_error(result.run.findings)) {
+  result.stopped_at = outcome.stopped_at;
+  if (result.kernels.empty() && !result.stopped_at && !has_error(result.run.findings)) {
     result.run.remarks.emplace_back(
         "The program launched no kernel of its own, so no device code was checked.");
   }
@@ -57,7 +59,11 @@ Compiled compile_and_run(const Toolkit& toolkit, CompileRequest sources, const H
     backend.lend([&](Device& device) {
       SkippedBarrierCheck checked(device, program, debug_build);
       const std::unique_ptr<Device> wrapped = wrap ? wrap(checked, program) : nullptr;
-      run_with_checks(wrapped ? *wrapped : checked, program, request, result);
+      Device& whole = wrapped ? *wrapped : checked;
+      std::optional<SamplingDevice> sampled;
+      if (result.sample) sampled.emplace(whole, *result.sample);
+      run_with_checks(sampled ? *sampled : whole, program, request, result);
+      conclude_sample(result);
     });
   }
   return program;
@@ -70,7 +76,7 @@ Verdict verdict_of_program(const ProgramResult& result) {
     return finding.severity == Severity::error && finding.kind != FindingKind::unsupported;
   });
   if (at_fault) return Verdict::fail;
-  if (has_error(findings)) return Verdict::unsupported;
+  if (has_error(findings) || result.sample) return Verdict::unsupported;
   return result.exit_status == 0 ? Verdict::pass : Verdict::fail;
 }
 
@@ -78,11 +84,12 @@ Verdict verdict_of_program(const ProgramResult& result) {
 
 ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& sources,
                             const HostRequest& request, const Backends& backends,
-                            const DeviceWrapper& wrap) {
+                            const DeviceWrapper& wrap, Blocks blocks) {
   if (const auto problem = backends.deciding->problem(toolkit.version)) throw Error(*problem);
   ProgramResult result{.file = sources.sources.front()};
+  if (blocks == Blocks::sample) result.sample.emplace();
   Compiled program = compile_and_run(toolkit, sources, request, *backends.deciding, wrap, result);
-  if (backends.extra) {
+  if (backends.extra && !result.stopped_at) {
     if (const auto problem = backends.extra->problem(toolkit.version)) {
       result.run.remarks.push_back("Not run on a GPU: " + *problem);
     } else {

@@ -161,7 +161,7 @@ struct ProgramResult {
   std::vector<KernelTotals> kernels;
   std::vector<KernelListing> listings;  ///< Under `--profile`.
   std::optional<SampleTally> sample;
-  bool interrupted = false;  ///< Its monitor stopped it.
+  std::optional<SourceLine> stopped_at;  ///< If its monitor stopped it. The line may be 0.
 };
 
 struct Measurement {

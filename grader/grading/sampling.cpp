@@ -30,7 +30,8 @@ std::vector<std::uint64_t> sampled_blocks(Dim3 grid) {
   std::vector<std::uint64_t> blocks;
   for (const std::uint64_t z : places_along(grid.z)) {
     for (const std::uint64_t y : places_along(grid.y)) {
-      for (const std::uint64_t x : places_along(grid.x)) blocks.push_back((z * grid.y + y) * grid.x + x);
+      for (const std::uint64_t x : places_along(grid.x))
+        blocks.push_back((z * grid.y + y) * grid.x + x);
     }
   }
   return blocks;

@@ -1,4 +1,5 @@
-// `run --sample`: checks only some blocks of each launch, so that a benchmark of any size ends soon.
+// `run --sample`: checks only some blocks of each launch, so that a benchmark of any size ends
+// soon.
 #pragma once
 
 #include <cstdint>

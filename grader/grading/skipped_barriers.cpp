@@ -104,7 +104,7 @@ LaunchResult SkippedBarrierCheck::launch(const Launch& launch) {
   if (history.launches++ < kLaunchesCopiedBefore) copy = clone_memory(kCheapCopyBytes);
 
   LaunchResult result = ForwardingDevice::launch(launch);
-  if (!result.skipped_barrier) return result;
+  if (!result.skipped_barrier || result.status == LaunchStatus::interrupted) return result;
   if (!history.has_error && history.rerun.size() < kMostRerunsOfAKernel &&
       history.rerun.insert(sizes_of(launch)).second) {
     if (!copy) copy = clone_memory(kLargestCopyBytes);

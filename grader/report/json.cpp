@@ -153,7 +153,7 @@ Json json_of(const Report& report) {
                  {"findings", json_list(program->run.findings)},
                  {"launches", json_list(program->run.launches)},
                  {"remarks", program->run.remarks}};
-    if (program->interrupted) json["interrupted"] = true;
+    if (program->stopped_at) json["stopped"] = true;
     if (const std::optional<SampleTally>& sample = program->sample) {
       json["sample"] = {{"blocks", sample->blocks},
                         {"checked_blocks", sample->checked_blocks},

@@ -17,11 +17,13 @@ std::string identity_of(const Launch& launch) {
   const auto add = [&](std::span<const std::byte> bytes) {
     identity.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   };
-  const std::uint64_t numbers[] = {
-      launch.module,       launch.grid.x,          launch.grid.y,        launch.grid.z,
-      launch.block.x,      launch.block.y,         launch.block.z,       launch.dynamic_shared_bytes,
-      launch.shared_limit, launch.schedule.number, launch.schedule.seed, launch.cooperative,
-      launch.block_budget, launch.only_blocks.size()};
+  const std::uint64_t numbers[] = {launch.module,        launch.grid.x,
+                                   launch.grid.y,        launch.grid.z,
+                                   launch.block.x,       launch.block.y,
+                                   launch.block.z,       launch.dynamic_shared_bytes,
+                                   launch.shared_limit,  launch.schedule.number,
+                                   launch.schedule.seed, launch.cooperative,
+                                   launch.block_budget,  launch.only_blocks.size()};
   add(std::as_bytes(std::span(numbers)));
   add(std::as_bytes(std::span(launch.only_blocks)));
   for (const Bytes& argument : launch.arguments) add(argument);
@@ -44,7 +46,8 @@ bool has_line_of_host(const Finding& finding) {
 bool LaunchMemo::try_repeat(const Launch& launch, const Memo& memo) {
   if (launch.profiler != nullptr ||
       memo.result.record.warp_instructions() > launch.instruction_budget ||
-      (memo.call != launch.order.call && std::ranges::any_of(memo.result.findings, has_line_of_host))) {
+      (memo.call != launch.order.call &&
+       std::ranges::any_of(memo.result.findings, has_line_of_host))) {
     return false;
   }
   std::vector<std::pair<const Image*, Region*>> restored;
@@ -113,7 +116,8 @@ void LaunchMemo::take_hashes(const Launch& launch) {
 void LaunchMemo::renew_written(const LaunchResult& result) {
   GlobalMemory& memory = device_.memory;
   for (const DevicePointer start : result.written_arrays) {
-    for (Region* region = memory.find(start); region != nullptr; region = memory.next_part(*region)) {
+    for (Region* region = memory.find(start); region != nullptr;
+         region = memory.next_part(*region)) {
       memory.renew(*region);
     }
   }
@@ -178,7 +182,8 @@ void LaunchMemo::make_room(std::uint64_t bytes) {
 
 void LaunchMemo::forget(const Array& allocation) {
   const auto uses = [&](const Touched& array) {
-    return array.address >= allocation.address && array.address <= allocation.address + allocation.allocation_bytes();
+    return array.address >= allocation.address &&
+           array.address <= allocation.address + allocation.allocation_bytes();
   };
   std::erase_if(entries_, [&](auto& named) {
     const std::optional<Memo>& memo = named.second.memo;

@@ -153,7 +153,8 @@ LaunchEffects LoadedModule::launch(const Launch& launch, LaunchResult& result, b
   return {};
 }
 
-LaunchEffects LoadedModule::run(const Launch& launch, const KernelInfo& kernel, LaunchResult& result, bool wants_log) {
+LaunchEffects LoadedModule::run(const Launch& launch, const KernelInfo& kernel,
+                                LaunchResult& result, bool wants_log) {
   auto known = programs_.find(kernel.symbol);
   if (known == programs_.end()) {
     known = programs_

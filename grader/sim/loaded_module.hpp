@@ -21,7 +21,8 @@ class LoadedModule {
   void place_variables();
   void fill_variable(std::uint32_t index);
   std::uint32_t index_of(const KernelInfo& kernel) const;
-  LaunchEffects run(const Launch& launch, const KernelInfo& kernel, LaunchResult& result, bool wants_log);
+  LaunchEffects run(const Launch& launch, const KernelInfo& kernel, LaunchResult& result,
+                    bool wants_log);
 
   DeviceState& device_;
   GridRunner& runner_;

@@ -97,7 +97,8 @@ class Simulator final : public Device {
         change(target);
         std::memmove(target.data(), source.data(), source.bytes);
         if (target.region.shared_with_host) return source.show_unwritten_in(target.data());
-        target.region.defined.copy(target.offset, source.region.defined, source.offset, source.bytes);
+        target.region.defined.copy(target.offset, source.region.defined, source.offset,
+                                   source.bytes);
       });
     });
   }
@@ -170,7 +171,8 @@ class Simulator final : public Device {
     const bool remembers = device_.settings.threads != 0 && device_.fast_paths == FastPaths::on;
     if (auto same = remembers ? memo_.repeat(launch) : std::nullopt) return std::move(*same);
     LaunchResult result;
-    const LaunchEffects effects = modules_.at(launch.module).launch(launch, result, memo_.wants_log());
+    const LaunchEffects effects =
+        modules_.at(launch.module).launch(launch, result, memo_.wants_log());
     if (remembers) memo_.remember(launch, result, effects);
     return result;
   }
@@ -183,7 +185,8 @@ class Simulator final : public Device {
       for (std::uint64_t offset = 0; !defined.all_defined() && offset < region->array.bytes;) {
         const OriginTag tag = defined.at(offset);
         const std::uint64_t bytes = defined.run_length(offset);
-        if (tag != kDefined) ranges.push_back({region->array.bytes_before + offset, bytes, cause_of(tag)});
+        if (tag != kDefined)
+          ranges.push_back({region->array.bytes_before + offset, bytes, cause_of(tag)});
         offset += bytes;
       }
     }
@@ -230,8 +233,9 @@ class Simulator final : public Device {
     do {
       const Range first = range_at(address + done, 0);
       const Array& array = first.region.array;
-      const std::uint64_t here =
-          array.bytes_after != 0 ? std::min(bytes - done, array.bytes - first.offset) : bytes - done;
+      const std::uint64_t here = array.bytes_after != 0
+                                     ? std::min(bytes - done, array.bytes - first.offset)
+                                     : bytes - done;
       visit(range_at(address + done, here), done);
       done += here;
     } while (done < bytes);

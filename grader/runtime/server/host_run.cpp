@@ -72,7 +72,8 @@ ProcessRequest process_for(const Compiled& program, const HostRequest& request,
 }
 
 TimeLimits time_limits_for(const HostRequest& request) {
-  if (!request.time_limit || request.inherit_streams) return {request.time_limit};
+  if (!request.time_limit || request.inherit_streams)
+    return {request.time_limit, {}, request.monitor};
   return {request.time_limit, *request.time_limit * kWaitingFactor};
 }
 
@@ -100,7 +101,7 @@ std::optional<Finding> bad_ending(const Session& session, const ProcessResult& e
                                session.request.output_limit >> 20),
         .advice = "Print from one thread or for a few elements, and see that every loop ends."};
   }
-  if (session.ended_with_finding) return std::nullopt;
+  if (session.ended_with_finding || session.outcome.stopped_at) return std::nullopt;
   if (timed_out) return out_of_time(session.request, where);
   if (ending.filled_scratch) return ended_by_signal(SIGXFSZ, where);
   // A reader that has seen enough, or a user who has, is no fault of the program.
@@ -136,9 +137,15 @@ void conclude(Session& session, const ProcessResult& ending, bool timed_out) {
   outcome.output = ending.output;
   outcome.errors = ending.errors;
   outcome.streams = session.stream_log.use();
+  const RunMonitor* const monitor = session.request.monitor;
+  if (monitor != nullptr && monitor->wants_stop()) {
+    const std::vector<SourceLine> lines = session.sites.lines(session.final_call);
+    outcome.stopped_at = lines.empty() ? SourceLine{} : lines.front();
+  }
   const std::optional<Finding> finding = bad_ending(session, ending, timed_out);
   if (finding) add_finding(outcome.findings, *finding);
-  const bool ran_to_its_end = !finding && !session.ended_with_finding && ending.exit_status == 0;
+  const bool ran_to_its_end =
+      !finding && !session.ended_with_finding && !outcome.stopped_at && ending.exit_status == 0;
   session.report(session.size_notes.take_short_downloads());
   note_leaks(session, ran_to_its_end && session.context.unseen_error == cudaSuccess);
 
@@ -170,6 +177,7 @@ HostOutcome run_host_code(Device& device, const Compiled& program, const HostReq
   process.descriptors = {its_end.get(), file.descriptor()};
   if (request.sandboxed) process.memory_limit = address_space_limit(device);
   Child child(process);
+  if (request.monitor != nullptr) request.monitor->program_started();
   its_end.close();
 
   ProgramChannel channel(std::move(our_end), child, time_limits_for(request));

@@ -13,6 +13,7 @@
 #include "device/stream_use.hpp"
 #include "runtime/server/kernel_totals.hpp"
 #include "runtime/server/line_table.hpp"
+#include "runtime/server/run_monitor.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook {
@@ -58,6 +59,7 @@ struct HostRequest {
   /// told of kTarget, and event times mean nothing.
   std::optional<Card> card;
   Probe* observer = nullptr;
+  RunMonitor* monitor = nullptr;
   Schedule schedule;
   /// If set, the entry is called twice. This runs in between, after its host arrays are restored.
   std::function<void()> between_calls;
@@ -68,8 +70,9 @@ struct HostRequest {
 
 struct HostOutcome {
   int exit_status = 0;
-  std::vector<Finding> findings;       ///< With source lines, and grouped.
-  std::vector<LaunchRecord> launches;  ///< Only the first few hundred keep their `lines`.
+  std::optional<SourceLine> stopped_at;  ///< If its monitor stopped it. The line may be 0.
+  std::vector<Finding> findings;         ///< With source lines, and grouped.
+  std::vector<LaunchRecord> launches;    ///< Only the first few hundred keep their `lines`.
   std::vector<KernelTotals> kernels;
   std::string output, errors;
   FileSet files;  ///< That its folder holds at the end, given `program_input`.

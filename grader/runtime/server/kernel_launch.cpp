@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "device/arguments.hpp"
 #include "runtime/server/card.hpp"
 
 namespace workbook::runtime {
@@ -121,7 +122,7 @@ CudaError fatal_error_of(LaunchStatus status) {
 
 /// A pointer that leads nowhere may be explained by an argument of the launch.
 void explain_invalid_pointer(const Session& session, const Launch& launch, Finding& finding) {
-  for (const Address word : argument_words(launch)) {
+  for (const Address word : pointers_among(launch.arguments)) {
     if (const auto name = session.modules.variable_named_by(word)) {
       finding.other = session.here();
       finding.advice = fmt::format(
@@ -173,7 +174,9 @@ void take_result(Session& session, const Kernel& kernel, const Launch& launch,
       estimate ? estimate->seconds : static_cast<double>(instructions) / kInstructionsPerSecond);
   keep_printed(session, result);
   keep_record(session, kernel, std::move(result.record));
-  if (result.status == LaunchStatus::timed_out || result.status == LaunchStatus::unsupported) {
+  if (result.status == LaunchStatus::timed_out || result.status == LaunchStatus::unsupported ||
+      result.status == LaunchStatus::interrupted) {
+    session.final_call = session.call;
     session.ended_with_finding = true;
     session.wait_for(session.timeline.all_work());
     session.link.flush();
@@ -209,6 +212,7 @@ void run_kernel(Session& session, const Kernel& kernel, Launch launch, Stream& s
   session.channel.pause_clock();
   session.memory.poisoned().refresh_all();
   LaunchResult result = session.device.launch(launch);
+  if (request.monitor != nullptr) request.monitor->launch_ended();
   session.channel.resume_clock();
   take_result(session, kernel, launch, std::move(result));
 }
@@ -226,15 +230,6 @@ void require_supported(std::uint32_t attribute, const AttributeValue& value) {
     throw unsupported("thread block clusters are not supported");
   if (attribute == kDeviceUpdatable && value[0] != 0)
     throw unsupported("kernel nodes that the device updates are not supported");
-}
-
-std::vector<Address> argument_words(const Launch& launch) {
-  std::vector<Address> words;
-  for (const Bytes& argument : launch.arguments) {
-    for (std::size_t at = 0; at + sizeof(Address) <= argument.size(); at += sizeof(Address))
-      std::memcpy(&words.emplace_back(), &argument[at], sizeof(Address));
-  }
-  return words;
 }
 
 Operation kernel_operation(Session& session, KernelNode node) {

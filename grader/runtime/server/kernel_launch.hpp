@@ -35,8 +35,6 @@ constexpr std::uint32_t kAccessPolicy = 1, kCooperative = 2, kSynchronizationPol
 
 /// Throws CallFailure for what the simulator lacks.
 void require_supported(std::uint32_t attribute, const AttributeValue& value);
-/// Every aligned word of the arguments, any of which may be a pointer.
-std::vector<Address> argument_words(const Launch& launch);
 /// Throws CallFailure if the launch is illegal.
 Operation kernel_operation(Session& session, KernelNode node);
 

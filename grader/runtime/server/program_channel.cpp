@@ -42,12 +42,17 @@ ProgramChannel::ProgramChannel(Descriptor socket, Child& child, TimeLimits limit
       clock_(limits.elapsed ? child.pid() : 0),
       our_time_at_start_(our_time()) {}
 
-bool ProgramChannel::is_past_limits(RunningClock::Duration elapsed) const {
-  if (limits_.elapsed && elapsed >= *limits_.elapsed) return true;
-  if (!limits_.processor || elapsed < *limits_.processor) return false;
+std::chrono::nanoseconds ProgramChannel::processor_time() const {
   clockid_t its_clock{};
-  return clock_getcpuclockid(child_.pid(), &its_clock) == 0 &&
-         time_on(its_clock) + our_time() - our_time_at_start_ >= *limits_.processor;
+  if (clock_getcpuclockid(child_.pid(), &its_clock) != 0) return {};
+  return time_on(its_clock) + our_time() - our_time_at_start_;
+}
+
+bool ProgramChannel::is_past_limits(RunningClock::Duration elapsed) const {
+  if (limits_.monitor != nullptr && limits_.monitor->wants_stop()) return true;
+  if (limits_.elapsed && elapsed >= *limits_.elapsed) return true;
+  return limits_.processor && elapsed >= *limits_.processor &&
+         processor_time() >= *limits_.processor;
 }
 
 bool ProgramChannel::may_go_on() {
@@ -64,7 +69,10 @@ bool ProgramChannel::may_go_on() {
 std::optional<Request> ProgramChannel::receive() {
   while (may_go_on()) {
     pollfd watched[] = {{socket_.get(), POLLIN, 0}, {child_.ended_descriptor(), POLLIN, 0}};
-    if (poll(watched, std::size(watched), RunningClock::kTick.count()) <= 0) continue;
+    if (poll(watched, std::size(watched), RunningClock::kTick.count()) <= 0) {
+      if (limits_.monitor != nullptr) limits_.monitor->host_code_goes_on(processor_time());
+      continue;
+    }
     if (watched[0].revents == 0) return std::nullopt;
     Request request{};
     const ssize_t bytes = recv(socket_.get(), &request, sizeof request, MSG_DONTWAIT | MSG_TRUNC);

@@ -8,6 +8,7 @@
 #include "process/child.hpp"
 #include "process/running_clock.hpp"
 #include "runtime/server/program_link.hpp"
+#include "runtime/server/run_monitor.hpp"
 #include "storage/descriptor.hpp"
 
 namespace workbook::runtime {
@@ -18,6 +19,7 @@ std::pair<Descriptor, Descriptor> connected_sockets(int type);
 struct TimeLimits {
   std::optional<std::chrono::milliseconds> processor;  ///< Its own, and ours in serving it.
   std::optional<std::chrono::milliseconds> elapsed;
+  RunMonitor* monitor = nullptr;  ///< Time is also up when this wants a stop.
 };
 
 /// Use it from one thread. When time is up, the program is asked where it is, and has a moment
@@ -34,6 +36,7 @@ class ProgramChannel : public Channel {
   bool ran_out_of_time() const { return answer_deadline_.has_value(); }
 
  private:
+  std::chrono::nanoseconds processor_time() const;
   bool is_past_limits(RunningClock::Duration elapsed) const;
   bool may_go_on();
 

@@ -121,9 +121,13 @@ void Session::report(Finding finding) {
   causes.explain(finding);
   const bool first_error = finding.severity == Severity::error && !has_error(outcome.findings);
   const std::size_t before = outcome.findings.size();
+  const bool is_error = finding.severity == Severity::error;
   add_finding(outcome.findings, std::move(finding));
   if (outcome.findings.size() > std::max(before, kMostFindings) && !first_error) {
     outcome.findings.pop_back();
+  }
+  if (request.monitor != nullptr && is_error && outcome.findings.size() > before) {
+    request.monitor->found(sites.with_source_lines({outcome.findings.back()}, {}).front());
   }
 }
 

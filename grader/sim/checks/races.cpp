@@ -132,8 +132,8 @@ void Races::on(const event::WarpSynchronised& synchronised) {
 
 // Other threads must be ordered after the wait, not only after the issue.
 void Races::on(const event::CopyCompleted& completed) {
-  check(completed.by, *completed.by.instruction.memory(), completed.destination, MemorySpace::shared, kAllLanes,
-        AccessKind::write);
+  check(completed.by, *completed.by.instruction.memory(), completed.destination,
+        MemorySpace::shared, kAllLanes, AccessKind::write);
 }
 
 // A whole warp that shuffles and then stores to one word acts as one thread. Cooperative groups
@@ -151,8 +151,8 @@ void Races::check_strong(const Issuer& by, const MemoryForm& form, const Footpri
       (space == MemorySpace::shared || !is_speculative_)) {
     detector_.note_flags(shadow_of(region), clocks_of(by.block), footprint, form.use.polls);
   }
-  has_read_flag_ |= form.observes && space == MemorySpace::global &&
-                    (form.use.decides || !form.is_volatile);
+  has_read_flag_ |=
+      form.observes && space == MemorySpace::global && (form.use.decides || !form.is_volatile);
   const bool load = form.type == AccessType::load;
   if (load) signal(by, form, footprint);
   check(by, form, footprint, space, form.is_volatile ? unchanged : 0, kind_of_strong(form, space));

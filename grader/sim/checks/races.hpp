@@ -15,6 +15,10 @@ class Races : public Reporter {
   /// pass they are only logged.
   void log_to(AccessLogger* logger) { logger_ = logger; }
 
+  void note_dependence(const Region& region) const {
+    if (logger_ != nullptr) logger_->depend_on(region);
+  }
+
   // For a launch whose accesses are known from a log.
   void begin_task(const Launch& launch) {
     detector_.history.begin(launch.order, launch.grid, launch.block);

@@ -26,7 +26,8 @@ class WrittenArrays {
  private:
   [[gnu::noinline]] void add(const Array& array) {
     latest_ = array.address;
-    if (known_.insert(array.allocation_start()).second) written_.push_back(array.allocation_start());
+    if (known_.insert(array.allocation_start()).second)
+      written_.push_back(array.allocation_start());
   }
 
   DevicePointer latest_ = 0;

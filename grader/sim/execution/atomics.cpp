@@ -72,8 +72,8 @@ template <typename T>
           const std::uint32_t offset = footprint.offsets[lane];
           if (!is_defined) follow_undefined_update(checks_, undefined, by, {region, offset, lane});
           const T old = read_element<T>(region.data, offset);
-          const auto value = static_cast<T>(
-              operation.combine(old, static_cast<T>(read(first, lane)), static_cast<T>(read(second, lane))));
+          const auto value = static_cast<T>(operation.combine(
+              old, static_cast<T>(read(first, lane)), static_cast<T>(read(second, lane))));
           std::memcpy(region.data + offset, &value, sizeof value);
           set_lane_value(state_.registers, result, lane, old);
           if (value == old) unchanged |= lane_bit(lane);

@@ -38,8 +38,9 @@ void report_progress(const LaunchState& launch, FindingLog& findings, std::uint6
     if (finding.severity == Severity::error) monitor->found(finding);
   }
   const Launch& request = launch.request;
-  monitor->advance({launch.kernel.name, ended_blocks,
-                    request.only_blocks.empty() ? request.grid.count() : request.only_blocks.size()});
+  monitor->advance(
+      {launch.kernel.name, ended_blocks,
+       request.only_blocks.empty() ? request.grid.count() : request.only_blocks.size()});
 }
 
 std::optional<LaunchStopped> too_many_errors(const LaunchState& launch,
@@ -86,10 +87,11 @@ void Warp::reach_checkpoint(const Instruction& instruction) {
              kAdviceOnLoops);
   }
   if (settings.stops_runaways && is_in_endless_loop(state_.block)) {
-    time_out("endless loop: the block has come back to the same place with the same variables and "
-             "memory",
-             "Each round must bring a loop closer to its end. An unsigned value is never below "
-             "zero, and zero stays zero when it is doubled.");
+    time_out(
+        "endless loop: the block has come back to the same place with the same variables and "
+        "memory",
+        "Each round must bring a loop closer to its end. An unsigned value is never below "
+        "zero, and zero stays zero when it is doubled.");
   }
   std::uint64_t by_block = in_this_turn;
   for (const WarpState& warp : block().warps) by_block += warp.executed;

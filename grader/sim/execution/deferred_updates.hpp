@@ -11,7 +11,8 @@ namespace workbook::sim {
 
 class DeferredUpdates {
  public:
-  void add(std::byte* data, const AtomicOperation& operation, std::span<const AtomicUpdate> updates) {
+  void add(std::byte* data, const AtomicOperation& operation,
+           std::span<const AtomicUpdate> updates) {
     if (groups_.empty() || groups_.back().data != data || groups_.back().operation != &operation) {
       groups_.push_back({data, &operation});
     }

@@ -53,7 +53,8 @@ std::optional<LaunchStopped> GridRunner::run_exactly(LaunchState& launch,
     throw;
   }
   if (accesses == nullptr || !launch.is_repeatable) return std::nullopt;
-  for (AccessLogger::ArrayPart& array : logger_.take_parts()) array.whole->add(std::move(array.part));
+  for (AccessLogger::ArrayPart& array : logger_.take_parts())
+    array.whole->add(std::move(array.part));
   return std::nullopt;
 }
 

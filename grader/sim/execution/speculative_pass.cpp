@@ -85,7 +85,8 @@ class Worker final : public Speculation {
     } catch (const LaunchStopped& stopped) {
       batch_.stopped = stopped;
       // After any other ending the program may go on, and see what later blocks have written.
-      if (stopped.status != LaunchStatus::timed_out && stopped.status != LaunchStatus::interrupted) {
+      if (stopped.status != LaunchStatus::timed_out &&
+          stopped.status != LaunchStatus::interrupted) {
         queue_.fail();
       }
     } catch (const BatchCancelled&) {

@@ -13,7 +13,8 @@ namespace workbook::sim {
 
 class Warp {
  public:
-  Warp(WarpState& state, Checks& checks) : state_(state), checks_(checks), turn_began_(state.launch.executed) {}
+  Warp(WarpState& state, Checks& checks)
+      : state_(state), checks_(checks), turn_began_(state.launch.executed) {}
 
   /// Runs until every lane has exited, waits for another warp, or has yielded. False if it was
   /// preempted before that.
@@ -52,6 +53,13 @@ class Warp {
   template <typename T>
   bool store(const Instruction& instruction, LaneMask lanes);
   bool update(const Instruction& instruction, LaneMask lanes);
+
+  /// As GlobalMemory::find, for memory that the hardware reads by itself, such as a descriptor.
+  const Region* consult(DevicePointer address) {
+    const Region* region = state_.launch.find_region(address);
+    if (region != nullptr && !region->freed) checks_.get<Races>().note_dependence(*region);
+    return region;
+  }
 
   // Asynchronous copies: async_copies.cpp.
   void start_copy(const Instruction& instruction, LaneMask lanes);

@@ -123,7 +123,7 @@ void add_texture_address(Decoder& decoder, Instruction& instruction, const ptx::
 std::optional<TextureDescriptor> find_object(Warp& warp, const Instruction& instruction,
                                              LaneMask lanes, ObjectTag tag) {
   const std::uint64_t handle = warp.read(instruction.sources()[kObject], first_lane(lanes));
-  const Region* region = warp.launch().device.memory.find(handle);
+  const Region* region = warp.consult(handle);
   TextureDescriptor object;
   if (region != nullptr && !region->freed && region->array.address == handle &&
       region->array.bytes == sizeof object) {

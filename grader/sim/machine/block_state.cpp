@@ -28,7 +28,8 @@ void BlockState::start(std::uint64_t flat_index) {
   for (Region& region : shared) {
     region.defined.reset();
     // Leftovers would depend on which blocks a thread happened to run.
-    if (launch.device.settings.threads != 0) std::fill_n(region.data, region.array.bytes, std::byte{});
+    if (launch.device.settings.threads != 0)
+      std::fill_n(region.data, region.array.bytes, std::byte{});
   }
   for (WarpState& warp : warps) warp.start();
   watches_polls = false;

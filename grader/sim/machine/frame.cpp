@@ -43,7 +43,7 @@ void Frame::start(LaneMask lanes) {
     if (wipes) std::fill_n(&rows[unset.operand.row], unset.operand.wide ? 2 : 1, Row{});
     const OriginTag origin =
         launch_.origins.tag_of(Origin::Kind::unset_register, launch_.device.sites, unset.read_at, 0,
-                              [&](Origin& o) { o.first.where = launch_.line_of(unset.read_at); });
+                               [&](Origin& o) { o.first.where = launch_.line_of(unset.read_at); });
     undefined.set(unset.operand, lanes, {UINT64_MAX, origin});
   }
 }

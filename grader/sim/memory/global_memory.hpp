@@ -27,7 +27,8 @@ class GlobalMemory {
   Region* find(DevicePointer address) const;
   /// The next region of the same allocation; null after its last.
   Region* next_part(const Region& region) const {
-    return region.array.bytes_after != 0 ? find(region.array.address + region.array.bytes) : nullptr;
+    return region.array.bytes_after != 0 ? find(region.array.address + region.array.bytes)
+                                         : nullptr;
   }
 
   /// Notes that the region's bytes or their tags have changed.

@@ -46,6 +46,12 @@ void AccessLogger::begin_launch(LaunchAccesses& accesses, bool proves) {
   batch_stamp_ = ++stamp_;
 }
 
+AccessLogger::OpenArray& AccessLogger::open(const Region& region) {
+  const auto [entry, added] = arrays_.try_emplace(&region);
+  if (added) entry->second = {{&region, &accesses_->of(region.array)}, kFoldedLogBytes};
+  return entry->second;
+}
+
 void AccessLogger::begin_block(std::uint64_t block) {
   close_block();
   block_ = block;
@@ -105,11 +111,8 @@ void AccessLogger::make_room(OpenArray& array) {
 void AccessLogger::begin_run(Cursor& cursor, AccessRun::Source source, Epoch phase,
                              const Footprint& footprint) {
   const Region& region = *footprint.region;
-  if (cursor.stamp < batch_stamp_ || cursor.array->region != &region) {
-    const auto [entry, added] = arrays_.try_emplace(&region);
-    cursor = {.array = &entry->second};
-    if (added) entry->second = {{&region, &accesses_->of(region.array)}, kFoldedLogBytes};
-  }
+  if (cursor.stamp < batch_stamp_ || cursor.array->region != &region)
+    cursor = {.array = &open(region)};
   OpenArray& array = *cursor.array;
   if (!std::exchange(array.is_in_block, true)) arrays_of_block_.push_back(&array);
   AccessLog& log = array.part.log;

@@ -41,6 +41,9 @@ class AccessLogger {
     begin_run(cursor, source, phase, footprint);
   }
 
+  /// The launch looks at it, but not by an access that could race.
+  void depend_on(const Region& region) { open(region); }
+
   struct ArrayPart {
     const Region* region;
     ArrayAccesses* whole;
@@ -56,7 +59,7 @@ class AccessLogger {
   static constexpr std::uint32_t kCursorsPerWarp = 1024;
 
   struct OpenArray : ArrayPart {
-    std::size_t next_look = 0;     ///< The size of log at which to see whether it is too large.
+    std::size_t next_look = 0;  ///< The size of log at which to see whether it is too large.
     bool is_in_block = false;
   };
   /// The last run of one warp at one site.
@@ -93,6 +96,7 @@ class AccessLogger {
   }
 
   [[gnu::noinline]] void begin_block(std::uint64_t block);
+  OpenArray& open(const Region& region);
   void close_block();
   void close_runs(OpenArray& array);
   [[gnu::noinline]] void begin_run(Cursor& cursor, AccessRun::Source source, Epoch phase,

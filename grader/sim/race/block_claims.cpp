@@ -42,8 +42,9 @@ bool BlockClaims::add_block(DevicePointer array, AccessLog& log) {
   near_.clear();
   for (AccessRun& run : log.open_runs()) {
     if (is_strong(run.kind())) continue;
-    // A read-only load conflicts with its own thread's writes too.
-    run.is_distant = run.kind() == AccessKind::read_only || !written.meets(run.reach());
+    // A load through a read-only cache may conflict with its own thread's writes too.
+    const bool is_cached = run.kind() != AccessKind::read && run.kind() != AccessKind::write;
+    run.is_distant = is_cached || !written.meets(run.reach());
     if (!run.is_distant) near_.push_back(run);
   }
   if (near_.empty()) return true;
@@ -87,7 +88,8 @@ bool BlockClaims::claim_by_phase() {
   }
   std::ranges::sort(pieces_, {}, &AccessRun::phase);
   for (auto first = pieces_.begin(); first != pieces_.end();) {
-    const auto end = std::ranges::upper_bound(first, pieces_.end(), first->phase, {}, &AccessRun::phase);
+    const auto end =
+        std::ranges::upper_bound(first, pieces_.end(), first->phase, {}, &AccessRun::phase);
     near_.assign(first, end);
     if (!claim_if_disjoint(phase_)) {
       phase_.clear();

@@ -19,7 +19,8 @@ bool ByteClaims::absorb(ByteClaims& other) {
   other.pages_.for_each([&](const Page& from) {
     Page& to = *find(from.key, true);
     for (std::size_t word = 0; word < to.touched.size(); ++word) {
-      conflicts |= (to.touched[word] & from.written[word]) | (to.written[word] & from.touched[word]);
+      conflicts |=
+          (to.touched[word] & from.written[word]) | (to.written[word] & from.touched[word]);
       to.touched[word] |= from.touched[word];
       to.written[word] |= from.written[word];
     }

@@ -51,7 +51,8 @@ class ByteClaims {
 
   std::uint32_t slot_of(std::uint64_t key) const {
     std::uint32_t slot = key * 0x9e37'79b9'7f4a'7c15 >> shift_;
-    while (slots_[slot].key != key && slots_[slot].key != 0) slot = (slot + 1) & (slots_.size() - 1);
+    while (slots_[slot].key != key && slots_[slot].key != 0)
+      slot = (slot + 1) & (slots_.size() - 1);
     return slot;
   }
   Page* find(std::uint64_t key, bool adds) {

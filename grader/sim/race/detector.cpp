@@ -76,7 +76,8 @@ class Comparison {
         table.are_all_before(footprint.lowest >> shift_, parts_ * kWarpSize, horizon)) {
       return;
     }
-    if (footprint.contiguous && shadow_.phase && parts_ == 1 && conflict != Conflict::within_launch &&
+    if (footprint.contiguous && shadow_.phase && parts_ == 1 &&
+        conflict != Conflict::within_launch &&
         table.are_own_or_past(footprint.lowest >> shift_, warp_, clocks_.barrier_epoch()) &&
         !table.have_older(footprint.lowest >> shift_, kWarpSize)) {
       return;

@@ -55,7 +55,9 @@ bool ArrayAccesses::is_read() const {
   return false;
 }
 
-bool ArrayAccesses::is_written() const { return reach_.may_conflict(AccessKind::read, {0, UINT32_MAX}); }
+bool ArrayAccesses::is_written() const {
+  return reach_.may_conflict(AccessKind::read, {0, UINT32_MAX});
+}
 
 std::size_t ArrayAccesses::bytes() const {
   std::size_t bytes = sizeof *this;

@@ -51,13 +51,14 @@ bool may_race_with_earlier(const Shadow& shadow, const StreamHistory& history,
       return true;
     }
   }
-  for (auto copy = shadow.transfers.rbegin(); copy != shadow.transfers.rend() && copy->id >= horizon;
-       ++copy) {
+  for (auto copy = shadow.transfers.rbegin();
+       copy != shadow.transfers.rend() && copy->id >= horizon; ++copy) {
     if (reach.may_conflict(copy->kind, copy->reach()) && !history.ordered(copy->id)) return true;
   }
   for (auto launch = shadow.launches.rbegin();
        launch != shadow.launches.rend() && launch->first >= horizon; ++launch) {
-    if (reach.may_conflict(launch->accesses->reach()) && !history.ordered(launch->first)) return true;
+    if (reach.may_conflict(launch->accesses->reach()) && !history.ordered(launch->first))
+      return true;
   }
   return false;
 }
@@ -68,7 +69,8 @@ void adopt_log(Shadow& shadow, const StreamHistory& history,
   std::vector<LoggedLaunch>& launches = shadow.launches;
   const Task& task = history.present();
   // A repeat in the same stream stands for the launch that it repeats.
-  const auto recent = launches.end() - static_cast<std::ptrdiff_t>(std::min(launches.size(), kLookedBack));
+  const auto recent =
+      launches.end() - static_cast<std::ptrdiff_t>(std::min(launches.size(), kLookedBack));
   const auto repeated = std::find_if(recent, launches.end(), [&](const LoggedLaunch& launch) {
     return launch.accesses == accesses && history.is_in_same_stream(launch.first, task);
   });

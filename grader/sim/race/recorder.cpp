@@ -121,7 +121,7 @@ class Recording {
 };
 
 bool record_access(Shadow& shadow, const StreamHistory& history, Scope ordering_scope,
-            const WarpRecord& access, const Footprint& footprint, bool follows_all) {
+                   const WarpRecord& access, const Footprint& footprint, bool follows_all) {
   if (history.is_forgotten(access.first.thread)) return true;
   shadow.narrow_cells_to(access.bytes);
   const std::uint32_t shift = shadow.cell_shift, parts = access.bytes >> shift;

@@ -77,7 +77,7 @@ struct Shadow {
   MemoryCharge log_charge;
   /// The highest id of any accessor that wrote, and that is in the log.
   ThreadId highest_writer = 0, highest_logged = 0;
-  std::vector<Transfer> transfers;  ///< Oldest first.
+  std::vector<Transfer> transfers;     ///< Oldest first.
   std::vector<LoggedLaunch> launches;  ///< Likewise.
   std::size_t bytes_of_launches = 0;
 

@@ -35,7 +35,8 @@ class GridKernel {
       const bool loops = pick(3) == 0;
       for (std::uint32_t accesses = 1 + pick(2); accesses > 0; --accesses) add_access();
       if (pick(2) == 0) add("bar.sync 0;");
-      if (loops) add(fmt::format("add.u32 %k, %k, 1; setp.lt.u32 %p, %k, 3; @%p bra round{};", line));
+      if (loops)
+        add(fmt::format("add.u32 %k, %k, 1; setp.lt.u32 %p, %k, 3; @%p bra round{};", line));
     }
     add("ret; }");
   }
@@ -48,10 +49,9 @@ class GridKernel {
   void add(const std::string& line) { text += line + "\n"; }
 
   void add_index() {
-    const char* const within_block[] = {"xor.b32 %i, %t, 1;", "sub.u32 %i, 63, %t;",
-                                        "shr.u32 %i, %t, 1;", "add.u32 %i, %t, 1;",
-                                        "mov.u32 %i, 5;",     "and.b32 %i, %v0, 63;",
-                                        "add.u32 %i, %t, %k;"};
+    const char* const within_block[] = {
+        "xor.b32 %i, %t, 1;", "sub.u32 %i, 63, %t;",  "shr.u32 %i, %t, 1;", "add.u32 %i, %t, 1;",
+        "mov.u32 %i, 5;",     "and.b32 %i, %v0, 63;", "add.u32 %i, %t, %k;"};
     add(pick(5) != 0 ? "mov.u32 %i, %t;" : within_block[pick(std::size(within_block))]);
     if (pick(16) != 0) add("mad.lo.u32 %i, %b, 64, %i;");
     if (pick(4) == 0) add("mad.lo.u32 %i, %k, 1024, %i;");
@@ -66,7 +66,8 @@ class GridKernel {
     add(fmt::format("ld.param.u64 %a, [{}]; mad.wide.u32 %a, %i, {}, %a;", kArrayNames[array],
                     std::max(bytes, width_)));
     if (pick(40) == 0) add(fmt::format("add.u64 %a, %a, {};", kArrayBytes - 64 * bytes));
-    const char* const masks[] = {"setp.lt.u32 %p, %t, 21;", "and.b32 %i, %v0, 2; setp.eq.u32 %p, %i, 0;"};
+    const char* const masks[] = {"setp.lt.u32 %p, %t, 21;",
+                                 "and.b32 %i, %v0, 2; setp.eq.u32 %p, %i, 0;"};
     add("cvt.rn.f32.u32 %f, %v0;");
     add(std::string(pick(4) == 0 ? masks[pick(2)] : "setp.eq.u32 %p, %t, %t;") + " @%p");
     const char* const value = bytes == 8 ? "%w" : pick(2) == 0 ? "%v0" : "%v1";
@@ -102,7 +103,8 @@ nlohmann::ordered_json outcome_of(const GridKernel& kernel, std::uint32_t seed, 
     launch.arguments.emplace_back(pointer.begin(), pointer.end());
   }
   Bytes bytes(kArrayBytes);
-  for (std::uint32_t i = 0; i < kArrayBytes; ++i) bytes[i] = static_cast<std::byte>(i * 7 + i / 256);
+  for (std::uint32_t i = 0; i < kArrayBytes; ++i)
+    bytes[i] = static_cast<std::byte>(i * 7 + i / 256);
   const Bytes input = bytes;
   device->write(arrays[0], input, {});
   device->fill(arrays[2], std::byte{}, kArrayBytes, {});
@@ -131,7 +133,8 @@ nlohmann::ordered_json outcome_of(const GridKernel& kernel, std::uint32_t seed, 
     passes.with_race += has_error(result.findings, FindingKind::race) ? 1 : 0;
     for (Finding finding : result.findings) {
       // The exact pass names whoever first made an unwritten load, in any launch.
-      if (finding.kind == FindingKind::uninitialized) finding = {.kind = finding.kind, .count = finding.count};
+      if (finding.kind == FindingKind::uninitialized)
+        finding = {.kind = finding.kind, .count = finding.count};
       outcome["findings"].push_back(finding);
     }
     for (const CounterField& field : kCounterFields) {
@@ -141,8 +144,8 @@ nlohmann::ordered_json outcome_of(const GridKernel& kernel, std::uint32_t seed, 
   // Work in another stream, which has not waited for the last launch.
   for (int probe = 0; probe < 12; ++probe) {
     const DevicePointer at = arrays[random() % 3] + random() % (random() % 2 == 0 ? 1024 : 16384);
-    device->record_access(at, 1 + random() % 8, probe % 2 == 0 ? AccessType::load : AccessType::store,
-                          next_order(false));
+    device->record_access(at, 1 + random() % 8,
+                          probe % 2 == 0 ? AccessType::load : AccessType::store, next_order(false));
     outcome["copy races"].push_back(device->take_transfer_findings().size());
   }
   launch.order = next_order(false);
@@ -166,8 +169,8 @@ void compare_passes(std::uint32_t first_seed, std::uint32_t kernels) {
     CAPTURE(seed);
     const nlohmann::ordered_json exact = outcome_of(kernel, seed, 1, FastPaths::off, plain);
     for (const unsigned threads : {1, 3}) {
-      const nlohmann::ordered_json difference =
-          nlohmann::ordered_json::diff(exact, outcome_of(kernel, seed, threads, FastPaths::on, quick));
+      const nlohmann::ordered_json difference = nlohmann::ordered_json::diff(
+          exact, outcome_of(kernel, seed, threads, FastPaths::on, quick));
       REQUIRE_MESSAGE(difference.empty(), difference.dump(), "\n", kernel.text);
     }
   }

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/server/card.hpp"
 #include "runtime/server/calls/allocations.hpp"
+#include "runtime/server/card.hpp"
 #include "runtime/server/handler.hpp"
 #include "runtime/server/transfer.hpp"
 

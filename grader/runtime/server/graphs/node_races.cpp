@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "device/arguments.hpp"
 #include "runtime/server/kernel_launch.hpp"
 
 namespace workbook::runtime {
@@ -31,10 +32,11 @@ Suspects suspects_of(const GraphLaunch& launch, const Clock& clock, const Findin
 }
 
 bool is_given_array(const Session& session, const Operation& kernel, const std::string& name) {
-  return std::ranges::any_of(argument_words(*kernel.as<KernelNode>()->launch), [&](Address word) {
-    const auto found = session.device.find(word);
-    return found && found->array.name == name;
-  });
+  return std::ranges::any_of(pointers_among(kernel.as<KernelNode>()->launch->arguments),
+                             [&](Address word) {
+                               const auto found = session.device.find(word);
+                               return found && found->array.name == name;
+                             });
 }
 
 bool are_of_one_call(const Suspects& suspects) {
