@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "process/paths.hpp"
 #include "storage/files.hpp"
 #include "storage/installation.hpp"
 #include "text/decode.hpp"
@@ -53,12 +54,19 @@ bool is_own_file(const Toolkit& toolkit, const std::filesystem::path& path) {
 
 std::vector<ObjectRecord::File> own_files(const Toolkit& toolkit, const Unit& unit,
                                           const std::set<std::string>& spellings) {
+  const std::vector<std::string> system_folders = NvccFlags(unit.flags).list("--system-include");
   std::map<std::string, ObjectRecord::File> by_path;
   for (const std::string& spelling : spellings) {
     const std::filesystem::path whole = std::filesystem::path(unit.folder) / spelling;
     std::error_code missing;
     if (!is_own_file(toolkit, whole) || !is_regular_file(whole, missing)) continue;
     const std::string path = canonical(whole);
+    const bool is_system_header = std::ranges::any_of(system_folders, [&](const auto& folder) {
+      return lies_within(path, std::filesystem::path(unit.folder) / folder);
+    });
+    if (is_system_header &&
+        !equivalent(whole, std::filesystem::path(unit.folder) / unit.source, missing))
+      continue;
     ObjectRecord::File& file = by_path[path];
     if (file.path.empty()) file = {.path = path, .text = decode_text(read_file(path))};
     // The shortest name is the one that the user typed.
