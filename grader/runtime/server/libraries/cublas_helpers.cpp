@@ -85,6 +85,8 @@ void copy_columns(Session& session, Side rows, Side columns, int element_bytes, 
       matrix_operand("the matrix", 0, {}, rows, columns, step);
     copy_memory(session, {to.start, bytes(to.step)}, {from.start, bytes(from.step)},
                 {bytes(rows), std::uint64_t(columns.length)}, direction, mode);
+    // cuBLAS does not say that an upload may return early, as cudaMemcpy's does.
+    if (!mode.asynchronous) session.synchronize(session.stream(mode.stream).clock);
   } catch (CallFailure& failure) {
     failure.error = library_failure(CublasStatus::mapping_error, "").error;
     throw;
