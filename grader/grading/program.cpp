@@ -26,7 +26,9 @@ void run_with_checks(Device& device, const Compiled& program, const HostRequest&
   result.run.launches = std::move(outcome.launches);
   result.run.remarks = std::move(outcome.remarks);
   result.kernels = std::move(outcome.kernels);
-  if (result.kernels.empty() && !has_error(result.run.findings)) {
+  // CMake takes all that its probe prints for the GPU's architecture.
+  const bool is_probe = program.name.ends_with("CMakeDetermineCompilerABI_CUDA.bin");
+  if (result.kernels.empty() && !has_error(result.run.findings) && !is_probe) {
     result.run.remarks.emplace_back(
         "The program launched no kernel of its own, so no device code was checked.");
   }
