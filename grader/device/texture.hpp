@@ -63,6 +63,7 @@ struct TextureStorage {
   TexelFormat format;
   TextureShape shape = TextureShape::line;
   std::uint8_t levels = 1;
+  std::uint8_t spare[3] = {};
 
   TextureLevel level(std::uint32_t number) const {
     const auto halved = [](std::uint32_t size) { return std::max(size / 2, 1U); };
@@ -109,12 +110,14 @@ struct TextureDescriptor {
   std::uint8_t normalised_values = 0;  ///< Integers are read as floats of up to 1.
   std::uint8_t filters = 0, blends_levels = 0;
   std::uint8_t srgb = 0, seamless = 0, anisotropic = 0;
+  std::uint8_t spare[2] = {};
   float border[4] = {};
   float level_bias = 0, least_level = 0, most_level = 0;
 
   bool gives_floats() const { return !storage.format.is_integer() || normalised_values != 0; }
   bool is_valid() const;
 };
+static_assert(sizeof(TextureDescriptor) == 88, "padding would show a program the grader's memory");
 
 /// "texture object" or "surface object", which is also the name of its allocation.
 const char* name_of(TextureDescriptor::Tag tag);

@@ -41,6 +41,7 @@ MemoryUse memory_use_of(const ptx::Instruction& instruction, std::uint64_t base)
                 .base = base,
                 .offset = static_cast<std::int32_t>(address_of(instruction).value)};
   if (instruction.opcode == "tex" || instruction.opcode == "tld4") use.space = Space::read_only;
+  if (use.space == Space::read_only || instruction.opcode == "suld") use.writes = false;
   std::int64_t elements = 1;
   for (const std::string& modifier : instruction.modifiers) {
     if (modifier == "global" && use.space == Space::any) use.space = Space::global;

@@ -25,8 +25,10 @@ struct ResourceDesc {
   enum class Type : std::int32_t { array, mipmapped_array, linear, pitched };
 
   Type type = Type::array;
+  std::uint32_t padding = 0;
   Handle source = 0;  ///< An array, or the start of the memory.
   ChannelDesc channels;
+  std::uint32_t more_padding = 0;
   std::uint64_t width = 0;  ///< In bytes for linear memory, and in texels for pitched memory.
   std::uint64_t height = 0, pitch = 0;
 };
@@ -45,7 +47,7 @@ static_assert(sizeof(TextureDesc) == 72);
 
 /// A cudaResourceViewDesc, as far as CUDA 12 and 13 agree.
 struct ResourceViewDesc {
-  std::uint32_t format_code = 0;
+  std::uint32_t format_code = 0, padding = 0;
   std::uint64_t width = 0, height = 0, depth = 0;
   std::uint32_t first_level = 0, last_level = 0, first_layer = 0, last_layer = 0;
 

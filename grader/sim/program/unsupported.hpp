@@ -8,7 +8,7 @@
 namespace workbook::sim {
 
 struct Unsupported {
-  std::string what;  ///< Such as "textures (tex.2d.v4.f32.f32)".
+  std::string what;  ///< Such as "sparse textures (tex.2d.v4.f32.f32)".
   SourceLine where;
 
   Finding finding() const {

@@ -145,8 +145,7 @@ void run(Case c) {
          kShapes[c.shape], "suf"[c.format.f], c.format.x, c.format.z ? 4 : c.format.y ? 2 : 1,
          c.how.addressMode[0], c.how.filterMode, c.how.mipmapFilterMode, c.how.normalizedCoords,
          c.how.readMode, c.how.sRGB, c.detail);
-  if (!c.how.sRGB || !c.how.filterMode) printf("%08x ", digest);  // Filtered sRGB is only near.
-  printf("%.0f%s\n", sum, error != cudaSuccess || cudaGetLastError() ? " failed" : "");
+  printf("%08x %.0f%s\n", digest, sum, error != cudaSuccess || cudaGetLastError() ? " failed" : "");
 
   cudaDestroyTextureObject(texture);
   if (c.detail != kBase) cudaFreeMipmappedArray(resource.res.mipmap.mipmap);
@@ -196,7 +195,7 @@ int main() {
             memcpy(how.borderColor, border, sizeof border);
             run({k2D, format, how});
             how.sRGB = 1;
-            if (kind == 1 && bits == 8 && read) run({k2D, format, how});
+            if (kind == 1 && bits == 8 && read && !filter) run({k2D, format, how});
           }
         }
   cudaFree(points);
