@@ -16,6 +16,13 @@ constexpr std::uint64_t kMemoryBytes = 256 << 10;
 constexpr int kMostMessages = 400;
 constexpr Address kKernel = 0x401000, kConstant = 0x402000, kManaged = 0x403000;
 
+constexpr Call kCalls[] = {
+#define WORKBOOK_CALL(name) Call::name,
+#define WORKBOOK_STREAM_CALL(name, suffix) Call::name,
+#define WORKBOOK_MESSAGE(name) Call::name,
+#include "runtime/calls.def"
+};
+
 constexpr const char* kPtx = R"(
 .version 8.0
 .target sm_75
@@ -51,7 +58,9 @@ class FuzzedProgram : public Channel {
       opening_.pop_front();
       return request;
     }
-    Request request{.call = static_cast<Call>(input_.ConsumeIntegralInRange(0, 135)),
+    // The last number is of no call.
+    const auto number = input_.ConsumeIntegralInRange<std::size_t>(0, std::size(kCalls));
+    Request request{.call = static_cast<Call>(number),
                     .thread = input_.ConsumeIntegral<std::uint8_t>(),
                     .stream_per_thread = input_.ConsumeBool(),
                     .stack = {static_cast<std::uint32_t>(any_word()), {messages_ % 4U}}};

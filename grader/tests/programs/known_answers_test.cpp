@@ -142,7 +142,7 @@ TEST_CASE("the right twins of reported mistakes draw no error" * doctest::test_s
   judge_each_in("reported", judge_clean, expects_clean);
 }
 TEST_CASE("programs print what a GPU printed") { judge_each_in("conformance", judge_conformance); }
-TEST_CASE("graphs and capture keep their results and error codes") {
+TEST_CASE("programs that no GPU has run keep their documented error codes") {
   judge_each_in("unrecorded", judge_conformance);
 }
 TEST_CASE("counters are those of Nsight Compute") { judge_each_in("counters", judge_counters); }

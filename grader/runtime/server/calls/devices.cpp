@@ -117,6 +117,7 @@ const Handler cudaGetDeviceFlags = [](Session& session, Address result) {
 };
 
 const Handler cudaDeviceSetLimit = [](Session& session, std::uint32_t limit, Size value) {
+  session.captures.require_mode_allows(session.current.thread, "Set limits before the capture.");
   limit_numbered(session, limit) = value;
 };
 

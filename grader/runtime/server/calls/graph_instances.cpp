@@ -19,6 +19,8 @@ CallFailure cycle_in_graph() {
 
 void instantiate(Session& session, Address result, Graph& graph, std::vector<Step> steps,
                  std::uint64_t flags) {
+  session.captures.require_mode_allows(session.current.thread,
+                                       "Instantiate after cudaStreamEndCapture.");
   if ((flags & kDeviceLaunchFlag) != 0) {
     throw CallFailure{cudaErrorNotSupported, "launching graphs from the device is not supported",
                       "", FindingKind::unsupported};
@@ -123,7 +125,8 @@ const Handler cudaGraphNodeGetEnabled = [](Session& session, Handle instance, Ha
 // It only makes the first launch quicker.
 const Handler cudaGraphUpload = [](Session& session, Handle instance, Handle stream) {
   session.graphs.instance(instance);
-  session.stream(stream);
+  session.captures.require_outside(session.stream(stream),
+                                   "Upload before the capture begins, or after it ends.");
 };
 
 const Handler cudaGraphLaunch = [](Session& session, Handle instance, Handle stream) {

@@ -23,8 +23,8 @@ void write_lists(Session& session, std::vector<NodeList> lists, Address edge_dat
   const Size length = lists.front().nodes.size();
   if (lists.front().array == 0) return session.write(count, length);
   const auto room = session.read<Size>(count);
-  if (room > kMostRoom) {
-    throw CallFailure{cudaErrorInvalidValue, "the count is not set",
+  if (room > kMostRoom || (room == 0 && length > 0)) {
+    throw CallFailure{cudaErrorInvalidValue, room == 0 ? "the count is 0" : "the count is not set",
                       "With an array, the count must first say how much room that has."};
   }
   if (edge_data != 0) lists.push_back({edge_data});

@@ -16,10 +16,10 @@ void require_stream_attribute(std::uint32_t id) {
 }
 
 AttributeValue value_in(const LaunchAttributes& attributes, std::uint32_t id) {
-  constexpr std::uint32_t kAutomaticPolicy = 1;
+  constexpr std::uint32_t kUnsetPolicy = ~0U;  // No cudaSynchronizationPolicy, but a GPU gives it.
   const auto found = attributes.find(id);
   if (found != attributes.end()) return found->second;
-  return {id == attribute::kSynchronizationPolicy ? kAutomaticPolicy : 0};
+  return {id == attribute::kSynchronizationPolicy ? kUnsetPolicy : 0};
 }
 
 const KernelNode& kernel_node(Session& session, Handle node) {

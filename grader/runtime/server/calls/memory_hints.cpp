@@ -24,10 +24,12 @@ void require_managed(const Session& session, Address start, Size bytes) {
   }
 }
 
-void take_turn(Session& session, Handle stream) {
-  session.enqueue(session.stream(stream), {NodeType::empty, [&session](Stream& in) {
-                                             session.timeline.submit(in, session.call);
-                                           }});
+void take_turn(Session& session, Handle handle) {
+  Stream& stream = session.stream(handle);
+  session.captures.require_outside(
+      stream, "A graph has no node for it. Call it outside the capture, before cudaGraphLaunch.");
+  session.enqueue(stream, {NodeType::empty,
+                           [&session](Stream& in) { session.timeline.submit(in, session.call); }});
 }
 
 void prefetch(Session& session, Address start, Size bytes, MemoryLocation location, Handle stream) {

@@ -6,8 +6,14 @@
 namespace workbook::runtime::calls {
 namespace {
 
+/// Beside a capture, and not in it, these calls are as unsafe as cudaMalloc.
 bool becomes_node(Session& session, const Stream& stream) {
-  return session.new_node != nullptr || session.captures.takes_work(stream);
+  if (session.new_node != nullptr || session.captures.takes_work(stream)) return true;
+  session.captures.require_mode_allows(
+      session.current.thread,
+      "Its own stream is not in the capture. Give it the capturing stream, or call it before the "
+      "capture or after it.");
+  return false;
 }
 
 /// Until the stream gets this far the memory is not there, so the allocation races as a store does.

@@ -16,7 +16,7 @@ void create_stream(Session& session, Address result, std::uint32_t flags, int pr
 
 const Event& timed_event(Session& session, Handle handle) {
   const Event& event = session.timeline.event(handle);
-  session.captures.require_outside(event);
+  session.captures.require_outside(event, /*waits=*/false);
   if (!event.recorded) {
     throw CallFailure{cudaErrorInvalidResourceHandle, "an event has never been recorded",
                       "Call cudaEventRecord for both events."};
@@ -39,6 +39,12 @@ void query(Session& session, Handle handle, const Clock& work) {
   throw CallFailure{cudaErrorNotReady};
 }
 
+const Stream& usable_stream(Session& session, Handle handle) {
+  const Stream& stream = session.stream(handle);
+  session.captures.require_usable(stream);
+  return stream;
+}
+
 constexpr const char* kWaitOutsideCapture = "Wait before the capture begins, or after it ends.";
 
 const Clock& work_in_stream(Session& session, Handle handle) {
@@ -52,7 +58,7 @@ const Clock& work_in_stream(Session& session, Handle handle) {
 
 const Clock& work_before_event(Session& session, Handle handle) {
   const Event& event = session.timeline.event(handle);
-  session.captures.require_outside(event);
+  session.captures.require_outside(event, /*waits=*/true);
   session.captures.require_mode_allows(session.current.thread, kWaitOutsideCapture);
   return event.clock;
 }
@@ -118,11 +124,11 @@ const Handler cudaStreamWaitEvent = [](Session& session, Handle handle, Handle e
 };
 
 const Handler cudaStreamGetFlags = [](Session& session, Handle stream, Address result) {
-  session.write(result, session.stream(stream).flags);
+  session.write(result, usable_stream(session, stream).flags);
 };
 
 const Handler cudaStreamGetPriority = [](Session& session, Handle stream, Address result) {
-  session.write(result, session.stream(stream).priority);
+  session.write(result, usable_stream(session, stream).priority);
 };
 
 const Handler cudaStreamGetId = [](Session& session, Handle stream, Address result) {

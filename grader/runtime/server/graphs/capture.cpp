@@ -169,14 +169,18 @@ Capture& Captures::valid_capture(Handle id) {
   return capture;
 }
 
-bool Captures::takes_work(const Stream& stream) {
+void Captures::require_usable(const Stream& stream) {
   if (const Capture* capture = blocking(stream)) {
     invalidate(captures_.at(capture->streams.front()->captured.capture),
                cudaErrorStreamCaptureImplicit,
-               "it uses the default stream, which would wait for a stream that is capturing",
+               "it uses the default stream, which is tied to a blocking stream that is capturing",
                "Give it the capturing stream: as the fourth value between <<< and >>>, or with the "
                "Async form of the call. Or do it before the capture.");
   }
+}
+
+bool Captures::takes_work(const Stream& stream) {
+  require_usable(stream);
   if (stream.captured.capture != 0) valid_capture(stream.captured.capture);
   return stream.captured.capture != 0;
 }
@@ -194,14 +198,18 @@ bool Captures::wait(Stream& stream, const Event& event) {
   const Handle id = event.captured.capture;
   const bool is_capturing = takes_work(stream);
   if (id == 0 && (!is_capturing || !event.recorded)) return is_capturing;
-  if (is_capturing && !captures_.contains(id)) {
+  if (id == 0) {
     invalidate(captures_.at(stream.captured.capture), cudaErrorStreamCaptureIsolation,
                "a capturing stream waits for an event that was recorded outside the capture",
                "Bring the other stream into the capture first, by making it wait for an event of "
                "this one. Or wait before the capture, or pass cudaEventWaitExternal.");
   }
-  if (!captures_.contains(id)) throw captured_long_ago();
-  Capture& capture = valid_capture(id);
+  const auto found = captures_.find(id);
+  if (found == captures_.end() || found->second.invalidated) {
+    if (is_capturing) captures_.at(stream.captured.capture).invalidated = true;
+    throw found == captures_.end() ? captured_long_ago() : CallFailure{cudaErrorInvalidValue};
+  }
+  Capture& capture = found->second;
   if (stream.handle == Stream::kLegacy) {
     invalidate(capture, cudaErrorStreamCaptureImplicit, "the default stream cannot join a capture",
                "Fork to a stream from cudaStreamCreate.");
@@ -234,18 +242,21 @@ void Captures::update_dependencies(Stream& stream, const std::vector<Handle>& no
 }
 
 void Captures::require_outside(const Stream& stream, const char* advice) {
-  if (!takes_work(stream)) return;
+  require_usable(stream);
+  if (of(stream) == nullptr) return;
   invalidate(captures_.at(stream.captured.capture), cudaErrorStreamCaptureUnsupported,
              "the stream is capturing", advice);
 }
 
-void Captures::require_outside(const Event& event) {
+void Captures::require_outside(const Event& event, bool waits) {
   if (event.captured.capture == 0) return;
   const auto found = captures_.find(event.captured.capture);
   if (found == captures_.end()) throw captured_long_ago();
-  invalidate(found->second, cudaErrorCapturedEvent, "the event was recorded in a capturing stream",
-             "Captured work does not run until its graph is launched. Record the event and wait "
-             "for it after cudaGraphLaunch.");
+  if (waits) found->second.invalidated = true;
+  throw refusal_in(
+      found->second, cudaErrorCapturedEvent, "the event was recorded in a capturing stream",
+      "Captured work does not run until its graph is launched. Record the event and wait "
+      "for it after cudaGraphLaunch.");
 }
 
 void Captures::require_mode_allows(std::uint32_t thread, const char* advice) {
@@ -274,7 +285,7 @@ void Captures::check_call(std::string_view name, const Request& request) {
                      "Captured work does not run until its graph is launched. Wait after "
                      "cudaGraphLaunch.");
   }
-  if (request.arguments[0] != 0 && std::ranges::count(kUnsafeCalls, name) != 0) {
+  if (std::ranges::count(kUnsafeCalls, name) != 0) {
     require_mode_allows(request.thread,
                         "The graph would not repeat it. Allocate before the capture and free "
                         "after it, or capture cudaMallocAsync and cudaFreeAsync.");

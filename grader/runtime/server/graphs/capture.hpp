@@ -55,7 +55,10 @@ class Captures {
 
   /// For a call that a graph cannot hold. `advice` is for a capturing stream.
   void require_outside(const Stream& stream, const char* advice);
-  void require_outside(const Event& event);
+  /// Only a call that `waits` for the event invalidates its capture.
+  void require_outside(const Event& event, bool waits);
+  /// For any use of a stream, even a question about it.
+  void require_usable(const Stream& stream);
   /// For a call that may wait for the device, which only some modes allow.
   void require_mode_allows(std::uint32_t thread, const char* advice);
   /// Applies the rules that depend only on a call's name.

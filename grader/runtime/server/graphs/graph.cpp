@@ -97,8 +97,14 @@ Graph& Graphs::graph_of(Handle node) {
 }
 
 void Graphs::adopt(const Graph& graph, Operation& operation) {
-  if (operation.type == NodeType::child)
-    operation.parameters = clone_at(this->graph(*operation.as<Handle>()), graph.depth + 1).handle;
+  if (operation.type == NodeType::child) {
+    const Graph& child = this->graph(*operation.as<Handle>());
+    if (&child == &graph) {
+      throw CallFailure{cudaErrorInvalidValue, "a graph cannot be its own child",
+                        "NVIDIA's runtime may crash here. Give it a copy from cudaGraphClone."};
+    }
+    operation.parameters = clone_at(child, graph.depth + 1).handle;
+  }
   try {
     grow(weight_of(operation));
   } catch (const CallFailure&) {

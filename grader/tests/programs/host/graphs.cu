@@ -28,6 +28,8 @@ static int first_of(const int *array) { return cudaMemcpy(host, array, BYTES, D2
 
 static void while_capturing(const std::string &scenario) {
   SCENARIO(allocation) cudaMalloc(&scratch, BYTES);  // <- allocation api-misuse "Allocate before the capture"
+  SCENARIO(allocation_beside) cudaMallocAsync(&scratch, BYTES, side);  // <- allocation_beside api-misuse "not in the capture"
+  SCENARIO(early_instance) cudaGraphInstantiate(&ready, graph, 0);  // <- early_instance api-misuse "after cudaStreamEndCapture"
   SCENARIO(plain_copy) cudaMemcpy(x, host, BYTES, H2D);  // <- plain_copy api-misuse "default stream"
   SCENARIO(forgotten_stream) add<<<1, 32>>>(x, 1);  // <- forgotten_stream api-misuse "fourth value"
   SCENARIO(device_wait) cudaDeviceSynchronize();  // <- device_wait api-misuse "Wait after cudaGraphLaunch"

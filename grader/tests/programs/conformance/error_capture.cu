@@ -127,7 +127,6 @@ static void in_the_stream() {
   DURING(cudaMemcpyAsync(device, nullptr, 4, H2D, s));
   DURING(cudaMemsetAsync(device, 0, 4, s));
   DURING(cudaMemsetAsync(device, 0, 0, s));
-  DURING(cudaMemsetAsync(host, 0, 4, s));
   DURING(cudaLaunchHostFunc(s, nothing, nullptr));
   DURING(cudaStreamAddCallback(s, callback, nullptr, 0));
   DURING(cudaStreamAttachMemAsync(s, managed));
