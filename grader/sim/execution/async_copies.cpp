@@ -76,6 +76,7 @@ void Warp::start_copy(const Instruction& instruction, LaneMask lanes) {
           }
         }
         started.push_back({footprint, state_.copy_groups, state_.running.frame, &instruction});
+        started.back().destination.shape = nullptr;
         return LaneMask{0};
       });
   for (PendingCopy& copy : started) {

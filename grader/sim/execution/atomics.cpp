@@ -57,6 +57,7 @@ template <typename T>
     const bool is_global = region.array.space == MemorySpace::global;
     const AtomicOperation& operation =
         *(region.array.space == MemorySpace::shared ? form.in_shared : form.in_global);
+    if (is_global) prepare_write(launch(), footprint, sizeof(T));
     const bool is_defined = is_all_defined<T>(footprint, 0) &&
                             ((undefined.lanes(first) | undefined.lanes(second)) & lanes) == 0;
     if (is_defined && !form.memory.observes && operation.reduce != nullptr) {

@@ -16,8 +16,7 @@ bool Warp::load(const Instruction& instruction, const MemoryForm& form, LaneMask
     UndefinedRegisters& undefined = state_.frame().undefined;
     for (std::uint32_t element = 0; element < form.elements; ++element) {
       const Operand to = by.instruction.operand(element);
-      gather<T>(state_.registers, to, footprint, element, form.elements,
-                launch().device.fast_paths);
+      gather<T>(state_.registers, to, footprint, element, form.elements);
       undefined.clear(to, footprint.lanes);
       if (!is_all_defined<T>(footprint, element)) [[unlikely]]
         load_undefined_lanes(undefined, by, footprint, element, sizeof(T));
@@ -44,6 +43,15 @@ bool Warp::store(const Instruction& instruction, LaneMask lanes) {
     Region& region = *footprint.region;
     const bool was_defined = region.defined.all_defined();
     LaneMask unchanged = footprint.lanes;
+    if (region.array.space == MemorySpace::global) {
+      // Programs that compare kernels write the same output again, which needs no copy to undo it.
+      bool is_idle = launch().speculation != nullptr && was_defined && !registers.any();
+      for (std::uint32_t element = 0; is_idle && element < form.elements; ++element) {
+        is_idle = is_stored_already<T>(state_.registers, by.instruction.operand(element), footprint, element, form.elements);
+      }
+      if (is_idle) return unchanged;
+      prepare_write(launch(), footprint, form.bytes());
+    }
     for (std::uint32_t element = 0; element < form.elements; ++element) {
       const Operand source = by.instruction.operand(element);
       unchanged &= ~scatter<T>(state_.registers, source, footprint, element, form.elements,

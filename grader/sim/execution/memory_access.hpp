@@ -6,6 +6,7 @@
 
 #include "sim/checks/checks.hpp"
 #include "sim/machine/events.hpp"
+#include "sim/memory/gather.hpp"
 
 namespace workbook::sim {
 
@@ -19,6 +20,19 @@ struct Addresses {
     const std::uint64_t address = offset + (wide ? static_cast<const DoubleWord*>(lanes)[lane]
                                                  : static_cast<const Word*>(lanes)[lane]);
     return form.space == AddressSpace::shared ? static_cast<std::uint32_t>(address) : address;
+  }
+
+  bool have(const AccessShape& shape, LaneMask active) const {
+    const auto agree = [&]<typename T>(T /*word*/) {
+      const T first = read_element<T>(lanes, first_lane(active) * sizeof(T));
+      T strays = 0;
+      for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+        const T counts = active == kAllLanes || (active & kLaneBits[lane]) != 0 ? ~T{} : 0;
+        strays |= (read_element<T>(lanes, lane * sizeof(T)) ^ (first + static_cast<T>(shape.steps[lane]))) & counts;
+      }
+      return strays == 0;
+    };
+    return wide ? agree(std::uint64_t{}) : agree(std::uint32_t{});
   }
 };
 
@@ -55,10 +69,27 @@ template <AddressSpace Space>
 bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses addresses,
                           Footprint& footprint) {
   const AddressSpace space = Space == AddressSpace::generic ? form.space : Space;
-  const Pointee pointee =
-      pointee_of(by.block, by.frame, space, addresses.of(first_lane(footprint.lanes), form));
+  const std::uint64_t address = addresses.of(first_lane(footprint.lanes), form);
+  const Pointee pointee = pointee_of(by.block, by.frame, space, address);
   if (pointee.region == nullptr || pointee.region->freed) return false;
   const Array& array = pointee.region->array;
+  const std::uint32_t bytes = form.bytes();
+  footprint.region = pointee.region;
+  if (Space != AddressSpace::shared && array.space == MemorySpace::constant && form.type != AccessType::load) {
+    return false;
+  }
+  if (!addresses.wide && space != AddressSpace::shared) return false;
+  const bool is_local = Space != AddressSpace::shared && array.space == MemorySpace::local;
+  RecentShapes& shapes = by.block.launch.recent_shapes;
+  AccessShape& last = shapes.of(by.instruction.site);
+  if (const std::uint64_t first = address - pointee.start;
+      last.lanes == footprint.lanes && last.bytes == bytes && !is_local && first < array.bytes &&
+      first >= last.below && first + last.above + bytes <= array.bytes &&
+      ((first | array.address) & (bytes - 1)) == 0 && addresses.have(last, footprint.lanes)) [[likely]] {
+    footprint.take_shape(last, first);
+    return true;
+  }
+
   const std::uint64_t shift = addresses.offset - pointee.start;
   const bool few = addresses.wide && are_few(footprint.lanes);
   std::uint32_t bits = 0;
@@ -73,26 +104,23 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
       return static_cast<std::uint32_t>(offset) | (high == 0 ? 0 : UINT32_MAX);
     });
   } else {
-    if (space != AddressSpace::shared) return false;
     const auto* lanes = static_cast<const Word*>(addresses.lanes);
     write_lanes<std::uint32_t>(&footprint.offsets, kAllLanes, [=](std::uint32_t lane) {
       return lanes[lane] + static_cast<std::uint32_t>(shift);
     });
   }
   if (!few) bits = footprint.measure();
-  footprint.region = pointee.region;
-  const std::uint32_t bytes = form.bytes();
   if (((bits | array.address) & (bytes - 1)) != 0 ||
       std::uint64_t{footprint.highest} + bytes > array.bytes) {
     return false;
   }
-  if (Space != AddressSpace::shared && array.space == MemorySpace::local) {
+  if (is_local) {
     footprint.spread_over_lanes();
-  } else {
-    footprint.find_run(bytes);
+    return true;
   }
-  return Space == AddressSpace::shared || array.space != MemorySpace::constant ||
-         form.type == AccessType::load;
+  footprint.find_run(bytes);
+  if (!few) footprint.remember_shape(shapes, by.instruction.site, bytes);
+  return true;
 }
 
 /// Any case, lane by lane. Lanes whose access is bad are announced and left out.
@@ -100,17 +128,9 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
                                                          const MemoryForm& form,
                                                          Addresses addresses, LaneMask lanes);
 
-/// Before a write or a strong read of global memory.
-inline void prepare_for(const LaunchState& launch, const MemoryForm& form,
-                        const Footprint& footprint) {
-  Speculation* const speculation = launch.speculation;
-  if (form.type != AccessType::load) {
-    speculation != nullptr ? speculation->undo.prepare(footprint, form.bytes()) : footprint.touch();
-  }
-  // An atomic update sees to its own turn, since most can be deferred.
-  if (speculation != nullptr && form.strong && form.type != AccessType::atomic) {
-    speculation->await_turn();
-  }
+/// Comes before each write to global memory.
+inline void prepare_write(const LaunchState& launch, const Footprint& footprint, std::uint32_t bytes) {
+  launch.speculation != nullptr ? launch.speculation->undo.prepare(footprint, bytes) : footprint.touch();
 }
 
 template <AddressSpace Space, typename Serve>
@@ -118,8 +138,10 @@ void serve_and_announce(Checks& checks, const Issuer& by, const MemoryForm& form
                         const Footprint& footprint, bool first, const Serve& serve) {
   const MemorySpace space =
       Space == AddressSpace::shared ? MemorySpace::shared : footprint.region->array.space;
-  if (space == MemorySpace::global && (form.strong || form.type != AccessType::load)) {
-    prepare_for(by.block.launch, form, footprint);
+  // An atomic update sees to its own turn, since most can be deferred.
+  if (form.strong && form.type != AccessType::atomic && space == MemorySpace::global &&
+      by.block.launch.speculation != nullptr) {
+    by.block.launch.speculation->await_turn();
   }
   const LaneMask unchanged = serve(footprint);
   checks.announce(event::MemoryAccessed{by, form, footprint, space, first, unchanged});

@@ -103,6 +103,7 @@ struct LaunchState {
   bool changed_memory = false;  ///< Global memory, or which of its bytes are defined.
   bool is_repeatable = true;
   bool steps_are_watched = false;
+  RecentShapes recent_shapes;
   std::array<Region*, 64> recent_regions{};  ///< To be emptied when one is freed.
   std::string printed, assertion_text;
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sim/base/lanes.hpp"
+#include "sim/memory/access_shape.hpp"
 #include "sim/memory/region.hpp"
 
 namespace workbook::sim {
@@ -14,6 +15,7 @@ struct Footprint {
   LaneMask lanes = 0;
   std::uint32_t lowest = 0, highest = 0;
   bool contiguous = false;  ///< All 32 lanes, each just after the one before.
+  AccessShape* shape = nullptr;  ///< If it is known, and until the next access.
   /// In the region's storage. An idle lane repeats an active one's, so all 32 are safe to read.
   alignas(64) PerLane<std::uint32_t> offsets;
 
@@ -62,6 +64,42 @@ struct Footprint {
       expected += bytes;
     }
     contiguous = strays == 0;
+  }
+
+  /// Measures it by a shape that it has, with its first lane at `first`.
+  void take_shape(AccessShape& known, std::uint32_t first) {
+    shape = &known;
+    lowest = first - known.below;
+    highest = first + known.above;
+    contiguous = known.contiguous;
+    write_lanes<std::uint32_t>(&offsets, kAllLanes, [&](std::uint32_t lane) { return first + known.steps[lane]; });
+  }
+
+  /// Once it is measured, and is known to be sound.
+  void remember_shape(RecentShapes& recent, std::uint32_t site, std::uint32_t bytes) {
+    const std::uint32_t first = offsets[first_lane(lanes)];
+    const std::uint32_t hash = (lanes + bytes + 3 * (highest - lowest) + 5 * (offsets[1] - first) +
+                                7 * (offsets[kWarpSize / 2 + 1] - first)) * 0x9e37'79b9U;
+    recent.by_site[site % recent.by_site.size()] = hash >> 26;
+    AccessShape& known = *(shape = &recent.of(site));
+    write_lanes<std::int32_t>(&known.steps, kAllLanes, [&](std::uint32_t lane) { return offsets[lane] - first; });
+    known.lanes = lanes;
+    known.bytes = bytes;
+    known.below = first - lowest;
+    known.above = highest - first;
+    known.contiguous = contiguous;
+    known.sectors = known.bank_conflicts = {};
+    using Group = AccessShape::Group;
+    for (std::uint32_t group = 0; group < known.groups.size(); ++group) {
+      const std::uint32_t* const own = &offsets[group * AccessShape::kGroupLanes];
+      const auto steps_by = [own](std::uint32_t step) {
+        for (std::uint32_t lane = 1; lane < AccessShape::kGroupLanes; ++lane) {
+          if (own[lane] != own[0] + lane * step) return false;
+        }
+        return true;
+      };
+      known.groups[group] = steps_by(0) ? Group::together : steps_by(sizeof(Word)) ? Group::adjacent : Group::scattered;
+    }
   }
 
   /// Enough lanes to meet every page that the access does.

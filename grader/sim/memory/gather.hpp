@@ -5,7 +5,6 @@
 #include <cstring>
 #include <type_traits>
 
-#include "sim/base/fast_paths.hpp"
 #include "sim/memory/footprint.hpp"
 
 namespace workbook::sim {
@@ -17,30 +16,25 @@ T read_element(const void* base, std::size_t offset) {
   return value;
 }
 
-/// Lanes mostly read runs of neighbours, or all the same word, so eight are tried at once.
+/// Lanes mostly read runs of neighbours, or all the same word, so eight are taken at once.
 inline void gather_words(Word* to, const std::byte* data, const Footprint& footprint) {
-  constexpr std::uint32_t kGroup = 8;
+  constexpr std::uint32_t kGroup = AccessShape::kGroupLanes;
+  // In one piece: the next instruction would stall on a vector that was stored in parts.
+  using Words [[gnu::vector_size(kGroup * sizeof(Word)), gnu::aligned(1), gnu::may_alias]] = std::uint32_t;
+  const AccessShape& shape = *footprint.shape;
 #pragma GCC unroll 4
   for (std::uint32_t first = 0; first < kWarpSize; first += kGroup) {
-    const std::uint32_t* offsets = &footprint.offsets[first];
-    const auto step_by = [offsets](std::uint64_t step) {
-      const std::uint64_t pair = offsets[0] * std::uint64_t{0x1'0000'0001} + (step << 32);
-      std::uint64_t strays = 0;
-      for (std::uint32_t i = 0; i < kGroup / 2; ++i) {
-        strays |= read_element<std::uint64_t>(offsets, 8 * i) ^ (pair + i * step * 0x2'0000'0002);
-      }
-      return strays == 0;
+    const auto word = [&](std::uint32_t lane) {
+      return read_element<std::uint32_t>(data, footprint.offsets[first + lane]);
     };
-    if (step_by(0)) {
-      std::fill_n(to + first, kGroup, read_element<std::uint32_t>(data, offsets[0]));
-    } else if (step_by(sizeof(Word))) {
-      // In one piece: the next instruction would stall on a vector that was stored in halves.
-      using Run [[gnu::vector_size(kGroup * sizeof(Word)), gnu::aligned(1), gnu::may_alias]] =
-          std::uint32_t;
-      *reinterpret_cast<Run*>(to + first) = *reinterpret_cast<const Run*>(data + offsets[0]);
+    Words* const group = reinterpret_cast<Words*>(to + first);
+    const AccessShape::Group kind = shape.groups[first / kGroup];
+    if (kind == AccessShape::Group::together) {
+      *group = Words{} + word(0);
+    } else if (kind == AccessShape::Group::adjacent) {
+      *group = *reinterpret_cast<const Words*>(data + footprint.offsets[first]);
     } else {
-      for (std::uint32_t i = 0; i < kGroup; ++i)
-        to[first + i] = read_element<std::uint32_t>(data, offsets[i]);
+      *group = Words{word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)};
     }
   }
 }
@@ -48,14 +42,14 @@ inline void gather_words(Word* to, const std::byte* data, const Footprint& footp
 /// Loads one of the `elements` of each lane's vector.
 template <typename T>
 void gather(const Registers& registers, Operand to, const Footprint& footprint,
-            std::uint32_t element, std::uint32_t elements, FastPaths fast_paths) {
+            std::uint32_t element, std::uint32_t elements) {
   const std::byte* data = footprint.region->data + element * sizeof(T);
   if (footprint.contiguous && elements == 1) {
     write_register(registers, to, kAllLanes, [first = data + footprint.lowest](std::size_t lane) {
       return read_element<T>(first, lane * sizeof(T));
     });
   } else if (sizeof(T) == sizeof(Word) && !to.wide && footprint.lanes == kAllLanes &&
-             fast_paths == FastPaths::on) {
+             footprint.shape != nullptr) {
     gather_words(registers.words(to), data, footprint);
   } else {
     write_register(registers, to, footprint.lanes,
@@ -63,6 +57,26 @@ void gather(const Registers& registers, Operand to, const Footprint& footprint,
                      return read_element<T>(data, offsets[lane]);
                    });
   }
+}
+
+/// Whether `scatter` would change nothing.
+template <typename T>
+bool is_stored_already(const Registers& registers, Operand source, const Footprint& footprint,
+                       std::uint32_t element, std::uint32_t elements) {
+  const std::byte* data = footprint.region->data + element * sizeof(T);
+  const void* values = registers.words(source);
+  const std::uint32_t stride = source.wide ? 8 : 4;
+  if (footprint.contiguous && elements == 1 && stride == sizeof(T)) {
+    T differences = 0;
+    for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
+      differences |= read_element<T>(data + footprint.lowest, lane * sizeof(T)) ^ read_element<T>(values, lane * sizeof(T));
+    }
+    return differences == 0;
+  }
+  for (const std::uint32_t lane : EachLane{footprint.lanes}) {
+    if (read_element<T>(data, footprint.offsets[lane]) != read_element<T>(values, lane * stride)) return false;
+  }
+  return true;
 }
 
 /// Stores one of the `elements` of each lane's vector. Returns the lanes that changed memory.

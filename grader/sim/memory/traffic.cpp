@@ -76,7 +76,7 @@ std::uint32_t count_scattered_sectors(const Footprint& footprint) {
   return count(footprint);
 }
 
-std::uint32_t count_bank_conflicts(const Footprint& footprint, std::uint32_t bytes) {
+std::uint32_t count_conflicting_passes(const Footprint& footprint, std::uint32_t bytes) {
   static const auto count = vectorised<bank_conflicts_of>(FastPaths::on);
   return count(footprint, bytes);
 }

@@ -239,6 +239,7 @@ void RaceDetector::begin_phase(Shadow& shadow, const BlockClocks& clocks) {
   SharedPhase& phase = *shadow.phase;
   phase.block = clocks.first();
   phase.barrier_epoch = clocks.barrier_epoch();
+  phase.logs_atomics = false;
   phase.writes.clear();
   phase.logged_reads.clear();
   shadow.reads.clear();
@@ -267,7 +268,11 @@ void RaceDetector::check_fully(Shadow& shadow, const BlockClocks& clocks,
       phase != nullptr && !is_strong(access.kind)
           ? phase->writes.ordered_around(clocks, warp, range)
           : std::nullopt;
-  if (writes(access.kind) && !shadow.reads.empty() &&
+  // Atomics alone cannot race either, so the log may hold those instead of reads.
+  const bool logs_atomic = phase != nullptr && access.kind == AccessKind::atomic_write;
+  if (phase != nullptr && std::exchange(phase->logs_atomics, logs_atomic) != logs_atomic) {
+    flush(shadow, &clocks);
+  } else if (writes(access.kind) && !logs_atomic && !shadow.reads.empty() &&
       (phase != nullptr ? !phase->logged_reads.ordered_around(clocks, warp, range)
                         : shadow.highest_logged >= history.horizon())) {
     flush(shadow, &clocks);
@@ -291,8 +296,12 @@ void RaceDetector::check_fully(Shadow& shadow, const BlockClocks& clocks,
     return;
   }
   const WarpRecord recorded = record_of(clocks, access);
-  is_exact &= record(shadow, history, ordering_scope_, recorded, access.footprint,
-                     free_of_writes.has_value());
+  if (logs_atomic) {
+    log_read(shadow, clocks, access);
+  } else {
+    is_exact &= record(shadow, history, ordering_scope_, recorded, access.footprint,
+                       free_of_writes.has_value());
+  }
   comparison.within_itself();
   if (!writes(access.kind)) return;
   shadow.highest_writer = std::max(shadow.highest_writer, recorded.first.thread);

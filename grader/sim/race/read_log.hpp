@@ -1,5 +1,5 @@
 // Plain reads of an array, a warp at a time. Reads alone cannot race, so they are entered cell by
-// cell only once a write may meet them.
+// cell only once a write may meet them. The same goes for atomics on shared memory.
 #pragma once
 
 #include <array>

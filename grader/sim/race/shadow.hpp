@@ -38,6 +38,7 @@ struct SharedPhase {
   ThreadId block = 0;
   Epoch barrier_epoch = 0;
   RangeSummary writes, logged_reads;
+  bool logs_atomics = false;  ///< The log has only those, and no reads.
   /// For each warp in `knows_safe_reads`, a range in which no write is unordered with it.
   std::uint32_t knows_safe_reads = 0;
   PerWarp<ByteRange> safe_reads;

@@ -138,9 +138,9 @@ TEST_CASE("a program links against NVIDIA's own runtime when asked") {
 
 TEST_CASE("a missing CUDA call is unsupported, and a missing function of the student's is not") {
   const std::string text = findings_text(compiled(SourceFolder().program(
-      "extern \"C\" int cublasCreate_v2(void*);\nvoid cudaCheck(int);\nint main() {\n"
-      "  cublasCreate_v2(nullptr);\n  cudaCheck(1);\n}")));
-  CHECK_MENTIONS(text, "answer.cu:4: unsupported error: cublasCreate_v2 (cuBLAS) is not supported");
+      "extern \"C\" int cublasXtCreate(void*);\nvoid cudaCheck(int);\nint main() {\n"
+      "  cublasXtCreate(nullptr);\n  cudaCheck(1);\n}")));
+  CHECK_MENTIONS(text, "answer.cu:4: unsupported error: cublasXtCreate (cuBLAS) is not supported");
   CHECK_MENTIONS(text, "answer.cu:5: compile error: undefined reference to `cudaCheck(int)'");
 }
 
