@@ -25,10 +25,14 @@ struct Addresses {
   bool have(const AccessShape& shape, LaneMask active) const {
     const auto agree = [&]<typename T>(T /*word*/) {
       const T first = read_element<T>(lanes, first_lane(active) * sizeof(T));
+      const auto stray = [&](std::size_t lane) {
+        return read_element<T>(lanes, lane * sizeof(T)) ^ (first + static_cast<T>(shape.steps[lane]));
+      };
       T strays = 0;
-      for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-        const T counts = active == kAllLanes || (active & kLaneBits[lane]) != 0 ? ~T{} : 0;
-        strays |= (read_element<T>(lanes, lane * sizeof(T)) ^ (first + static_cast<T>(shape.steps[lane]))) & counts;
+      if (active == kAllLanes) {
+        for (std::size_t lane = 0; lane < kWarpSize; ++lane) strays |= stray(lane);
+      } else {
+        for (std::size_t lane = 0; lane < kWarpSize; ++lane) strays |= stray(lane) & -(T{active} >> lane & 1);
       }
       return strays == 0;
     };
@@ -68,8 +72,9 @@ inline Pointee pointee_of(BlockState& block, const Frame* frame, AddressSpace sp
 template <AddressSpace Space>
 bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses addresses,
                           Footprint& footprint) {
+  const LaneMask active = footprint.lanes;
   const AddressSpace space = Space == AddressSpace::generic ? form.space : Space;
-  const std::uint64_t address = addresses.of(first_lane(footprint.lanes), form);
+  const std::uint64_t address = addresses.of(first_lane(active), form);
   const Pointee pointee = pointee_of(by.block, by.frame, space, address);
   if (pointee.region == nullptr || pointee.region->freed) return false;
   const Array& array = pointee.region->array;
@@ -83,9 +88,9 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
   RecentShapes& shapes = by.block.launch.recent_shapes;
   AccessShape& last = shapes.of(by.instruction.site);
   if (const std::uint64_t first = address - pointee.start;
-      last.lanes == footprint.lanes && last.bytes == bytes && !is_local && first < array.bytes &&
+      last.lanes == active && last.bytes == bytes && !is_local && first < array.bytes &&
       first >= last.below && first + last.above + bytes <= array.bytes &&
-      ((first | array.address) & (bytes - 1)) == 0 && addresses.have(last, footprint.lanes)) [[likely]] {
+      ((first | array.address) & (bytes - 1)) == 0 && addresses.have(last, active)) [[likely]] {
     footprint.take_shape(last, first);
     return true;
   }

@@ -78,10 +78,9 @@ class AccessLogger {
                    std::uint32_t shift) {
     std::uint32_t strays = 0;
     for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-      const std::uint32_t active = (footprint.lanes & kLaneBits[lane]) != 0 ? UINT32_MAX : 0;
-      strays |= (pattern.place(offset, lane, shift) ^ footprint.offsets[lane]) & active;
+      strays |= kLaneBits[lane] & (pattern.place(offset, lane, shift) == footprint.offsets[lane] ? 0 : kAllLanes);
     }
-    return strays == 0;
+    return (strays & footprint.lanes) == 0;
   }
   static bool extend(AccessRun& run, std::uint32_t offset, Epoch phase) {
     if (run.count == 1) {
