@@ -1,4 +1,4 @@
-// `grader run`: any CUDA program, under all the checks.
+// `grader run`: a whole CUDA program, under all the checks.
 #include <fmt/core.h>
 
 #include <csignal>
@@ -113,7 +113,7 @@ Command run_command() {
   using Count = Option::Count;
   Command command{
       .name = "run",
-      .summary = "Run any CUDA program under the checks",
+      .summary = "Run a CUDA program of your own under the checks",
       .options =
           {{"FILE", Count::many, "FILE",
             "Sources and objects, with any of nvcc's flags; or what `grader nvcc` built", true},

@@ -58,7 +58,7 @@ static void misuses(const std::string &scenario, int *device) {
   SCENARIO(overlap) cudaMemcpy(device, device + 1, 8, cudaMemcpyDeviceToDevice);  // <- overlap api-misuse "overlap"
   SCENARIO(one_too_many) { cudaMallocManaged(&more, 40); more[10] = 0; cudaFree(more); }  // <- one_too_many out-of-bounds "past the end of more"
   SCENARIO(leak) cudaMalloc(&more, 40);  // <- leak note "more (40 bytes)"
-  SCENARIO(over_the_limit) cudaMalloc(&more, size_t(5) << 30);  // <- over_the_limit note "--memory"
+  SCENARIO(over_the_limit) cudaMalloc(&more, size_t(999) << 30);  // <- over_the_limit note "--memory"
   SCENARIO(lost_print) { greet<<<1, 1>>>(); exit(0); }  // <- lost_print note "lost"
 }
 
