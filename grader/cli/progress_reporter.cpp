@@ -67,9 +67,11 @@ void ProgressReporter::advance(const LaunchProgress& progress) {
   const std::lock_guard lock(mutex_);
   // A launch that was undone starts again.
   if (!launch_ || progress.blocks_done < launch_->blocks_done) {
-    launch_ = {std::string(progress.kernel), 0, progress.blocks, Clock::now()};
+    launch_ = {std::string(progress.kernel), 0, progress.blocks, Clock::now(), Clock::now()};
   }
-  launch_->blocks_done = progress.blocks_done;
+  if (std::exchange(launch_->blocks_done, progress.blocks_done) != progress.blocks_done) {
+    launch_->last_block_ended = Clock::now();
+  }
 }
 
 void ProgressReporter::launch_ended() {
@@ -112,7 +114,11 @@ std::string ProgressReporter::progress_line(Clock::time_point now) {
   // Before any block has ended, the others may take as long as the first.
   const auto left = taken * static_cast<double>(launch.blocks - launch.blocks_done) /
                     static_cast<double>(std::max<std::uint64_t>(launch.blocks_done, 1));
-  if (launch.blocks_done != 0) line += fmt::format(", about {} to go", rough_duration(left));
+  // One block that takes longer than all before it together says nothing of the rest.
+  const auto in_one_block = now - launch.last_block_ended;
+  line += in_one_block > taken / 2
+              ? fmt::format(", and one has run for {}", rough_duration(in_one_block))
+              : fmt::format(", about {} to go", rough_duration(left));
   if (left > kWorthSampling && launch.blocks > 1 && std::exchange(offers_sample_, false)) {
     line += "\nTo check some blocks in seconds, run it with --sample. Ctrl-C keeps what was found.";
   }

@@ -30,7 +30,8 @@ void run_with_checks(Device& device, const Compiled& program, const HostRequest&
   result.stopped_at = outcome.stopped_at;
   // CMake takes all that its probe prints for the GPU's architecture.
   const bool is_probe = program.name.ends_with("CMakeDetermineCompilerABI_CUDA.bin");
-  if (result.kernels.empty() && !has_error(result.run.findings) && !is_probe && !result.stopped_at) {
+  if (result.kernels.empty() && !has_error(result.run.findings) && !is_probe &&
+      !result.stopped_at) {
     result.run.remarks.emplace_back(
         "The program launched no kernel of its own, so no device code was checked.");
   }

@@ -41,11 +41,21 @@ bool has_line_of_host(const Finding& finding) {
   return finding.where.file == kHostCallFile || finding.other.file == kHostCallFile;
 }
 
+/// A profiler chooses its blocks when it has seen the first.
+void run_followed_blocks(Launch launch, const LaunchMemo::Run& run) {
+  launch.only_blocks = {0};
+  run(launch);
+  launch.only_blocks.clear();
+  for (std::uint64_t block = 1; block < launch.grid.count(); ++block) {
+    if (launch.profiler->would_follow(block)) launch.only_blocks.push_back(block);
+  }
+  if (!launch.only_blocks.empty()) run(launch);
+}
+
 }  // namespace
 
-bool LaunchMemo::try_repeat(const Launch& launch, const Memo& memo) {
-  if (launch.profiler != nullptr ||
-      memo.result.record.warp_instructions() > launch.instruction_budget ||
+bool LaunchMemo::try_repeat(const Launch& launch, const Memo& memo, const Run& run) {
+  if (memo.result.record.warp_instructions() > launch.instruction_budget ||
       (memo.call != launch.order.call &&
        std::ranges::any_of(memo.result.findings, has_line_of_host))) {
     return false;
@@ -62,6 +72,13 @@ bool LaunchMemo::try_repeat(const Launch& launch, const Memo& memo) {
     if (!array.image || !array.before.is_in(region)) return false;
     restored.emplace_back(&*array.image, &region);
   }
+  if (launch.profiler != nullptr) {
+    // Blocks can be run again by themselves if all that they write is there already, and unread.
+    const bool is_idempotent = std::ranges::none_of(memo.accesses->arrays, [](const auto& array) {
+      return array.second->is_read() && array.second->is_written();
+    });
+    if (!memo.blocks_are_independent || !is_idempotent || !restored.empty()) return false;
+  }
   races_.begin_task(launch);
   for (const auto& [address, accesses] : memo.accesses->arrays) {
     if (races_.may_race_with_earlier_work(*device_.memory.find(address), accesses->reach())) {
@@ -69,13 +86,14 @@ bool LaunchMemo::try_repeat(const Launch& launch, const Memo& memo) {
     }
   }
   races_.adopt(device_.memory, *memo.accesses);
+  if (launch.profiler != nullptr) run_followed_blocks(launch, run);
   for (const auto& [image, region] : restored) image->restore(*region);
   ++device_.launches;
   device_.clock += kCyclesPerInstruction * memo.result.record.warp_instructions();
   return true;
 }
 
-std::optional<LaunchResult> LaunchMemo::repeat(const Launch& launch) {
+std::optional<LaunchResult> LaunchMemo::repeat(const Launch& launch, const Run& run) {
   present_ = nullptr;
   hashed_.clear();
   if (launch.observer != nullptr || launch.debugger != nullptr) return std::nullopt;
@@ -84,7 +102,7 @@ std::optional<LaunchResult> LaunchMemo::repeat(const Launch& launch) {
     held_bytes_ = 0;
   }
   Entry& entry = entries_[identity_of(launch)];
-  if (entry.memo && try_repeat(launch, *entry.memo)) {
+  if (entry.memo && try_repeat(launch, *entry.memo, run)) {
     entry.misses = 1;
     return entry.memo->result;
   }
@@ -129,7 +147,8 @@ void LaunchMemo::remember(const Launch& launch, const LaunchResult& result,
   if (present_ == nullptr) return;
   drop(*present_);
   if (!effects.accesses || !can_be_given_again(result)) return;
-  Memo memo{result, launch.order.call, effects.accesses, {}, 0, device_.launches};
+  Memo memo{result, launch.order.call, effects.blocks_are_independent, effects.accesses, {},
+            0,      device_.launches};
   // A grid barrier's memory lasts for one launch.
   std::erase_if(effects.accesses->arrays, [&](const auto& array) {
     const Region* region = device_.memory.find(array.first);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,7 +20,9 @@ class LaunchMemo {
   LaunchMemo(DeviceState& device, Races& races) : device_(device), races_(races) {}
 
   /// Repeats the launch if it can. Otherwise it is to be run, and `remember` comes next.
-  std::optional<LaunchResult> repeat(const Launch& launch);
+  /// `run` runs a launch, and is used for the few blocks that a profiler wants to follow.
+  using Run = std::function<void(const Launch&)>;
+  std::optional<LaunchResult> repeat(const Launch& launch, const Run& run);
   /// Whether the launch that is about to run is worth a log of its accesses.
   bool wants_log() const { return present_ != nullptr && is_thorough_; }
   /// Also gives the arrays that the launch changed their new versions.
@@ -36,6 +39,7 @@ class LaunchMemo {
   struct Memo {
     LaunchResult result;
     int call;
+    bool blocks_are_independent;
     std::shared_ptr<LaunchAccesses> accesses;
     std::vector<Touched> arrays;
     std::uint64_t bytes, made_at;
@@ -46,7 +50,7 @@ class LaunchMemo {
     std::uint64_t misses = 0;
   };
 
-  bool try_repeat(const Launch& launch, const Memo& memo);
+  bool try_repeat(const Launch& launch, const Memo& memo, const Run& run);
   void take_hashes(const Launch& launch);
   void renew_written(const LaunchResult& result);
   void drop(Entry& entry);

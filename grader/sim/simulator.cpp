@@ -169,10 +169,12 @@ class Simulator final : public Device {
 
   LaunchResult launch(const Launch& launch) override {
     const bool remembers = device_.settings.threads != 0 && device_.fast_paths == FastPaths::on;
-    if (auto same = remembers ? memo_.repeat(launch) : std::nullopt) return std::move(*same);
+    LoadedModule& module = modules_.at(launch.module);
     LaunchResult result;
-    const LaunchEffects effects =
-        modules_.at(launch.module).launch(launch, result, memo_.wants_log());
+    const auto run_part = [&](const Launch& part) { module.launch(part, result, false); };
+    if (auto same = remembers ? memo_.repeat(launch, run_part) : std::nullopt)
+      return std::move(*same);
+    const LaunchEffects effects = module.launch(launch, result, memo_.wants_log());
     if (remembers) memo_.remember(launch, result, effects);
     return result;
   }

@@ -1,5 +1,6 @@
 #include "runtime/client/heap.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -79,6 +80,11 @@ void* allocate_poisoned(std::size_t alignment, std::size_t bytes) {
   if (bytes >= page) alignment = std::max(alignment, page);
   void* allocation =
       alignment == 0 ? __libc_malloc(bytes) : __libc_memalign(alignment, padded(bytes));
+  // Faulting small pages in takes longer than filling them. A vast array may be used sparsely.
+  constexpr std::size_t kLarge = 8 << 20, kVast = std::size_t{2} << 30;
+  if (allocation != nullptr && bytes >= kLarge && bytes <= kVast) {
+    madvise(allocation, padded(bytes), MADV_HUGEPAGE);
+  }
   poison(allocation, 0, bytes);
   return remember(allocation, bytes);
 }

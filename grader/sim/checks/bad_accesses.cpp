@@ -27,7 +27,9 @@ const char* advice_on_bounds(const Region& region, const ArrayElement& element,
            "past 2,147,483,647, and a short past 32,767. Convert to a wider type before that step.";
   }
   if (element.index < 0) return "The index is negative. What should the first threads do here?";
-  if (element.index > INT32_MAX) {
+  constexpr std::uint64_t kFarPastTheEnd = 1 << 20;
+  if (element.index > INT32_MAX &&
+      element.index > static_cast<std::int64_t>(element.length + kFarPastTheEnd)) {
     return "An index this large is often a negative number in an unsigned type; threadIdx and "
            "blockIdx are unsigned.";
   }

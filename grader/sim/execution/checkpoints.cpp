@@ -93,6 +93,14 @@ void Warp::reach_checkpoint(const Instruction& instruction) {
         "Each round must bring a loop closer to its end. An unsigned value is never below "
         "zero, and zero stays zero when it is doubled.");
   }
+  if (settings.monitor != nullptr && settings.monitor->wants_stop()) {
+    const std::uint32_t thread = state_.first_thread() + first_lane(state_.running.lanes);
+    Finding note =
+        block().finding_at(frame().site_of(instruction), thread,
+                           {FindingKind::timeout, "the kernel was here when the run was stopped"});
+    note.severity = Severity::note;
+    throw LaunchStopped{LaunchStatus::interrupted, std::move(note)};
+  }
   std::uint64_t by_block = in_this_turn;
   for (const WarpState& warp : block().warps) by_block += warp.executed;
   if (by_block > launch.request.block_budget) throw BlockAbandoned{};

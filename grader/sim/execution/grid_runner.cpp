@@ -66,7 +66,8 @@ LaunchEffects GridRunner::run(LaunchState& launch, LaunchResult& result, bool wa
     accesses = std::make_shared<LaunchAccesses>();
     outcome = speculate(launch, *accesses);
   }
-  if (!outcome) {
+  const bool has_speculated = outcome.has_value();
+  if (!has_speculated) {
     accesses = wants_log ? std::make_shared<LaunchAccesses>() : nullptr;
     outcome = {.stopped = run_exactly(launch, accesses.get())};
     outcome->result.printed = std::move(launch.printed);
@@ -82,7 +83,7 @@ LaunchEffects GridRunner::run(LaunchState& launch, LaunchResult& result, bool wa
     if (stopped->finding) result.findings.push_back(std::move(*stopped->finding));
     return {};
   }
-  return {launch.changed_memory, launch.is_repeatable ? accesses : nullptr};
+  return {launch.changed_memory, has_speculated, launch.is_repeatable ? accesses : nullptr};
 }
 
 }  // namespace workbook::sim

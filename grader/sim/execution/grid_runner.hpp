@@ -12,6 +12,7 @@ namespace workbook::sim {
 /// What it takes to tell whether a launch would do the same again.
 struct LaunchEffects {
   bool changed_memory = true;
+  bool blocks_are_independent = false;  ///< None reads what another writes, but by atomics.
   /// Null if they were not logged, or something else than memory went into the launch.
   std::shared_ptr<LaunchAccesses> accesses;
 };

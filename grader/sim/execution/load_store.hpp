@@ -47,7 +47,8 @@ bool Warp::store(const Instruction& instruction, LaneMask lanes) {
       // Programs that compare kernels write the same output again, which needs no copy to undo it.
       bool is_idle = launch().speculation != nullptr && was_defined && !registers.any();
       for (std::uint32_t element = 0; is_idle && element < form.elements; ++element) {
-        is_idle = is_stored_already<T>(state_.registers, by.instruction.operand(element), footprint, element, form.elements);
+        is_idle = is_stored_already<T>(state_.registers, by.instruction.operand(element), footprint,
+                                       element, form.elements);
       }
       if (is_idle) return unchanged;
       prepare_write(launch(), footprint, form.bytes());

@@ -26,13 +26,15 @@ struct Addresses {
     const auto agree = [&]<typename T>(T /*word*/) {
       const T first = read_element<T>(lanes, first_lane(active) * sizeof(T));
       const auto stray = [&](std::size_t lane) {
-        return read_element<T>(lanes, lane * sizeof(T)) ^ (first + static_cast<T>(shape.steps[lane]));
+        return read_element<T>(lanes, lane * sizeof(T)) ^
+               (first + static_cast<T>(shape.steps[lane]));
       };
       T strays = 0;
       if (active == kAllLanes) {
         for (std::size_t lane = 0; lane < kWarpSize; ++lane) strays |= stray(lane);
       } else {
-        for (std::size_t lane = 0; lane < kWarpSize; ++lane) strays |= stray(lane) & -(T{active} >> lane & 1);
+        for (std::size_t lane = 0; lane < kWarpSize; ++lane)
+          strays |= stray(lane) & -(T{active} >> lane & 1);
       }
       return strays == 0;
     };
@@ -80,7 +82,8 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
   const Array& array = pointee.region->array;
   const std::uint32_t bytes = form.bytes();
   footprint.region = pointee.region;
-  if (Space != AddressSpace::shared && array.space == MemorySpace::constant && form.type != AccessType::load) {
+  if (Space != AddressSpace::shared && array.space == MemorySpace::constant &&
+      form.type != AccessType::load) {
     return false;
   }
   if (!addresses.wide && space != AddressSpace::shared) return false;
@@ -134,8 +137,10 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
                                                          Addresses addresses, LaneMask lanes);
 
 /// Comes before each write to global memory.
-inline void prepare_write(const LaunchState& launch, const Footprint& footprint, std::uint32_t bytes) {
-  launch.speculation != nullptr ? launch.speculation->undo.prepare(footprint, bytes) : footprint.touch();
+inline void prepare_write(const LaunchState& launch, const Footprint& footprint,
+                          std::uint32_t bytes) {
+  launch.speculation != nullptr ? launch.speculation->undo.prepare(footprint, bytes)
+                                : footprint.touch();
 }
 
 template <AddressSpace Space, typename Serve>

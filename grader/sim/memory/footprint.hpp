@@ -14,7 +14,7 @@ struct Footprint {
   Region* region = nullptr;
   LaneMask lanes = 0;
   std::uint32_t lowest = 0, highest = 0;
-  bool contiguous = false;  ///< All 32 lanes, each just after the one before.
+  bool contiguous = false;       ///< All 32 lanes, each just after the one before.
   AccessShape* shape = nullptr;  ///< If it is known, and until the next access.
   /// In the region's storage. An idle lane repeats an active one's, so all 32 are safe to read.
   alignas(64) PerLane<std::uint32_t> offsets;
@@ -72,17 +72,20 @@ struct Footprint {
     lowest = first - known.below;
     highest = first + known.above;
     contiguous = known.contiguous;
-    write_lanes<std::uint32_t>(&offsets, kAllLanes, [&](std::uint32_t lane) { return first + known.steps[lane]; });
+    write_lanes<std::uint32_t>(&offsets, kAllLanes,
+                               [&](std::uint32_t lane) { return first + known.steps[lane]; });
   }
 
   /// Once it is measured, and is known to be sound.
   void remember_shape(RecentShapes& recent, std::uint32_t site, std::uint32_t bytes) {
     const std::uint32_t first = offsets[first_lane(lanes)];
     const std::uint32_t hash = (lanes + bytes + 3 * (highest - lowest) + 5 * (offsets[1] - first) +
-                                7 * (offsets[kWarpSize / 2 + 1] - first)) * 0x9e37'79b9U;
+                                7 * (offsets[kWarpSize / 2 + 1] - first)) *
+                               0x9e37'79b9U;
     recent.by_site[site % recent.by_site.size()] = hash >> 26;
     AccessShape& known = *(shape = &recent.of(site));
-    write_lanes<std::int32_t>(&known.steps, kAllLanes, [&](std::uint32_t lane) { return offsets[lane] - first; });
+    write_lanes<std::int32_t>(&known.steps, kAllLanes,
+                              [&](std::uint32_t lane) { return offsets[lane] - first; });
     known.lanes = lanes;
     known.bytes = bytes;
     known.below = first - lowest;
@@ -98,7 +101,9 @@ struct Footprint {
         }
         return true;
       };
-      known.groups[group] = steps_by(0) ? Group::together : steps_by(sizeof(Word)) ? Group::adjacent : Group::scattered;
+      known.groups[group] = steps_by(0)              ? Group::together
+                            : steps_by(sizeof(Word)) ? Group::adjacent
+                                                     : Group::scattered;
     }
   }
 

@@ -20,7 +20,8 @@ T read_element(const void* base, std::size_t offset) {
 inline void gather_words(Word* to, const std::byte* data, const Footprint& footprint) {
   constexpr std::uint32_t kGroup = AccessShape::kGroupLanes;
   // In one piece: the next instruction would stall on a vector that was stored in parts.
-  using Words [[gnu::vector_size(kGroup * sizeof(Word)), gnu::aligned(1), gnu::may_alias]] = std::uint32_t;
+  using Words [[gnu::vector_size(kGroup * sizeof(Word)), gnu::aligned(1), gnu::may_alias]] =
+      std::uint32_t;
   const AccessShape& shape = *footprint.shape;
 #pragma GCC unroll 4
   for (std::uint32_t first = 0; first < kWarpSize; first += kGroup) {
@@ -69,12 +70,14 @@ bool is_stored_already(const Registers& registers, Operand source, const Footpri
   if (footprint.contiguous && elements == 1 && stride == sizeof(T)) {
     T differences = 0;
     for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
-      differences |= read_element<T>(data + footprint.lowest, lane * sizeof(T)) ^ read_element<T>(values, lane * sizeof(T));
+      differences |= read_element<T>(data + footprint.lowest, lane * sizeof(T)) ^
+                     read_element<T>(values, lane * sizeof(T));
     }
     return differences == 0;
   }
   for (const std::uint32_t lane : EachLane{footprint.lanes}) {
-    if (read_element<T>(data, footprint.offsets[lane]) != read_element<T>(values, lane * stride)) return false;
+    if (read_element<T>(data, footprint.offsets[lane]) != read_element<T>(values, lane * stride))
+      return false;
   }
   return true;
 }

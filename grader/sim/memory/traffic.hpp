@@ -24,12 +24,14 @@ inline std::uint32_t count_sectors(const Footprint& footprint) {
   const std::uint32_t spanned =
       footprint.highest / kSectorBytes - footprint.lowest / kSectorBytes + 1;
   if (footprint.contiguous || spanned <= 2) return spanned;
-  return cost_by_shape(footprint, &AccessShape::sectors, kSectorBytes, [&] { return count_scattered_sectors(footprint); });
+  return cost_by_shape(footprint, &AccessShape::sectors, kSectorBytes,
+                       [&] { return count_scattered_sectors(footprint); });
 }
 
 /// The passes that it takes beyond the fewest that its width allows.
 inline std::uint32_t count_bank_conflicts(const Footprint& footprint, std::uint32_t bytes) {
-  return cost_by_shape(footprint, &AccessShape::bank_conflicts, kBankBytes, [&] { return count_conflicting_passes(footprint, bytes); });
+  return cost_by_shape(footprint, &AccessShape::bank_conflicts, kBankBytes,
+                       [&] { return count_conflicting_passes(footprint, bytes); });
 }
 
 /// False for nearly every access, and much quicker to find than the count.

@@ -78,7 +78,8 @@ class AccessLogger {
                    std::uint32_t shift) {
     std::uint32_t strays = 0;
     for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-      strays |= kLaneBits[lane] & (pattern.place(offset, lane, shift) == footprint.offsets[lane] ? 0 : kAllLanes);
+      strays |= kLaneBits[lane] &
+                (pattern.place(offset, lane, shift) == footprint.offsets[lane] ? 0 : kAllLanes);
     }
     return (strays & footprint.lanes) == 0;
   }

@@ -273,8 +273,8 @@ void RaceDetector::check_fully(Shadow& shadow, const BlockClocks& clocks,
   if (phase != nullptr && std::exchange(phase->logs_atomics, logs_atomic) != logs_atomic) {
     flush(shadow, &clocks);
   } else if (writes(access.kind) && !logs_atomic && !shadow.reads.empty() &&
-      (phase != nullptr ? !phase->logged_reads.ordered_around(clocks, warp, range)
-                        : shadow.highest_logged >= history.horizon())) {
+             (phase != nullptr ? !phase->logged_reads.ordered_around(clocks, warp, range)
+                               : shadow.highest_logged >= history.horizon())) {
     flush(shadow, &clocks);
   }
 
