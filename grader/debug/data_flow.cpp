@@ -132,7 +132,8 @@ std::uint32_t real_bytes_of(const ptx::Function& code, const ptx::Instruction& i
   if (flow.results.empty() || flow.results[0] >= code.registers.size()) return 0;
   const ptx::Type held = code.registers[flow.results[0]].type;
   const ptx::Type type = ptx::is_float(held) ? held : types_of(instruction).front();
-  return ptx::is_float(type) && type != ptx::Type::f16x2 ? ptx::size_of(type) : 0;
+  return ptx::is_float(type) && !ptx::is_pair(type) && !ptx::is_bfloat(type) ? ptx::size_of(type)
+                                                                             : 0;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "device/card.hpp"
 
+#include <algorithm>
 #include <cstdint>
 
 namespace workbook {
@@ -15,6 +16,9 @@ Target Card::target() const {
   target.multiprocessor.registers = whole(registers);
   target.multiprocessor.shared_bytes = whole(shared_bytes);
   target.multiprocessor.reserved_shared_bytes = whole(reserved_shared_bytes);
+  constexpr double kMostSimulated = 1 << 20;
+  target.opt_in_shared_bytes = whole(std::clamp<double>(
+      shared_bytes - reserved_shared_bytes, kTarget.opt_in_shared_bytes, kMostSimulated));
   if (target.major >= 8) target.multiprocessor.shared_granule = 128;
   return target;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "ptx/declaration.hpp"
@@ -14,6 +15,7 @@ constexpr std::size_t kMaxBlockDepth = 64;
 constexpr std::size_t kMaxInstructions = 1 << 20;
 constexpr std::size_t kMaxBranchTargets = 1 << 20;
 constexpr int kMaxOperandDepth = 3;
+constexpr std::uint64_t kReservedSharedBytes = 288;
 
 class BodyParser {
  public:
@@ -189,6 +191,7 @@ class BodyParser {
   /// Labels may be declared later, so they stay names until the body has been read.
   Operand look_up(std::string_view word) {
     if (word == "_") return {.kind = Kind::sink};
+    if (word == "%reserved_smem_offset_1") return reserved_shared();
     const std::string_view name = word.substr(0, word.find('.'));
     const Operand* known = scopes_.find(name, scopes_.current(), function_);
     if (const auto global = globals_.find(name); known == nullptr && global != globals_.end()) {
@@ -200,6 +203,19 @@ class BodyParser {
     Operand operand = *known;
     if (name.size() < word.size()) operand.name = word.substr(name.size() + 1);
     return operand;
+  }
+
+  Operand reserved_shared() {
+    std::vector<Variable>& variables = module_.variables;
+    const auto index = static_cast<std::uint32_t>(
+        std::ranges::find(variables, kReservedShared, &Variable::symbol) - variables.begin());
+    if (index == variables.size()) {
+      Variable& reserved = variables.emplace_back();
+      reserved.symbol = kReservedShared;
+      reserved.space = Space::shared;
+      reserved.bytes = kReservedSharedBytes;
+    }
+    return {.kind = Kind::variable, .index = index};
   }
 
   void resolve_labels(Operand& operand, std::size_t scope) {

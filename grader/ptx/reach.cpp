@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ptx/body.hpp"
+
 namespace workbook::ptx {
 namespace {
 
@@ -29,7 +31,7 @@ void lay_out_shared(const Module& module, Reach& reach) {
   for (const bool dynamic : {false, true}) {
     for (auto& [index, offset] : reach.shared_offsets) {
       const Variable& variable = module.variables[index];
-      if (variable.external != dynamic) continue;
+      if (variable.external != dynamic || variable.symbol == kReservedShared) continue;
       const std::uint64_t alignment = dynamic ? 16 : variable.alignment;
       offset = (reach.static_shared_bytes + alignment - 1) / alignment * alignment;
       reach.static_shared_bytes = offset + (dynamic ? 0 : variable.bytes);

@@ -104,7 +104,7 @@ void mark_stores_and_masks(const Function& function, std::vector<RegisterUse>& u
     }
     for_each_register_written(instruction,
                               [&](std::uint32_t reg) { uses[reg].holds_active_mask = is_mask; });
-    if (instruction.opcode != "st" || instruction.operands.size() != 2 ||
+    if (instruction.opcode != "st" || instruction.operands.size() < 2 ||
         instruction.modifiers.empty()) {
       continue;
     }

@@ -137,7 +137,7 @@ LaunchEffects LoadedModule::launch(const Launch& launch, LaunchResult& result, b
   result.record.static_shared_bytes = kernel->static_shared_bytes;
   result.record.dynamic_shared_bytes = launch.dynamic_shared_bytes;
   Launch bounded = launch;
-  bounded.shared_limit = std::min(launch.shared_limit, kTarget.opt_in_shared_bytes);
+  bounded.shared_limit = std::min(launch.shared_limit, launch.target.opt_in_shared_bytes);
   if (auto refusal = check_configuration(bounded, *kernel)) {
     result.findings = {std::move(*refusal)};
     return {};

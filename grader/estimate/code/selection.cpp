@@ -56,7 +56,8 @@ Parts conversion(const Instruction& instruction) {
     return {{Unit::special}};
   }
   if (!is_single(instruction)) return {};  // Between integers.
-  const bool quick = has_any(instruction, {"s32", "u32", "f16", "bf16", "f16x2", "sat"});
+  const bool quick =
+      has_any(instruction, {"s32", "u32", "f16", "bf16", "f16x2", "bf16x2", "tf32", "sat"});
   return {{quick ? Unit::integer : Unit::special}};
 }
 

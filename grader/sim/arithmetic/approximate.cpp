@@ -7,6 +7,7 @@
 
 #include "sim/arithmetic/float_format.hpp"
 #include "sim/arithmetic/lanewise.hpp"
+#include "sim/arithmetic/sixteen_bit.hpp"
 
 namespace workbook::sim::arithmetic {
 namespace {
@@ -113,6 +114,8 @@ u32 in_half_pair(u32 a) {
   return in_half<Function>(a) | u32{in_half<Function>(a >> 16)} << 16;
 }
 
+f32 single_tangent(f32 a) { return static_cast<f32>(hyperbolic_tangent(a)); }
+
 f64 flushed_upper_word(f64 value) {
   const u64 bits = to_bits(value);
   const bool subnormal = (bits & kDoubleFormat.infinity()) == 0;
@@ -152,6 +155,10 @@ constexpr Form kApproximateForms[] = {
     {"tanh.approx.f32", "T T", rare<in_single<hyperbolic_tangent>>},
     {"tanh.approx.f16", "T T", rare<in_half<hyperbolic_tangent>>},
     {"tanh.approx.f16x2", "T T", rare<in_half_pair<hyperbolic_tangent>>},
+    newer({"ex2.approx.ftz.bf16", "T T", rare<InBfloat<in_flushed_single<power_of_two>>::low>}),
+    newer({"ex2.approx.ftz.bf16x2", "T T", rare<InBfloat<in_flushed_single<power_of_two>>::both>}),
+    newer({"tanh.approx.bf16", "T T", rare<InBfloat<single_tangent>::low>}),
+    newer({"tanh.approx.bf16x2", "T T", rare<InBfloat<single_tangent>::both>}),
 };
 
 }  // namespace

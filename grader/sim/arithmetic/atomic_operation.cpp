@@ -4,6 +4,7 @@
 
 #include "sim/arithmetic/floating.hpp"
 #include "sim/arithmetic/integer.hpp"
+#include "sim/arithmetic/sixteen_bit.hpp"
 
 namespace workbook::sim {
 namespace arithmetic {
@@ -39,10 +40,6 @@ T exchange_value(T, T b) {
 u64 compare_and_swap(u64 old, u64 b, u64 c) { return old == b ? c : old; }
 
 f32 add_flushing(f32 a, f32 b) { return flushed(float_add(flushed(a), flushed(b))); }
-u16 add_halves(u16 a, u16 b) { return to_half(f64{from_half(a)} + from_half(b)); }
-u32 add_half_pairs(u32 a, u32 b) {
-  return add_halves(a, b) | u32{add_halves(a >> 16, b >> 16)} << 16;
-}
 
 struct AtomicForm {
   std::string_view operation;
@@ -56,8 +53,10 @@ constexpr AtomicForm kAtomicForms[] = {
     {"add", Type::u32, on_bits<u32, add>},
     {"add", Type::s32, on_bits<u32, add>},
     {"add", Type::u64, on_bits<u64, add>},
-    {"add", Type::f16, on_bits<u16, add_halves>},
-    {"add", Type::f16x2, on_bits<u32, add_half_pairs>},
+    {"add", Type::f16, on_bits<u16, InHalf<float_add<f32>>::low>},
+    {"add", Type::f16x2, on_bits<u32, InHalf<float_add<f32>>::both>},
+    {"add", Type::bf16, on_bits<u16, InBfloat<float_add<f32>>::low>},
+    {"add", Type::bf16x2, on_bits<u32, InBfloat<float_add<f32>>::both>},
     {"add", Type::f32, on_bits<f32, add_flushing>},
     {"add", Type::f64, on_bits<f64, float_add>},
     {"min", Type::u32, on_bits<u32, minimum>},

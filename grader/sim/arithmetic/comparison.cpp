@@ -27,10 +27,11 @@ LaneMask lanes_related(const Word* a, const Word* b, u32 relations) {
   return invert ? ~mask : mask;
 }
 
-/// A lane's value in any float type. `half` picks from an f16x2.
+/// A lane's value in any float type. `half` picks from a pair.
 f64 comparable_float(const Word* row, u32 lane, ptx::Type type, Mode mode, u32 half) {
   if (type == ptx::Type::f64) return read_lane<f64>(row, lane);
   if (type == ptx::Type::f32) return flushed(read_lane<f32>(row, lane), flags_of(mode));
+  if (ptx::is_bfloat(type)) return from_bfloat(row[lane] >> (16 * half));
   return from_half(flushed_half(row[lane] >> (16 * half), mode.ftz));
 }
 
@@ -69,12 +70,12 @@ void setp_one(Registers& registers, const Operation& operation, LaneMask lanes) 
   registers.set_predicate(operation.operands[0], combined(mask, registers, operation, 3), lanes);
 }
 
-/// The second predicate gets the opposite result, or for f16x2 that of the upper halves.
+/// The second predicate gets the opposite result, or for pairs that of the upper halves.
 void setp_two(Registers& registers, const Operation& operation, LaneMask lanes) {
   const ptx::Type type = mode_of(operation).first_type;
   const LaneMask first = compare_operands(registers, operation, 2, type);
   const LaneMask second =
-      type == ptx::Type::f16x2 ? compare_operands(registers, operation, 2, type, 1) : ~first;
+      ptx::is_pair(type) ? compare_operands(registers, operation, 2, type, 1) : ~first;
   const LaneMask p = combined(first, registers, operation, 4);
   const LaneMask q = combined(second, registers, operation, 4);
   registers.set_predicate(operation.operands[0], p, lanes);
@@ -83,6 +84,7 @@ void setp_two(Registers& registers, const Operation& operation, LaneMask lanes) 
 
 u32 truth_in(ptx::Type type) {
   if (type == ptx::Type::f32) return to_bits(1.0F);
+  if (ptx::is_bfloat(type)) return nearest_bfloat(1);
   return ptx::is_float(type) ? to_half(1.0) : ~0U;
 }
 
@@ -92,7 +94,7 @@ void set_value(Registers& registers, const Operation& operation, LaneMask lanes)
     return combined(compare_operands(registers, operation, 1, mode.second_type, half), registers,
                     operation, 3);
   };
-  const bool pair = mode.second_type == ptx::Type::f16x2;
+  const bool pair = ptx::is_pair(mode.second_type);
   const u32 truth = truth_in(mode.first_type) & (pair ? 0xffff : ~0U);
   const LaneMask low = holds(0);
   const LaneMask high = pair ? holds(1) : 0;
@@ -174,6 +176,19 @@ constexpr Form kComparisonForms[] = {
     {"set.CMP_FLOAT.and|or|xor{.ftz}.u32|s32|f16|f32.f32|f64", "T U U pred", plain<set_value>},
     {"set.CMP_FLOAT.and|or|xor{.ftz}.u16|s16|u32|s32|f16.f16", "T U U pred", plain<set_value>},
     {"set.CMP_FLOAT.and|or|xor{.ftz}.u32|s32|f16x2.f16x2", "T U U pred", plain<set_value>},
+
+    newer({"setp.CMP_FLOAT.bf16", "pred T T", plain<setp_one>}),
+    newer({"setp.CMP_FLOAT.and|or|xor.bf16", "pred T T pred", plain<setp_one>}),
+    newer({"setp.CMP_FLOAT.bf16x2", "pred|pred T T", plain<setp_two>}),
+    newer({"setp.CMP_FLOAT.and|or|xor.bf16x2", "pred|pred T T pred", plain<setp_two>}),
+    newer({"set.CMP_UNSIGNED.bf16.INTEGER_OR_BITS", "T U U", plain<set_value>}),
+    newer({"set.CMP_FLOAT.bf16.f16|f32|f64", "T U U", plain<set_value>}),
+    newer({"set.CMP_FLOAT.u16|s16|u32|s32|bf16.bf16", "T U U", plain<set_value>}),
+    newer({"set.CMP_FLOAT.u32|s32|bf16x2.bf16x2", "T U U", plain<set_value>}),
+    newer({"set.CMP_UNSIGNED.and|or|xor.bf16.INTEGER_OR_BITS", "T U U pred", plain<set_value>}),
+    newer({"set.CMP_FLOAT.and|or|xor.bf16.f16|f32|f64", "T U U pred", plain<set_value>}),
+    newer({"set.CMP_FLOAT.and|or|xor.u16|s16|u32|s32|bf16.bf16", "T U U pred", plain<set_value>}),
+    newer({"set.CMP_FLOAT.and|or|xor.u32|s32|bf16x2.bf16x2", "T U U pred", plain<set_value>}),
 
     {"selp.b16|u16|s16|b32|u32|s32|f32", "T T T pred", vectorised<select_by_predicate<u32>>},
     {"selp.b64|u64|s64|f64", "T T T pred", vectorised<select_by_predicate<u64>>},

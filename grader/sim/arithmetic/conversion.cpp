@@ -39,7 +39,10 @@ u64 widen_half_nan(u64 bits) {
   return (bits >> 15 & 1) << 63 | kDoubleFormat.infinity() | kDoubleQuietBit | bits << 54 >> 12;
 }
 
-u16 narrow_nan_to_half(u64 bits) { return (bits >> 63) << 15 | 0x7e00 | bits << 12 >> 54; }
+u16 narrow_nan(FloatFormat format, u64 bits) {
+  return (bits >> 63) << 15 | format.infinity() |
+         (bits | kDoubleQuietBit) << 12 >> (64 - format.fraction_bits);
+}
 
 template <typename T>
 T round_to_integral(T value, Rounding rounding) {
@@ -70,11 +73,6 @@ u32 truncate_to_unsigned(f32 a) {
 
 f32 saturate_single(f32 a) { return saturated(a); }
 
-u16 to_finite_half(f32 a, Mode mode) {
-  constexpr f32 kGreatestHalf = 65504;
-  return to_half(std::isnan(a) ? a : std::clamp(a, -kGreatestHalf, kGreatestHalf), mode.rounding);
-}
-
 /// Any cvt from one scalar to another, on bits.
 class Conversion {
  public:
@@ -102,6 +100,7 @@ class Conversion {
   f64 read_float(u64 bits) const {
     if (from_ == ptx::Type::f64) return from_bits<f64>(bits);
     if (from_ == ptx::Type::f16) return widen_single(from_half(bits));
+    if (from_ == ptx::Type::bf16) return widen_single(from_bfloat(bits));
     // On the way to half precision a GPU ignores .ftz.
     if (!mode_.ftz || to_ == ptx::Type::f16) return widen_single(from_bits<f32>(bits));
     return widen_single(canonical(flushed(from_bits<f32>(bits))));
@@ -133,7 +132,8 @@ class Conversion {
     if (to_ == ptx::Type::f64) {
       return from_ == ptx::Type::f16 ? widen_half_nan(bits) : to_bits(first_nan(nan));
     }
-    if (to_ == ptx::Type::f16) return from_ == ptx::Type::f64 ? narrow_nan_to_half(bits) : kHalfNan;
+    if (to_width_ == 16)
+      return from_ == ptx::Type::f64 ? narrow_nan(format_of(to_), bits) : kHalfNan;
     return from_ == ptx::Type::f64 ? to_bits(narrow_double(nan)) : kSingleNan;
   }
 
@@ -205,7 +205,6 @@ constexpr Form kConversionForms[] = {
     {"cvt.rpi.f32.f32", "T U", fast<integral_single<Rounding::up>>},
     {"cvt.f64.f32", "T U", fast<widen_single>},
     {"cvt.rn.f32.f64", "T U", fast<narrow_double>},
-    {"cvt.f32.f16", "T U", fast<from_half>},
     {"cvt.f32.f32", "T U", fast<cast<u32, u32>>},
     {"cvt.f64.f64", "T U", fast<cast<u64, u64>>},
     {"cvt.sat.f32.f32", "T U", fast<saturate_single>},
@@ -220,7 +219,11 @@ constexpr Form kConversionForms[] = {
     {"cvt{.rni|rzi|rmi|rpi}{.sat}.f16.f16", "T U", plain<convert_any>},
     {"cvt{.rni|rzi|rmi|rpi}{.ftz}{.sat}.f32.f32", "T U", plain<convert_any>},
     {"cvt{.rni|rzi|rmi|rpi}{.sat}.f64.f64", "T U", plain<convert_any>},
-    {"cvt.rn|rz.satfinite.f16.f32", "T U", rare<to_finite_half>},
+    newer({"cvt.rn|rz|rm|rp{.ftz}.bf16.INTEGER", "T U", plain<convert_any>}),
+    newer({"cvt.rni|rzi|rmi|rpi{.ftz}{.sat}.INTEGER.bf16", "T U", plain<convert_any>}),
+    newer({"cvt{.rn|rz|rm|rp}{.ftz}.bf16.f16|f32|f64", "T U", plain<convert_any>}),
+    newer({"cvt{.rn|rz|rm|rp}{.ftz}.f16|f32|f64.bf16", "T U", plain<convert_any>}),
+    newer({"cvt{.rni|rzi|rmi|rpi}.bf16.bf16", "T U", plain<convert_any>}),
 
     {"cvt.pack.sat.u16.s32", "u32 s32 s32", rare<pack_halves<false>>},
     {"cvt.pack.sat.s16.s32", "u32 s32 s32", rare<pack_halves<true>>},

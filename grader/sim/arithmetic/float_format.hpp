@@ -20,13 +20,15 @@ struct FloatFormat {
 };
 
 constexpr FloatFormat kHalfFormat{5, 10};
+constexpr FloatFormat kBfloatFormat{8, 7};
 constexpr FloatFormat kSingleFormat{8, 23};
 constexpr FloatFormat kDoubleFormat{11, 52};
 
 constexpr FloatFormat format_of(ptx::Type type) {
-  return type == ptx::Type::f16   ? kHalfFormat
-         : type == ptx::Type::f32 ? kSingleFormat
-                                  : kDoubleFormat;
+  return type == ptx::Type::f16    ? kHalfFormat
+         : type == ptx::Type::bf16 ? kBfloatFormat
+         : type == ptx::Type::f32  ? kSingleFormat
+                                   : kDoubleFormat;
 }
 
 /// The bits of ±significand × 2^exponent, rounded once.
@@ -35,7 +37,7 @@ u64 round_to_format(FloatFormat format, bool negative, u64 significand, s32 expo
 /// Likewise, of a value that is not NaN.
 u64 round_to_format(FloatFormat format, f64 value, Rounding rounding);
 
-constexpr u16 kHalfNan = 0x7fff;
+constexpr u16 kHalfNan = 0x7fff;  ///< In bf16 too.
 constexpr u32 kSingleNan = 0x7fffffff;
 constexpr u64 kDoubleNan = 0xfff8000000000000;
 constexpr u64 kDoubleQuietBit = u64{1} << 51;
@@ -88,6 +90,12 @@ T saturated(T value) {
   return value > 0 ? (value < 1 ? value : 1) : 0;
 }
 
+/// .relu: what is negative becomes +0, and a NaN stays.
+template <typename T>
+T rectified(T value) {
+  return value <= 0 ? 0 : value;
+}
+
 inline f32 from_half(u16 bits) {
   const u32 magnitude = bits & 0x7fff;
   const u32 rebiased = (magnitude << 13) + ((127 - 15) << 23);
@@ -99,6 +107,24 @@ inline f32 from_half(u16 bits) {
 
 inline u16 to_half(f64 value, Rounding rounding = Rounding::nearest_even) {
   return std::isnan(value) ? kHalfNan : round_to_format(kHalfFormat, value, rounding);
+}
+
+/// `to_half` of a float, in a way that becomes vector code.
+inline u16 nearest_half(f32 value) {
+  const u32 magnitude = to_bits(value) & 0x7fffffff;
+  const u32 normal = (magnitude - ((127 - 15) << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
+  // The last bit of 0.5 is worth the least half, so the host's addition does the rounding.
+  const u32 subnormal = to_bits(std::fabs(value) + 0.5F) - to_bits(0.5F);
+  const u32 number =
+      blend(magnitude < to_bits(0x1p-14F), subnormal, blend(normal < 0x7c00, normal, 0x7c00U));
+  return blend<u32>(std::isnan(value), kHalfNan, number | (to_bits(value) >> 16 & 0x8000));
+}
+
+inline f32 from_bfloat(u16 bits) { return from_bits<f32>(u32{bits} << 16); }
+
+inline u16 nearest_bfloat(f32 value) {
+  const u32 bits = to_bits(value);
+  return blend<u32>(std::isnan(value), kHalfNan, (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
 }
 
 }  // namespace workbook::sim::arithmetic

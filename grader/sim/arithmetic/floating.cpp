@@ -54,19 +54,6 @@ T with_sign_of(T sign, T magnitude) {
   return std::copysign(magnitude, sign);
 }
 
-// A number wins over NaN, and -0 is less than +0.
-template <typename T>
-T float_minimum(T a, T b) {
-  const T lower = a < b || std::isnan(b) ? a : b;
-  return with_gpu_nan(a == b ? from_bits<T>(to_bits(a) | to_bits(b)) : lower, b, a);
-}
-
-template <typename T>
-T float_maximum(T a, T b) {
-  const T higher = a > b || std::isnan(b) ? a : b;
-  return with_gpu_nan(a == b ? from_bits<T>(to_bits(a) & to_bits(b)) : higher, b, a);
-}
-
 /// `Function` under .ftz and .sat, where the mode has them. `Precise` is the same in double, for
 /// a function whose result can round up out of the subnormals.
 template <auto Function, auto Precise>

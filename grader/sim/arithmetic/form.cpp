@@ -34,10 +34,10 @@ std::string_view written_out(std::string_view slot) {
 
 std::vector<Form> gather_forms() {
   std::vector<Form> forms;
-  for (const auto family :
-       {integer_forms(), logic_forms(), comparison_forms(), floating_forms(), conversion_forms(),
-        bit_field_forms(), carry_forms(), approximate_forms(), half_forms(), scalar_video_forms(),
-        simd_video_forms()}) {
+  for (const auto family : {integer_forms(), logic_forms(), comparison_forms(), floating_forms(),
+                            narrow_conversion_forms(), conversion_forms(), bit_field_forms(),
+                            carry_forms(), approximate_forms(), half_forms(), scalar_video_forms(),
+                            simd_video_forms(), bfloat_forms(), min_max_forms()}) {
     forms.insert(forms.end(), family.begin(), family.end());
   }
   return forms;

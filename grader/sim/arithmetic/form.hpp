@@ -25,7 +25,14 @@ struct Form {
   HandlerChoice handler = nullptr;
   /// Puts the operands' selectors into the mode, or refuses them. Null where none is allowed.
   bool (*read_selectors)(std::span<const std::string> selectors, Mode& mode) = nullptr;
+  bool is_newer = false;
 };
+
+/// A form that needs compute capability 8.0 or later.
+constexpr Form newer(Form form) {
+  form.is_newer = true;
+  return form;
+}
 
 /// A place in a pattern, and the modifiers that may fill it.
 struct Slot {
@@ -39,6 +46,7 @@ std::vector<std::string_view> operands_of(const Form& form);
 u32 destinations_of(const Form& form);
 
 std::span<const Form> approximate_forms();
+std::span<const Form> bfloat_forms();
 std::span<const Form> bit_field_forms();
 std::span<const Form> carry_forms();
 std::span<const Form> comparison_forms();
@@ -47,6 +55,8 @@ std::span<const Form> floating_forms();
 std::span<const Form> half_forms();
 std::span<const Form> integer_forms();
 std::span<const Form> logic_forms();
+std::span<const Form> min_max_forms();
+std::span<const Form> narrow_conversion_forms();
 std::span<const Form> scalar_video_forms();
 std::span<const Form> simd_video_forms();
 

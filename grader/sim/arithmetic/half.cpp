@@ -4,6 +4,7 @@
 
 #include "sim/arithmetic/float_format.hpp"
 #include "sim/arithmetic/lanewise.hpp"
+#include "sim/arithmetic/sixteen_bit.hpp"
 
 namespace workbook::sim::arithmetic {
 namespace {
@@ -25,7 +26,7 @@ template <typename... Operands, f64 (*Function)(Operands...)>
 struct OnHalves<Function> {
   static u32 low(HalfPair<Operands>... operands, Mode mode) {
     const f64 result = Function(from_half(flushed_half(operands, mode.ftz))...);
-    const u16 bits = to_half(mode.sat ? saturated(result) : result);
+    const u16 bits = to_half(mode.sat ? saturated(result) : mode.relu ? rectified(result) : result);
     if (!mode.ftz) return bits;
     const bool tiny = (to_half(result * 2) & ~kHalfFormat.sign()) < 0x800;
     return tiny ? bits & kHalfFormat.sign() : bits;
@@ -48,8 +49,12 @@ constexpr Form kHalfForms[] = {
     {"sub{.rn}{.ftz}{.sat}.f16x2", "T T T", both_halves<half_subtract>},
     {"mul{.rn}{.ftz}{.sat}.f16", "T T T", one_half<half_multiply>},
     {"mul{.rn}{.ftz}{.sat}.f16x2", "T T T", both_halves<half_multiply>},
+    {"fma.rn.f16", "T T T T", fast<InHalf<fused_to_odd>::low>},
+    {"fma.rn.f16x2", "T T T T", fast<InHalf<fused_to_odd>::both>},
     {"fma.rn{.ftz}{.sat}.f16", "T T T T", one_half<half_fused>},
     {"fma.rn{.ftz}{.sat}.f16x2", "T T T T", both_halves<half_fused>},
+    newer({"fma.rn{.ftz}.relu.f16", "T T T T", one_half<half_fused>}),
+    newer({"fma.rn{.ftz}.relu.f16x2", "T T T T", both_halves<half_fused>}),
     {"neg{.ftz}.f16", "T T", one_half<half_negate>},
     {"neg{.ftz}.f16x2", "T T", both_halves<half_negate>},
     {"abs{.ftz}.f16", "T T", one_half<half_absolute>},

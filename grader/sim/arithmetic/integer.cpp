@@ -21,6 +21,8 @@ T absolute(T a) {
   return a < 0 ? negate(a) : a;
 }
 
+u32 add_pairs(u32 a, u32 b) { return add<u16>(a, b) | u32{add<u16>(a >> 16, b >> 16)} << 16; }
+
 s32 add_saturating(s32 a, s32 b) { return static_cast<s32>(clamp_to_width(s64{a} + b, 32, true)); }
 
 s32 subtract_saturating(s32 a, s32 b) {
@@ -115,6 +117,7 @@ u32 dot_product(u32 a, u32 b, u32 c, Mode mode) {
 constexpr Form kIntegerForms[] = {
     {"add.s16|u16|s32|u32", "T T T", fast<add<u32>>},
     {"add.s64|u64", "T T T", fast<add<u64>>},
+    newer({"add.s16x2|u16x2", "b32 b32 b32", rare<add_pairs>}),
     {"add.sat.s32", "T T T", rare<add_saturating>},
     {"sub.s16|u16|s32|u32", "T T T", fast<subtract<u32>>},
     {"sub.s64|u64", "T T T", fast<subtract<u64>>},

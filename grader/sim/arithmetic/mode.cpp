@@ -15,7 +15,7 @@ constexpr std::string_view kUnsignedComparisonNames[] = {"", "lo", "", "ls", "hi
 constexpr std::string_view kVariantNames[] = {
     "",       "and",       "or",   "xor",    "f4e",      "b4e",    "rc8",
     "ecl",    "ecr",       "rc16", "finite", "infinite", "number", "notanumber",
-    "normal", "subnormal", "add",  "min",    "max"};
+    "normal", "subnormal", "add",  "min",    "max",      "xorsign"};
 
 std::optional<u8> place_of(std::string_view word, std::span<const std::string_view> names) {
   const auto found = std::find(names.begin(), names.end(), word);
@@ -27,6 +27,9 @@ void read_word(std::string_view word, Mode& mode) {
   if (word == "ftz") mode.ftz = true;
   if (word == "sat") mode.sat = true;
   if (word == "wrap") mode.wrap = true;
+  if (word == "relu") mode.relu = true;
+  if (word == "satfinite") mode.satfinite = true;
+  if (word == "NaN") mode.keeps_nan = true;
   if (word == "po") mode.plus_one = true;
   if (const auto place = place_of(word, kRoundingNames)) mode.rounding = Rounding{*place};
   if (const auto place = place_of(word, kIntegralRoundingNames)) {

@@ -28,9 +28,11 @@ enum class Variant : u8 {
   f4e, b4e, rc8, ecl, ecr, rc16,                             // prmt
   finite, infinite, number, notanumber, normal, subnormal,   // testp
   add, min, max,                                             // video
+  xorsign,                                                   // min, max
 };
 // clang-format on
 
+/// No bit is padding, so a Mode and an integer convert both ways.
 struct Mode {
   Rounding rounding : 2;
   bool to_integral : 1;  ///< .rni and its kin.
@@ -45,7 +47,9 @@ struct Mode {
   bool negate_c : 1;
   bool third_type_signed : 1;
   ptx::Type second_type : 5;
-  u8 spare : 3;  ///< No bit is padding, so a Mode and an integer convert both ways.
+  bool relu : 1;
+  bool satfinite : 1;
+  bool keeps_nan : 1;  ///< .NaN, of min and max.
   /// The video instructions' selectors, in encodings of their own.
   u32 d_selector : 8;
   u32 a_selector : 12;

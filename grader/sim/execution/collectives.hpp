@@ -1,4 +1,4 @@
-// Shuffles, votes, matches and warp barriers, whose lanes may come from several splits.
+// Shuffles, votes, matches, reductions and warp barriers, whose lanes may come from several splits.
 #pragma once
 
 #include "sim/checks/checks.hpp"

@@ -35,8 +35,8 @@ void decode_copy(Decoder& decoder) {
       (size.value != 4 && size.value != 8 && size.value != 16)) {
     decoder.refuse();
   }
-  const bool has_source_size = decoder.written().operands.size() > 3;
-  decoder.expect_operands(has_source_size ? 4 : 3);
+  const bool has_source_size = operands_before_policy(decoder) == 4;
+  if (!has_source_size && operands_before_policy(decoder) != 3) decoder.refuse();
   CopyForm form{.source = take_memory_form(decoder, AccessType::load, ptx::Type::b32)};
   form.source.elements = size.value / sizeof(Word);
   form.source.space = AddressSpace::global;

@@ -1,4 +1,4 @@
-// Shuffles, votes, matches, warp barriers and activemask.
+// Shuffles, votes, matches, reductions, warp barriers and activemask.
 #include <utility>
 
 #include "sim/execution/warp.hpp"
@@ -103,6 +103,17 @@ void decode_match(Decoder& decoder) {
   if (type != ptx::Type::b32 && type != ptx::Type::b64) decoder.refuse();
   emit_with_pair(decoder, take_collective(decoder, Collective::match_any, {"any", "all"}),
                  {type, ptx::Type::b32});
+}
+
+void decode_warp_reduction(Decoder& decoder) {
+  const ptx::Type type = decoder.take_type();
+  if (ptx::size_of(type) != sizeof(Word) || ptx::is_float(type)) decoder.refuse();
+  const Collective kind =
+      ptx::is_signed(type) && !decoder.written().has("add")
+          ? take_collective(decoder, Collective::reduce_signed_min, {"min", "max"})
+          : take_collective(decoder, Collective::reduce_add,
+                            {"add", "and", "or", "xor", "min", "max"});
+  emit_collective(decoder, kind, decoder.operand(0), sink(), {type, ptx::Type::b32});
 }
 
 void decode_warp_barrier(Decoder& decoder) {

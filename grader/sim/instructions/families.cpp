@@ -23,6 +23,7 @@ constexpr std::pair<std::string_view, void (*)(Decoder&)> kFamilies[] = {
     {"shfl", decode_shuffle},
     {"vote", decode_vote},
     {"match", decode_match},
+    {"redux", decode_warp_reduction},
     {"activemask", decode_active_mask},
     {"bra", decode_branch},
     {"brx", decode_branch_table},
@@ -37,6 +38,9 @@ constexpr std::pair<std::string_view, void (*)(Decoder&)> kFamilies[] = {
     {"stackrestore", decode_stack},
     {"prefetch", ignore_hint},
     {"prefetchu", ignore_hint},
+    {"applypriority", ignore_hint},
+    {"createpolicy", decode_cache_policy},
+    {"griddepcontrol", ignore_hint},  // A launch starts only when the one before it has ended.
     {"pmevent", ignore_hint},
     {"tex", decode_texture_fetch},
     {"tld4", decode_texture_fetch},

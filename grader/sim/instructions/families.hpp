@@ -17,6 +17,7 @@ void decode_space_test(Decoder& decoder);
 void decode_load(Decoder& decoder);
 void decode_store(Decoder& decoder);
 void decode_atomic(Decoder& decoder);
+void decode_cache_policy(Decoder& decoder);
 void decode_async_copy(Decoder& decoder);
 void decode_texture_fetch(Decoder& decoder);
 void decode_texture_query(Decoder& decoder);
@@ -26,6 +27,7 @@ void decode_barrier(Decoder& decoder);
 void decode_shuffle(Decoder& decoder);
 void decode_vote(Decoder& decoder);
 void decode_match(Decoder& decoder);
+void decode_warp_reduction(Decoder& decoder);
 void decode_warp_barrier(Decoder& decoder);
 void decode_active_mask(Decoder& decoder);
 void decode_branch(Decoder& decoder);
@@ -46,6 +48,8 @@ Operand read_special_register(Decoder& decoder, const std::string& name);
 
 /// Takes the state space, ordering, scope and cache hints.
 MemoryForm take_memory_form(Decoder& decoder, AccessType type, ptx::Type element);
+/// How many operands it has, without the cache policy that may come last.
+std::size_t operands_before_policy(const Decoder& decoder);
 /// Adds the address as the last operand.
 void add_address(Decoder& decoder, Instruction& instruction, MemoryForm& form,
                  const ptx::Operand& address);

@@ -72,7 +72,7 @@ Handler store_handler(ptx::Type type, FastPaths fast_paths) {
 /// The one to four operands that are loaded or stored.
 std::span<const ptx::Operand> take_elements(Decoder& decoder, const ptx::Operand& data,
                                             ptx::Type type) {
-  decoder.expect_operands(2);
+  if (operands_before_policy(decoder) != 2) decoder.refuse();
   const std::size_t count = decoder.take("v4") ? 4 : decoder.take("v2") ? 2 : 1;
   std::span<const ptx::Operand> elements(&data, 1);
   if (data.kind == ptx::Operand::Kind::vector) elements = data.members;
@@ -111,7 +111,7 @@ bool follows_shuffle(const Decoder& decoder) {
   const ptx::Instruction* first = decoder.source().instructions.data();
   for (const ptx::Instruction* next = &decoder.written(); next != first;) {
     const std::string& opcode = (--next)->opcode;
-    if (opcode == "shfl") return true;
+    if (opcode == "shfl" || opcode == "redux") return true;
     if (opcode == "ld" || opcode == "st" || opcode == "bra" || opcode == "call") return false;
   }
   return false;

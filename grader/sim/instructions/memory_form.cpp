@@ -16,7 +16,8 @@ AddressSpace take_address_space(Decoder& decoder) {
 void skip_cache_hints(Decoder& decoder) {
   while (decoder.take_one_of({"weak", "ca", "cg", "cs", "lu", "wb", "wt", "L1::evict_normal",
                               "L1::evict_unchanged", "L1::evict_first", "L1::evict_last",
-                              "L1::no_allocate", "L2::64B", "L2::128B", "L2::256B"})) {
+                              "L1::no_allocate", "L2::64B", "L2::128B", "L2::256B",
+                              "L2::cache_hint"})) {
   }
 }
 
@@ -36,6 +37,16 @@ MemoryForm take_memory_form(Decoder& decoder, AccessType type, ptx::Type element
   form.strong = form.is_volatile || ordered || type == AccessType::atomic;
   form.observes = form.strong && type == AccessType::load;
   return form;
+}
+
+std::size_t operands_before_policy(const Decoder& decoder) {
+  return decoder.written().operands.size() - (decoder.written().has("L2::cache_hint") ? 1 : 0);
+}
+
+void decode_cache_policy(Decoder& decoder) {
+  decoder.take_all();
+  decoder.emit_arithmetic({"mov", {"b64"}}, {decoder.result(decoder.operand(0), ptx::Type::b64),
+                                             decoder.builder().constant(0, true)});
 }
 
 void add_address(Decoder& decoder, Instruction& instruction, MemoryForm& form,

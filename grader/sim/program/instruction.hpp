@@ -103,6 +103,8 @@ enum class Collective : std::uint8_t {
   shuffle_up, shuffle_down, shuffle_xor, shuffle_index,
   all, any, uniform, ballot,
   match_any, match_all, warp_barrier,
+  reduce_add, reduce_and, reduce_or, reduce_xor,
+  reduce_min, reduce_max, reduce_signed_min, reduce_signed_max,
 };
 // clang-format on
 

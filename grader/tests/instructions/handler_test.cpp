@@ -108,7 +108,7 @@ bool is_known(std::string_view mnemonic, std::vector<std::string> selectors) {
 TEST_CASE("a handler writes only its lanes, and may write over a source") {
   const Operands operands;
   std::minstd_rand random(1);
-  for (const Instruction& instruction : arithmetic_instructions()) {
+  for (const Instruction& instruction : arithmetic_instructions(Forms::all)) {
     INFO(instruction.name());
     const TestWarp warp(instruction, operands, random() % (kSamples - kWarpSize));
     CHECK(keeps_to_its_lanes(instruction, warp, random() << (random() % 2)));
@@ -129,9 +129,9 @@ TEST_CASE("modifiers may come in any order, but types may not") {
 }
 
 TEST_CASE("what the table does not spell is refused") {
-  for (const char* mnemonic :
-       {"add", "plus.s32", "add.fast.f32", "add.rn.rz.f32", "add.ftz.ftz.f32", "add.s32.s32",
-        "add.bf16", "add.sat.u32", "mul.s32", "div.f32", "min.NaN.f32", "setp.s32", "add..s32"}) {
+  for (const char* mnemonic : {"add", "plus.s32", "add.fast.f32", "add.rn.rz.f32",
+                               "add.ftz.ftz.f32", "add.s32.s32", "add.sat.bf16", "add.sat.u32",
+                               "mul.s32", "div.f32", "min.NaN.f64", "setp.s32", "add..s32"}) {
     CHECK_MESSAGE(!is_known(mnemonic, {"", "", ""}), std::string(mnemonic));
   }
   CHECK_FALSE(is_known("add.s32", {"", ""}));

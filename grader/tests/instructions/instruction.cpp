@@ -162,10 +162,11 @@ std::string Instruction::text() const {
                      fmt::join(operands.begin() + 1, operands.end(), ", "));
 }
 
-std::vector<Instruction> arithmetic_instructions() {
+std::vector<Instruction> arithmetic_instructions(Forms forms) {
   std::vector<Instruction> instructions;
   std::set<std::string> names;
   for (const Form& form : sim::arithmetic::all_forms()) {
+    if (form.is_newer && forms != Forms::all) continue;
     for (const Words& modifiers : modifier_lists(form)) {
       const Instruction instruction = instruction_of(form, modifiers);
       if (!ptxas_accepts(instruction) || !names.insert(instruction.name()).second) continue;

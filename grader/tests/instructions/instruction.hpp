@@ -28,8 +28,10 @@ struct Instruction {
 /// Such as "%r2". An 8-bit value has a 32-bit register, to show how it is cut and extended.
 std::string register_for(ptx::Type type, std::size_t place);
 
-/// The legal spellings of all forms, with seeded selectors for the video instructions.
-std::vector<Instruction> arithmetic_instructions();
+enum class Forms { of_compute_75, all };
+
+/// The legal spellings of the forms, with seeded selectors for the video instructions.
+std::vector<Instruction> arithmetic_instructions(Forms forms = Forms::of_compute_75);
 
 /// `atom`, in global and in shared memory. The first source is the value in memory.
 std::vector<Instruction> atomic_instructions();

@@ -106,12 +106,13 @@ Values draw_values(Type type, std::size_t source, std::uint64_t seed) {
 }  // namespace
 
 Operands::Operands() {
-  for (auto number = 0; number <= static_cast<int>(Type::f64); ++number) {
+  for (auto number = 0; number <= static_cast<int>(Type::bf16x2); ++number) {
     const auto type = static_cast<Type>(number);
+    const Type part = ptx::is_pair(type) ? static_cast<Type>(number - 1) : type;
     for (std::size_t source = 0; source < kMaxSources; ++source) {
-      Values values = draw_values(type == Type::f16x2 ? Type::f16 : type, source, all_.size());
-      for (std::size_t sample = 0; type == Type::f16x2 && sample < kSamples; ++sample) {
-        values[sample] |= at(Type::f16, source, kSamples - 1 - sample) << 16;
+      Values values = draw_values(part, source, all_.size());
+      for (std::size_t sample = 0; part != type && sample < kSamples; ++sample) {
+        values[sample] |= at(part, source, kSamples - 1 - sample) << 16;
       }
       all_.insert(all_.end(), values.begin(), values.end());
     }

@@ -145,6 +145,34 @@ TEST_CASE("programs print what a GPU printed") { judge_each_in("conformance", ju
 TEST_CASE("programs that no GPU has run keep their documented error codes") {
   judge_each_in("unrecorded", judge_conformance);
 }
+TEST_CASE("programs print the same when compiled for 8.0 and 9.0" * doctest::test_suite("slow")) {
+  for (const char* file : {"conformance/cub_block.cu", "conformance/half_scalar.cu"}) {
+    for (const char* flag : {"-arch=sm_80", "-arch=sm_90"}) {
+      INFO(file, " ", flag);
+      judge_conformance(file, run_program({flag, file}));
+    }
+  }
+}
+TEST_CASE("the instructions of 8.0 and 9.0 agree with host code") {
+  for (const char* file : {"newer/narrow_floats.cu", "newer/warps_and_memory.cu"}) {
+    const ReportedRun run = run_program({"-arch=sm_90", file});
+    INFO(file, "\n", run.process.errors);
+    judge_clean(file, run);
+  }
+}
+TEST_CASE("mistakes with the instructions of 8.0 and 9.0 are each named") {
+  const std::string file = "newer/mistakes.cu";
+  const ReportedRun run = run_program({"-arch=sm_90", file});
+  const std::vector<nlohmann::json> errors = run.findings("error");
+  INFO(run.process.errors);
+  for (const auto& mark : marked_lines(file, "// <- ")) {
+    INFO("line ", mark.first);
+    CHECK(std::any_of(errors.begin(), errors.end(), [&](const nlohmann::json& error) {
+      return is_at(error, mark.first) && is_one_of(error, mark.second);
+    }));
+  }
+  for (const nlohmann::json& error : errors) CHECK(is_at_a_mark(file, error));
+}
 TEST_CASE("counters are those of Nsight Compute") { judge_each_in("counters", judge_counters); }
 
 }  // namespace

@@ -18,22 +18,15 @@ struct FunctionAttributes {
   int about_clusters[6] = {};
 };
 
-void limit_dynamic_shared(Session& session, Kernel& kernel, int bytes) {
+void limit_dynamic_shared(const Session& session, Kernel& kernel, int bytes) {
   const Size total = Size{kernel.info.static_shared_bytes} + bytes;
-  if (kernel.architecture > kTarget.architecture() && total > kTarget.opt_in_shared_bytes &&
-      total <= session.request.target().multiprocessor.shared_bytes) {
-    session.end_run({.kind = FindingKind::unsupported,
-                     .where = session.here(),
-                     .message = fmt::format("a block with {} bytes of shared memory is not "
-                                            "supported: the simulator has {}",
-                                            total, kTarget.opt_in_shared_bytes)});
-  }
-  if (bytes < 0 || total > kTarget.opt_in_shared_bytes) {
+  const Target target = session.request.target();
+  if (bytes < 0 || total > target.opt_in_shared_bytes) {
     throw CallFailure{cudaErrorInvalidValue,
                       fmt::format("{} bytes of dynamic shared memory and {} of static are asked "
                                   "for, and {} has {} in all",
-                                  bytes, kernel.info.static_shared_bytes, kTarget.name(),
-                                  kTarget.opt_in_shared_bytes)};
+                                  bytes, kernel.info.static_shared_bytes, target.name(),
+                                  target.opt_in_shared_bytes)};
   }
   kernel.dynamic_shared_limit = bytes;
 }

@@ -21,8 +21,6 @@ constexpr NumberTypeFacts kNumberTypes[] = {
     {NumberType::i8, 1, "8I"},   {NumberType::i32, 4, "32I"}, {NumberType::bf16, 2, "16BF"},
     {NumberType::u64, 8, "64U"}};
 
-constexpr sim::arithmetic::FloatFormat kBf16Format{8, 7};
-
 /// To the nearest of a 16-bit format. A product has millions, so normal numbers take a short way.
 std::uint16_t narrowed(sim::arithmetic::FloatFormat format, double value) {
   using namespace sim::arithmetic;
@@ -77,7 +75,7 @@ void Numbers::set_other(std::uint64_t index, double value) {
     case NumberType::f16:
       return store(index, narrowed(sim::arithmetic::kHalfFormat, value));
     case NumberType::bf16:
-      return store(index, narrowed(kBf16Format, value));
+      return store(index, narrowed(sim::arithmetic::kBfloatFormat, value));
     case NumberType::i8:
       return store(index, static_cast<std::int8_t>(std::llrint(value)));
     case NumberType::i32:
