@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/module_info.hpp"
+#include "ptx/body.hpp"
 #include "sim/memory/address_map.hpp"
 
 namespace workbook::sim {
@@ -33,6 +34,7 @@ void ProgramBuilder::place_shared(std::uint32_t variable, std::uint64_t offset) 
   const std::uint64_t address = slot_address(program_.shared.size()) + offset;
   shared_addresses_[variable] = address;
   if (declared.external) dynamic_shared_address_ = address;
+  if (declared.symbol == ptx::kReservedShared) program_.reserved_shared = program_.shared.size();
   program_.shared.push_back(
       {{source_name(declared.symbol), MemorySpace::shared, address, declared.bytes},
        declared.external});

@@ -146,7 +146,11 @@ void decode_store(Decoder& decoder) {
   const auto elements = take_elements(decoder, decoder.operand(1), type);
   MemoryForm form = take_memory_form(decoder, AccessType::store, type);
   form.elements = elements.size();
-  form.follows_shuffle = form.space == AddressSpace::shared && follows_shuffle(decoder);
+  // Cooperative groups reach the reserved shared memory by generic addresses.
+  const bool may_be_reserved =
+      form.space == AddressSpace::generic && decoder.builder().program().reserved_shared;
+  form.follows_shuffle =
+      (form.space == AddressSpace::shared || may_be_reserved) && follows_shuffle(decoder);
   Instruction instruction{.handler = store_handler(type, decoder.builder().fast_paths())};
   for (const ptx::Operand& element : elements) {
     add_data(instruction, decoder.value(element, type), type);

@@ -31,6 +31,9 @@ void BlockState::start(std::uint64_t flat_index) {
     if (launch.device.settings.threads != 0)
       std::fill_n(region.data, region.array.bytes, std::byte{});
   }
+  // Cooperative groups clear only the bits of it that they use.
+  if (const auto slot = launch.program.reserved_shared)
+    shared[*slot].defined.set(0, shared[*slot].array.bytes, kDefined);
   for (WarpState& warp : warps) warp.start();
   watches_polls = false;
   polls.clear();

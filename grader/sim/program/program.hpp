@@ -48,6 +48,8 @@ struct Program {
   Site first_site = 0, end_site = 0;     ///< Its instructions have the sites in between.
   Scope ordering_scope = Scope::thread;  ///< The widest of its instructions'.
   bool reads_active_mask = false;
+  std::optional<std::uint32_t>
+      reserved_shared;  ///< The slot of ptx::kReservedShared, if it is used.
   /// Of the module's variables, each in its own space, for a debugger only. 0 is none.
   std::vector<DevicePointer> variable_addresses;
 };

@@ -30,7 +30,7 @@ int main() {
   const int bytes = kWords * sizeof(int);
   cudaFuncSetAttribute(race_past_64_kib, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
   race_past_64_kib<<<1, 64, bytes>>>(out);
-  cudaFuncSetAttribute(race_past_64_kib, cudaFuncAttributeMaxDynamicSharedMemorySize, 228 << 10);  // <- api
+  cudaFuncSetAttribute(race_past_64_kib, cudaFuncAttributeMaxDynamicSharedMemorySize, 228 << 10);  // <- api-misuse
   cudaGetLastError();
   unwritten_term<<<1, 32>>>(out);
   lanes_missing<<<1, 32>>>(out);

@@ -49,6 +49,7 @@ float tf32(float x, double (*whole)(double)) {
   const int last = std::max(ilogb(x), -126) - 10;
   return ldexp(whole(ldexp(double(x), -last)), last);
 }
+// The host's __hmax_nan for bf16 does not put -0 below +0, as PTX does.
 float max_nan(float a, float b) {
   return a != a || b != b ? NAN : a > b || (a == b && std::signbit(b)) ? a : b;
 }
@@ -86,7 +87,8 @@ PTX(bf_tanh, unsigned short, "h", "tanh.approx.bf16 %0, %1;", "h"(short(u)))
   X(__bfloat162ll_rz(a)) X(__bfloat162char_rz(a)) X(EITHER(hfloor(a), bf(floorf(a))))             \
   X(__hadd(a, b)) X(__hsub(a, b)) X(__hmul(a, b)) X(__hneg(a)) X(__habs(a)) X(__hadd_sat(a, b))   \
   X(__hadd2(a2, b2)) X(__hsub2(a2, b2)) X(__hmul2(a2, b2)) X(__hneg2(a2)) X(__habs2(a2))          \
-  X(__hmin(a, b)) X(__hmax_nan(a, b)) X(__hmax2(a2, b2)) X(__hmin2_nan(a2, b2))                   \
+  X(__hmin(a, b)) X(__hmax2(a2, b2)) X(EITHER(__hmax_nan(a, b), bf(max_nan(a, b))))               \
+  X(EITHER(__hmin2_nan(a2, b2).y, bf(-max_nan(-float(a2.y), -float(b2.y)))))                      \
   X(__hmax(h, k)) X(__hmin_nan(h, k)) X(__hmin2(h2, k2)) X(__hmax2_nan(h2, k2))                   \
   X(__hlt(a, b)) X(__hgeu(a, b)) X(__hisnan(a)) X(__hle2(a2, b2)) X(__hneu2_mask(a2, b2))         \
   X(EITHER(__hfma(a, b, c), __double2bfloat16(fused(a, b, c))))                                   \

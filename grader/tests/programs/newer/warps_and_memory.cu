@@ -42,13 +42,13 @@ __global__ void reductions() {
   if (threadIdx.x % 3 == 0) check_reductions(0x49249249);
 }
 
-// Thread 0 overwrites what its warp has read, with only the reduction between.
+// The whole warp overwrites a word that it has read, with only the reduction between.
 __global__ void block_sum() {
   __shared__ int partial[32];
   partial[threadIdx.x] = threadIdx.x;
   __syncthreads();
   const int sum = __reduce_add_sync(~0u, partial[31 - threadIdx.x]);
-  if (threadIdx.x == 0) partial[0] = sum;
+  partial[0] = sum;
   __syncthreads();
   EXPECT(partial[0] == 496);
 }
