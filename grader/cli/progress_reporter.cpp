@@ -67,8 +67,10 @@ void ProgressReporter::advance(const LaunchProgress& progress) {
   const std::lock_guard lock(mutex_);
   // A launch that was undone starts again.
   if (!launch_ || progress.blocks_done < launch_->blocks_done) {
-    launch_ = {std::string(progress.kernel), 0, progress.blocks, Clock::now(), Clock::now()};
+    launch_ = {std::string(progress.kernel.substr(0, progress.kernel.find('<'))), 0,
+               progress.blocks, Clock::now(), Clock::now()};
   }
+  launch_->last_advanced = Clock::now();
   if (std::exchange(launch_->blocks_done, progress.blocks_done) != progress.blocks_done) {
     launch_->last_block_ended = Clock::now();
   }
@@ -106,6 +108,10 @@ std::string ProgressReporter::progress_line(Clock::time_point now) {
                               : "";
   }
   const RunningLaunch& launch = *launch_;
+  if (now - launch.last_advanced > 1s) {
+    return fmt::format("launch {}, {}: its blocks have run, and it is being looked into",
+                       launches_ + 1, terminal_safe_line(launch.kernel));
+  }
   std::string line =
       fmt::format("launch {}, {}: {} of {} blocks", launches_ + 1,
                   terminal_safe_line(launch.kernel), launch.blocks_done, launch.blocks);

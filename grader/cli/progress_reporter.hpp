@@ -42,7 +42,7 @@ class ProgressReporter final : public RunMonitor {
   struct RunningLaunch {
     std::string kernel;
     std::uint64_t blocks_done = 0, blocks = 0;
-    Clock::time_point began, last_block_ended;
+    Clock::time_point began, last_block_ended, last_advanced;
   };
 
   void keep_watch();

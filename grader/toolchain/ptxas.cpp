@@ -130,8 +130,13 @@ std::map<std::string, KernelResources> kernel_resources(const Toolkit& toolkit,
   if (!output) {
     BuildDirectory directory({}, {}, "");
     write_file(directory.path("module.ptx"), ptx_for_ptxas(ptx));
-    ProcessResult result = assemble(directory, directory.add_program(toolkit.nvcc), "module.ptx",
-                                    gpu_for(ptx, architecture), {"-v"});
+    const std::string nvcc = directory.add_program(toolkit.nvcc);
+    ProcessResult result =
+        assemble(directory, nvcc, "module.ptx", gpu_for(ptx, architecture), {"-v"});
+    // Some kernel calls what only NVIDIA's linker has. The others can still be timed.
+    if (result.output.find("Unresolved extern") != std::string::npos) {
+      result = assemble(directory, nvcc, "module.ptx", gpu_for(ptx, architecture), {"-v", "-c"});
+    }
     if (result.exit_status != 0) {
       throw Error(
           fmt::format("ptxas cannot build for sm_{}: {}", architecture, trim(result.output)));

@@ -152,7 +152,7 @@ constexpr Form kApproximateForms[] = {
     {"ex2.approx{.ftz}.f32", "T T", fast<in_single<power_of_two>>},
     {"ex2.approx.f16", "T T", rare<in_half<power_of_two>>},
     {"ex2.approx.f16x2", "T T", rare<in_half_pair<power_of_two>>},
-    {"tanh.approx.f32", "T T", rare<in_single<hyperbolic_tangent>>},
+    {"tanh.approx.f32", "T T", fast<in_single<hyperbolic_tangent>>},
     {"tanh.approx.f16", "T T", rare<in_half<hyperbolic_tangent>>},
     {"tanh.approx.f16x2", "T T", rare<in_half_pair<hyperbolic_tangent>>},
     newer({"ex2.approx.ftz.bf16", "T T", rare<InBfloat<in_flushed_single<power_of_two>>::low>}),

@@ -125,18 +125,18 @@ constexpr Form kFloatingForms[] = {
     {"sqrt.rn|rz|rm|rp.f64", "T T", rounded<rare<square_root<f64>>>},
 
     {"neg.f32", "T T", fast<float_negate<f32>>},
-    {"neg.ftz.f32", "T T", rare<modified<float_negate<f32>>>},
+    {"neg.ftz.f32", "T T", fast<modified<float_negate<f32>>>},
     {"neg.f64", "T T", fast<float_negate<f64>>},
     {"abs.f32", "T T", fast<float_absolute<f32>>},
-    {"abs.ftz.f32", "T T", rare<modified<float_absolute<f32>>>},
+    {"abs.ftz.f32", "T T", fast<modified<float_absolute<f32>>>},
     {"abs.f64", "T T", fast<float_absolute<f64>>},
-    {"copysign.f32", "T T T", rare<with_sign_of<f32>>},
+    {"copysign.f32", "T T T", fast<with_sign_of<f32>>},
     {"copysign.f64", "T T T", rare<with_sign_of<f64>>},
     {"min.f32", "T T T", fast<float_minimum<f32>>},
-    {"min.ftz.f32", "T T T", rare<modified<float_minimum<f32>>>},
+    {"min.ftz.f32", "T T T", fast<modified<float_minimum<f32>>>},
     {"min.f64", "T T T", rare<float_minimum<f64>>},
     {"max.f32", "T T T", fast<float_maximum<f32>>},
-    {"max.ftz.f32", "T T T", rare<modified<float_maximum<f32>>>},
+    {"max.ftz.f32", "T T T", fast<modified<float_maximum<f32>>>},
     {"max.f64", "T T T", rare<float_maximum<f64>>},
 };
 // clang-format on

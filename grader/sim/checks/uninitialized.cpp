@@ -69,6 +69,12 @@ Finding describe_origin(const Origin& origin) {
 void Uninitialized::on(const event::UndefinedUsed& used) {
   const LaunchState& launch = used.by.block.launch;
   const Origin& origin = launch.origins[used.origin];
+  // CUB leaves variables of its own unset on purpose, and a student cannot mend that.
+  const Sites& sites = launch.device.sites;
+  const bool within_library = launch.request.trusts_libraries &&
+                              origin.kind == Origin::Kind::unset_register &&
+                              sites[origin.site].in_library && sites[used.by.site()].in_library;
+  if (within_library) return;
   const Severity severity = used.use == Use::printed ? Severity::note : Severity::error;
   // The use is no part of the subject, so that all uses of one load are one finding.
   findings_.add({FindingKind::uninitialized, origin.site, 0, severity}, used.by,

@@ -142,16 +142,18 @@ void Warp::note_polls(const Issuer& by, const MemoryForm& form, const Footprint&
   const bool listed = state_.block.watches_polls && region.array.space != MemorySpace::local &&
                       region.kind != Region::Kind::heap_block;
   const std::uint32_t bytes = std::min<std::uint32_t>(form.bytes(), sizeof(std::uint64_t));
+  std::uint64_t digest = 0;
   for (const std::uint32_t lane : EachLane{footprint.lanes}) {
     const std::uint32_t offset = footprint.offsets[lane];
     const std::uint64_t value = region.word_at(offset, bytes);
-    state_.polling.saw(value ^ std::uint64_t{offset} << 32);
+    digest = std::rotl(digest, 7) + (value ^ std::uint64_t{offset} << 32) * 0x9e37'79b9'7f4a'7c15;
     if (!listed || polls.size() == kMostPolls ||
         (!polls.empty() && polls.back().region == &region && polls.back().offset == offset)) {
       continue;
     }
     polls.push_back({&region, offset, bytes, value, by.first_thread + lane, by.site()});
   }
+  state_.polling.saw(digest);
 }
 
 bool Warp::should_yield() {

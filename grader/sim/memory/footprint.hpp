@@ -84,6 +84,10 @@ struct Footprint {
                                0x9e37'79b9U;
     recent.by_site[site % recent.by_site.size()] = hash >> 26;
     AccessShape& known = *(shape = &recent.of(site));
+    std::uint32_t strays = (known.lanes ^ lanes) | (known.bytes ^ bytes);
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane)
+      strays |= (offsets[lane] - first) ^ known.steps[lane];
+    if (strays == 0) return;
     write_lanes<std::int32_t>(&known.steps, kAllLanes,
                               [&](std::uint32_t lane) { return offsets[lane] - first; });
     known.lanes = lanes;

@@ -8,20 +8,27 @@
 namespace workbook::sim {
 namespace {
 
-/// Those of `lanes` whose value no lower one of them has. Each step is one vector comparison.
-LaneMask first_of_each_value(const PerLane<std::uint32_t>& values, LaneMask lanes) {
-  PerLane<LaneMask> equals{};
-  for (const std::uint32_t other : EachLane{lanes}) {
-    const std::uint32_t value = values[other];
-    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-      equals[lane] |= values[lane] == value ? lane_bit(other) : 0;
-    }
-  }
-  LaneMask firsts = 0;
+/// One of `lanes` for each value that they have. Each lane signs its value's slot, and the last to
+/// sign stands for the others. The few that met another value there go round again.
+LaneMask one_of_each_value(const PerLane<std::uint32_t>& values, LaneMask lanes) {
+  constexpr int kSlotBits = 12;
+  std::array<std::uint8_t, 1 << kSlotBits> signers;
+  PerLane<std::uint32_t> slots;
   for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-    firsts |= (equals[lane] & (kLaneBits[lane] - 1)) == 0 ? kLaneBits[lane] : 0;
+    slots[lane] = values[lane] * 0x9e37'79b9U >> (32 - kSlotBits);
   }
-  return firsts & lanes;
+  LaneMask chosen = 0;
+  while (lanes != 0) {
+    for (const std::uint32_t lane : EachLane{lanes}) signers[slots[lane]] = lane;
+    LaneMask left = 0;
+    for (const std::uint32_t lane : EachLane{lanes}) {
+      const std::uint32_t signer = signers[slots[lane]];
+      chosen |= lane_bit(signer);
+      left |= LaneMask{values[signer] != values[lane]} << lane;
+    }
+    lanes = left;
+  }
+  return chosen;
 }
 
 std::uint32_t sectors_of(const Footprint& footprint) {
@@ -41,7 +48,7 @@ std::uint32_t sectors_of(const Footprint& footprint) {
   if (descents == 0) return changes - step_to(kWarpSize / 2).first + 1;
   PerLane<std::uint32_t> own;
   for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) own[lane] = offsets[lane] / kSectorBytes;
-  return lane_count(first_of_each_value(own, footprint.lanes));
+  return lane_count(one_of_each_value(own, footprint.lanes));
 }
 
 std::uint32_t bank_conflicts_of(const Footprint& footprint, std::uint32_t bytes) {
@@ -61,7 +68,7 @@ std::uint32_t bank_conflicts_of(const Footprint& footprint, std::uint32_t bytes)
     const LaneMask lanes = footprint.lanes & static_cast<LaneMask>(low_bits(banks) << first);
     PerLane<std::uint8_t> depth{};
     std::uint8_t passes = 1;
-    for (const std::uint32_t lane : EachLane{first_of_each_value(words, lanes)}) {
+    for (const std::uint32_t lane : EachLane{one_of_each_value(words, lanes)}) {
       passes = std::max(passes, ++depth[words[lane] & (banks - 1)]);
     }
     conflicts += passes - 1;
