@@ -115,6 +115,26 @@ bench_barriers() {
   done
 }
 
+# Whole programs on all cores, beside the grader that EARLIER names. The two take turns.
+bench_programs() {
+  local program round before ratios times product=1 count=0
+  for program in "$root"/grader/tests/profile/programs/samples/*.cu; do
+    measure 1 0 "${EARLIER:?name the grader to compare with}" run "$program"
+    measure 1 0 "$grader" run "$program"
+    ratios=() times=()
+    for ((round = 0; round < 3; ++round)); do
+      measure 1 0 "$EARLIER" run "$program"
+      before=$seconds
+      measure 1 0 /usr/bin/time -f %M -o "$scratch/memory" "$grader" run "$program"
+      times+=("$seconds") ratios+=("$(calculate "$before / $seconds")")
+    done
+    seconds=$(median "${times[@]}")
+    row "${program##*/}" "$(megabytes) MB, $(median "${ratios[@]}")x as fast"
+    product=$(calculate "$product * $(median "${ratios[@]}")") count=$((count + 1))
+  done
+  echo "geometric mean: $(calculate "$product ^ (1 / $count)")x as fast"
+}
+
 # The model answer of every cell, and then every right answer among the tests.
 bench_cells() {
   local answer id samples
@@ -139,11 +159,12 @@ for part in "$@"; do
       ;;
     check) bench_check ;;
     cells) bench_cells ;;
+    programs) bench_programs ;;
     barriers) bench_barriers ;;
     growth)
       bench_growth threads 4096000 1 40960000 1
       bench_growth launches 1024 2000 1024 20000
       ;;
-    *) echo "usage: speed.sh [oclgrind | run | check | cells | barriers | growth]..." >&2 && exit 2 ;;
+    *) echo "usage: speed.sh [oclgrind | run | check | cells | programs | barriers | growth]..." >&2 && exit 2 ;;
   esac
 done

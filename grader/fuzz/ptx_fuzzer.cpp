@@ -10,21 +10,24 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace workbook;
   constexpr std::uint64_t kArrayBytes = 1024;
-  const auto device = sim::make_simulator({.memory_bytes = 1 << 22});
+  const bool speculates = size / 8 % 2 == 0;
+  const auto device =
+      sim::make_simulator({.memory_bytes = 1 << 22, .threads = speculates ? 1U : 0U});
   static const Card card = estimate::load_card(estimate::kUsualCard);
   const std::string text(reinterpret_cast<const char*>(data), size);
   const Module module = device->load({text});
   if (module.kernels.empty()) return 0;
   const ptx::Module parsed = ptx::parse(text);
   for (const KernelInfo& kernel : module.kernels) {
-    Launch launch{.module = module.id,
-                  .kernel = kernel.symbol,
-                  .grid = {2},
-                  .block = {40},
-                  .dynamic_shared_bytes = 256,
-                  .cooperative = true,
-                  .instruction_budget = 3000,
-                  .schedule = {static_cast<std::uint32_t>(size % kGradedSchedules)}};
+    Launch launch{
+        .module = module.id,
+        .kernel = kernel.symbol,
+        .grid = {2},
+        .block = {40},
+        .dynamic_shared_bytes = 256,
+        .cooperative = !speculates,
+        .instruction_budget = 3000,
+        .schedule = {static_cast<std::uint32_t>(speculates ? 0 : size % kGradedSchedules)}};
     for (const std::uint32_t bytes : kernel.parameter_bytes) {
       if (bytes > kArrayBytes) return 0;
       Bytes& argument = launch.arguments.emplace_back(bytes);

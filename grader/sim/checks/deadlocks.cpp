@@ -124,6 +124,11 @@ void Deadlocks::on(const event::Deadlocked& deadlocked) {
   } else {
     finding.message += ", and every other thread has ended or waits here too";
     finding.advice = "Which thread should change it? Check that one does, to the value expected.";
+    if (poll.region->shared_with_host) {
+      finding.advice +=
+          " If the host is to change it, that works on a GPU but not here, where a kernel runs to "
+          "its end when it is launched.";
+    }
   }
   findings_.add(std::move(finding));
 }

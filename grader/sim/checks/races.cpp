@@ -82,8 +82,10 @@ void Races::on(const event::HostAccessed& accessed) {
                             range.type == AccessType::load    ? AccessKind::read
                             : range.type == AccessType::store ? AccessKind::write
                                                               : AccessKind::atomic_write};
-    if (const auto race =
-            detector_.check_transfer(shadow_of(range.region), transfer, accessed.by_stream)) {
+    const auto race =
+        detector_.check_transfer(shadow_of(range.region), transfer, accessed.by_stream);
+    // The host may set a flag that a kernel polls. Whether its store is volatile cannot be seen.
+    if (race && (accessed.by_stream || race->earlier_kind != AccessKind::atomic_read)) {
       findings_.add_for_host(race_finding(*race, range.region.array, kUsualElementBytes,
                                           accessed.device.sites, history));
     }

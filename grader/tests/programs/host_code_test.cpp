@@ -60,7 +60,7 @@ TEST_CASE("right host code that looks like a bug draws no finding") {
        {"untouched_bytes", "both_read", "files_in_the_other_half", "waited_by_event",
         "pointer_kept_in_managed", "regrown_heap_block", "arrays_filled_exactly",
         "atomics_on_both_sides", "written_in_every_way", "sizes_that_are_meant", "real_waits",
-        "registered_in_halves"}) {
+        "registered_in_halves", "host_sets_polled_flag"}) {
     const ReportedRun run = run_scenario(name);
     INFO(name);
     CHECK(run.report.at("findings").empty());

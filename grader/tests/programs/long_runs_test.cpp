@@ -57,6 +57,17 @@ TEST_CASE("one allocation may pass 4 GiB") {
                  "[1342177280]; array has 1342177280 elements"));
 }
 
+TEST_CASE("a repeat that is not run has the time of one that is") {
+  double run_whole = 0, repeated = 0;
+  std::istringstream(long_run("warmed-up").process.output) >> run_whole >> repeated;
+  CHECK(run_whole > 0);
+  CHECK(repeated == run_whole);
+}
+
+TEST_CASE("a repeated launch sees that its texture has been destroyed") {
+  CHECK(only_error(long_run("stale-texture")).at("line") == line_marked("stale-texture"));
+}
+
 TEST_CASE("a kernel that faults at every step is stopped") {
   const ReportedRun run = long_run("runaway");
   CHECK(only_error(run).at("line") == line_marked("runaway"));

@@ -132,6 +132,40 @@ int benchmark(int extra_columns) {
   return 1;
 }
 
+/// The second product has had a warm-up, which is not timed.
+void warmed_up() {
+  const int size = 256;
+  float *a = on_device<float>(size * size);
+  float *outputs[] = {on_device<float>(size * size), on_device<float>(size * size)};
+  const auto multiply = [&](float *c) { product<<<dim3(16, 16), dim3(16, 16)>>>(a, c, size, size); };
+  multiply(outputs[1]);
+  cudaEvent_t start, end;
+  cudaEventCreate(&start), cudaEventCreate(&end);
+  for (float *c : outputs) {
+    cudaEventRecord(start), multiply(c), cudaEventRecord(end), cudaEventSynchronize(end);
+    float milliseconds;
+    cudaEventElapsedTime(&milliseconds, start, end);
+    printf("%.5f\n", milliseconds);
+  }
+}
+
+__global__ void fetch(cudaTextureObject_t texture, float *out) {
+  *out = tex1Dfetch<float>(texture, 0);  // <- stale-texture
+}
+
+void stale_texture() {
+  cudaResourceDesc resource = {cudaResourceTypeLinear};
+  resource.res.linear = {on_device<float>(1), cudaCreateChannelDesc<float>(), sizeof(float)};
+  const cudaTextureDesc description = {};
+  cudaTextureObject_t texture;
+  cudaCreateTextureObject(&texture, &resource, &description, nullptr);
+  float *out = on_device<float>(1);
+  for (int round = 0; round < 5; ++round) {
+    if (round == 4) cudaDeviceSynchronize(), cudaDestroyTextureObject(texture);
+    fetch<<<1, 1>>>(texture, out);
+  }
+}
+
 void interrupt() {
   mark_ends<<<1, 1>>>(on_device<int>(1), 1, 7);
   std::thread([] {
@@ -153,6 +187,8 @@ int main(int, char **arguments) {
   if (name == "endless") halve<<<4, 64>>>(on_device<float>(64));
   if (name == "benchmark") return benchmark(0);
   if (name == "wrong-benchmark") return benchmark(1);
+  if (name == "warmed-up") warmed_up();
+  if (name == "stale-texture") stale_texture();
   if (name == "interrupt") interrupt();
   if (name == "host-loop")
     for (volatile bool going = true; going;) {  // <- host-loop

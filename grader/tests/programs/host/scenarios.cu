@@ -22,6 +22,7 @@ __managed__ int flags[2];
 __global__ void fill(int *data, int value) { data[blockIdx.x * blockDim.x + threadIdx.x] = value; }
 __global__ void total(const int *data, int *sum) { atomicAdd(sum, data[threadIdx.x]); }
 __global__ void raise_flag() { flags[0] = 1; }
+__global__ void wait_a_little(volatile int *flag) { for (int i = 0; i < 100 && *flag == 0; i++) {} }
 __global__ void greet() { printf("from the device\n"); }
 __global__ void spin(volatile int *flag) { while (*flag == 0) {} }  // <- waiting_kernel timeout "deadlock"
 __global__ void count_up(volatile unsigned *count) { while (*count % 2 == 0) *count += 2; }  // <- endless_kernel timeout "--instructions"
@@ -111,6 +112,11 @@ static void right_code(const std::string &scenario, int *device, int *managed, i
     flags[1] = 2;
     cudaDeviceSynchronize();
     assert(managed[31] == 1 && managed[N - 1] == N - 1 && flags[0] + flags[1] == 3);
+  }
+  SCENARIO(host_sets_polled_flag) {
+    wait_a_little<<<1, 1, 0, a>>>(pinned);
+    *(volatile int *)pinned = 1;
+    cudaDeviceSynchronize();
   }
   SCENARIO(both_read) {
     total<<<1, 32, 0, a>>>(managed, device);
