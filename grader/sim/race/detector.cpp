@@ -270,11 +270,12 @@ void RaceDetector::check_fully(Shadow& shadow, const BlockClocks& clocks,
           : std::nullopt;
   // Atomics alone cannot race either, so the log may hold those instead of reads.
   const bool logs_atomic = phase != nullptr && access.kind == AccessKind::atomic_write;
-  if (phase != nullptr && std::exchange(phase->logs_atomics, logs_atomic) != logs_atomic) {
-    flush(shadow, &clocks);
-  } else if (writes(access.kind) && !logs_atomic && !shadow.reads.empty() &&
-             (phase != nullptr ? !phase->logged_reads.ordered_around(clocks, warp, range)
-                               : shadow.highest_logged >= history.horizon())) {
+  const bool log_changes_kind =
+      phase != nullptr && std::exchange(phase->logs_atomics, logs_atomic) != logs_atomic;
+  if (log_changes_kind ||
+      (writes(access.kind) && !logs_atomic && !shadow.reads.empty() &&
+       (phase != nullptr ? !phase->logged_reads.ordered_around(clocks, warp, range)
+                         : shadow.highest_logged >= history.horizon()))) {
     flush(shadow, &clocks);
   }
 

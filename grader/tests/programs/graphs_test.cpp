@@ -41,7 +41,8 @@ TEST_CASE("right graphs draw no finding") {
                                                       {"wider_than_the_lanes", "500\n"},
                                                       {"dot_file", "[label=\"memset\\nline"},
                                                       {"reset", "0\n"}};
-  for (const auto& [name, output] : outputs) {
+  for (const auto& entry : outputs) {
+    const std::string &name = entry.first, &output = entry.second;
     const ReportedRun run = run_graph_scenario(name);
     INFO(name, "\n", run.process.output, run.process.errors);
     CHECK(run.report.at("findings").empty());

@@ -56,7 +56,7 @@ bool defines_a_macro(std::string_view text) {
 
 /// nvcc reads -DA=1,B=2 as two macros. Where that makes no sense, the comma is part of the value.
 Words macros_in(const std::string& value) {
-  const Words pieces = split(value, ',');
+  Words pieces = split(value, ',');
   if (value.find("\\,") == std::string::npos && std::ranges::all_of(pieces, defines_a_macro))
     return pieces;
   return {replace_all(value, "\\,", ",")};

@@ -45,8 +45,8 @@ Compiled link_relocatable(const Toolkit& toolkit, const std::vector<ObjectRecord
   // The simulator says that it lacks a function of the device runtime when a thread calls it.
   std::erase_if(report.findings,
                 [](const Finding& finding) { return finding.kind == FindingKind::unsupported; });
-  const Compiled linked{.findings = report.findings,
-                        .modules = {{.ptx = ptx, .registers = assembled.registers}}};
+  Compiled linked{.findings = report.findings,
+                  .modules = {{.ptx = ptx, .registers = assembled.registers}}};
   if (linked.ok()) store_result(cached, linked);
   return linked;
 }

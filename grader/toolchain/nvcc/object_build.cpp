@@ -44,13 +44,13 @@ Words default_optimisation(const std::filesystem::path& compiler) {
 /// However far host code is optimised, each call keeps its own line and its caller's frame, and
 /// every allocation is made, and freed, by a call that the runtime sees.
 Words checkable_host_code(const std::filesystem::path& compiler) {
-  const Words common = {"-fno-optimize-sibling-calls",
-                        "-fno-builtin-malloc",
-                        "-fno-builtin-calloc",
-                        "-fno-builtin-realloc",
-                        "-fno-builtin-free",
-                        "-fno-delete-null-pointer-checks",
-                        "-U_FORTIFY_SOURCE"};
+  Words common = {"-fno-optimize-sibling-calls",
+                  "-fno-builtin-malloc",
+                  "-fno-builtin-calloc",
+                  "-fno-builtin-realloc",
+                  "-fno-builtin-free",
+                  "-fno-delete-null-pointer-checks",
+                  "-U_FORTIFY_SOURCE"};
   if (is_clang(compiler)) return common;
   return common + Words{"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf",
                         "-fno-allocation-dce", "-fno-inline-functions-called-once"};
