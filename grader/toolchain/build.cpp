@@ -15,7 +15,9 @@
 #include "toolchain/cuda_libraries.hpp"
 #include "toolchain/diagnostics.hpp"
 #include "toolchain/host_compiler.hpp"
+#include "toolchain/installed.hpp"
 #include "toolchain/parallel_passes.hpp"
+#include "toolchain/prelude.hpp"
 #include "toolchain/program.hpp"
 #include "toolchain/ptx_link.hpp"
 #include "toolchain/ptxas.hpp"
@@ -94,20 +96,44 @@ class Builder {
 
   Words nvcc() const { return nvcc_with_host(toolkit_, nvcc_, host_compiler_); }
 
-  Words nvcc(const std::string& input) const {
+  Words nvcc_for(const std::string& input) const {
     const Words language = input.ends_with(".c") ? Words{} : Words{"-std=c++17"};
-    return nvcc() + Words{input} + language + nvcc_options(request_, sources_);
+    return nvcc() + language + nvcc_options(request_, sources_);
+  }
+
+  std::optional<Prelude> find_prelude(const Words& nvcc) const {
+    // A source's own folders may hide a system header, and a tool's path may be this build's alone.
+    if (!sources_.fallback_dirs.empty() || !sources_.fallback_quote_dirs.empty() ||
+        nvcc_ != toolkit_.nvcc || host_compiler_ != find_host_compiler()) {
+      return std::nullopt;
+    }
+    const CacheEntry cached(
+        Words{program_identity(toolkit_.nvcc), toolkit_.version, program_identity(host_compiler_)} +
+        nvcc + request_.defines);
+    if (std::optional<Prelude> prelude = load_prelude(cached)) return prelude;
+    // It will serve other students, so it is made where no file of this one's has been.
+    const SourceSet none;
+    const Builder apart(toolkit_, request_, none, "", goal_, device_code_);
+    return make_prelude(apart.directory_, nvcc, cached);
+  }
+
+  ProcessResult make_ptx(const Words& nvcc, const std::string& source) const {
+    const std::optional<Prelude> prelude = find_prelude(nvcc);
+    const std::optional<ProcessResult> result =
+        prelude ? compile_with_prelude(directory_, nvcc, source, *prelude) : std::nullopt;
+    return result ? *result : directory_.run(nvcc + Words{"-ptx", source});
   }
 
   /// Sets `assembled` if it could run ptxas meanwhile.
   ProcessResult run_nvcc_on(const SourceCopy& unit, bool extended_lambdas,
                             std::optional<Assembled>& assembled) const {
-    Words command = nvcc(unit.name) + (goal_ == Goal::ptx ? Words{"-ptx"} : Words{"-c", "--keep"});
+    Words command = nvcc_for(unit.name);
     if (links_device_code()) command.emplace_back("-rdc=true");
     if (extended_lambdas) command.emplace_back("--extended-lambda");
+    if (goal_ == Goal::ptx) return make_ptx(command, unit.name);
+    command = command + Words{"-c", "--keep", unit.name};
     // A sandbox serves a class, whose submissions fill the cores already.
-    const bool in_parallel =
-        goal_ != Goal::ptx && unit.is_cuda() && !request_.sandboxed && has_room_for_two_passes();
+    const bool in_parallel = unit.is_cuda() && !request_.sandboxed && has_room_for_two_passes();
     if (!in_parallel) return directory_.run(command);
     return run_passes_in_parallel(directory_, command, [&] {
       if (!links_device_code()) assembled = assemble(made_from(unit.name, ".ptx"));
@@ -163,7 +189,8 @@ class Builder {
                fill_template(asset("toolchain/assets/register_linked.cpp.in"),
                              {{"count", std::to_string(units)}, {"object_files", object_files}}));
     objects_.emplace_back("linked.o");
-    if (run(nvcc("linked.ptx") + Words{"-fatbin"})) run({host_compiler_, "-c", "linked.cpp"});
+    if (run(nvcc_for("linked.ptx") + Words{"-fatbin", "linked.ptx"}))
+      run({host_compiler_, "-c", "linked.cpp"});
   }
 
   void link() {

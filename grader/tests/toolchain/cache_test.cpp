@@ -15,8 +15,10 @@ TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again")
   create_symlink(real.nvcc.parent_path() / "ptxas", files.path("bin/ptxas"));
   const CompileRequest request =
       files.cell("__global__ void scale(float*, float*, int) { int idle; }");
-  const Compiled first = compile(counting, request), second = compile(counting, request);
-  CHECK(read_file(files.path("runs")).size() == 1);
+  const Compiled first = compile(counting, request);
+  const std::size_t runs = read_file(files.path("runs")).size();
+  const Compiled second = compile(counting, request);
+  CHECK(read_file(files.path("runs")).size() == runs);
   CHECK_MENTIONS(findings_text(second), "answer.cu:1: compile note");
   CHECK(second.modules.at(0).ptx == first.modules.at(0).ptx);
 
@@ -24,7 +26,7 @@ TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again")
     if (file.is_regular_file()) resize_file(file.path(), file.file_size() / 2);
   }
   CHECK(compile(counting, request).kernel_symbol == first.kernel_symbol);
-  CHECK(read_file(files.path("runs")).size() == 2);
+  CHECK(read_file(files.path("runs")).size() == 2 * runs);
 }
 
 TEST_CASE("trimming removes the longest unused files, and spares those in use") {
