@@ -2,6 +2,7 @@
 
 #include "sim/execution/batch.hpp"
 #include "sim/execution/scheduler.hpp"
+#include "sim/program/unsupported.hpp"
 
 namespace workbook::sim {
 

@@ -8,6 +8,7 @@
 #include "sim/execution/batch_queue.hpp"
 #include "sim/execution/checkpoints.hpp"
 #include "sim/execution/scheduler.hpp"
+#include "sim/program/unsupported.hpp"
 
 namespace workbook::sim {
 namespace {

@@ -6,6 +6,7 @@
 #include "sim/simulator.hpp"
 #include "tests/programs/program_run.hpp"
 #include "text/strings.hpp"
+#include "text/strings.hpp"
 
 namespace workbook::testing {
 namespace {
