@@ -5,7 +5,7 @@
 #include "runtime/server/host_run.hpp"
 #include "sim/simulator.hpp"
 #include "tests/programs/program_run.hpp"
-#include "text/strings.hpp"
+#include "tests/support/run_grader.hpp"
 #include "text/strings.hpp"
 
 namespace workbook::testing {
