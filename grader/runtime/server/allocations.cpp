@@ -147,9 +147,7 @@ DevicePointer Allocations::device_view(Address address) {
   ProgramAllocation& allocation = allocations_.at(allocation_at(address)->start);
   if (allocation.storage.empty()) {
     if (allocation.mirror == 0 || !share(allocation, allocation.mirror)) {
-      throw CallFailure{cudaErrorMemoryAllocation,
-                        "the simulator has no room for this registered memory", "",
-                        FindingKind::unsupported};
+      throw no_room("the simulator has no room for this registered memory");
     }
 
     mirrored_[allocation.mirror] = allocation.start;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "device/finding.hpp"
 #include "runtime/protocol.hpp"
@@ -17,6 +18,16 @@ struct CallFailure {
   Severity severity = Severity::error;
   int other_call = 0;  ///< An earlier call that is part of the mistake, if any.
 };
+
+/// For a legal call that the simulator cannot serve.
+inline CallFailure not_supported(std::string message) {
+  return {cudaErrorNotSupported, std::move(message), "", FindingKind::unsupported};
+}
+
+/// For one that passes a limit of the simulator's own.
+inline CallFailure no_room(std::string message) {
+  return {cudaErrorMemoryAllocation, std::move(message), "", FindingKind::unsupported};
+}
 
 /// For the use of a null pointer, once an allocation has run out of memory.
 constexpr const char* kAdviceAfterFailedAllocation =

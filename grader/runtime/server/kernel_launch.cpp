@@ -221,15 +221,12 @@ void run_kernel(Session& session, const Kernel& kernel, Launch launch, Stream& s
 
 void require_supported(std::uint32_t attribute, const AttributeValue& value) {
   constexpr std::uint32_t kDeviceUpdatable = 13, kLastAttribute = 32;
-  const auto unsupported = [](const char* message) {
-    return CallFailure{cudaErrorNotSupported, message, "", FindingKind::unsupported};
-  };
   if (attribute > kLastAttribute)
     throw CallFailure{cudaErrorInvalidValue, "the id is not a cudaLaunchAttributeID"};
   if (attribute == attribute::kClusterDimension && Dim3{value[0], value[1], value[2]}.count() > 1)
-    throw unsupported("thread block clusters are not supported");
+    throw not_supported("thread block clusters are not supported");
   if (attribute == kDeviceUpdatable && value[0] != 0)
-    throw unsupported("kernel nodes that the device updates are not supported");
+    throw not_supported("kernel nodes that the device updates are not supported");
 }
 
 Operation kernel_operation(Session& session, KernelNode node) {

@@ -24,8 +24,7 @@ void MemoryPool::trim_to(std::uint64_t kept_bytes) {
 Handle MemoryPools::create(std::uint64_t most_bytes) {
   constexpr std::size_t kMostPools = 1024;
   if (pools_.size() >= kMostPools) {
-    throw CallFailure{cudaErrorMemoryAllocation, "the simulator has no room for more pools", "",
-                      FindingKind::unsupported};
+    throw no_room("the simulator has no room for more pools");
   }
   pools_[++next_handle_].most_bytes = most_bytes;
   return next_handle_;
@@ -77,8 +76,7 @@ void require_device_pool(const PoolProperties& properties) {
   if (properties.allocation_type == kPinned) require_location(properties.location);
   if (properties.allocation_type == kManaged ||
       properties.location.type != MemoryLocation::kDevice) {
-    throw CallFailure{cudaErrorNotSupported, "pools of host or managed memory are not supported",
-                      "", FindingKind::unsupported};
+    throw not_supported("pools of host or managed memory are not supported");
   }
 }
 

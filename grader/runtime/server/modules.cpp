@@ -155,9 +155,7 @@ const Module& Modules::current(std::size_t module) {
   if (std::exchange(loaded.stale, false)) {
     Module fresh = device_.load(*loaded.source);
     if (has_error(fresh.findings)) {
-      throw CallFailure{cudaErrorMemoryAllocation,
-                        "there is no room to load the kernels again after cudaDeviceReset", "",
-                        FindingKind::unsupported};
+      throw no_room("there is no room to load the kernels again after cudaDeviceReset");
     }
     loaded.module = std::move(fresh);
   }

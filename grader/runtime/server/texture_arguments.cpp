@@ -15,8 +15,7 @@ constexpr std::int32_t kNoChannelKind = 3, kFirstNormalisedKind = 5,
                        kLastChannelKind = 31;
 
 CallFailure unsupported_texels() {
-  return {cudaErrorNotSupported, "compressed, packed and planar texels are not supported", "",
-          FindingKind::unsupported};
+  return not_supported("compressed, packed and planar texels are not supported");
 }
 
 }  // namespace

@@ -77,8 +77,7 @@ void allocate_array(Session& session, Address result, Address channels, Extent e
                   .flags = flags};
   require_known_flags(flags, 0xf | kColourAttachment | kSparseOrDeferred);
   if ((flags & kSparseOrDeferred) != 0) {
-    throw CallFailure{cudaErrorNotSupported, "sparse and deferred arrays are not supported", "",
-                      FindingKind::unsupported};
+    throw not_supported("sparse and deferred arrays are not supported");
   }
   TextureStorage& storage = array.storage;
   storage.shape = shape_of_array(extent, flags);

@@ -38,8 +38,7 @@ const Handler cudaStreamBeginCaptureToGraph = [](Session& session, Handle stream
   capture.graph = graph;
   capture.made_graph = false;
   if (session.graphs.graph(graph).depth > 0) {
-    throw CallFailure{cudaErrorNotSupported, "capture into a child graph is not supported", "",
-                      FindingKind::unsupported};
+    throw not_supported("capture into a child graph is not supported");
   }
   session.captures.begin(session.stream(stream), capture,
                          session.read_array<Handle>(dependencies, count));

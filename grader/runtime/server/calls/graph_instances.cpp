@@ -22,8 +22,7 @@ void instantiate(Session& session, Address result, Graph& graph, std::vector<Ste
   session.captures.require_mode_allows(session.current.thread,
                                        "Instantiate after cudaStreamEndCapture.");
   if ((flags & kDeviceLaunchFlag) != 0) {
-    throw CallFailure{cudaErrorNotSupported, "launching graphs from the device is not supported",
-                      "", FindingKind::unsupported};
+    throw not_supported("launching graphs from the device is not supported");
   }
   require_known_flags(flags, Instance::kAutoFreeOnLaunch | kNodePriorityFlag);
   if (graph.has_memory_nodes && !graph.instance.expired()) {

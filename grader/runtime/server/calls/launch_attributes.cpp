@@ -26,8 +26,7 @@ const KernelNode& kernel_node(Session& session, Handle node) {
   const auto* kernel =
       of_type(session.graphs.node(node).operation, NodeType::kernel).as<KernelNode>();
   if (kernel == nullptr) {
-    throw CallFailure{cudaErrorNotSupported, "a library's node has no attributes here", "",
-                      FindingKind::unsupported};
+    throw not_supported("a library's node has no attributes here");
   }
   return *kernel;
 }

@@ -179,9 +179,7 @@ void create_object(Session& session, Address result, const TextureObject& object
                    const TextureDescriptor& descriptor) {
   // Only the simulator keeps a budget, and only it knows what a descriptor means.
   if (session.device.memory_budget() == nullptr) {
-    throw CallFailure{cudaErrorNotSupported,
-                      "a cell's textures and surfaces run only on the simulator", "",
-                      FindingKind::unsupported};
+    throw not_supported("a cell's textures and surfaces run only on the simulator");
   }
   session.write<Handle>(result, 0);
   const auto handle = session.arrays.add_object(session.device, object, descriptor,

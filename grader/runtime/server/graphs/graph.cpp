@@ -16,10 +16,6 @@ std::uint64_t weight_of(const Operation& operation) {
   return kNodeBytes + operation.argument_bytes;
 }
 
-CallFailure no_room_for_graph(const char* message) {
-  return {cudaErrorMemoryAllocation, message, "", FindingKind::unsupported};
-}
-
 }  // namespace
 
 void require_no_memory_nodes(const Graph& graph, CudaError error) {
@@ -37,7 +33,7 @@ CallFailure Graphs::bad_handle(const char* thing) const {
 
 void Graphs::grow(std::uint64_t bytes) {
   if (bytes > kMostGraphBytes - bytes_)
-    throw no_room_for_graph("the simulator has no room for more graphs: destroy some");
+    throw no_room("the simulator has no room for more graphs: destroy some");
   bytes_ += bytes;
 }
 
@@ -51,7 +47,7 @@ Graph& Graphs::clone(const Graph& original) { return clone_at(original, 0); }
 
 Graph& Graphs::clone_at(const Graph& original, int depth) {
   require_no_memory_nodes(original, cudaErrorNotSupported);
-  if (depth > kDeepestChild) throw no_room_for_graph("child graphs nest too deeply");
+  if (depth > kDeepestChild) throw no_room("child graphs nest too deeply");
   Graph& copy = create();
   copy.depth = depth;
   try {

@@ -127,8 +127,7 @@ void launch_graph(Session& session, Handle instance_handle, Handle stream_handle
   if (session.paused_launches.size() >= kMostPausedLaunches ||
       instance->steps.size() * (timeline.all_work().size() + Timeline::kMostLanes) >
           kMostClockEntries) {
-    throw CallFailure{cudaErrorMemoryAllocation, "the simulator has no room to run this graph", "",
-                      FindingKind::unsupported};
+    throw no_room("the simulator has no room to run this graph");
   }
   require_memory_freed(session, *instance);
   join_clock(stream.clock, instance->last_launch);

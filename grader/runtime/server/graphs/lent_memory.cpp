@@ -14,8 +14,7 @@ Address LentMemory::lend(std::span<const std::byte> bytes) {
     const auto pages = fits ? file_.take(std::max(padded, kChunkBytes)) : std::nullopt;
     if (pages) link_.add({Action::map, 0, end_, pages->bytes.size(), pages->offset});
     if (!pages || !link_.flush()) {
-      throw CallFailure{cudaErrorMemoryAllocation, "the simulator has no room for the answer", "",
-                        FindingKind::unsupported};
+      throw no_room("the simulator has no room for the answer");
     }
     room_ = pages->bytes;
     end_ += room_.size();

@@ -24,10 +24,6 @@ struct HostParameters {
   Address function, data;
 };
 
-CallFailure unsupported_node(const char* message) {
-  return {cudaErrorNotSupported, message, "", FindingKind::unsupported};
-}
-
 template <typename Enqueue>
 Operation operation_made_by(Session& session, const Enqueue& enqueue) {
   Operation operation;
@@ -47,7 +43,7 @@ Operation operation_made_by(Session& session, const Enqueue& enqueue) {
 
 Operation kernel_from(Session& session, const KernelParameters& kernel) {
   if (kernel.arguments == 0 && kernel.extra != 0)
-    throw unsupported_node("arguments in `extra` are not supported");
+    throw not_supported("arguments in `extra` are not supported");
   return operation_made_by(session, [&] {
     launch_kernel(session, {kernel.function, kernel.grid, kernel.block, kernel.arguments,
                             kernel.dynamic_shared_bytes});
@@ -145,10 +141,10 @@ Operation operation_from(Session& session, NodeType type, std::uint64_t argument
     case NodeType::free:
       return operation_of_call(session, calls::cudaFreeAsync, {argument});
     case NodeType::conditional:
-      throw unsupported_node("conditional nodes are not supported");
+      throw not_supported("conditional nodes are not supported");
   }
   if (type > NodeType::event_record && type < NodeType::allocation)
-    throw unsupported_node("external semaphores are not supported");
+    throw not_supported("external semaphores are not supported");
   throw CallFailure{cudaErrorInvalidValue, "the type is not a cudaGraphNodeType"};
 }
 
@@ -163,7 +159,7 @@ Operation operation_from_any(Session& session, Address parameters) {
   const auto start = session.read<Start>(parameters);
   switch (start.type) {
     case NodeType::child:
-      if (start.moves_child != 0) throw unsupported_node("moving a child graph is not supported");
+      if (start.moves_child != 0) throw not_supported("moving a child graph is not supported");
       [[fallthrough]];
     case NodeType::event_wait:
     case NodeType::event_record:
@@ -197,7 +193,7 @@ void write_parameters(Session& session, const Operation& operation, Address resu
   if (const auto* node = operation.as<AllocationNode>())
     return session.write(result, node->parameters);
   if (const auto* word = operation.as<std::uint64_t>()) return session.write(result, *word);
-  throw unsupported_node("the simulator does not keep the parameters of this node");
+  throw not_supported("the simulator does not keep the parameters of this node");
 }
 
 const Operation& of_type(const Operation& operation, NodeType type) {

@@ -60,7 +60,7 @@ double Numbers::other_at(std::uint64_t index) const {
     case NumberType::f16:
       return sim::arithmetic::from_half(as<std::uint16_t>(index));
     case NumberType::bf16:
-      return std::bit_cast<float>(std::uint32_t{as<std::uint16_t>(index)} << 16);
+      return sim::arithmetic::from_bfloat(as<std::uint16_t>(index));
     case NumberType::i8:
       return as<std::int8_t>(index);
     case NumberType::i32:
