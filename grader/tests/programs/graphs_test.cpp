@@ -40,6 +40,7 @@ TEST_CASE("right graphs draw no finding") {
   const std::map<std::string, std::string> outputs = {{"many_launches", "6000\n"},
                                                       {"wider_than_the_lanes", "500\n"},
                                                       {"dot_file", "[label=\"memset\\nline"},
+                                                      {"arguments_beside_an_array", "same\n"},
                                                       {"reset", "0\n"}};
   for (const auto& entry : outputs) {
     const std::string &name = entry.first, &output = entry.second;

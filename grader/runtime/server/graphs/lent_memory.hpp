@@ -17,8 +17,8 @@ class LentMemory {
   Address lend(std::span<const std::byte> bytes);
 
  private:
-  /// Between a cell's host arrays and the device's memory, where Linux puts nothing.
-  static constexpr Address kFirst = 0x1f00'0000'0000;
+  /// Between a cell's host arrays and the handles of CUDA arrays, where Linux puts nothing.
+  static constexpr Address kFirst = 0x1e00'0000'0000;
 
   SharedFile& file_;
   ProgramLink& link_;

@@ -123,6 +123,19 @@ static void right_code(const std::string &scenario) {
     begin(), add<<<1, 32, 0, s>>>(y, 1), cudaMemsetAsync(y, 0, BYTES, s), end();
     fflush(stdout), cudaGraphDebugDotPrint(graph, "/dev/stdout", 0);
   }
+  SCENARIO(arguments_beside_an_array) {
+    cudaArray_t array;
+    const cudaChannelFormatDesc channels = cudaCreateChannelDesc<float>();
+    cudaMallocArray(&array, &channels, 8);
+    begin(), add<<<1, 32, 0, s>>>(y, 1), end();
+    cudaGraphNode_t node;
+    size_t count = 1;
+    cudaKernelNodeParams parameters;
+    cudaGraphGetNodes(graph, &node, &count), cudaGraphKernelNodeGetParams(node, &parameters);
+    void *first = nullptr;
+    cudaMemcpy(&first, parameters.kernelParams[0], sizeof first, cudaMemcpyHostToHost);
+    puts(first == y ? "same" : "other"), cudaFreeArray(array);
+  }
   SCENARIO(reset) {
     begin(), cudaMallocAsync(&scratch, BYTES, s), end(), launch(), begin(), cudaMallocAsync(&scratch, BYTES, s);
     cudaDeviceReset(), x = y = z = pinned = nullptr;
