@@ -54,6 +54,11 @@ rules:
     counts: bytes that threads load from global memory or store to it
     at_most: 0
     message: Leave global memory to TMA. The threads need only the tile.
+  - measure: blocks
+    at_most: 2500 + width * height / 16  # Leaves room for a grid sized to fill a card.
+    message: >-
+      Launch a block for each tile. TMA forgives a box that lies wholly outside the image, but its
+      block works for nothing.
   - computed_by: kernels
     when: width * height <= 7000
     message: Multiply on the GPU, in the tile.

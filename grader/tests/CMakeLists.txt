@@ -53,15 +53,8 @@ add_dependencies(grading_tests workbook_runtime)
 add_test(NAME link-order COMMAND ${CMAKE_NM} --extern-only --defined-only $<TARGET_FILE:sim>)
 set_tests_properties(link-order PROPERTIES FAIL_REGULAR_EXPRESSION " W [^.\n]*\n")
 
-# The whole course takes too long for every run. That verifies the first half, whose cells
-# course.yaml lists under keep_prefixes, and checks every model answer.
-workbook_slow_test(verify-every-cell grader verify --course ${PROJECT_SOURCE_DIR})
-file(READ ${PROJECT_SOURCE_DIR}/cells/course.yaml course)
-string(REGEX REPLACE ".*keep_prefixes: \\[([^]]*)\\].*" "\\1" first_half "${course}")
-string(REGEX MATCHALL "[a-z0-9-]+" first_half "${first_half}")
-add_test(NAME verify-the-course
-         COMMAND grader verify ${first_half} --seeds 1 --course ${PROJECT_SOURCE_DIR})
+# The whole course takes too long for every run: the slow test of its mutants verifies it first.
+add_test(NAME verify-the-core
+         COMMAND grader verify --assignment core --seeds 1 --course ${PROJECT_SOURCE_DIR})
 add_test(NAME model-answers COMMAND grader check --solutions --course ${PROJECT_SOURCE_DIR})
-set_tests_properties(model-answers PROPERTIES TIMEOUT 1200)
-# The longest test starts first.
-set_tests_properties(verify-the-course PROPERTIES TIMEOUT 2400 COST 1000)
+set_tests_properties(verify-the-core model-answers PROPERTIES TIMEOUT 1200)

@@ -115,102 +115,136 @@ f32 add_terms(std::span<const Term> terms, s32 kept, bool to_half_precision) {
   return in_two_passes ? canonical(sum + c) : sum;
 }
 
-/// Gives each value's exponent. False if one is so large or small that floats would not do.
-bool find_exponents(const f32* __restrict values, s32* __restrict exponents, std::size_t count,
-                    s32 least, s32 limit) {
-  constexpr std::size_t kStep = 16;
-  std::array<u32, kStep> extreme{};
-  for (std::size_t i = 0; i < count; i += kStep) {
-    for (std::size_t j = 0; j < kStep; ++j) {
-      const s32 exponent = exponents[i + j] = exponent_of(values[i + j], least);
-      extreme[j] |= blend((exponent != kExponentOfZero) & (std::abs(exponent) > limit), 1U, 0U);
-    }
-  }
-  return std::ranges::count(extreme, 0U) == kStep;
-}
-
 constexpr s32 kFactorLimit = 45, kSumLimit = 2 * kFactorLimit;
 
 inline f32 power_of_two(s32 exponent) { return from_bits<f32>((exponent + 127) << 23); }
 
-struct SlabFactors {
-  alignas(64) std::array<f32, std::size_t{kMaxProductDepth} * kSlabRows> a;
-  alignas(64) std::array<s32, std::size_t{kMaxProductDepth} * kSlabRows> a_exponents;
-  alignas(64) std::array<f32, std::size_t{kMaxProductDepth} * 8> b;  // Eight columns.
-  alignas(64) std::array<s32, std::size_t{kMaxProductDepth} * 8> b_exponents;
+/// Values with their exponents, which are narrow so that a vector holds a whole column's.
+template <std::size_t Count>
+struct Unpacked {
+  alignas(64) std::array<f32, Count> values;
+  alignas(64) std::array<s16, Count> exponents;
 };
 
-/// `dot_product` for a column, in vector code. `exponents` are those of `sums`.
-template <std::size_t Depth>
-void add_column(const SlabFactors& factors, std::size_t column, s32 kept, bool to_half_precision,
-                const s32* __restrict exponents, f32* __restrict sums) {
-  const f32* const b = &factors.b[column * Depth];
-  const s32* const b_exponents = &factors.b_exponents[column * Depth];
-  const s32 least = to_half_precision ? -21 : -kSumLimit;
-  const u32 cut = low_bits(std::max(0, 23 - kept) + 1) >> 1;
-  for (std::size_t row = 0; row < kSlabRows; ++row) {
-    s32 greatest = std::max(exponents[row], least);
-#pragma GCC unroll 32
-    for (std::size_t i = 0; i < Depth; ++i) {
-      greatest = std::max(greatest, factors.a_exponents[i * kSlabRows + row] + b_exponents[i]);
+/// False if a value is so large or small that floats would not do. `count` is a multiple of 16.
+template <std::size_t Count>
+bool unpack(MatrixElement element, const u32* __restrict bits, std::size_t count, s32 least,
+            s32 limit, Unpacked<Count>& __restrict to) {
+  s32 farthest = 0;
+  if (element == MatrixElement::f16 && least == least_exponent(element)) {
+    for (std::size_t i = 0; i < count / 16 * 16; ++i) {
+      const s32 magnitude = static_cast<s32>(bits[i] & 0x7fff);
+      const s32 biased = std::max(magnitude >> 10, 1);
+      const s32 significand = magnitude - ((biased - 1) << 10);
+      to.values[i] = static_cast<f32>(significand) *
+                     from_bits<f32>((biased + 127 - 25) << 23 | bits[i] >> 15 << 31);
+      to.exponents[i] = static_cast<s16>(blend<u32>(magnitude == 0, kExponentOfZero, biased - 15));
+      farthest = std::max(farthest, biased);
     }
-    // Sixteen products fit in 32 bits, but not with C.
-    const f32 scale = power_of_two(kept - greatest);
-    s32 products = 0;
-#pragma GCC unroll 32
-    for (std::size_t i = 0; i < Depth; ++i) {
-      products += static_cast<s32>(factors.a[i * kSlabRows + row] * b[i] * scale);
-    }
-    const u64 sum = to_bits(static_cast<f64>(products) + static_cast<s32>(sums[row] * scale));
-    // A last bit for what was lost keeps the rounding to a half right.
-    const u32 lost = blend((static_cast<u32>(sum) & 0x1fffffff) != 0, 1U, 0U);
-    const f32 truncated =
-        static_cast<f32>(from_bits<f64>(sum & ~u64{0x1fffffff})) * power_of_two(greatest - kept);
-    sums[row] = from_bits<f32>((to_bits(truncated) & ~cut) |
-                               (lost & blend(to_half_precision && cut == 0, 1U, 0U)));
+    return farthest < 31;
   }
+  widen(element, bits, to.values.data(), count);
+  for (std::size_t i = 0; i < count / 16 * 16; ++i) {
+    const s32 exponent = exponent_of(to.values[i], least);
+    to.exponents[i] = static_cast<s16>(exponent);
+    farthest =
+        std::max<s32>(farthest, blend<u32>(exponent == kExponentOfZero, 0, std::abs(exponent)));
+  }
+  return farthest <= limit;
+}
+
+constexpr std::size_t kColumns = 8, kSums = kColumns * kSlabRows;
+
+/// Eight columns of a product.
+struct Strip {
+  Unpacked<std::size_t{kMaxProductDepth} * kSlabRows> a;
+  Unpacked<std::size_t{kMaxProductDepth} * kColumns> b;
+  Unpacked<kSums> sums;
+};
+
+/// `dot_product` for a strip, in vector code.
+template <std::size_t Depth>
+void add_strip(Strip& strip, s32 kept, bool to_half_precision) {
+  const s16 least = to_half_precision ? -21 : -kSumLimit;
+  const u32 cut = low_bits(std::max(0, 23 - kept) + 1) >> 1;
+  const u32 sticky = to_half_precision && cut == 0 ? 1 : 0;
+  for (std::size_t column = 0; column < kColumns; ++column) {
+    for (std::size_t row = 0; row < kSlabRows; ++row) {
+      s16& exponent = strip.sums.exponents[column * kSlabRows + row];
+      s16 greatest = std::max(exponent, least);
+#pragma GCC unroll 32
+      for (std::size_t i = 0; i < Depth; ++i) {
+        greatest = std::max(greatest, static_cast<s16>(strip.a.exponents[i * kSlabRows + row] +
+                                                       strip.b.exponents[column * Depth + i]));
+      }
+      exponent = greatest;
+    }
+  }
+  for (std::size_t column = 0; column < kColumns; ++column) {
+    for (std::size_t row = 0; row < kSlabRows; ++row) {
+      f32& sum = strip.sums.values[column * kSlabRows + row];
+      const s32 greatest = strip.sums.exponents[column * kSlabRows + row];
+      const f32 scale = power_of_two(kept - greatest);
+      s32 products = 0;
+#pragma GCC unroll 32
+      for (std::size_t i = 0; i < Depth; ++i) {
+        products += static_cast<s32>(strip.a.values[i * kSlabRows + row] *
+                                     strip.b.values[column * Depth + i] * scale);
+      }
+      // Sixteen products fit in 32 bits, but not with C. So add in two parts, each an exact float.
+      const s32 addend = static_cast<s32>(sum * scale);
+      const f32 high = static_cast<f32>((products >> 8) + (addend >> 8)) * 256;
+      const f32 low = static_cast<f32>((products & 255) + (addend & 255));
+      const f32 nearest = high + low, lost = high - nearest + low;
+      const u32 truncated = to_bits(nearest) - blend(lost * nearest < 0, 1U, 0U);
+      // A last bit for what was lost keeps the rounding to a half right.
+      sum = from_bits<f32>((truncated & ~cut) | blend(lost != 0, sticky, 0U)) *
+            power_of_two(greatest - kept);
+    }
+  }
+}
+
+/// `dot_product` for a strip, with any values.
+[[gnu::noinline]] void add_strip_plainly(const MatrixProduct& product, const u32* a, const u32* b,
+                                         const u32* c, f32* sums) {
+  std::array<f32, std::size_t{kMaxProductDepth} * kSlabRows> left;
+  std::array<f32, std::size_t{kMaxProductDepth} * kColumns> right;
+  widen(product.a, a, left.data(), std::size_t{product.k} * kSlabRows);
+  widen(product.b, b, right.data(), kColumns * product.k);
+  widen(product.c, c, sums, kSums);
+  for (std::size_t i = 0; product.negates && i < std::size_t{product.k} * kSlabRows; ++i)
+    left[i] *= -1;
+  for (std::size_t i = 0; i < kSums; ++i)
+    sums[i] =
+        dot_product(product, &left[i % kSlabRows], &right[i / kSlabRows * product.k], sums[i]);
 }
 
 template <FastPaths Paths>
 void multiply_reals(const MatrixProduct& product, const u32* a, const u32* b, u32* sums) {
-  constexpr std::size_t kColumns = 8, kSums = kColumns * kSlabRows;
   const std::size_t depth = product.k;
   const bool to_half_precision = product.d == MatrixElement::f16;
-  SlabFactors factors;
-  widen(product.a, a, factors.a.data(), depth * kSlabRows);
-  for (std::size_t i = 0; product.negates && i < depth * kSlabRows; ++i) factors.a[i] *= -1;
   const bool fp8 = is_fp8(product.a);
-  const bool is_usual = Paths == FastPaths::on &&
-                        (fp8 ? product.by_warpgroup && depth == 32 && !to_half_precision
-                             : depth == 4 || depth == 8 || depth == 16) &&
-                        find_exponents(factors.a.data(), factors.a_exponents.data(),
-                                       depth * kSlabRows, least_exponent(product.a), kFactorLimit);
+  Strip strip;
+  const bool is_usual =
+      Paths == FastPaths::on &&
+      (fp8 ? product.by_warpgroup && depth == 32 && !to_half_precision
+           : depth == 4 || depth == 8 || depth == 16) &&
+      unpack(product.a, a, depth * kSlabRows, least_exponent(product.a), kFactorLimit, strip.a);
+  for (std::size_t i = 0; is_usual && product.negates && i < depth * kSlabRows; ++i)
+    strip.a.values[i] *= -1;
 
+  const std::array<f32, kSums>& values = strip.sums.values;
   for (std::size_t first = 0; first < product.n; first += kColumns, sums += kSums) {
-    alignas(64) std::array<f32, kSums> values;
-    alignas(64) std::array<s32, kSums> exponents;
-    widen(product.b, b + first * depth, factors.b.data(), kColumns * depth);
-    widen(product.c, sums, values.data(), kSums);
     if (is_usual &&
-        find_exponents(factors.b.data(), factors.b_exponents.data(), kColumns * depth,
-                       least_exponent(product.b), kFactorLimit) &&
-        find_exponents(values.data(), exponents.data(), kSums, least_exponent_of_sum(product),
-                       kSumLimit)) {
-      for (std::size_t column = 0; column < kColumns; ++column) {
-        const s32* const own_exponents = &exponents[column * kSlabRows];
-        f32* const own = &values[column * kSlabRows];
-        fp8 ? add_column<32>(factors, column, kKeptFp8Bits, false, own_exponents, own)
-        : depth == 16
-            ? add_column<16>(factors, column, kKeptBits, to_half_precision, own_exponents, own)
-        : depth == 8
-            ? add_column<8>(factors, column, kKeptBits, to_half_precision, own_exponents, own)
-            : add_column<4>(factors, column, kKeptBits, false, own_exponents, own);
-      }
+        unpack(product.b, b + first * depth, kColumns * depth, least_exponent(product.b),
+               kFactorLimit, strip.b) &&
+        unpack(product.c, sums, kSums, least_exponent_of_sum(product), kSumLimit, strip.sums)) {
+      fp8           ? add_strip<32>(strip, kKeptFp8Bits, false)
+      : depth == 16 ? add_strip<16>(strip, kKeptBits, to_half_precision)
+      : depth == 8  ? add_strip<8>(strip, kKeptBits, to_half_precision)
+                    : add_strip<4>(strip, kKeptBits, false);
     } else {
-      for (std::size_t i = 0; i < kSums; ++i) {
-        values[i] = dot_product(product, &factors.a[i % kSlabRows],
-                                &factors.b[i / kSlabRows * depth], values[i]);
-      }
+      add_strip_plainly(product, a, b + first * depth, sums, strip.sums.values.data());
     }
     if (!to_half_precision) {
       for (std::size_t i = 0; i < kSums; ++i) sums[i] = to_bits(values[i]);

@@ -93,11 +93,8 @@ void AsyncReads::on(const event::BlockEnded& ended) {
   if (!is_needed_) return;
   AsyncWaits& waits = waits_of(ended.block);
   const auto report = [&](const AsyncRead& copy) {
-    const Instruction none;
-    const Issuer by{*ended.block.cluster.blocks[ended.block.rank], copy.thread & -kWarpSize,
-                    nullptr, none};
-    findings_.add({FindingKind::race, copy.site}, by, lane_bit(copy.thread % kWarpSize),
-                  [&](Finding& finding) {
+    findings_.add({FindingKind::race, copy.site}, *ended.block.cluster.blocks[ended.block.rank],
+                  copy.thread, [&](Finding& finding) {
                     finding.message =
                         "a block exits while a bulk copy may still be reading its shared memory";
                     finding.advice = advice_on_waiting(copy);

@@ -73,16 +73,14 @@ void ClusterMemory::on(const event::BlockEnded& ended) {
 
 void ClusterMemory::report_exit(const BlockState& owner, BlockState& visitor, std::uint32_t thread,
                                 Site site, const Region& region) {
-  const Instruction none;
-  findings_.add({FindingKind::race, site}, {visitor, thread & -kWarpSize, nullptr, none},
-                lane_bit(thread % kWarpSize), [&](Finding& finding) {
-                  finding.message = fmt::format(
-                      "the block of rank {} may exit while another block still uses its {}",
-                      owner.rank, region.array.name);
-                  finding.advice =
-                      "A block's shared memory ends with it. Call cluster.sync() after the last "
-                      "use of another block's, before any block returns.";
-                });
+  findings_.add({FindingKind::race, site}, visitor, thread, [&](Finding& finding) {
+    finding.message =
+        fmt::format("the block of rank {} may exit while another block still uses its {}",
+                    owner.rank, region.array.name);
+    finding.advice =
+        "A block's shared memory ends with it. Call cluster.sync() after the last "
+        "use of another block's, before any block returns.";
+  });
 }
 
 }  // namespace workbook::sim

@@ -68,11 +68,8 @@ void CopiesInFlight::on(const event::BlockEnded& ended) {
   for (const auto& [address, barrier] : ended.block.mbarriers) {
     const Mbarrier::Actor copier = barrier.present.last_bulk_copy;
     if (copier.site == 0) continue;
-    const Instruction none;
-    const Issuer by{*ended.block.cluster.blocks[copier.rank], copier.thread & -kWarpSize, nullptr,
-                    none};
     findings_.add(
-        {FindingKind::race, copier.site}, by, lane_bit(copier.thread % kWarpSize),
+        {FindingKind::race, copier.site}, *ended.block.cluster.blocks[copier.rank], copier.thread,
         [](Finding& finding) {
           finding.message = "a block exits while a copy may still be writing its shared memory";
           finding.advice =
@@ -147,8 +144,7 @@ void CopiesInFlight::report(const Issuer& by, std::uint32_t lane, const Copy& co
                   "then __pipeline_wait_prior(). Other threads need a barrier after that wait."
                 : fmt::format(
                       "The copy is over only for a thread that has waited on its mbarrier for "
-                      "phase "
-                      "{}, whose parity is {}, or is ordered after one that has.{}",
+                      "phase {}, whose parity is {}, or is ordered after one that has.{}",
                       copy.phase, copy.phase % 2,
                       copy.is_bulk ? " __syncthreads() does not wait for it." : "");
       });

@@ -10,21 +10,22 @@ using CountedLanes = std::map<std::pair<std::size_t, std::uint32_t>, LaneMask>;
 
 }  // namespace
 
-Finding* FindingLog::count(const Subject& subject, const Issuer& by, LaneMask lanes) {
-  const Sites& sites = by.block.launch.device.sites;
+Finding* FindingLog::count(const Subject& subject, BlockState& block, std::uint32_t first_thread,
+                           LaneMask lanes) {
+  const Sites& sites = block.launch.device.sites;
   const auto [known, added] = found_.indices.try_emplace(
       {subject.kind, sites.line_id(subject.where), sites.line_id(subject.other), subject.severity},
       found_.findings.size());
   if (added) {
     Finding& finding = found_.findings.emplace_back(
-        by.block.finding_at(subject.where, by.first_thread + first_lane(lanes), {subject.kind}));
+        block.finding_at(subject.where, first_thread + first_lane(lanes), {subject.kind}));
     finding.severity = subject.severity;
     finding.other = sites.line_of(subject.other);
     finding.count = 0;
   }
   has_counted_ = true;
   if (subject.severity == Severity::error) found_.errors += lane_count(lanes);
-  LaneMask& counted = by.block.annotations.get<CountedLanes>()[{known->second, by.first_thread}];
+  LaneMask& counted = block.annotations.get<CountedLanes>()[{known->second, first_thread}];
   found_.findings[known->second].count += lane_count(lanes & ~counted);
   counted |= lanes;
   return added ? &found_.findings.back() : nullptr;

@@ -37,11 +37,14 @@ class FindingLog {
   /// The finding has its lines, its launch and its thread by then.
   template <typename Describe>
   void add(const Subject& subject, const Issuer& by, LaneMask lanes, const Describe& describe) {
-    if (Finding* fresh = count(subject, by, lanes)) {
-      const std::uint64_t threads = fresh->count;
-      describe(*fresh);
-      fresh->count = threads;
-    }
+    describe_fresh(count(subject, by.block, by.first_thread, lanes), describe);
+  }
+  /// For what shows only after the thread's instruction, such as at a block's end.
+  template <typename Describe>
+  void add(const Subject& subject, BlockState& block, std::uint32_t thread,
+           const Describe& describe) {
+    const std::uint32_t lane = thread % kWarpSize;
+    describe_fresh(count(subject, block, thread - lane, lane_bit(lane)), describe);
   }
 
   /// For what happens once in a launch.
@@ -73,7 +76,15 @@ class FindingLog {
 
  private:
   /// The finding, if it is new.
-  Finding* count(const Subject& subject, const Issuer& by, LaneMask lanes);
+  Finding* count(const Subject& subject, BlockState& block, std::uint32_t first_thread,
+                 LaneMask lanes);
+  template <typename Describe>
+  static void describe_fresh(Finding* fresh, const Describe& describe) {
+    if (fresh == nullptr) return;
+    const std::uint64_t threads = fresh->count;
+    describe(*fresh);
+    fresh->count = threads;
+  }
   bool is_explained_by_race(const Finding& finding) const;
 
   Part found_;

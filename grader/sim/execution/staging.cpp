@@ -48,7 +48,7 @@ LaneMask Staging::give(Checks& checks, const Issuer& by, const Footprint& footpr
     const std::size_t at = first + lane * step;
     if (std::memcmp(region.data + offset, data() + at, bytes) == 0) unchanged |= lane_bit(lane);
     copy_bytes(region.data + offset, data() + at, bytes);
-    if (!are_defined({region, offset, lane}, bytes)) {
+    if (!region.defined.are_defined(offset, bytes)) {
       region.defined.set(offset, bytes, kDefined);
       defines = true;
     }

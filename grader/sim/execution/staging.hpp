@@ -32,7 +32,7 @@ class Staging {
   // These move bytes. Announcing the access is for the caller.
   void take(const Issuer& by, Place from, std::size_t at, std::uint32_t bytes) {
     copy_bytes(data() + at, from.region.data + from.offset, bytes);
-    if (!are_defined(from, bytes)) [[unlikely]]
+    if (!from.region.defined.are_defined(from.offset, bytes)) [[unlikely]]
       take_undefined(by, from, at, bytes);
   }
   /// Each lane of `footprint` has its bytes at `first + lane * step`.
@@ -45,15 +45,6 @@ class Staging {
   /// Returns the lanes that stored the value that was there.
   LaneMask give(Checks& checks, const Issuer& by, const Footprint& footprint, std::uint32_t bytes,
                 std::size_t first, std::size_t step);
-
-  static bool are_defined(Place place, std::uint32_t bytes) {
-    const Definedness& defined = place.region.defined;
-    if (defined.all_defined()) return true;
-    if (bytes != event::kChunkBytes || defined.view() == nullptr)
-      return defined.are_defined(place.offset, bytes);
-    return (read_element<std::uint64_t>(defined.view(), place.offset) &
-            read_element<std::uint64_t>(defined.view(), place.offset + 8)) == UINT64_MAX;
-  }
 
  private:
   /// The usual size is a constant, and so needs no call.

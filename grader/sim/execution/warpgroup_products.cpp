@@ -86,7 +86,8 @@ class SharedFactor {
       chunk = region_->data + offset;
       chunks().push_back(offset);
       const Place place{*region_, static_cast<std::uint32_t>(offset), 0};
-      if (!Staging::are_defined(place, event::kChunkBytes)) note_undefined(place, line, along_k);
+      if (!place.region.defined.are_defined(place.offset, event::kChunkBytes))
+        note_undefined(place, line, along_k);
     }
     const std::size_t line_step = is_b_ ? form_.product.k : 1, k_step = is_b_ ? 1 : kSlabRows;
     std::uint32_t* const to =

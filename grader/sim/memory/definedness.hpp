@@ -30,6 +30,12 @@ class Definedness {
   /// May be null while all bytes are defined, or none is.
   const OriginTag* view() const { return tags_.get(); }
   bool are_defined(std::uint64_t offset, std::uint64_t bytes) const {
+    if (all_defined()) return true;
+    // The widest access, and the usual one of a copy.
+    if (std::uint64_t halves[2]; bytes == sizeof halves && tags_) {
+      std::memcpy(halves, &tags_[offset], sizeof halves);
+      return (halves[0] & halves[1]) == UINT64_MAX;
+    }
     return count_defined(offset, bytes) == bytes;
   }
   std::uint64_t count_defined(std::uint64_t offset, std::uint64_t bytes) const;
