@@ -12,9 +12,10 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "")
 
 option(WORKBOOK_TESTS "Build the tests" ON)
-option(WORKBOOK_WERROR "Treat warnings as errors" OFF)
+option(WORKBOOK_STARTER "Build only what exercises need; scripts/build sets this" OFF)
+option(WORKBOOK_WERROR "Turn warnings on, as errors" OFF)
 option(WORKBOOK_FUZZ "Build the fuzzers, and everything under ASan and UBSan; needs clang" OFF)
-option(CMAKE_UNITY_BUILD "Compile each folder in a few batches, which is several times faster" ON)
+option(CMAKE_UNITY_BUILD "Compile each folder as one batch, which is several times faster" ON)
 
 include(cmake/libraries.cmake)
 include(cmake/components.cmake)

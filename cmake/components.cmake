@@ -1,20 +1,22 @@
 # A component is a folder of grader/, built as a library from every source in it.
 
 # No contraction: simulated arithmetic and seeded inputs must round the same on every machine.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-  # It suspects any look-up by a temporary name, though the result lies in a lasting table.
-  add_compile_options(-Wno-dangling-reference)
-endif()
+add_compile_options(-ffp-contract=off)
+# Warnings take time to look for, and a student can do nothing about them.
 if(WORKBOOK_WERROR)
-  add_compile_options(-Werror)
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It suspects any look-up by a temporary name, though the result lies in a lasting table.
+    add_compile_options(-Wno-dangling-reference)
+  endif()
 endif()
 if(WORKBOOK_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
                       -fno-sanitize-coverage=trace-cmp -O1)
   add_link_options(-fsanitize=address,undefined)
 endif()
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+# Most of a batch's time goes to the libraries' templates, which each batch would compile again.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # workbook_component(NAME [FOLDER dir] [OPTIMISE level] [USES libraries...])
 # Every student builds the grader, and optimising takes three times as long. So a component is

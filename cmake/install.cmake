@@ -2,6 +2,10 @@
 # these folders are the same on every system, and the whole can be moved.
 set(course share/cuda-workbook)
 
+if(WORKBOOK_STARTER)
+  install(CODE "execute_process(COMMAND [[${PROJECT_SOURCE_DIR}/scripts/build]] grader
+                                COMMAND_ERROR_IS_FATAL ANY)")
+endif()
 install(TARGETS grader RUNTIME DESTINATION bin)
 install(TARGETS gpu_worker dwarf_reader workbook_runtime
         RUNTIME DESTINATION lib/cuda-workbook LIBRARY DESTINATION lib/cuda-workbook)

@@ -87,7 +87,7 @@ workbook_component(page OPTIMISE 1 USES report)
 
 workbook_component(classroom USES timing page PkgConfig::archive)
 
-workbook_component(cli USES classroom estimate mutation timing CLI11::CLI11)
+workbook_component(cli USES report backends CLI11::CLI11)
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(storage/installation.cpp PROPERTIES
@@ -95,6 +95,15 @@ set_source_files_properties(storage/installation.cpp PROPERTIES
 
 add_executable(grader cli/main.cpp)
 target_link_libraries(grader PRIVATE cli)
+# A starter has every command's code, but not the components that only some of them call. It builds
+# those before it runs such a command: see cli/starter.cpp.
+if(WORKBOOK_STARTER)
+  target_compile_definitions(grader PRIVATE WORKBOOK_STARTER)
+  target_compile_definitions(sim PRIVATE WORKBOOK_STARTER)
+  target_link_options(grader PRIVATE LINKER:--unresolved-symbols=ignore-all,-z,lazy)
+else()
+  target_link_libraries(cli INTERFACE classroom estimate mutation timing)
+endif()
 add_dependencies(grader dwarf_reader gpu_worker workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "cli/command.hpp"
+#include "cli/starter.hpp"
 #include "process/ulimits.hpp"
 #include "storage/error.hpp"
 #include "text/unicode.hpp"
@@ -17,6 +18,10 @@ int main(int argc, char** argv) {
   }
   workbook::raise_ulimits();
   try {
+#ifdef WORKBOOK_STARTER
+    if (!workbook::cli::starter_can_run({argv + 1, argv + argc}))
+      workbook::cli::become_whole_grader(argv);
+#endif
     return workbook::cli::run_command_line({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "grader: %s\n", workbook::terminal_safe(error.what()).c_str());

@@ -3,6 +3,10 @@
 
 #include "sim/base/fast_paths.hpp"
 
+#if defined(__x86_64__) && !defined(__clang__) && !defined(WORKBOOK_STARTER)
+#define WORKBOOK_AVX512
+#endif
+
 namespace workbook::sim {
 
 template <auto Function>
@@ -16,7 +20,7 @@ struct Builds<Function> {
     return Function(arguments...);
   }
 #endif
-#if defined(__x86_64__) && !defined(__clang__)
+#ifdef WORKBOOK_AVX512
   [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,bmi,bmi2,popcnt,prefer-vector-width=512"),
     gnu::flatten]] static Result
   avx512(Arguments... arguments) {
@@ -29,7 +33,7 @@ struct Builds<Function> {
 /// rare paths noinline, or each build gets a copy of them.
 template <auto Function>
 decltype(Function) vectorised([[maybe_unused]] FastPaths fast_paths) {
-#if defined(__x86_64__) && !defined(__clang__)
+#ifdef WORKBOOK_AVX512
   if (fast_paths == FastPaths::on && __builtin_cpu_supports("avx512vl") &&
       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq")) {
     return &Builds<Function>::avx512;
