@@ -20,7 +20,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # workbook_component(NAME [FOLDER dir] [OPTIMISE level] [USES libraries...])
 # Every student builds the grader, and optimising takes three times as long. So a component is
-# optimised only as far as its speed is felt.
+# optimised only as far as its speed is felt, and in a starter by one level less.
 function(workbook_component name)
   cmake_parse_arguments(ARG "" "FOLDER;OPTIMISE" "USES" ${ARGN})
   if(NOT ARG_FOLDER)
@@ -34,6 +34,9 @@ function(workbook_component name)
     return()
   endif()
   add_library(${name} STATIC ${sources})
+  if(ARG_OPTIMISE AND WORKBOOK_STARTER)
+    math(EXPR ARG_OPTIMISE "${ARG_OPTIMISE} - 1")
+  endif()
   if(ARG_OPTIMISE)
     target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O${ARG_OPTIMISE}>)
     add_custom_command(TARGET ${name} POST_BUILD VERBATIM

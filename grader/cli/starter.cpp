@@ -26,8 +26,9 @@ bool starter_can_run(const std::vector<std::string>& typed) {
 }
 
 void become_whole_grader(char** argv) {
-  const std::filesystem::path program = running_program();
-  const std::filesystem::path build = program.parent_path().parent_path() / "scripts/build";
+  const std::filesystem::path checkout = running_program().parent_path().parent_path();
+  const std::filesystem::path build = checkout / "scripts/build",
+                              program = checkout / "build/grader";
   std::vector<const char*> words = {
       "bash", "-c", R"("$0" grader </dev/null >&2 || exit 2; exec -a "$2" "$1" "${@:3}")",
       build.c_str(), program.c_str()};

@@ -15,8 +15,6 @@
 #include "text/unicode.hpp"
 #include "toolchain/entry.hpp"
 
-#include "text/strings.hpp"
-
 namespace workbook {
 namespace {
 
@@ -121,7 +119,9 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
                     .output = capped_output(run.printed),
                     .not_checked = options.capabilities.not_checked};
   for (Finding& finding : result.findings) {
-    const auto is_said = [&](const std::string& words) { return contains(finding.message, words); };
+    const auto is_said = [&](const std::string& words) {
+      return finding.message.find(words) != std::string::npos;
+    };
     if (std::ranges::any_of(workload.cell->strict_notes, is_said))
       finding.severity = Severity::error;
   }
