@@ -36,14 +36,15 @@ cases:
 rules:
   - uses: [BlockScan]
     message: Here the scan is the library's job. Use cub::BlockScan.
+  # A loop may end with a round that holds no item.
   - measure: barriers
-    at_most: rows * (5 * ceil_div(cols, 1024) + 2)
+    at_most: rows * (5 * (floor(cols / 1024) + 1) + 2)
     message: Give cub::BlockScan an array of 4 items in each thread, so that one call scans 1024.
   - measure: in.thread_reads
     at_most: 8 * ceil_div(cols, 1024)
     message: Let each thread load only its own items. The scan tells it about the others.
   - measure: shared_reads
-    at_most: 32 * 256 * rows * ceil_div(cols, 1024)
+    at_most: 32 * 256 * rows * (floor(cols / 1024) + 1)
     message: Do not add up the other threads' sums yourself. Call the scan, which shares that work.
   - measure: global_atomics + shared_atomics
     counts: atomics

@@ -23,7 +23,8 @@ std::string lacking_cases_text(const Cell& cell, const mutation::Analysis& analy
   std::map<std::string, std::string> mutants_by_case;
   for (const MutantResult& mutant : analysis.mutants) {
     if (mutant.fate != Fate::missed) continue;
-    mutants_by_case[mutant.lacking_case] +=
+    mutants_by_case[mutant.lacking_case +
+                    (mutant.entry.empty() ? "" : "  # For " + mutant.entry)] +=
         indented_line(
             4, fmt::format("{}:{}: {}", shown_path(cell.solution), mutant.line, mutant.name)) +
         indented_line(6, mutant.failure);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -51,41 +52,55 @@ Cell smallest_first(Cell cell, std::uint64_t seed) {
   return cell;
 }
 
+/// Each entry adds the mutants that ignore its own arguments.
+std::vector<Mutant> all_mutants(const Cell& cell, const std::string& source, std::uint64_t seed) {
+  std::vector<Mutant> all;
+  for (const Cell& entry : cell.gradable()) {
+    for (Mutant& mutant : mutants_of(source, usual_arguments(entry, seed))) {
+      if (std::ranges::count(all, mutant.name, &Mutant::name) == 0)
+        all.push_back(std::move(mutant));
+    }
+  }
+  return all;
+}
+
+/// For one of a cell's entries. They share the results, since any of them may kill a mutant.
 class Analyser {
  public:
-  Analyser(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options)
+  Analyser(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options,
+           const std::vector<Mutant>& mutants, std::vector<MutantResult>& results)
       : toolkit_(toolkit),
         cell_(smallest_first(cell, options.seed)),
         options_(options),
         reference_(cell),
         source_(read_text(cell.solution)),
-        mutants_(mutants_of(source_, usual_arguments(cell, options.seed))),
-        results_(mutants_.size()),
+        mutants_(mutants),
+        results_(results),
         survivors_(mutants_.size()) {
     options_.file = cell.solution;
     options_.threads = 1;
     options_.output_maps = false;
     model_ = answer_of(compile(toolkit, compile_request(cell, options_)), source_);
-    for (std::size_t i = 0; i < mutants_.size(); ++i)
-      results_[i] = {mutants_[i].name, mutants_[i].line};
     wider_ = cell;
   }
 
-  std::vector<MutantResult> run() {
+  void try_own_cases() {
     const std::size_t total = mutants_.size(), most = batch_size(model_->program);
     const std::size_t batches = (total + most - 1) / most;
     parallel_for(batches, allowed_jobs(kMemoryPerJob), [&](std::size_t i) {
       grade_batch(total * i / batches, total * (i + 1) / batches);
     });
-    if (std::none_of(survivors_.begin(), survivors_.end(),
-                     [](const std::unique_ptr<CompiledSource>& each) { return each != nullptr; }))
-      return results_;
+  }
+
+  void try_wider_cases() {
+    std::vector<std::size_t> left;
+    for (std::size_t i = 0; i < mutants_.size(); ++i) {
+      if (survivors_[i] && results_[i].fate == Fate::survived) left.push_back(i);
+    }
+    if (left.empty()) return;
     wider_.cases = wider_cases(wider_, reference_, options_.seed);
-    parallel_for(total, allowed_jobs(kMemoryPerJob), [&](std::size_t i) {
-      if (const std::unique_ptr<CompiledSource>& survivor = survivors_[i])
-        try_wider(*survivor, results_[i]);
-    });
-    return results_;
+    parallel_for(left.size(), allowed_jobs(kMemoryPerJob),
+                 [&](std::size_t i) { try_wider(*survivors_[left[i]], results_[left[i]]); });
   }
 
  private:
@@ -134,9 +149,10 @@ class Analyser {
   void grade(std::size_t index, Compiled program, const std::string& unchanged) {
     const Mutant& mutant = mutants_[index];
     Fate& fate = results_[index].fate;
+    if (fate == Fate::killed) return;
     if ((mutant.device_only || !cell_.host_entry) &&
         code_fingerprint(program.modules.at(0).ptx) == unchanged) {
-      fate = Fate::equivalent;
+      if (fate == Fate::not_compiled) fate = Fate::equivalent;
       return;
     }
     std::unique_ptr<CompiledSource> answer = answer_of(std::move(program), mutant.source);
@@ -152,6 +168,7 @@ class Analyser {
       // A busy machine may have run out the clock.
       if (failure->kind == FindingKind::timeout && !failure_in(wider_, wider, survivor)) continue;
       result.fate = Fate::missed;
+      result.entry = cell_.entry_label;
       result.lacking_case = case_item(wider);
       result.failure =
           fmt::format("{}: {}", name_of(failure->kind), without_copy_namespaces(failure->message));
@@ -178,8 +195,8 @@ class Analyser {
   GradeOptions options_;
   Reference reference_;
   std::string source_;
-  std::vector<Mutant> mutants_;
-  std::vector<MutantResult> results_;
+  const std::vector<Mutant>& mutants_;
+  std::vector<MutantResult>& results_;
   std::vector<std::unique_ptr<CompiledSource>> survivors_;
   std::unique_ptr<CompiledSource> model_;
   TemporaryFolder links_;
@@ -195,14 +212,20 @@ std::size_t Analysis::count(Fate fate) const {
 }
 
 std::string why_no_mutants(const Cell& cell) {
-  if (!cell.entries.empty()) return "it has several entries";
   if (!cell.files.empty() || !cell.links.empty()) return "it has several files";
-  return cell.program ? "it is a whole program" : "";
+  const auto is_program = [](const Cell& entry) { return entry.program.has_value(); };
+  return std::ranges::any_of(cell.gradable(), is_program) ? "it is a whole program" : "";
 }
 
 Analysis analyse(const Toolkit& toolkit, const Cell& cell, const GradeOptions& options) {
   const std::vector<RecordedSurvivor> record = read_survivors(cell.survivors);
-  Analysis analysis{Analyser(toolkit, cell, options).run()};
+  const std::vector<Mutant> mutants = all_mutants(cell, read_text(cell.solution), options.seed);
+  Analysis analysis;
+  for (const Mutant& mutant : mutants) analysis.mutants.push_back({mutant.name, mutant.line});
+  std::deque<Analyser> analysers;
+  for (const Cell& entry : cell.gradable())
+    analysers.emplace_back(toolkit, entry, options, mutants, analysis.mutants).try_own_cases();
+  for (Analyser& analyser : analysers) analyser.try_wider_cases();
   for (const RecordedSurvivor& recorded : record) {
     const auto mutant =
         std::find_if(analysis.mutants.begin(), analysis.mutants.end(),

@@ -24,6 +24,7 @@ struct MutantResult {
   Fate fate = Fate::not_compiled;
   std::string reason;        ///< The record's, for one that survived; empty if there is none.
   std::string lacking_case;  ///< For one that was missed, as an item of the spec's `cases`.
+  std::string entry;         ///< The one that lacks it, in a cell of several.
   std::string failure;       ///< What it draws in that case.
 };
 

@@ -38,17 +38,21 @@ struct SplitSource {
 };
 
 /// Headers cannot stand in a namespace. They come first, with the macros that they may depend on.
+/// One that follows all the code builds on it, and stays.
 SplitSource split_directives(const std::string& source) {
   const std::vector<std::string> lines = split_lines(source);
   std::vector<std::string_view> directive_on(lines.size());
   const std::vector<CppToken> tokens = code_tokens(source);
+  const auto last_code = std::find_if(tokens.rbegin(), tokens.rend(),
+                                      [](const CppToken& token) { return !token.in_directive; });
+  const auto code_end = static_cast<std::size_t>(tokens.rend() - last_code);
   std::string_view directive;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (!tokens[i].in_directive) continue;
     const bool starts_line = i == 0 || tokens[i - 1].line != tokens[i].line;
     if (starts_line && tokens[i].text == "#" && i + 1 < tokens.size())
       directive = tokens[i + 1].text;
-    directive_on.at(tokens[i].line - 1) = directive;
+    if (i < code_end || directive != "include") directive_on.at(tokens[i].line - 1) = directive;
   }
   SplitSource split;
   for (std::size_t i = 0; i < lines.size(); ++i) {

@@ -1,5 +1,4 @@
 // Tries look_back alone, in one warp. Include it after look_back.
-#pragma once
 
 // The `stalled` tiles just before `tile` post their own sums, and never get further. All earlier
 // ones post their sums so far. `sums` has what each posts, and then the own sum of `tile`.

@@ -131,6 +131,37 @@ TEST_CASE("verify holds the cases against the ranges") {
   }
 }
 
+TEST_CASE("a mutant is killed by whichever entry it breaks, and a lacking case names its entry") {
+  const DraftCourse course;
+  const std::string kernels =
+      "__global__ void twice(int* out, int n) { out[0] = 2 * n; }\n"
+      "__global__ void negate(int* out, int n) { out[0] = 0 - n; }\n";
+  course.write("solutions/pair.cu", kernels);
+  course.write(
+      "cells/pair/stub.cu",
+      "__global__ void twice(int* out, int n) {}\n__global__ void negate(int* out, int n) {}\n");
+  course.write("cells/pair/lesson.md", "# A pair\n");
+  course.write("cells/pair/reference.cpp",
+               "void doubled(Out<int> out, int n) { out[0] = 2 * n; }\n"
+               "void negated(Out<int> out, int n) { out[0] = -n; }\n");
+  course.write("cells/pair/cell.yaml", R"(format: 1
+title: A pair
+grid: 1
+block: 1
+params: [{name: out, type: int, size: 1, role: out}, {name: n, type: int}]
+entries:
+  - {kernel: twice, reference: doubled, cases: [{name: a, n: 5}, {name: b, n: 9}]}
+  - {kernel: negate, reference: negated, cases: [{name: a, n: 5}]}
+)");
+  const ProcessResult weak =
+      run_grader({.arguments = {"verify", "--seeds", "1", "--mutants", "--course", course.root()}});
+  INFO(weak.output, weak.errors);
+  CHECK(weak.exit_status == kExitFailed);
+  CHECK(contains(weak.output, "1 missed"));
+  CHECK(contains(weak.output, "# For negate"));
+  CHECK_FALSE(contains(weak.output, "twice:"));
+}
+
 TEST_CASE("a model answer that cannot be compiled twice in one file is mutated all the same" *
           doctest::test_suite("slow")) {
   const OffsetCell cell;
