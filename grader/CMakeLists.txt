@@ -72,7 +72,7 @@ set_target_properties(dwarf_reader PROPERTIES OUTPUT_NAME dwarf-reader
 # To CMake, `debug` is a keyword.
 workbook_component(debugging FOLDER debug OPTIMISE 1 USES grading)
 
-workbook_component(backends USES grading sim gpu)
+workbook_component(backends USES grading sim)
 
 workbook_component(estimate OPTIMISE 2 USES grading)
 
@@ -97,14 +97,22 @@ add_executable(grader cli/main.cpp)
 target_link_libraries(grader PRIVATE cli)
 # A starter has every command's code, but not the components that only some of them call. It builds
 # those before it runs such a command: see cli/starter.cpp.
+set(later classroom estimate gpu mutation page timing)
 if(WORKBOOK_STARTER)
   target_compile_definitions(grader PRIVATE WORKBOOK_STARTER)
   target_compile_definitions(sim PRIVATE WORKBOOK_STARTER)
-  target_link_options(grader PRIVATE LINKER:--unresolved-symbols=ignore-all,-z,lazy)
+  add_custom_command(TARGET grader PRE_LINK VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DCOMPONENTS=${later}"
+            "-DLIBRARIES=$<TARGET_FILE:cli>;$<TARGET_FILE:backends>"
+            -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/stubs.ld
+            -P ${PROJECT_SOURCE_DIR}/cmake/stub_components.cmake)
+  target_link_options(grader PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/stubs.ld)
 else()
-  target_link_libraries(cli INTERFACE classroom estimate mutation timing)
+  target_link_libraries(backends INTERFACE gpu)
+  target_link_libraries(cli INTERFACE ${later})
+  add_dependencies(grader gpu_worker)
 endif()
-add_dependencies(grader dwarf_reader gpu_worker workbook_runtime)
+add_dependencies(grader dwarf_reader workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # A handout has no tests, since they hold answers.

@@ -13,6 +13,11 @@
 
 namespace workbook::cli {
 
+/// The linker puts this in place of each function that a starter lacks.
+extern "C" [[noreturn]] void workbook_not_built() {
+  throw Error("this part of the grader is not built yet: run scripts/build grader");
+}
+
 bool starter_can_run(const std::vector<std::string>& typed) {
   static const std::set<std::string_view> commands = {
       "next",    "check", "watch",      "list", "lesson", "hint", "solution", "reset",
