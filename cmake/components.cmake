@@ -18,11 +18,11 @@ endif()
 # Most of a batch's time goes to the libraries' templates, which each batch would compile again.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# workbook_component(NAME [FOLDER dir] [OPTIMISE level] [USES libraries...])
+# workbook_component(NAME [FOLDER dir] [OPTIMISE level] [STARTER level] [USES libraries...])
 # Every student builds the grader, and optimising takes three times as long. So a component is
-# optimised only as far as its speed is felt, and in a starter by one level less.
+# optimised only as far as its speed is felt, and in a starter only as far as exercises feel it.
 function(workbook_component name)
-  cmake_parse_arguments(ARG "" "FOLDER;OPTIMISE" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "" "FOLDER;OPTIMISE;STARTER" "USES" ${ARGN})
   if(NOT ARG_FOLDER)
     set(ARG_FOLDER ${name})
   endif()
@@ -34,8 +34,8 @@ function(workbook_component name)
     return()
   endif()
   add_library(${name} STATIC ${sources})
-  if(ARG_OPTIMISE AND WORKBOOK_STARTER)
-    math(EXPR ARG_OPTIMISE "${ARG_OPTIMISE} - 1")
+  if(WORKBOOK_STARTER)
+    set(ARG_OPTIMISE ${ARG_STARTER})
   endif()
   if(ARG_OPTIMISE)
     target_compile_options(${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O${ARG_OPTIMISE}>)

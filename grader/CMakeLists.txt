@@ -2,7 +2,7 @@
 workbook_component(storage USES PkgConfig::nettle)
 workbook_embed_assets(storage)
 
-workbook_component(text OPTIMISE 1 USES storage PkgConfig::uchardet PkgConfig::utf8proc
+workbook_component(text OPTIMISE 1 STARTER 1 USES storage PkgConfig::uchardet PkgConfig::utf8proc
                    nlohmann_json::nlohmann_json)
 target_include_directories(text SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 # Mustache and JSON are slow to optimise, and templates are few.
@@ -10,11 +10,11 @@ set_source_files_properties(text/template.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 workbook_component(process USES text PkgConfig::seccomp)
 
-workbook_component(ptx OPTIMISE 1 USES text)
+workbook_component(ptx OPTIMISE 1 STARTER 1 USES text)
 
 workbook_component(device USES ptx nlohmann_json::nlohmann_json)
 
-workbook_component(sim OPTIMISE 2 USES device ptx)
+workbook_component(sim OPTIMISE 2 STARTER 1 USES device ptx)
 # Lets loops over lanes become vector code. None of these changes a result.
 target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math
                        $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
@@ -55,10 +55,10 @@ foreach(header IN ITEMS cublas_v2.h cublasLt.h)
 endforeach()
 install(DIRECTORY runtime/client/include DESTINATION lib/cuda-workbook)
 
-workbook_component(course OPTIMISE 1 USES text device PkgConfig::yaml PkgConfig::muparser
+workbook_component(course OPTIMISE 1 STARTER 1 USES text device PkgConfig::yaml PkgConfig::muparser
                    PkgConfig::png PkgConfig::md4c nlohmann_json::nlohmann_json)
 
-workbook_component(grading OPTIMISE 2 USES course toolchain runtime ${CMAKE_DL_LIBS})
+workbook_component(grading OPTIMISE 2 STARTER 1 USES course toolchain runtime ${CMAKE_DL_LIBS})
 
 workbook_component(mutation USES grading)
 
