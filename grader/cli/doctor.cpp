@@ -106,7 +106,7 @@ std::string describe_nvdisasm(const Toolkit& toolkit) {
 
 std::string describe_gpu(const std::string& toolkit_version) {
   const gpu::Probe probe = gpu::probe(toolkit_version);
-  if (probe.card) return probe.card->describe();
+  if (probe.card) return probe.card->describe() + probe.card->shortcomings();
   throw Error(probe.problem + "\nOnly bench and --device gpu need one.");
 }
 

@@ -38,6 +38,21 @@ std::string Card::describe() const {
                      compute_capability / 10, compute_capability % 10, cuda_release(driver_cuda));
 }
 
+std::string Card::shortcomings() const {
+  std::string text;
+  if (!unmapped_gaps) {
+    text +=
+        "\nIts driver grants no virtual memory management, so an access far out of bounds may go "
+        "unseen on it. The simulator sees it.";
+  }
+  if (!concurrent_managed_access) {
+    text +=
+        "\nIt has no concurrent managed access. Checks need none, but a program on NVIDIA's "
+        "runtime must synchronize before its host code touches managed memory.";
+  }
+  return text;
+}
+
 Gpu::Gpu(const std::string& toolkit_version) : workers_(std::make_shared<WorkerPool>()) {
   std::unique_ptr<WorkerProcess> worker = workers_->take();
   card_ = worker->card();

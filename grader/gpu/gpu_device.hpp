@@ -24,9 +24,13 @@ struct Card {
   int compute_capability = 0;  ///< 90 is 9.0.
   int driver_cuda = 0;         ///< The newest CUDA that the driver runs: 13000 is 13.0.
   std::uint64_t memory_bytes = 0;
+  bool unmapped_gaps = true;  ///< Between allocations. That takes virtual memory management.
+  bool concurrent_managed_access = true;
 
   /// Such as "NVIDIA H100 80GB HBM3 (compute capability 9.0, driver for CUDA 13.0)".
   std::string describe() const;
+  /// What its driver cannot do and what follows from that, as a line for each, after a newline.
+  std::string shortcomings() const;
 };
 
 /// Allocations hold poison until written, and lie between guard zones: a store into one is an

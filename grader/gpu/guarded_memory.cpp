@@ -53,7 +53,12 @@ std::optional<DevicePointer> GuardedMemory::allocate(std::uint64_t bytes, const 
   // The array lies at the end of its mapping, so that an overflow past the guard zone faults.
   const DevicePointer first = mapped.values[0], end = first + mapped.values[1];
   const DevicePointer start = (end - kGuardBytes - bytes) / kStartAlignment * kStartAlignment;
-  const std::uint32_t guard_word = kGuardWord + (pieces_.size() + 1) * 0x0101 % 0x10000;
+  const std::uint32_t guard_word = kGuardWord + ++allocated_ * 0x0101 % 0x10000;
+  // Without gaps, the driver uses freed addresses again.
+  if (!worker_.card().unmapped_gaps) {
+    std::erase_if(
+        pieces_, [&](const auto& old) { return old.second.first < end && first < old.second.end; });
+  }
   worker_.ask(Operation::poison, {first, guard_word, (end - first) / kWordBytes});
   if (bytes >= kWordBytes) worker_.ask(Operation::poison, {start, kPoisonWord, bytes / kWordBytes});
   const Array array{name, MemorySpace::global, start, bytes, element_bytes};
@@ -79,10 +84,10 @@ void GuardedMemory::release(DevicePointer start) {
 
 std::optional<Allocation> GuardedMemory::find(DevicePointer address) const {
   const auto after = pieces_.upper_bound(address);
+  if (after != pieces_.end() && address >= after->second.first) return after->second.allocation;
   if (after != pieces_.begin() && address <= std::prev(after)->second.end) {
     return std::prev(after)->second.allocation;
   }
-  if (after != pieces_.end() && address >= after->second.first) return after->second.allocation;
   return std::nullopt;
 }
 

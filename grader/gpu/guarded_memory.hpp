@@ -49,6 +49,7 @@ class GuardedMemory {
 
   WorkerProcess& worker_;
   std::map<DevicePointer, Piece> pieces_;  ///< By the allocation's start.
+  std::uint32_t allocated_ = 0;
 };
 
 }  // namespace workbook::gpu

@@ -12,7 +12,8 @@ namespace workbook::gpu {
 /// Each with the values of its request, and after the arrow those of its reply. What
 /// follows a semicolon is the payload.
 enum class Operation : std::uint32_t {
-  open,           ///< -> compute capability, driver version, memory; the card's name
+  open,           ///< -> compute capability, driver version, memory, whether it has gaps,
+                  ///< and concurrent managed access; the card's name
   reset,          ///< Frees every mapping and module.
   map,            ///< bytes -> address, bytes mapped
   unmap,          ///< address

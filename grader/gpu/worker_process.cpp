@@ -59,8 +59,12 @@ WorkerProcess::WorkerProcess() {
 
   const Message reply = attempt(Operation::open);
   if (reply.status != Status::success) throw Unavailable(why_unavailable(reply));
-  card_ = {reply.payload, static_cast<int>(reply.values[0]), static_cast<int>(reply.values[1]),
-           reply.values[2]};
+  card_ = {reply.payload,
+           static_cast<int>(reply.values[0]),
+           static_cast<int>(reply.values[1]),
+           reply.values[2],
+           reply.values[3] != 0,
+           reply.values[4] != 0};
 }
 
 Message WorkerProcess::attempt(Operation operation, const Values& values, std::string_view payload,

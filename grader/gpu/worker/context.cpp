@@ -125,7 +125,9 @@ Message Context::describe_card() const {
   driver_.device_memory(&memory_bytes, 0);
   const std::uint64_t capability =
       10 * driver_.attribute(DeviceAttribute::major) + driver_.attribute(DeviceAttribute::minor);
-  return {.values = {capability, static_cast<std::uint64_t>(version), memory_bytes},
+  const bool shares_managed = driver_.attribute(DeviceAttribute::concurrent_managed_access) != 0;
+  return {.values = {capability, static_cast<std::uint64_t>(version), memory_bytes,
+                     memory_->has_gaps(), shares_managed},
           .payload = name};
 }
 

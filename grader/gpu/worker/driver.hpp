@@ -22,7 +22,13 @@ using Handle = std::uintptr_t;
 using Address = std::uint64_t;
 constexpr Handle kDefaultStream = 0;
 
-enum class DeviceAttribute { l2_bytes = 38, major = 75, minor = 76 };
+enum class DeviceAttribute {
+  l2_bytes = 38,
+  major = 75,
+  minor = 76,
+  concurrent_managed_access = 89,
+  virtual_memory_management = 102,
+};
 enum class KernelAttribute { max_dynamic_shared = 8, non_portable_clusters = 14 };
 enum class ContextLimit { printf_bytes = 1 };
 enum class JitOption { error_log = 5, error_log_bytes = 6 };
@@ -104,6 +110,7 @@ struct Driver {
   DriverCall<Address, Size> unmap{library, "cuMemUnmap"};
   DriverCall<Address, Size, const MemoryAccess*, Size> set_access{library, "cuMemSetAccess"};
   DriverCall<Address*, Size> allocate{library, "cuMemAlloc_v2"};
+  DriverCall<Address> free{library, "cuMemFree_v2"};
 
   DriverCall<Address, const void*, Size> write{library, "cuMemcpyHtoD_v2"};
   DriverCall<void*, Address, Size> read{library, "cuMemcpyDtoH_v2"};

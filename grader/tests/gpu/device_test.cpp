@@ -242,6 +242,32 @@ TEST_CASE_FIXTURE(MockDriver, "the gpu device on a mock driver") {
   check_device(gpu::Gpu());
 }
 
+TEST_CASE_FIXTURE(MockDriver, "the gpu device makes do with what the driver supports") {
+  struct Lack {
+    const char *name, *value, *told;
+  };
+  for (const Lack& lack : {Lack{"MOCK_VIRTUAL_MEMORY", "0", "no virtual memory management"},
+                           Lack{"MOCK_CREATES_MEMORY", "0", "no virtual memory management"},
+                           Lack{"MOCK_RESERVES_MIB", "512", "no virtual memory management"},
+                           Lack{"MOCK_RESERVES_MIB", "4096", ""},
+                           Lack{"MOCK_CONCURRENT_MANAGED", "0", "no concurrent managed access"}}) {
+    INFO(std::string(lack.name), "=", std::string(lack.value));
+    const ScopedVariable setting(lack.name, lack.value);
+    const gpu::Gpu gpu;
+    CHECK(contains(gpu.card().shortcomings(), lack.told));
+    CHECK(gpu.card().shortcomings().empty() == (*lack.told == '\0'));
+    for (const auto check : {check_copies, check_poison, check_guard_zones, check_shared_with_host})
+      check(gpu);
+
+    // A freed array's addresses may become another's.
+    const Rig rig(gpu);
+    rig.device->release(rig.allocate("small", 1));
+    const DevicePointer large = rig.allocate("large", 1 << 20);
+    for (const int offset : {-200'000, 0, 1 << 20, 3 << 20})
+      CHECK(rig.device->find(large + offset)->array.name == "large");
+  }
+}
+
 TEST_CASE_FIXTURE(MockDriver, "the ceiling for halves is cuBLAS's TN product, summed in fp32") {
   const TemporaryFolder folder;
   const ScopedVariable log("MOCK_CUBLAS_LOG", folder.path() / "log");

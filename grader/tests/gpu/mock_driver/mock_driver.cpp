@@ -1,5 +1,5 @@
 // A mock of libcuda.so.1. Its memory is the worker's own, its kernels are the C++ below, and all
-// timed work takes a millisecond. MOCK_INIT_ERROR, MOCK_CAPABILITY and MOCK_CUDA set what it says.
+// timed work takes a millisecond. The variables named MOCK_* set what it says and can do.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -122,14 +122,22 @@ int cuDeviceTotalMem_v2(std::size_t* bytes) { return answer(bytes, kMemoryBytes)
 int cuDeviceGetName(char* name, int size) { return std::snprintf(name, size, "Mock") < 0; }
 int cuDeviceGetAttribute(int* value, DeviceAttribute which) {
   const int capability = setting("MOCK_CAPABILITY", 75);
+  if (which == DeviceAttribute::virtual_memory_management)
+    return answer(value, setting("MOCK_VIRTUAL_MEMORY", 1));
+  if (which == DeviceAttribute::concurrent_managed_access)
+    return answer(value, setting("MOCK_CONCURRENT_MANAGED", 1));
   return answer(value, which == DeviceAttribute::major ? capability / 10 : capability % 10);
 }
 
 int cuMemGetAllocationGranularity(std::size_t* bytes) { return answer(bytes, 2 << 20); }
 int cuMemAddressReserve(void** start, std::size_t bytes, std::size_t, void* preferred) {
+  if (setting("MOCK_VIRTUAL_MEMORY", 1) == 0) std::abort();  // The caller should have asked.
+  if (bytes > static_cast<std::size_t>(setting("MOCK_RESERVES_MIB", 1 << 20)) << 20)
+    return static_cast<int>(Status::out_of_memory);
   return answer(start, ::mmap(preferred, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
 Status cuMemCreate(void*, std::size_t bytes) {
+  if (setting("MOCK_CREATES_MEMORY", 1) == 0) return Status::not_supported;
   return bytes > kMemoryBytes ? Status::out_of_memory : Status::success;
 }
 int cuMemMap(Address start, std::size_t bytes) {
@@ -140,6 +148,20 @@ int cuMemUnmap(Address start, std::size_t bytes) {
   state().mapped.erase(start);
   return ::mprotect(memory(start), bytes, PROT_NONE);
 }
+/// At the lowest free address, and aligned no better than a driver promises.
+int cuMemAlloc_v2(Address* start, std::size_t bytes) {
+  static const auto heap =
+      reinterpret_cast<Address>(::mmap(nullptr, kMemoryBytes, PROT_READ | PROT_WRITE,
+                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  *start = heap + 256;
+  for (const auto& [taken, size] : state().mapped) {
+    if (taken < *start + bytes && *start < taken + size) *start = taken + size;
+  }
+  if (*start + bytes > heap + kMemoryBytes) return static_cast<int>(Status::out_of_memory);
+  state().mapped[*start] = bytes;
+  return 0;
+}
+int cuMemFree_v2(Address start) { return state().mapped.erase(start) == 1 ? 0 : 1; }
 
 int cuMemcpyDtoD_v2(void* to, const void* from, std::size_t bytes) {
   std::memmove(to, from, bytes);
@@ -189,7 +211,6 @@ SUCCEEDS(cuCtxSetLimit)
 SUCCEEDS(cuCtxSynchronize)
 SUCCEEDS(cuMemRelease)
 SUCCEEDS(cuMemSetAccess)
-SUCCEEDS(cuMemAlloc_v2)
 SUCCEEDS(cuModuleUnload)
 SUCCEEDS(cuEventCreate)
 SUCCEEDS(cuEventRecord)
