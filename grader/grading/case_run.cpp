@@ -4,6 +4,7 @@
 
 #include "grading/diagnosis.hpp"
 #include "grading/host_work.hpp"
+#include "grading/kept_output.hpp"
 #include "grading/memory_cap.hpp"
 #include "grading/output_findings.hpp"
 #include "grading/program_files.hpp"
@@ -18,7 +19,6 @@
 namespace workbook {
 namespace {
 
-constexpr std::size_t kMostKeptOutput = 16 << 10;
 constexpr std::size_t kMostKeptLaunches = 1000;
 
 bool doing_nothing_passes(const Workload& workload) {
@@ -40,12 +40,6 @@ bool doing_nothing_passes(const Workload& workload) {
 bool is_the_courses(const Cell& cell, const std::filesystem::path& file) {
   return std::ranges::any_of(cell.include_dirs,
                              [&](const auto& folder) { return lies_within(file, folder); });
-}
-
-std::string capped_output(const std::string& printed) {
-  if (printed.size() <= kMostKeptOutput) return valid_utf8(printed);
-  return valid_utf8(utf8_prefix(printed, kMostKeptOutput)) +
-         "\n[the rest of the output is left out]\n";
 }
 
 std::vector<ArrayEvidence> evidence_of(const std::map<std::size_t, Comparison>& comparisons,
@@ -116,7 +110,7 @@ CaseRun run_on_device(Device& device, const Workload& workload, const CompiledSo
                     .variables = shown_variables(workload),
                     .findings = std::move(run.findings),
                     .launches = std::move(run.launches),
-                    .output = capped_output(run.printed),
+                    .output = kept_output(run.printed),
                     .not_checked = options.capabilities.not_checked};
   for (Finding& finding : result.findings) {
     const auto is_said = [&](const std::string& words) {

@@ -18,7 +18,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t kLongestMessage = 2000, kLongestOutput = 16'000;
+constexpr std::size_t kLongestMessage = 2000, kLongestOutput = 128'000;
 constexpr std::size_t kMostFindings = 60, kFindingsOfOtherCases = 3, kMostValues = 8192;
 
 Json shape_data(Dim3 shape) { return Json::array({shape.x, shape.y, shape.z}); }

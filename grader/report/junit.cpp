@@ -25,7 +25,8 @@ struct JunitTest {
 };
 
 std::string xml_text(std::string_view text) {
-  return terminal_safe(utf8_prefix(text, kLongestJunitText));
+  const std::string_view kept = utf8_prefix(text, kLongestJunitText);
+  return terminal_safe(kept) + (kept.size() < text.size() ? "\n[cut at 16 KiB]" : "");
 }
 
 void set_attribute(pugi::xml_node node, const char* name, std::string_view value) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "grading/kept_output.hpp"
 #include "report/pictures/output_picture.hpp"
 #include "report/terminal/finding_text.hpp"
 #include "report/terminal/layout.hpp"
@@ -17,7 +18,6 @@ namespace {
 
 constexpr std::size_t kFurtherFindingsShown = 3;
 constexpr std::size_t kPrintedLinesShown = 12;
-constexpr std::size_t kPrintedLinesAskedFor = 1000;
 
 std::string shape_text(Dim3 shape) {
   return shape.y * shape.z == 1 ? std::to_string(shape.x) : "dim3" + format_position(shape, shape);
@@ -43,19 +43,26 @@ std::string case_pictures(const CaseResult& result, const TerminalPrinter& print
 std::string printed_text(const std::string& output, const TerminalPrinter& printer) {
   if (output.empty()) return "";
   const Style& style = printer.style;
-  const std::vector<std::string> lines = split_lines(output);
+  std::vector<std::string> lines = split_lines(output);
+  const std::string cut_note = is_cut_note(lines.back()) ? lines.back() : "";
+  if (!cut_note.empty()) lines.pop_back();
   const std::size_t shown =
-      std::min(lines.size(), printer.whole_case ? kPrintedLinesAskedFor : kPrintedLinesShown);
+      std::min(lines.size(), printer.whole_case ? kKeptLines : kPrintedLinesShown);
   std::string text = "  It printed:\n";
   for (std::size_t i = 0; i < shown; ++i) {
     const std::string line =
         displayable(utf8_prefix(lines[i], kLongestPrintedLine + 1), style, true);
     text += style.paint(Colour::faint, "    | ") + clipped(line, kLongestPrintedLine, style) + "\n";
   }
-  if (shown == lines.size()) return text;
-  return text + paragraph(fmt::format("and {}; {}", counted(lines.size() - shown, "more line"),
-                                      printer.whole_case ? "--json has them" : "--case shows more"),
-                          style, 4, Colour::faint);
+  if (shown < lines.size()) {
+    text +=
+        paragraph(fmt::format("and {}{}; {}", cut_note.empty() || printer.whole_case ? "" : "over ",
+                              counted(lines.size() - shown, "more line"),
+                              printer.whole_case ? "--json has them" : "--case shows more"),
+                  style, 4, Colour::faint);
+  }
+  const bool tells_of_cut = !cut_note.empty() && (printer.whole_case || shown == lines.size());
+  return tells_of_cut ? text + paragraph(cut_note, style, 4, Colour::warning) : text;
 }
 
 std::string remarks_text(const CaseResult& result, const Style& style) {
