@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "tests/toolchain/source_folder.hpp"
+#include "toolchain/nvcc/stand_in_toolkit.hpp"
 
 namespace workbook::testing {
 
@@ -27,6 +28,26 @@ TEST_CASE("an unchanged source runs no tool, and a damaged entry is made again")
   }
   CHECK(compile(counting, request).kernel_symbol == first.kernel_symbol);
   CHECK(read_file(files.path("runs")).size() == 2 * runs);
+}
+
+TEST_CASE("a damaged stand-in toolkit is made again" * doctest::test_suite("slow")) {
+  const SourceFolder files;
+  const ScopedVariable cache("WORKBOOK_CACHE", files.path("cache"));
+  const Toolkit toolkit = find_toolkit();
+  const std::filesystem::path root = stand_in_toolkit(toolkit),
+                              library = root / "lib64/libworkbook_missing.so";
+  const auto made = last_write_time(library);
+  stand_in_toolkit(toolkit);
+  CHECK((last_write_time(library) == made));
+
+  const auto size = file_size(library);
+  resize_file(library, size / 2);
+  resize_file(root / "lib64/libcudart.so", 0);
+  write_file(root / "include/cuda_runtime.h", "");
+  stand_in_toolkit(toolkit);
+  CHECK(file_size(library) == size);
+  CHECK(file_size(root / "lib64/libcudart.so") > 0);
+  CHECK(file_size(root / "include/cuda_runtime.h") > 0);
 }
 
 TEST_CASE("trimming removes the longest unused files, and spares those in use") {

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "storage/error.hpp"
 #include "storage/hash.hpp"
 #include "storage/installation.hpp"
+#include "text/strings.hpp"
 #include "toolchain/cuda_libraries.hpp"
 #include "toolchain/host_compiler.hpp"
 #include "toolchain/installed.hpp"
@@ -19,6 +22,7 @@ namespace {
 void link_unless_there(const std::filesystem::path& target, const std::filesystem::path& link) {
   std::error_code there_already;
   create_directories(link.parent_path());
+  if (is_regular_file(symlink_status(link))) remove(link, there_already);  // A damaged copy.
   create_symlink(target, link, there_already);
 }
 
@@ -52,6 +56,22 @@ void write_libraries(const std::filesystem::path& headers, const std::filesystem
   link_unless_there(".", folder / "stubs");
 }
 
+/// Changes when a file or link of the toolkit is lost or written to. Reading them all would slow
+/// every compile.
+std::string state_of_toolkit(const std::filesystem::path& root) {
+  std::set<std::string> entries;
+  std::error_code problem;
+  for (std::filesystem::recursive_directory_iterator entry(root, problem), end;
+       !problem && entry != end; entry.increment(problem)) {
+    const std::string name = entry->path().filename();
+    if (name == "stamp" || name.starts_with('.')) continue;
+    std::error_code gone;
+    const bool is_file = !entry->is_symlink(gone) && entry->is_regular_file(gone);
+    entries.insert(is_file ? program_identity(entry->path()) : entry->path().string());
+  }
+  return sha256(join({entries.begin(), entries.end()}, "\n"));
+}
+
 }  // namespace
 
 std::filesystem::path stand_in_toolkit(const Toolkit& toolkit) {
@@ -60,7 +80,8 @@ std::filesystem::path stand_in_toolkit(const Toolkit& toolkit) {
       cache_dir() / "toolkits" /
       sha256(running_program().string() + "\n" + toolkit.nvcc.string()).substr(0, 16);
   const std::string stamp = program_identity(stand_in_runtime()) + program_identity(toolkit.nvcc);
-  if (exists(root / "stamp") && read_file(root / "stamp") == stamp) return root;
+  if (exists(root / "stamp") && read_file(root / "stamp") == stamp + state_of_toolkit(root))
+    return root;
 
   const std::filesystem::path real = installation_of(toolkit.nvcc);
   link_unless_there(running_program(), root / "bin/nvcc");
@@ -71,7 +92,7 @@ std::filesystem::path stand_in_toolkit(const Toolkit& toolkit) {
   link_entries(library_dir() / "include", root / "include");
   write_libraries(root / "include", root / "lib64");
   link_unless_there("lib64", root / "lib");
-  write_file(root / "stamp", stamp);
+  write_file(root / "stamp", stamp + state_of_toolkit(root));
   return root;
 }
 

@@ -8,7 +8,7 @@
 
 namespace workbook {
 
-/// Makes it in the cache, unless it is there and up to date. Throws Error.
+/// Makes it in the cache, unless it is there, whole and up to date. Throws Error.
 std::filesystem::path stand_in_toolkit(const Toolkit& toolkit);
 
 }  // namespace workbook
