@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/bundles/bundle.hpp"
 #include "course/course.hpp"
 
 namespace workbook::classroom {
@@ -14,13 +15,15 @@ struct HandoutOptions {
   bool keep_solutions = false;
   /// Whether it gets a ./grade, with the grader's source or else a copy of this build.
   bool with_grader = true;
+  Bundle more;  ///< Further files, which are written with the rest or not at all.
 };
 
 struct HandoutSummary {
   std::size_t cells = 0;
   std::vector<std::string> new_cells, changed_cells;
-  /// Those whose stub changed while their exercise, as always, was left alone.
+  /// Those whose stub changed while their exercise, being edited, was left alone.
   std::vector<std::string> changed_stubs;
+  BundleChanges files;
 };
 
 /// Adds `cells` to the handout in `folder`, and brings those that it has up to date. It never holds
@@ -28,5 +31,8 @@ struct HandoutSummary {
 HandoutSummary write_handout(const Course& course, const std::vector<CellRef>& cells,
                              const std::filesystem::path& folder,
                              const HandoutOptions& options = {});
+
+/// Whether `folder` was written with `keep_solutions`.
+bool was_given_solutions(const std::filesystem::path& folder);
 
 }  // namespace workbook::classroom

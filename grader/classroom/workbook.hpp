@@ -7,8 +7,8 @@
 
 namespace workbook::classroom {
 
-/// Makes it in `folder`, or updates the one there and keeps its exercises. Throws Error if the
-/// folder holds some other course.
+/// Makes it in `folder`, or updates the one there and loses nothing of the user's. Throws Error,
+/// having changed nothing, if it fails or the folder holds some other course.
 HandoutSummary write_workbook(const std::filesystem::path& folder);
 
 }  // namespace workbook::classroom

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "classroom/gradebook/similarity.hpp"
+#include "cli/edits_text.hpp"
 #include "cli/invocation.hpp"
 #include "cli/marking_options.hpp"
 #include "cli/remembered.hpp"
@@ -17,12 +18,13 @@ int run_export(const Arguments& arguments) {
   outlive_closed_pipes();
   const classroom::ResultsFolder marks(chosen_path(arguments, "MARKS").value());
   const std::filesystem::path out = chosen_path(arguments, "--out").value();
-  const auto answers = export_class(marks, marked_course(arguments, marks), out);
+  const classroom::ExportSummary summary =
+      export_class(marks, marked_course(arguments, marks), out);
   std::string text;
-  for (const auto& [cell, count] : answers) {
+  for (const auto& [cell, count] : summary.answers) {
     text += fmt::format("{}: {}\n", (out / cell).string(), counted(count, "answer"));
   }
-  show(terminal_safe(text) +
+  show(terminal_safe(text) + edits_text(summary.files, style_of(stdout)) +
        "In each of these folders, run one of:\n"
        "  copydetect -t submissions -b base -l -a\n"
        "  dolos run -l cpp info.csv\n"

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/edits_text.hpp"
 #include "cli/invocation.hpp"
 #include "cli/marking_options.hpp"
 #include "cli/shared_options.hpp"
@@ -26,8 +27,9 @@ int run_handout(const Arguments& arguments) {
   };
   if (summary.new_cells.size() < summary.cells) list("New: ", summary.new_cells);
   list("Brought up to date: ", summary.changed_cells);
-  list("Exercises were left alone; `reset` gives a student the new stub of: ",
+  list("Edited exercises were left alone; `reset` gives a student the new stub of: ",
        summary.changed_stubs);
+  show(edits_text(summary.files, style_of(stdout)));
   return kExitPassed;
 }
 

@@ -3,6 +3,7 @@
 
 #include "classroom/workbook.hpp"
 #include "cli/command.hpp"
+#include "cli/edits_text.hpp"
 #include "cli/invocation.hpp"
 #include "storage/error.hpp"
 #include "text/shell.hpp"
@@ -18,9 +19,13 @@ int run_init(const Arguments& arguments) {
   show(fmt::format("The workbook in {} has {} cells, {} of them new.\n", folder.string(),
                    summary.cells, summary.new_cells.size()));
   if (!summary.changed_cells.empty()) {
-    show(fmt::format("Brought up to date, with your exercises kept: {}\n",
+    show(fmt::format("Brought up to date, with your work kept: {}\n",
                      join(summary.changed_cells, ", ")));
   }
+  if (!summary.changed_stubs.empty()) {
+    show(fmt::format("`reset` gives the new stub of: {}\n", join(summary.changed_stubs, ", ")));
+  }
+  show(edits_text(summary.files, style_of(stdout)));
   show(fmt::format("Next: cd {} && ./grade\n", shell_quoted(folder.string())));
   return kExitPassed;
 }

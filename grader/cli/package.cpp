@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "classroom/bundles/grader_copy.hpp"
+#include "cli/edits_text.hpp"
 #include "cli/invocation.hpp"
 #include "cli/marking_options.hpp"
 #include "cli/shared_options.hpp"
@@ -29,11 +30,12 @@ int run_package(const Arguments& arguments) {
       .out = chosen_path(arguments, "--out")
                  .value_or(fmt::format("{}-autograder{}", platform.name,
                                        platform.is_uploaded_as_zip ? ".zip" : ""))};
-  write_package(course, platform, request);
+  const classroom::BundleChanges changes = write_package(course, platform, request);
 
   const Style style = style_of(stdout);
   show(fmt::format("Wrote {}, with {}.\n", shown_path(request.out),
                    counted(request.cells.size(), "cell")));
+  show(edits_text(changes, style));
   show(paragraph(platform.students_can_read
                      ? "Students can read it, so it has public cases only."
                      : "It holds any hidden cases and the seed: keep it from students.",

@@ -1,56 +1,26 @@
 #include "classroom/bundles/bundle.hpp"
 
-#include <fmt/core.h>
-
-#include <set>
-
-#include "process/paths.hpp"
 #include "storage/assets.hpp"
-#include "storage/error.hpp"
 #include "storage/files.hpp"
-#include "text/decode.hpp"
 #include "text/strings.hpp"
 #include "text/template.hpp"
 
 namespace workbook::classroom {
-namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view kLedgerHead =
-    "# Written by the grader, which replaces these files. Format 1";
-
-void write_ledger(const fs::path& file, const std::set<std::string>& paths) {
-  update_file(file, fmt::format("{}\n{}\n", kLedgerHead, join({paths.begin(), paths.end()}, "\n")));
-}
-
-/// With the folders that this leaves empty.
-void remove_listed(const fs::path& folder, const fs::path& path) {
-  std::error_code not_empty;
-  for (fs::path at = path; !at.empty() && remove(folder / at, not_empty);) at = at.parent_path();
-}
-
-}  // namespace
-
-std::vector<std::string> read_ledger(const fs::path& file) {
-  if (!exists(file)) return {};
-  std::vector<std::string> lines = split_lines(read_text(file));
-  if (lines.empty() || lines.front() != kLedgerHead) {
-    throw Error(fmt::format("{} is damaged, or from a newer grader", file.string()));
-  }
-  lines.erase(lines.begin());
-  std::erase_if(lines, [&](const std::string& path) {
-    return path.empty() || !lies_within(file.parent_path() / path, file.parent_path());
-  });
-  return lines;
-}
 
 void Bundle::add(const fs::path& path, std::string content, int mode) {
   files_[path.lexically_normal().string()] = {std::move(content), mode};
 }
 
-void Bundle::give(const fs::path& path, std::string content) {
-  files_[path.string()] = {.content = std::move(content), .given = true};
+void Bundle::claim(const fs::path& path, std::string content, int mode) {
+  files_[path.string()] = {std::move(content), mode, BundleFile::Owner::grader_unlisted};
+}
+
+void Bundle::give(const fs::path& path, std::string content, std::string follows) {
+  files_[path.string()] = {.content = std::move(content),
+                           .owner = BundleFile::Owner::reader,
+                           .follows = std::move(follows)};
 }
 
 void Bundle::copy(const fs::path& path, const fs::path& from) {
@@ -89,36 +59,7 @@ std::string Bundle::zipped() const {
 }
 
 BundleChanges Bundle::write_to(const fs::path& folder, const std::string& ledger) const {
-  create_directories(folder);
-  const std::vector<std::string> earlier = read_ledger(folder / ledger);
-  std::set<std::string> ours(earlier.begin(), earlier.end()), now;
-  for (const auto& [path, file] : files_) {
-    if (file.given) continue;
-    now.insert(path);
-    if (!lies_within(folder / path, folder)) {
-      throw Error(fmt::format("{} is a link to elsewhere: remove it", (folder / path).string()));
-    }
-    if (ours.insert(path).second && exists(folder / path) &&
-        read_file(folder / path) != file.content) {
-      throw Error(fmt::format("{} is there already: move it away, or name another folder",
-                              (folder / path).string()));
-    }
-  }
-  write_ledger(folder / ledger, ours);  // First, so that a copy that was killed can be made again.
-
-  BundleChanges changes;
-  for (const auto& [path, file] : files_) {
-    const bool was_there = exists(symlink_status(folder / path));
-    if ((was_there && file.given) || !update_file(folder / path, file.content, file.mode)) continue;
-    (was_there ? changes.replaced : changes.added).push_back(path);
-  }
-  for (const std::string& path : earlier) {
-    if (files_.contains(path)) continue;
-    remove_listed(folder, path);
-    changes.removed.push_back(path);
-  }
-  write_ledger(folder / ledger, now);
-  return changes;
+  return update_folder(folder, ledger, files_);
 }
 
 }  // namespace workbook::classroom

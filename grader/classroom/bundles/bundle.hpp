@@ -6,19 +6,19 @@
 #include <string>
 #include <vector>
 
+#include "classroom/bundles/folder_update.hpp"
 #include "classroom/submissions/archive.hpp"
 
 namespace workbook::classroom {
 
-struct BundleChanges {
-  std::vector<std::string> added, replaced, removed;
-};
-
 class Bundle {
  public:
   void add(const std::filesystem::path& path, std::string content, int mode = 0644);
-  /// A file that is its reader's once written, such as an exercise: never replaced or removed.
-  void give(const std::filesystem::path& path, std::string content);
+  /// As `add`, for a file that earlier releases wrote and did not list in the ledger.
+  void claim(const std::filesystem::path& path, std::string content, int mode);
+  /// A file that is its reader's once written, such as an exercise. It is never removed, and is
+  /// replaced only when the file that it `follows` is.
+  void give(const std::filesystem::path& path, std::string content, std::string follows = "");
   /// Adds the file `from`, or all in the folder but junk; nothing if it does not exist.
   void copy(const std::filesystem::path& path, const std::filesystem::path& from);
   void nest(const std::filesystem::path& folder, const Bundle& inner);
@@ -29,21 +29,11 @@ class Bundle {
 
   std::string zipped() const;
 
-  /// The file `ledger` in `folder` lists what was written, so that the next copy removes what is
-  /// no longer part of it. Throws Error, having changed nothing, rather than replace another file.
+  /// See `update_folder`.
   BundleChanges write_to(const std::filesystem::path& folder, const std::string& ledger) const;
 
  private:
-  struct File {
-    std::string content;
-    int mode = 0644;
-    bool given = false;
-  };
-
-  std::map<std::string, File> files_;
+  std::map<std::string, BundleFile> files_;
 };
-
-/// The paths that a ledger lists; none if it does not exist.
-std::vector<std::string> read_ledger(const std::filesystem::path& file);
 
 }  // namespace workbook::classroom

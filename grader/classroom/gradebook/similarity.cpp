@@ -31,8 +31,8 @@ std::map<std::string, std::string> files_of_answer(StudentMarks marks, const Cel
 
 }  // namespace
 
-std::map<std::string, std::size_t> export_class(const ResultsFolder& folder, const Course& course,
-                                                const std::filesystem::path& out) {
+ExportSummary export_class(const ResultsFolder& folder, const Course& course,
+                           const std::filesystem::path& out) {
   const std::optional<Manifest> manifest = folder.manifest();
   if (!manifest || !manifest->complete) {
     throw Error(fmt::format("{} holds no finished marking: name the --out folder of `mark`",
@@ -69,8 +69,7 @@ std::map<std::string, std::size_t> export_class(const ResultsFolder& folder, con
     }
   }
   for (const auto& [cell, list] : lists) bundle.add(cell + "/info.csv", list);
-  bundle.write_to(out, ".export");
-  return answers;
+  return {answers, bundle.write_to(out, ".export")};
 }
 
 }  // namespace workbook::classroom

@@ -91,7 +91,8 @@ Bundle package_for(Course course, const Platform& platform, const PackageRequest
 
 }  // namespace
 
-void write_package(const Course& course, const Platform& platform, const PackageRequest& request) {
+BundleChanges write_package(const Course& course, const Platform& platform,
+                            const PackageRequest& request) {
   if (request.seed.secret && platform.students_can_read) {
     throw Error(
         fmt::format("students can read a {} package, so it takes no --seed-file: use the secret "
@@ -107,10 +108,10 @@ void write_package(const Course& course, const Platform& platform, const Package
   }
   if (request.out.extension() == ".zip") {
     write_file(absolute(request.out), bundle.zipped(), 0600);
-    return;
+    return {};
   }
   if (platform.is_uploaded_as_zip) bundle.add("autograder.zip", bundle.zipped(), 0600);
-  bundle.write_to(request.out, ".package");
+  return bundle.write_to(request.out, ".package");
 }
 
 }  // namespace workbook::classroom

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/bundles/folder_update.hpp"
 #include "classroom/platforms/platform.hpp"
 #include "course/course.hpp"
 
@@ -24,6 +25,7 @@ struct PackageRequest {
 };
 
 /// Throws Error for a secret seed that students could read, or a package too large to be taken.
-void write_package(const Course& course, const Platform& platform, const PackageRequest& request);
+BundleChanges write_package(const Course& course, const Platform& platform,
+                            const PackageRequest& request);
 
 }  // namespace workbook::classroom
