@@ -41,11 +41,11 @@ GradeOptions CheckSession::options_for(const Cell& cell) const {
 void CheckSession::check(const std::vector<Cell>& cells) {
   std::size_t id_width = 0;
   // Taken first: a save during the check must not count as checked.
-  std::vector<std::string> hashes;
+  std::vector<Basis> bases;
   std::vector<GradeOptions> options;
   for (const Cell& cell : cells) {
     id_width = std::max(id_width, cell.id.size());
-    hashes.push_back(plan_.counts_as_progress() ? exercise_hash(cell) : "");
+    bases.push_back(plan_.counts_as_progress() ? basis_of(cell) : Basis{});
     options.push_back(options_for(cell));
     Backends& own = options.back().backends;
     if (plan_.profile_for && own.deciding == own.checking) {
@@ -68,7 +68,7 @@ void CheckSession::check(const std::vector<Cell>& cells) {
       debug::explain_findings(toolkit_, cells[index], options_for(cells[index]), result);
     conceal_hidden(result);
     announce(cells[index], result, id_width);
-    if (plan_.counts_as_progress()) study_.record(cells[index], result, hashes[index]);
+    if (plan_.counts_as_progress()) study_.record(cells[index], result, bases[index]);
     report_.cells.push_back(std::move(result));
   });
 }
@@ -76,8 +76,8 @@ void CheckSession::check(const std::vector<Cell>& cells) {
 void CheckSession::announce(const Cell& cell, const CellResult& result, std::size_t id_width) {
   std::string details = printer_.details(result, repeat_command(cell, result));
   details += cell_profile_text(result, plan_.shows_assembly, printer_.style);
-  const std::string seen = study_.progress.of(cell.id).cell_hash;
-  if (plan_.is_own_work() && !seen.empty() && seen != cell.public_hash) {
+  if (plan_.is_own_work() && result.verdict != Verdict::not_started &&
+      study_.progress.has_cell_changed(cell)) {
     details.insert(0, paragraph("This cell has changed since you last checked it. Your file was "
                                 "kept; read the lesson again for what is new.",
                                 printer_.style, 2, Colour::warning));
@@ -120,9 +120,9 @@ void CheckSession::print_guidance(const Cell& last) const {
     show("  Stuck?  " + style.paint(Colour::code, study_.command("hint", last)) + "\n",
          plan_.stream);
   } else if (verdict == Verdict::pass) {
-    const std::optional<Cell> next = study_.unfinished_after(last.id);
+    const std::optional<CellRef> next = study_.unfinished_after(last.id);
     show("\n" + progress_bar(study_.count_passed(), study_.cells.size(), style) + "\n\n" +
-             (next ? starting_steps(*next, "Next: ") : kAllDone),
+             (next ? starting_steps(load_cell(*next), "Next: ") : kAllDone),
          plan_.stream);
   }
 }

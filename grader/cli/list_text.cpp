@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "cli/study_text.hpp"
 #include "report/terminal/layout.hpp"
@@ -13,7 +14,9 @@
 namespace workbook::cli {
 namespace {
 
-constexpr std::size_t kStandingWidth = 17;
+constexpr std::size_t kStandingWidth = 17, kLeastTitleWidth = 6;
+/// What else a cell's line has before its title, and a track's line beside its name.
+constexpr std::size_t kMarksWidth = 7, kTrackCountsWidth = 10;
 /// About as many as one screen shows.
 constexpr std::size_t kMostCellsUnfolded = 20;
 
@@ -72,6 +75,9 @@ class CourseList {
       id_width_ = std::max(id_width_, each.cell.id.size());
       track_width_ = std::max(track_width_, display_width(shown(each.cell.track)));
     }
+    // In a narrow window the names give way, so that the standings and the counts show.
+    id_width_ = std::min(id_width_, style_.width - kMarksWidth - kStandingWidth);
+    track_width_ = std::min(track_width_, style_.width - kTrackCountsWidth);
   }
 
   std::string text() const {
@@ -93,6 +99,10 @@ class CourseList {
     return displayable(terminal_safe_line(text), style_);
   }
 
+  std::string fitted(const std::string& text, std::size_t width) const {
+    return padded(clipped(text, width, style_), width);
+  }
+
   bool holds_current(Surveyed cells) const {
     return std::ranges::any_of(cells,
                                [&](const SurveyedCell& each) { return each.cell.id == current_; });
@@ -110,23 +120,26 @@ class CourseList {
     const std::string line = fmt::format(
         "{}  {}",
         style_.paint(Colour::accent,
-                     fmt::format("{:>2} {}", number, padded(shown(name), track_width_))),
+                     fmt::format("{:>2} {}", number, fitted(shown(name), track_width_))),
         style_.paint(passed == track.size() ? Colour::good : Colour::faint,
                      fmt::format("{}/{}", passed, track.size())));
     return clipped(line, style_.width, style_) + "\n";
   }
 
   std::string cell_lines(Surveyed cells) const {
+    const bool has_titles =
+        std::cmp_less(kMarksWidth + id_width_ + kStandingWidth + kLeastTitleWidth, style_.width);
     std::string text;
     for (const auto& [cell, standing] : cells) {
       const bool is_current = cell.id == current_;
       const std::string points =
           score_text(study_.progress.points(cell, standing), cell.max_points);
+      const std::string title = has_titles ? " " + shown(cell.title) : "";
       const std::string line = fmt::format(
-          "{}  {} {}  {} {}", is_current ? style_.paint(Colour::accent, ">") : " ",
+          "{}  {} {}  {}{}", is_current ? style_.paint(Colour::accent, ">") : " ",
           is_starred(cell) ? "*" : " ",
-          style_.paint(is_current ? Colour::strong : Colour::plain, padded(cell.id, id_width_)),
-          padded(standing_text(standing, points, style_), kStandingWidth), shown(cell.title));
+          style_.paint(is_current ? Colour::strong : Colour::plain, fitted(cell.id, id_width_)),
+          padded(standing_text(standing, points, style_), kStandingWidth), title);
       text += clipped(line, style_.width, style_) + "\n";
     }
     return text;
@@ -138,8 +151,10 @@ class CourseList {
       points += study_.progress.points(cell, standing);
       most += cell.max_points;
     }
-    return fmt::format("{}, {} points\n", progress_bar(passed_among(cells_), cells_.size(), style_),
-                       score_text(points, most));
+    const std::string bar = progress_bar(passed_among(cells_), cells_.size(), style_) + ",",
+                      score = score_text(points, most) + " points";
+    const bool fits = std::cmp_less(display_width(bar + score), style_.width);
+    return bar + (fits ? " " : "\n") + score + "\n";
   }
 
   std::string further_views() const {

@@ -8,6 +8,7 @@
 #include "cli/shared_options.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
+#include "text/unicode.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -33,6 +34,11 @@ Option cell_option() {
 Study::Study(const Arguments& arguments)
     : Syllabus(open_course(arguments), arguments.text("--assignment")) {
   if (const auto typed = arguments.text("--course")) course_words = {"--course", *typed};
+  for (const std::filesystem::path& file : renewed) {
+    show(fmt::format("{} was untouched, and now holds its new stub.\n",
+                     terminal_safe_line(shown_path(file))),
+         stderr);
+  }
 }
 
 Cell Study::chosen_cell(const Arguments& arguments) const {

@@ -48,8 +48,12 @@ std::string suggestions_text(const Suggestions& suggestions, const Style& style)
   for (const auto& suggestion : suggestions) width = std::max(width, suggestion.first.size());
   std::string text;
   for (const auto& [purpose, command] : suggestions) {
-    text += fmt::format("  {}  {}\n", padded(purpose + ":", width + 1),
-                        style.paint(Colour::code, terminal_safe_line(command)));
+    const std::string lead = "  " + padded(purpose + ":", width + 3),
+                      words = style.paint(Colour::code, terminal_safe_line(command));
+    const std::size_t needed = display_width(words), room = style.width;
+    // A command is never broken, but may take a line of its own if it fits there.
+    const bool below = lead.size() + needed > room && needed + 4 <= room;
+    text += (below ? "  " + purpose + ":\n    " : lead) + words + "\n";
   }
   return text;
 }

@@ -98,15 +98,16 @@ int view_trace(const debug::ThreadTrace& trace, const debug::SourceTexts& source
     const std::string ending = cursor.step + 1 == trace.steps.size()
                                    ? paragraph(last_words, style, 0, Colour::warning)
                                    : "";
-    const std::size_t rows = page_rows();
-    screen.draw(
-        {.heading = style.paint(Colour::strong, displayable(printer.heading(), style)),
-         .status = fmt::format("step {} of {}", cursor.step + 1, trace.steps.size()),
-         .page =
-             printer.screen(cursor.step, cursor.chosen,
-                            rows - std::min<std::size_t>(rows, std::ranges::count(ending, '\n'))) +
-             ending,
-         .keys = "arrows step  space/b by 20  g/G ends  v variable  c/C its changes  q quit"});
+    Frame frame{
+        .heading = style.paint(Colour::strong, displayable(printer.heading(), style)),
+        .status = fmt::format("step {} of {}", cursor.step + 1, trace.steps.size()),
+        .keys = "arrows step  space/b by 20  g/G ends  v variable  c/C its changes  q quit"};
+    const std::size_t rows = page_rows(frame);
+    frame.page =
+        printer.screen(cursor.step, cursor.chosen,
+                       rows - std::min<std::size_t>(rows, std::ranges::count(ending, '\n'))) +
+        ending;
+    screen.draw(frame);
     for (const Event& event : keyboard.wait(std::chrono::hours(1), -1)) {
       if (event.kind == Event::Kind::stop) return event.signal;
       if (event.kind == Event::Kind::key && event.key == 'q') return 0;

@@ -23,11 +23,10 @@ int run_watch(const Arguments& arguments) {
     if (const auto value = arguments.text(option))
       check_words.insert(check_words.end(), {option, *value});
   }
-  std::optional<Cell> first =
+  const std::optional<Cell> first =
       arguments.has("CELL") ? study.chosen_cell(arguments) : study.first_unfinished();
   const int code =
-      WatchLoop(study, first ? std::move(*first) : load_cell(study.cells.back()), check_words)
-          .run();
+      WatchLoop(study, first ? *first : load_cell(study.cells.back()), check_words).run();
   show(progress_bar(study.count_passed(), study.cells.size(), style_of(stdout)) + "\n");
   return code;
 }

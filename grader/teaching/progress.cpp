@@ -8,12 +8,10 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "course/answer_files.hpp"
 #include "grading/grade.hpp"
 #include "storage/descriptor.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
-#include "storage/hash.hpp"
 #include "text/decode.hpp"
 #include "text/unicode.hpp"
 
@@ -22,6 +20,15 @@ namespace {
 
 constexpr int kProgressFormat = 1;
 constexpr const char* kProgressFile = "progress.json";
+
+HashedFiles hashed_files_in(const nlohmann::json& cell, const char* key) {
+  if (!cell.contains(key)) return {};
+  return {cell[key].at("paths"), cell[key].at("hash")};
+}
+
+nlohmann::json json_of_files(const HashedFiles& files) {
+  return {{"paths", files.paths}, {"hash", files.hash}};
+}
 
 std::map<std::string, CellProgress> parse_progress(const nlohmann::json& json,
                                                    const std::filesystem::path& file) {
@@ -33,11 +40,13 @@ std::map<std::string, CellProgress> parse_progress(const nlohmann::json& json,
   std::map<std::string, CellProgress> cells;
   for (const auto& entry : json.at("cells").items()) {
     const nlohmann::json& cell = entry.value();
-    cells[entry.key()] = {.passed = cell.value("passed", false),
-                          .share = cell.value("share", 0.0),
-                          .source_hash = cell.value("source_hash", ""),
-                          .cell_hash = cell.value("cell_hash", ""),
-                          .hints_shown = cell.value("hints_shown", std::size_t{0})};
+    cells[entry.key()] = {
+        .passed = cell.value("passed", false),
+        .share = cell.value("share", 0.0),
+        .basis = {cell.value("source_hash", ""), hashed_files_in(cell, "cell_files"),
+                  hashed_files_in(cell, "headers")},
+        .cell_hash = cell.value("cell_hash", ""),
+        .hints_shown = cell.value("hints_shown", std::size_t{0})};
   }
   return cells;
 }
@@ -57,25 +66,16 @@ std::string_view name_of(Standing standing) {
   return kNames.at(static_cast<std::size_t>(standing));
 }
 
-std::string exercise_hash(const CellRef& cell) {
-  try {
-    std::string all = read_text(cell.exercise);
-    for (const std::filesystem::path& file : files_below(answer_folder(cell.exercise)))
-      all += sha256(read_file(file));
-    return sha256(all);
-  } catch (const Error&) {
-    return "";
-  }
-}
-
-Progress::Progress(const std::filesystem::path& course_root) : folder_(course_root / ".workbook") {
+Progress::Progress(const std::filesystem::path& course_root)
+    : folder_(course_root / kProgressFolder) {
   reload();
 }
 
 void Progress::reload() {
   const std::filesystem::path file = folder_ / kProgressFile;
   std::error_code ignored;
-  if (!exists(file, ignored)) return;
+  if (read_only_) return;
+  if (!exists(file, ignored)) return cells_.clear();
   try {
     const auto json = nlohmann::json::parse(read_text(file));
     cells_ = parse_progress(json, file);
@@ -94,14 +94,42 @@ Standing Progress::standing(const Cell& cell) const {
   const std::string hash = exercise_hash(cell);
   if (hash.empty() || is_untouched(cell, cell.exercise)) return Standing::not_started;
   const CellProgress record = of(cell.id);
-  if (record.source_hash != hash) return Standing::edited;
-  if (record.cell_hash != cell.public_hash) return Standing::cell_changed;
+  if (record.basis.source_hash != hash) return Standing::edited;
+  if (has_cell_changed(cell)) return Standing::cell_changed;
+  if (!record.basis.has_same_headers(cell)) return Standing::edited;
   return record.passed ? Standing::passed : Standing::failing;
 }
 
 bool Progress::passed_as_it_is(const CellRef& cell) const {
   const CellProgress record = of(cell.id);
-  return record.passed && record.source_hash == exercise_hash(cell);
+  return record.passed && record.basis.source_hash == exercise_hash(cell) &&
+         record.basis.has_same_cell(cell) && record.basis.has_same_headers(cell);
+}
+
+bool Progress::has_cell_changed(const CellRef& cell) const {
+  const CellProgress record = of(cell.id);
+  return !record.cell_hash.empty() && !record.basis.has_same_cell(cell);
+}
+
+void Progress::complete_old_records(const std::vector<CellRef>& cells) {
+  std::map<std::string, Basis> bases;
+  for (const CellRef& ref : cells) {
+    const CellProgress record = of(ref.id);
+    if (record.cell_hash.empty() || !record.basis.cell.hash.empty()) continue;
+    try {
+      const Cell cell = load_cell(ref);
+      if (cell.public_hash == record.cell_hash) bases[ref.id] = basis_of(cell);
+    } catch (const Error&) {  // A spec that is broken has changed.
+      continue;
+    }
+  }
+  if (bases.empty()) return;
+  transact([&] {
+    for (const auto& [id, now] : bases) {
+      Basis& basis = cells_[id].basis;
+      if (basis.cell.hash.empty()) basis = {basis.source_hash, now.cell, now.headers};
+    }
+  });
 }
 
 double Progress::points(const Cell& cell, Standing standing) const {
@@ -122,7 +150,7 @@ void Progress::transact(const std::function<void()>& change) {
   create_directory(folder_, ignored);
   const Descriptor lock(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (lock) ::flock(lock.get(), LOCK_EX);
-  if (!read_only_) reload();
+  reload();
   change();
   if (read_only_) return;
   try {
@@ -145,13 +173,16 @@ void Progress::save() const {
   for (const auto& [id, cell] : cells_) {
     cells[id] = {{"passed", cell.passed},
                  {"share", cell.share},
-                 {"source_hash", cell.source_hash},
+                 {"source_hash", cell.basis.source_hash},
+                 {"cell_files", json_of_files(cell.basis.cell)},
+                 {"headers", json_of_files(cell.basis.headers)},
                  {"cell_hash", cell.cell_hash},
                  {"hints_shown", cell.hints_shown}};
   }
   nlohmann::json json = {{"format", kProgressFormat}, {"cells", cells}};
   if (on_short_path_) json["short_path"] = true;
-  write_file(folder_ / kProgressFile, json.dump(2) + "\n");
+  write_file(folder_ / kProgressFile,
+             json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
   if (!exists(folder_ / ".gitignore")) write_file(folder_ / ".gitignore", "*\n");
 }
 

@@ -7,20 +7,23 @@
 #include <string>
 
 #include "course/cell.hpp"
+#include "teaching/basis.hpp"
 
 namespace workbook {
 
+constexpr const char* kProgressFolder = ".workbook";
+
 struct CellProgress {
   bool passed = false;
-  double share = 0;         ///< Of the cell's points, at the last check.
-  std::string source_hash;  ///< Of the exercise at the last check; empty before the first.
-  std::string cell_hash;    ///< The cell's public hash at the last check.
+  double share = 0;       ///< Of the cell's points, at the last check.
+  Basis basis;            ///< Of the last check. Earlier releases kept only its `source_hash`.
+  std::string cell_hash;  ///< The cell's public hash at the last check; empty before the first.
   std::size_t hints_shown = 0;
 };
 
 enum class Standing {
   not_started,
-  edited,  ///< Since its last check.
+  edited,  ///< Or a header that it includes was, since its last check.
   failing,
   passed,
   cell_changed,  ///< The course has changed the cell since its last check.
@@ -28,9 +31,6 @@ enum class Standing {
 
 /// As in the JSON of `list`.
 std::string_view name_of(Standing standing);
-
-/// Of the exercise as it is now. Empty when it cannot be read.
-std::string exercise_hash(const CellRef& cell);
 
 class Progress {
  public:
@@ -40,8 +40,9 @@ class Progress {
   const std::filesystem::path& folder() const { return folder_; }
   CellProgress of(const std::string& id) const;
   Standing standing(const Cell& cell) const;
-  /// Whether the exercise passed, and is unedited since. The cell itself may have changed.
+  /// Whether the exercise passed, and nothing has changed since. It needs no spec.
   bool passed_as_it_is(const CellRef& cell) const;
+  bool has_cell_changed(const CellRef& cell) const;
   /// Those of the last check, while it still holds; else 0.
   double points(const Cell& cell, Standing standing) const;
 
@@ -54,6 +55,8 @@ class Progress {
   void update(const std::string& id, const std::function<void(CellProgress&)>& change);
   void spend_hint(const Cell& cell);
   void reload();
+  /// Gives the records of earlier releases a basis, if their cells are still as they were.
+  void complete_old_records(const std::vector<CellRef>& cells);
 
  private:
   /// Reloads, changes and saves, while other graders wait.

@@ -8,13 +8,30 @@
 #include "course/answer_files.hpp"
 #include "process/parallel.hpp"
 #include "storage/files.hpp"
+#include "teaching/stub_history.hpp"
 
 namespace workbook {
 
 Syllabus::Syllabus(Course opened, const std::optional<std::string>& assignment)
     : course(std::move(opened)),
       cells(select_cells(course, {}, assignment)),
-      progress(course.root) {}
+      progress(course.root),
+      assignment_(assignment) {
+  catch_up();
+}
+
+void Syllabus::reopen() {
+  Course opened = load_course(course.root);
+  cells = select_cells(opened, {}, assignment_);
+  course = std::move(opened);
+  progress.reload();
+  catch_up();
+}
+
+void Syllabus::catch_up() {
+  renewed = follow_stubs(course);
+  progress.complete_old_records(course.cells);
+}
 
 std::vector<SurveyedCell> Syllabus::survey(const std::vector<CellRef>& chosen) const {
   std::vector<SurveyedCell> surveyed(chosen.size());
@@ -42,20 +59,19 @@ std::vector<std::vector<CellRef>> Syllabus::routes() const {
 std::optional<Cell> Syllabus::first_unfinished() const {
   for (const std::vector<CellRef>& route : routes()) {
     for (const CellRef& ref : route) {
-      Cell cell = load_cell(ref);
-      if (progress.standing(cell) != Standing::passed) return cell;
+      if (!progress.passed_as_it_is(ref)) return load_cell(ref);
     }
   }
   return std::nullopt;
 }
 
-std::optional<Cell> Syllabus::unfinished_after(const std::string& id) const {
+std::optional<CellRef> Syllabus::unfinished_after(const std::string& id) const {
   for (const std::vector<CellRef>& route : routes()) {
     const auto found = std::ranges::find(route, id, &CellRef::id);
     const std::size_t first = found == route.end() ? 0 : found - route.begin() + 1;
     for (std::size_t step = 0; step < route.size(); ++step) {
       const CellRef& cell = route[(first + step) % route.size()];
-      if (!progress.passed_as_it_is(cell)) return load_cell(cell);
+      if (!progress.passed_as_it_is(cell)) return cell;
     }
   }
   return std::nullopt;
@@ -66,11 +82,11 @@ std::size_t Syllabus::count_passed() const {
                        [&](const CellRef& cell) { return progress.passed_as_it_is(cell); });
 }
 
-void Syllabus::record(const Cell& cell, const CellResult& result, const std::string& source_hash) {
+void Syllabus::record(const Cell& cell, const CellResult& result, const Basis& basis) {
   progress.update(cell.id, [&](CellProgress& record) {
     record.passed = result.verdict == Verdict::pass;
     record.share = result.max_points > 0 ? result.points / result.max_points : 0;
-    record.source_hash = source_hash;
+    record.basis = basis;
     record.cell_hash = cell.public_hash;
   });
 }

@@ -28,6 +28,11 @@ struct Syllabus {
   Course course;
   std::vector<CellRef> cells;  ///< Of the assignment, or of the whole course.
   Progress progress;
+  /// The untouched exercises' files that took a new stub when the course was last opened.
+  std::vector<std::filesystem::path> renewed;
+
+  /// Reads the course and the progress again. Throws Error, and then keeps the cells that it had.
+  void reopen();
 
   /// Those of `cells` that are on the course's short path, in its order.
   std::vector<CellRef> short_path() const;
@@ -35,18 +40,21 @@ struct Syllabus {
   std::vector<SurveyedCell> survey(const std::vector<CellRef>& chosen) const;
   /// This and the next look along the short path first, if the student has chosen that.
   std::optional<Cell> first_unfinished() const;
-  /// Searches from cell `id`, wrapping round. To be quick it reads no spec of a cell that passed.
-  std::optional<Cell> unfinished_after(const std::string& id) const;
+  /// Searches from cell `id`, wrapping round. To be quick it reads no spec.
+  std::optional<CellRef> unfinished_after(const std::string& id) const;
   std::size_t count_passed() const;
 
-  /// `source_hash` is of the exercise as it was before the check.
-  void record(const Cell& cell, const CellResult& result, const std::string& source_hash);
+  /// `basis` is as it was before the check.
+  void record(const Cell& cell, const CellResult& result, const Basis& basis);
   /// Puts the stub in place of the exercise, and forgets the cell's progress.
   Restart restart(const Cell& cell);
 
  private:
   /// The lists in which to look for an unfinished cell, one after another.
   std::vector<std::vector<CellRef>> routes() const;
+  void catch_up();
+
+  std::optional<std::string> assignment_;
 };
 
 }  // namespace workbook

@@ -5,12 +5,11 @@
 namespace workbook::cli {
 namespace {
 
-bool is_watched_source(const std::filesystem::path& path) {
-  const std::string extension = path.extension();
-  const bool is_editors_copy = extension.ends_with('~') || extension.ends_with('#');
-  return !path.filename().string().starts_with('.') && !is_editors_copy &&
-         (extension.starts_with(".c") || extension.starts_with(".h") ||
-          extension.starts_with(".in"));
+using Stamp = std::array<std::int64_t, 4>;
+
+bool is_editors_own(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with('.') || name.ends_with('~') || name.ends_with('#');
 }
 
 std::int64_t nanoseconds_of(const timespec& time) {
@@ -18,34 +17,50 @@ std::int64_t nanoseconds_of(const timespec& time) {
                                    time.tv_nsec);
 }
 
+/// Zeros for what is no file.
+Stamp stamp_of(const std::filesystem::path& file) {
+  struct stat status {};
+  if (::stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  return {nanoseconds_of(status.st_mtim), nanoseconds_of(status.st_ctim), status.st_size,
+          static_cast<std::int64_t>(status.st_ino)};
+}
+
 }  // namespace
 
-SaveWatcher::SaveWatcher(std::filesystem::path folder)
-    : folder_(std::move(folder)), last_seen_(look()), reported_(last_seen_) {}
+void SaveWatcher::watch(std::vector<std::filesystem::path> paths) {
+  const bool is_first = paths_.empty();
+  paths_ = std::move(paths);
+  if (is_first) reported_ = last_seen_ = look();
+}
 
 SaveWatcher::Stamps SaveWatcher::look() const {
   Stamps stamps;
-  std::error_code problem;
-  for (std::filesystem::recursive_directory_iterator entry(folder_, problem), end;
-       !problem && entry != end; entry.increment(problem)) {
-    struct stat status {};
-    if (!is_watched_source(entry->path()) || ::stat(entry->path().c_str(), &status) != 0) continue;
-    stamps[entry->path()] = {nanoseconds_of(status.st_mtim), nanoseconds_of(status.st_ctim),
-                             status.st_size, static_cast<std::int64_t>(status.st_ino)};
+  for (const std::filesystem::path& path : paths_) {
+    stamps[path] = stamp_of(path);
+    std::error_code problem;
+    for (std::filesystem::recursive_directory_iterator entry(path, problem), end;
+         !problem && entry != end; entry.increment(problem)) {
+      if (!is_editors_own(entry->path())) stamps[entry->path()] = stamp_of(entry->path());
+    }
   }
   return stamps;
 }
 
 std::vector<std::filesystem::path> SaveWatcher::poll() {
   Stamps now = look();
+  for (const auto& [path, stamp] : reported_) {
+    if (stamp != Stamp{}) now.try_emplace(path);
+  }
   std::vector<std::filesystem::path> saved;
   for (const auto& [path, stamp] : now) {
     if (stamp != last_seen_[path] || stamp == reported_[path]) continue;
     reported_[path] = stamp;
-    saved.push_back(path);
+    saved.emplace_back(path);
   }
   last_seen_ = std::move(now);
   return saved;
 }
+
+void SaveWatcher::overlook(const std::filesystem::path& file) { reported_[file] = stamp_of(file); }
 
 }  // namespace workbook::cli

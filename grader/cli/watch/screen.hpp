@@ -9,13 +9,13 @@
 namespace workbook::cli {
 
 struct Frame {
-  std::string heading, status;  ///< They share the top line.
+  std::string heading, status;  ///< They share the top line, if both fit on it.
   std::string page;
-  std::string keys;
+  std::string keys;  ///< Two or more spaces part them, and there the line may be broken.
 };
 
-/// How many rows of a page are in view at once.
-int page_rows();
+/// How many rows of the page are in view at once, in a frame such as this.
+int page_rows(const Frame& frame);
 
 class Screen {
  public:

@@ -18,7 +18,7 @@ namespace workbook::cli {
 class WatchLoop {
  public:
   /// `check_words` are options that every check is given.
-  WatchLoop(Study& study, Cell first, std::vector<std::string> check_words);
+  WatchLoop(Study& study, const Cell& first, std::vector<std::string> check_words);
 
   /// Returns the exit code.
   int run();
@@ -26,10 +26,18 @@ class WatchLoop {
  private:
   enum class Page { result, lesson, hints, list };
 
-  void turn_to(Cell cell);
+  void turn_to(const CellRef& cell);
+  /// Reads the course, the cell and the progress again. What is wrong with them is `problem_`.
+  void reload();
+  void come_home() const;
+  /// Whether there is work to check that the result on show is not of.
+  bool needs_check() const;
+  bool is_started() const;
   void start_check();
   void finish_check();
   void follow_saves();
+  const CellRef* other_cell_among(const std::vector<std::filesystem::path>& saved) const;
+  void follow_width();
   void press(char key);
   void open(Page page);
   void step(int direction);
@@ -42,7 +50,14 @@ class WatchLoop {
   std::vector<std::string> check_words_;
   Keyboard keyboard_;
   Screen screen_;
-  SaveWatcher saves_;
+  /// The exercises and this cell's files; and the whole course, which is looked at less often.
+  SaveWatcher saves_, course_changes_;
+  unsigned polls_ = 0;
+  /// Where we were started. A change of branch may remove it, and make it again.
+  std::filesystem::path home_ = std::filesystem::current_path();
+  std::string problem_;
+  Basis basis_, checked_;  ///< Now, and when this cell's last check began.
+  int width_ = style_of(stdout).width;
   TemporaryFolder scratch_;  ///< For the checks, since one that is ended leaves its files.
   /// Each check is a process of its own, so that a stale one can be ended at any point.
   std::optional<Child> check_;

@@ -14,13 +14,14 @@
 namespace workbook::testing {
 namespace {
 
-/// The grader, with a pseudo-terminal of 80 by 16 for its streams.
+/// The grader, with a pseudo-terminal of 16 rows for its streams.
 class InTerminal {
  public:
-  explicit InTerminal(GraderRun run) : keyboard_(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
+  explicit InTerminal(GraderRun run, unsigned short columns = 80)
+      : keyboard_(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
     REQUIRE((keyboard_ && ::grantpt(keyboard_.get()) == 0 && ::unlockpt(keyboard_.get()) == 0));
     device_ = Descriptor(::open(::ptsname(keyboard_.get()), O_RDWR | O_NOCTTY | O_CLOEXEC));
-    const winsize size{.ws_row = 16, .ws_col = 80};
+    const winsize size{.ws_row = 16, .ws_col = columns};
     ::ioctl(device_.get(), TIOCSWINSZ, &size);
     run.environment.insert({{"TERM", "xterm"}, {"LC_ALL", "C.UTF-8"}});
     ProcessRequest request = grader_request(run);
@@ -108,6 +109,68 @@ TEST_CASE("watch drops a stale check for the newer save") {
   watch.await("checking a-double");
   course.solve("a-double");
   CHECK_FALSE(contains(watch.await("PASS"), "COMPILE ERROR"));
+}
+
+TEST_CASE("watch notices a change to a header or to the cell") {
+  const TinyCourse course;
+  write_file(course.root / "notes/factor.h", "#define FACTOR 2\n");
+  course.write("a-double", "#include \"../notes/factor.h\"\n" +
+                               replace_all(course.solution("a-double"), "2 *", "FACTOR *"));
+  InTerminal watch(course.request("watch"));
+  watch.await("exercises/b-shift.cu");
+  write_file(course.root / "notes/factor.h", "#define FACTOR 3\n");
+  watch.await("0 of 2 cells passed");
+  write_file(course.root / "notes/factor.h", "#define FACTOR 2\n");
+  watch.await("1 of 2 cells passed");
+  watch.press("p");
+  watch.await("checking a-double");
+  watch.await("10/10");
+  course.append("cells/a-double/cell.yaml", "points: 7\n");
+  watch.await("7/7");
+}
+
+TEST_CASE("watch survives a change of branch") {
+  const TinyCourse course;
+  GraderRun run = course.request("watch");
+  run.directory /= "exercises";
+  InTerminal watch(run);
+  watch.await("a-double.cu");
+  const TemporaryFolder branch;
+  copy(course.root, branch.path(), std::filesystem::copy_options::recursive);
+
+  course.append("cells/a-double/cell.yaml", "<<<<<<< HEAD\n");
+  watch.await("Still watching");
+  watch.press("hlcrn");
+  watch.await("b-shift.cu");
+  remove_all(course.root / "cells/b-shift");
+  remove(course.root / "cells/course.yaml");
+  watch.await("b-shift is not in the course now");
+  remove_all(course.root);
+  watch.await("is not a course");
+  watch.press("npchlr");
+  copy(branch.path(), course.root, std::filesystem::copy_options::recursive);
+  watch.await("Read the lesson");
+  course.solve("a-double");
+  watch.await("1 of 2 cells passed");
+  watch.press("q");
+  watch.await(kScreenRestored);
+  CHECK(watch.child->wait().exit_status == 0);
+}
+
+TEST_CASE("in 40 columns, watch cuts nothing short") {
+  const TinyCourse course;
+  InTerminal watch(course.request("watch"), 40);
+  std::string drawn = watch.await("quit");
+  for (const char* keys : {"h", "l", "c"}) {
+    watch.press(keys);
+    drawn += watch.await("quit");
+  }
+  course.spoil("if (i < n) ", "");
+  drawn += watch.await("more lines: space");
+  drawn += watch.await("quit");
+  CHECK_HOLDS(drawn, "0 of 2 cells passed");
+  CHECK_HOLDS(drawn, "not started");
+  CHECK_MESSAGE(!contains(drawn, "…"), drawn);
 }
 
 TEST_CASE("watch restores the terminal whatever ends it") {
