@@ -13,7 +13,6 @@
 #include "storage/files.hpp"
 #include "text/data_uri.hpp"
 #include "text/decode.hpp"
-#include "text/strings.hpp"
 
 namespace workbook::page {
 namespace {
@@ -45,14 +44,11 @@ Section concealed_section(CellResult result, const std::filesystem::path& source
 }
 
 void add_lesson(Section& section, const Lesson& lesson) {
-  const std::map<std::string, std::string_view> types = {
-      {".gif", "image/gif"}, {".jpeg", "image/jpeg"},   {".jpg", "image/jpeg"},
-      {".png", "image/png"}, {".svg", "image/svg+xml"}, {".webp", "image/webp"}};
   section.lesson = lesson.markdown;
   for (const auto& [address, file] : lesson.pictures) {
-    const auto type = types.find(lower_case(file.extension().string()));
-    if (type != types.end() && file_size(file) < kMostPageBytes)
-      section.lesson_pictures[address] = data_uri(type->second, read_file(file));
+    const std::string_view type = picture_type(file);
+    if (!type.empty() && file_size(file) < kMostPageBytes)
+      section.lesson_pictures[address] = data_uri(type, read_file(file));
   }
 }
 

@@ -9,7 +9,7 @@ namespace workbook {
 
 std::string shell_quoted(std::string_view word) {
   constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./,:@";
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./,:@%";
   if (!word.empty() && word[0] != '=' && word.find_first_not_of(kPlain) == std::string_view::npos) {
     return std::string(word);
   }
