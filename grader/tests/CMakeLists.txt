@@ -45,6 +45,7 @@ set_tests_properties(sim-layers-refuse-a-cycle PROPERTIES PASS_REGULAR_EXPRESSIO
                      "sim/memory/up.hpp includes a layer above")
 
 include(gpu/tests.cmake)
+include(${PROJECT_SOURCE_DIR}/python/tests/tests.cmake)
 
 target_link_libraries(grading_tests PRIVATE backends)
 add_dependencies(grading_tests workbook_runtime)
