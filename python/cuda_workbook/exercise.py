@@ -55,10 +55,11 @@ class Exercise:
         if chosen.holds_other_work(code):
             edited.append(chosen.exercise)
         _write(chosen.draft, code)
-        if not edited:
-            for file in self.files.values():
-                if file.draft.exists():
-                    _write(file.exercise, file.draft.read_text("utf-8"))
+        for file in self.files.values():
+            if not file.draft.exists():
+                _write(file.draft, file.stub.read_text("utf-8", "replace"))
+            if not edited:
+                _write(file.exercise, file.draft.read_text("utf-8"))
         return edited
 
 

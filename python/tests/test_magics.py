@@ -102,7 +102,7 @@ def test_each_file_of_an_answer_has_a_cell(run, folder, checkout):
     shutil.copytree(checkout / "examples/cells", folder / "cells")
     stub = (folder / "cells/pooling/stub/pooling.cuh").read_text()
     shown = run("%%check pooling/pooling.cuh --no-page\n" + stub + "int broken = ;\n")
-    assert f"pooling.cuh:{stub.count(chr(10)) + 2}" in shown.text
+    assert f"pooling.cuh({stub.count(chr(10)) + 2}): error" in shown.text
     assert "pooling/count.cu" in str(run("%%check pooling/../x.cu\nint x;").error)
 
 
