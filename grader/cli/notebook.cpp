@@ -36,7 +36,6 @@ NotebookPlan notebook_of_chosen_cells(const Arguments& arguments, const Study& s
   if (chosen.empty()) throw Error("that leaves no cells to put in a notebook");
   NotebookPlan plan{.title = title};
   for (const CellRef& cell : chosen) plan.cells.push_back(load_cell(cell));
-  if (arguments.list("--cell").size() == 1) plan.title = plan.cells.front().title;
   return plan;
 }
 
@@ -51,7 +50,10 @@ std::string notebook_name(std::string title) {
 int run_notebook(const Arguments& arguments) {
   const Study study(arguments);
   NotebookPlan plan = notebook_of_chosen_cells(arguments, study);
-  const std::string name = arguments.text("--output").value_or(notebook_name(plan.title));
+  const std::string name =
+      arguments.text("--output")
+          .value_or(notebook_name(arguments.list("--cell").size() == 1 ? plan.cells.front().id
+                                                                       : plan.title));
   if (!name.ends_with(".ipynb")) throw Error("--output needs a name that ends in .ipynb");
   const std::filesystem::path file = std::filesystem::absolute(name);
   plan.folder = file.parent_path();

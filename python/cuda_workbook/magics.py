@@ -19,10 +19,11 @@ from .errors import WorkbookError
 from .exercise import Exercise
 from .grader import Grader, Outcome, print_at_once
 from .options import take_flag, take_option, with_options
-from .page import inline_page
+from .showing import inline_page, print_legibly
 
 # So that the commands which the grader suggests can be pasted into a cell.
 INVOKED_AS = {"WORKBOOK_INVOKED_AS": "%grader"}
+GRADER = Grader(environment=INVOKED_AS, write=print_legibly)
 NEED_A_TERMINAL = ("watch", "quiz")
 
 
@@ -63,9 +64,11 @@ class WorkbookMagics(Magics):
                     f"To put that work in a backup and go on here:  %grader reset {exercise.id}\n\n"
                 )
                 command = with_options(command, {"--file": exercise.draft})
-            report = _check(course, command).report
-            if report and report["cells"][0]["verdict"] == "fail" and about["hints"]:
+            outcome = _check(course, command)
+            failed = outcome.report and outcome.report["cells"][0]["verdict"] == "fail"
+            if failed and about["hints"]:
                 print_at_once(f"  Stuck?  %grader hint {exercise.id}\n")
+            _show(outcome)
 
     @cell_magic
     def cuda(self, line: str, cell: str) -> None:
@@ -82,7 +85,7 @@ class WorkbookMagics(Magics):
             source = folder / "cell.cu"
             folder.mkdir(exist_ok=True)
             source.write_text(self._in_place(cell), "utf-8")
-            _run(["run", str(source), "-I", ".", *_words(line)], unsaid=f"{folder}/")
+            _show(_run(["run", str(source), "-I", ".", *_words(line)], unsaid=f"{folder}/"))
 
     @line_magic
     def grader(self, line: str) -> None:
@@ -92,10 +95,10 @@ class WorkbookMagics(Magics):
             if words[0] in NEED_A_TERMINAL:
                 raise WorkbookError(f"{words[0]} needs a terminal: run `grader {words[0]}` in one")
             if words[0] == "run":
-                _run(words)
+                _show(_run(words))
             elif words[0] == "check":
                 words, course = _take_course(words)
-                _check(course, words)
+                _show(_check(course, words))
             else:
                 _, named = take_option(words, "--course")
                 _finished(_grader_in(find_course(named)).run(words))
@@ -132,7 +135,7 @@ def _take_course(words: list[str]) -> tuple[list[str], Path]:
 
 
 def _grader_in(course: Path) -> Grader:
-    return Grader(environment={**INVOKED_AS, "WORKBOOK_COURSE": str(course)})
+    return dataclasses.replace(GRADER, environment={**INVOKED_AS, "WORKBOOK_COURSE": str(course)})
 
 
 def _check(course: Path, words: list[str]) -> Outcome:
@@ -142,25 +145,28 @@ def _check(course: Path, words: list[str]) -> Outcome:
         if value is not None:
             is_file = Path(value).is_file() if option == "--card" else value != "-"
             words = with_options(words, {option: Path(value).absolute() if is_file else value})
-    return _show(dataclasses.replace(_grader_in(course), folder=course), words)
+    return _report(dataclasses.replace(_grader_in(course), folder=course), words)
 
 
-def _run(words: list[str], unsaid: str = "") -> None:
+def _run(words: list[str], unsaid: str = "") -> Outcome:
     """Runs in the notebook's folder, where the program's own files are."""
     words, text = take_option(words, "--input")
     words, file = take_option(words, "--stdin")
     if text and file:
         raise WorkbookError("give --input or --stdin, not both")
     stdin = Path(file).read_bytes() if file else f"{text}\n".encode() if text else b""
-    _show(Grader(environment=INVOKED_AS, stdin=stdin, unsaid=unsaid), words)
+    return _report(dataclasses.replace(GRADER, stdin=stdin, unsaid=unsaid), words)
 
 
-def _show(grader: Grader, words: list[str]) -> Outcome:
+def _report(grader: Grader, words: list[str]) -> Outcome:
     words, no_page = take_flag(words, "--no-page")
-    outcome = grader.report(words, page=not no_page)
+    return grader.report(words, page=not no_page)
+
+
+def _show(outcome: Outcome) -> None:
     if page := inline_page(outcome):
         display(page)
-    return _finished(outcome)
+    _finished(outcome)
 
 
 def _finished(outcome: Outcome) -> Outcome:

@@ -51,7 +51,7 @@ def test_the_whole_course_has_every_stub_and_speaks_of_no_files(notebook, checko
     ("words", "name", "cells"),
     [
         (["1"], "basics", ["a-double", "b-shift"]),
-        (["--cell", "a"], "double-it", ["a-double"]),
+        (["--cell", "a"], "a-double", ["a-double"]),
         (["--cell", "b", "--cell", "a"], "a-tiny-course", ["b-shift", "a-double"]),
         (["--assignment", "second"], "second", ["b-shift"]),
     ],

@@ -1,11 +1,11 @@
-"""Shows the grader's page in a notebook."""
+"""Shows the grader's report and page in a notebook."""
 
 from __future__ import annotations
 
 import html
 from typing import Any
 
-from .grader import Outcome
+from .grader import Outcome, print_at_once
 
 # Without allow-same-origin, the page can reach neither the notebook nor another page. Being all
 # in `srcdoc`, it is saved with the notebook.
@@ -15,6 +15,11 @@ FRAME = """\
 overflow: hidden"><iframe title="The grader's page" sandbox="allow-scripts" loading="lazy" \
 style="box-sizing: border-box; width: 100%; height: 100%; border: 1px solid #8886; \
 border-radius: 6px" srcdoc="{page}"></iframe></div></details>"""
+
+
+def print_legibly(text: str) -> None:
+    """Jupyter's yellow and cyan are too pale to read on white; its magenta and blue suit both."""
+    print_at_once(text.replace("\x1b[33m", "\x1b[35m").replace("\x1b[36m", "\x1b[34m"))
 
 
 class InlinePage:
