@@ -1,4 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
+if(SKBUILD)
+  # pip is building: say which packages it lacks, rather than fail at the first.
+  execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install-packages --check build
+                  COMMAND_ERROR_IS_FATAL ANY)
+endif()
 project(cuda-workbook VERSION 1.0.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)

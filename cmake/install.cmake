@@ -6,13 +6,31 @@ install(TARGETS grader RUNTIME DESTINATION bin)
 install(TARGETS gpu_worker dwarf_reader workbook_runtime
         RUNTIME DESTINATION lib/cuda-workbook LIBRARY DESTINATION lib/cuda-workbook)
 
+# An installation carries its libraries, as do the wheel, a handout and a package. The build has
+# the same search path, since the last two copy it. RPATH, unlike RUNPATH, serves libraries too.
+function(workbook_use_carried_libraries target folder)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${folder}
+                        INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+endfunction()
+workbook_use_carried_libraries(grader ../lib/cuda-workbook/libraries)
+workbook_use_carried_libraries(gpu_worker libraries)
+workbook_use_carried_libraries(dwarf_reader libraries)
+if(NOT CMAKE_CROSSCOMPILING)
+  install(CODE "execute_process(
+    COMMAND [[${PROJECT_SOURCE_DIR}/scripts/carry-libraries]]
+            \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/cuda-workbook\"
+            [[$<TARGET_FILE:grader>]] [[$<TARGET_FILE:gpu_worker>]] [[$<TARGET_FILE:dwarf_reader>]]
+    COMMAND_ERROR_IS_FATAL ANY)")
+endif()
+
 install(DIRECTORY cells DESTINATION ${course} PATTERN .cache EXCLUDE)
 # Not exercises/, which may be filled in: `grader init` starts from each cell's stub.
 # A students' copy has no solutions and no docs.
 foreach(folder IN ITEMS solutions docs examples scripts .vscode)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder})
     install(DIRECTORY ${folder} DESTINATION ${course} USE_SOURCE_PERMISSIONS
-            PATTERN .cache EXCLUDE REGEX "/scripts/build$" EXCLUDE)
+            PATTERN .cache EXCLUDE REGEX "/scripts/(build|build-wheel|wheel-tools.txt)$" EXCLUDE)
   endif()
 endforeach()
 install(FILES README.md .clangd DESTINATION ${course} OPTIONAL)
@@ -24,6 +42,6 @@ set(CPACK_PACKAGE_VENDOR "CUDA Workbook")
 set(CPACK_PACKAGE_CONTACT "CUDA Workbook")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils, libblis4")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)

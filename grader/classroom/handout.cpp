@@ -25,17 +25,18 @@ bool any_in_folder(const std::vector<std::string>& paths, const std::string& fol
                      [&](const std::string& path) { return path.starts_with(folder); });
 }
 
-void add_grader(const Course& course, Bundle& bundle) {
-  if (const std::optional<Bundle> source = copy_of_grader_source()) {
+void add_grader(const Course& course, bool with_build, Bundle& bundle) {
+  const std::optional<Bundle> source = with_build ? std::nullopt : copy_of_grader_source();
+  if (source) {
     bundle.nest("", *source);
-    const fs::path home = stock_course_dir().value();
-    for (const char* name : {"grade", ".clangd", ".vscode", ".devcontainer", "docs/students.md"}) {
-      bundle.copy(name, home / name);
-    }
+    for (const char* name : {"grade", ".devcontainer"})
+      bundle.copy(name, stock_course_dir().value() / name);
   } else {
-    bundle.nest(".grader", portable_grader(true, course.cuda_version));
+    bundle.nest(".grader", portable_grader(Carried::build, course.cuda_version));
     bundle.add("grade", std::string(asset("classroom/assets/handout/grade")), 0755);
   }
+  for (const char* name : {".clangd", ".vscode", "docs/students.md"})
+    bundle.copy(name, stock_course_dir().value() / name);
   bundle.give(".gitignore", std::string(asset("classroom/assets/handout/gitignore")));
   bundle.give("README.md", fill_template(asset("classroom/assets/handout/README.md"),
                                          {{"title", markdown_escaped(course.title)}}));
@@ -69,7 +70,8 @@ HandoutSummary write_handout(const Course& course, const std::vector<CellRef>& c
   if (handed.empty()) throw Error("this course has no cells to hand out");
 
   Bundle bundle = copy_of_cells(course, handed, HiddenCases::left_out);
-  if (options.with_grader) add_grader(course, bundle);
+  if (options.with_grader)
+    add_grader(course, options.with_build.value_or(any_in_folder(earlier, ".grader/")), bundle);
   for (const Cell& cell : handed) {
     // Not the course's own exercise, which the instructor may have solved.
     bundle.give(cell_at("", cell.id).exercise, read_file(cell.stub));

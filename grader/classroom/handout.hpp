@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct HandoutOptions {
   bool keep_solutions = false;
   /// Whether it gets a ./grade, with the grader's source or else a copy of this build.
   bool with_grader = true;
+  /// Whether it gets this build even where there is a source. If not said, as it did last time.
+  std::optional<bool> with_build;
 };
 
 struct HandoutSummary {

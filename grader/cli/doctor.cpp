@@ -117,6 +117,10 @@ std::string describe_sandbox() {
 }
 
 int run_doctor(const Arguments& arguments) {
+  if (arguments.has("--print-nvcc")) {
+    show(find_toolkit().nvcc.string() + "\n");
+    return kExitPassed;
+  }
   Checkup checkup;
   Toolkit toolkit;
   std::optional<Course> course;
@@ -158,7 +162,8 @@ int run_doctor(const Arguments& arguments) {
 Command doctor_command() {
   return {.name = "doctor",
           .summary = "Say what is installed and what is missing",
-          .options = {course_option()},
+          .options = {{"--print-nvcc", Option::Count::flag, "", "Print only the path of nvcc"},
+                      course_option()},
           .examples = {"grader doctor"},
           .run = run_doctor};
 }

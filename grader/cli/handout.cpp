@@ -13,11 +13,17 @@
 namespace workbook::cli {
 namespace {
 
+std::optional<bool> chosen_build(const Arguments& arguments) {
+  const bool with = arguments.has("--with-build"), without = arguments.has("--no-build");
+  if (with && without) throw Error("give --with-build or --no-build, not both");
+  return with || without ? std::optional(with) : std::nullopt;
+}
+
 int run_handout(const Arguments& arguments) {
   const Course course = open_course(arguments);
   const std::filesystem::path folder = chosen_path(arguments, "DIR").value();
-  const classroom::HandoutSummary summary =
-      classroom::write_handout(course, chosen_cells(course, arguments), folder);
+  const classroom::HandoutSummary summary = classroom::write_handout(
+      course, chosen_cells(course, arguments), folder, {.with_build = chosen_build(arguments)});
 
   show(fmt::format("{} holds {}, with no solutions and no hidden cases.\n", shown_path(folder),
                    counted(summary.cells, "cell")));
@@ -34,16 +40,20 @@ int run_handout(const Arguments& arguments) {
 }  // namespace
 
 Command handout_command() {
-  return {
-      .name = "handout",
-      .audience = Command::Audience::instructors,
-      .summary = "Make the students' copy of the course, or bring it up to date",
-      .options = {{"DIR", Option::Count::one, "", "The students' repository", true},
-                  assignment_option(),
-                  cells_option(),
-                  course_option()},
-      .examples = {"grader handout ../students", "grader handout ../students --assignment week-2"},
-      .run = run_handout};
+  return {.name = "handout",
+          .audience = Command::Audience::instructors,
+          .summary = "Make the students' copy of the course, or bring it up to date",
+          .options = {{"DIR", Option::Count::one, "", "The students' repository", true},
+                      assignment_option(),
+                      cells_option(),
+                      {"--with-build", Option::Count::flag, "",
+                       "Carry this build, so that students compile no grader"},
+                      {"--no-build", Option::Count::flag, "",
+                       "Go back to handing out the grader's source alone"},
+                      course_option()},
+          .examples = {"grader handout ../students --with-build",
+                       "grader handout ../students --assignment week-2"},
+          .run = run_handout};
 }
 
 }  // namespace workbook::cli

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "storage/error.hpp"
+#include "storage/wheel.hpp"
 #include "text/strings.hpp"
 #include "text/unicode.hpp"
 
@@ -36,22 +37,30 @@ constexpr const char* kMonthNames[] = {
     "november nov novembre noviembre novembro",
     "december dec dezember décembre diciembre dicembre dezembro"};
 
+std::filesystem::path zone_file(const std::string& zone) {
+  for (const std::filesystem::path& file : {std::filesystem::path("/usr/share/zoneinfo/" + zone),
+                                            beside_wheel("tzdata/zoneinfo/" + zone)}) {
+    if (is_regular_file(file)) return file;
+  }
+  throw Error(
+      fmt::format("there is no time zone \"{}\" here: check its spelling, install "
+                  "tzdata, or give an offset such as +01:00",
+                  zone));
+}
+
 /// While it lives, the C library's local time is that of `zone`.
 class LocalZone {
  public:
   explicit LocalZone(const std::string& zone) {
     if (const char* before = std::getenv("TZ")) before_ = before;
-    std::string value = ":" + zone;
+    std::string value;
     if (zone == "UTC") {
       value = "UTC0";
     } else if (zone.starts_with('+') || zone.starts_with('-')) {  // POSIX counts westward.
       value = fmt::format("<{}>{}{}", replace_all(zone, ":", ""), zone[0] == '+' ? '-' : '+',
                           zone.substr(1));
-    } else if (!std::filesystem::is_regular_file("/usr/share/zoneinfo/" + zone)) {
-      throw Error(
-          fmt::format("there is no time zone \"{}\" here: check its spelling, install "
-                      "tzdata, or give an offset such as +01:00",
-                      zone));
+    } else {
+      value = ":" + zone_file(zone).string();
     }
     ::setenv("TZ", value.c_str(), 1);
     ::tzset();

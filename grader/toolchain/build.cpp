@@ -305,8 +305,10 @@ void require_working_toolkit(const Toolkit& toolkit, const CompileRequest& reque
   if (!built.failed) return;
   std::vector<std::string> lines = split_lines(trim(shown_diagnostics(built.output, trial)));
   lines.resize(std::min(lines.size(), kMostTrialLines));
-  throw Error(fmt::format("{} cannot compile even an empty kernel with {}:\n{}",
-                          toolkit.nvcc.string(), find_host_compiler().string(), join(lines, "\n")));
+  throw Error(fmt::format(
+      "{} cannot compile even an empty kernel with {}:\n{}\nIf that compiler is too new, {}",
+      toolkit.nvcc.string(), find_host_compiler().string(), join(lines, "\n"),
+      kHowToGetHostCompiler));
 }
 
 Words build_options(const CompileRequest& request, const SourceSet& sources) {

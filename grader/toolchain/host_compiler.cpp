@@ -30,7 +30,9 @@ std::filesystem::path find_host_compiler() {
   }
   const std::vector<std::filesystem::path> programs = programs_on_path("g++");
   if (!programs.empty()) return programs.front();
-  throw Error("g++, which nvcc needs, was not found. Run ./grade, or: sudo apt-get install g++");
+  throw Error(fmt::format(
+      "g++, which nvcc needs, was not found. With root: sudo apt-get install g++\nWithout root, {}",
+      kHowToGetHostCompiler));
 }
 
 std::filesystem::path host_compiler_home(const std::filesystem::path& compiler) {

@@ -7,6 +7,12 @@
 
 namespace workbook {
 
+/// Every nvcc that we take accepts version 12, and its C++ library is no newer than the grader's.
+constexpr const char* kHowToGetHostCompiler =
+    "get g++ 12 from conda-forge, with micromamba (https://mamba.readthedocs.io) or conda:\n"
+    "  micromamba create -y -p ~/gxx -c conda-forge gxx=12 binutils\n"
+    "  export PATH=~/gxx/bin:$PATH";
+
 /// As nvcc reads -ccbin. Nothing if there is none.
 std::optional<std::filesystem::path> host_compiler_named(const std::string& program_or_folder);
 

@@ -9,6 +9,7 @@
 #include "storage/environment.hpp"
 #include "storage/error.hpp"
 #include "storage/installation.hpp"
+#include "storage/wheel.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/installed.hpp"
 
@@ -78,7 +79,7 @@ Toolkit toolkit_of(const std::filesystem::path& found) {
 std::vector<std::filesystem::path> nvcc_candidates() {
   std::vector<std::filesystem::path> candidates = programs_on_path("nvcc");
   candidates.insert(candidates.begin(),
-                    {environment_value("CUDACXX"),
+                    {environment_value("CUDACXX"), beside_wheel("nvidia/cu13/bin/nvcc"),
                      running_program().parent_path().parent_path() / ".cuda/bin/nvcc"});
   candidates.emplace_back("/usr/local/cuda/bin/nvcc");
   return candidates;

@@ -25,8 +25,8 @@ std::vector<std::filesystem::path> library_folders(const Toolkit& toolkit);
 std::vector<std::string> nvcc_with_host(const Toolkit& toolkit, const std::string& nvcc,
                                         const std::string& host_compiler);
 
-/// $WORKBOOK_NVCC if set; else the first of version 12 or later among $CUDACXX, the checkout's
-/// .cuda, PATH and /usr/local/cuda. Throws Error, with the remedy, when there is none.
+/// $WORKBOOK_NVCC if set; else the first of version 12 or later among $CUDACXX, the wheel's, the
+/// checkout's .cuda, PATH and /usr/local/cuda. Throws Error, with the remedy, when there is none.
 Toolkit find_toolkit();
 
 }  // namespace workbook

@@ -1,10 +1,5 @@
 #include "classroom/bundles/grader_copy.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-
-#include <algorithm>
-
 #include "course/course.hpp"
 #include "process/process.hpp"
 #include "storage/error.hpp"
@@ -17,12 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The other machine's own: those of its compiler, which what it compiles must share with the
-/// grader, and libarchive, which would bring 40 MB of others with it.
-constexpr std::string_view kSystemLibraries[] = {"ld-linux", "libc.so",       "libm.so",
-                                                 "libdl.so", "libpthread.so", "libstdc++",
-                                                 "libgcc_s", "libarchive"};
-
 fs::path scripts_folder() {
   const std::optional<fs::path> home = stock_course_dir();
   if (!home || !exists(*home / "scripts/setup.sh")) {
@@ -30,29 +19,6 @@ fs::path scripts_folder() {
         "this grader has been moved away from its scripts/: use a checkout or an installation");
   }
   return *home / "scripts";
-}
-
-/// The libraries that this program names, whose versions differ from one distribution to the next.
-void add_libraries(Bundle& bundle) {
-  const char* names = nullptr;
-  for (const ElfW(Dyn)* entry = _DYNAMIC; entry->d_tag != DT_NULL; ++entry) {
-    if (entry->d_tag == DT_STRTAB) names = reinterpret_cast<const char*>(entry->d_un.d_ptr);
-  }
-  for (const ElfW(Dyn)* entry = _DYNAMIC; entry->d_tag != DT_NULL; ++entry) {
-    if (entry->d_tag != DT_NEEDED) continue;
-    const std::string name = names + entry->d_un.d_val;
-    if (std::any_of(std::begin(kSystemLibraries), std::end(kSystemLibraries),
-                    [&](std::string_view start) { return name.starts_with(start); })) {
-      continue;
-    }
-    void* library = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    link_map* loaded = nullptr;
-    if (library == nullptr || ::dlinfo(library, RTLD_DI_LINKMAP, &loaded) != 0) {
-      throw Error("cannot find the library " + name);
-    }
-    bundle.copy("carried/libraries/" + name, loaded->l_name);
-    ::dlclose(library);
-  }
 }
 
 /// The file as it is when it cannot be stripped.
@@ -64,6 +30,37 @@ std::string without_symbols(const fs::path& program) {
       run_process({.arguments = {"strip", "--strip-unneeded", "-o", stripped, program}})
               .exit_status == 0;
   return read_file(done ? stripped : program);
+}
+
+/// This build as `cmake --install` lays it out, but for the course.
+Bundle copy_of_build(Carried carried) {
+  const fs::path lib = "lib/cuda-workbook";
+  Bundle bundle;
+  const auto add_folder = [&](const fs::path& folder) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      const fs::path name = entry.path().filename();
+      if (name.native().starts_with("libblis") && carried == Carried::small_build) continue;
+      if (entry.is_directory()) {
+        bundle.copy(lib / name, entry);
+      } else {
+        bundle.add(lib / name, without_symbols(entry), 0755);
+      }
+    }
+  };
+  bundle.add("bin/grader", without_symbols(running_program()), 0755);
+  add_folder(library_dir());
+  if (exists(library_dir() / "libraries")) return bundle;
+
+  const TemporaryFolder libraries;
+  ProcessRequest request{.arguments = {"bash", scripts_folder() / "carry-libraries",
+                                       libraries.path(), running_program()}};
+  for (const fs::directory_entry& entry : fs::directory_iterator(library_dir())) {
+    if (entry.is_regular_file()) request.arguments.push_back(entry.path());
+  }
+  const ProcessResult result = run_process(request);
+  if (result.exit_status != 0) throw Error("cannot copy the grader's libraries:\n" + result.errors);
+  add_folder(libraries.path());
+  return bundle;
 }
 
 }  // namespace
@@ -80,22 +77,16 @@ std::optional<Bundle> copy_of_grader_source() {
   return bundle;
 }
 
-Bundle portable_grader(bool with_build, const std::string& cuda_version) {
+Bundle portable_grader(Carried carried, const std::string& cuda_version) {
   Bundle bundle;
   bundle.add_templates("portable", {{"cuda_version", cuda_version}});
   bundle.copy("source/scripts", scripts_folder());
   if (const std::optional<Bundle> source = copy_of_grader_source()) {
     bundle.nest("source", *source);
-  } else if (!with_build) {
+  } else if (carried == Carried::source) {
     throw Error("this grader is installed without its source, so it can only carry its own build");
   }
-  if (!with_build) return bundle;
-  bundle.add("carried/bin/grader", without_symbols(running_program()), 0755);
-  for (const fs::directory_entry& entry : fs::directory_iterator(library_dir())) {
-    if (!entry.is_regular_file()) continue;
-    bundle.add("carried/lib/cuda-workbook" / entry.path().filename(), without_symbols(entry), 0755);
-  }
-  add_libraries(bundle);
+  if (carried != Carried::source) bundle.nest("carried", copy_of_build(carried));
   return bundle;
 }
 

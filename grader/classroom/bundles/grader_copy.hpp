@@ -12,9 +12,15 @@ namespace workbook::classroom {
 /// is installed, away from its source.
 std::optional<Bundle> copy_of_grader_source();
 
-/// A folder whose script `launch` does the set-up and runs the grader. It holds this build, if
-/// asked to, and the source, if there is any, for a machine on which the build cannot run.
-Bundle portable_grader(bool with_build, const std::string& cuda_version);
+enum class Carried {
+  source,       ///< Alone.
+  small_build,  ///< Without BLIS, which cuBLAS then takes from the system, if that has it.
+  build,
+};
+
+/// A folder whose script `launch` does the set-up and runs the grader. With this build it holds the
+/// source too, if there is any, for a machine on which the build cannot run.
+Bundle portable_grader(Carried carried, const std::string& cuda_version);
 
 /// The release of nvcc that the set-up fetches, such as "13.0.88".
 std::string fetched_nvcc_version();

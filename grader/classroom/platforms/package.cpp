@@ -82,7 +82,9 @@ Bundle package_for(Course course, const Platform& platform, const PackageRequest
   const HiddenCases hidden =
       platform.students_can_read ? HiddenCases::left_out : HiddenCases::included;
   bundle.nest(platform.home / "course", copy_of_cells(course, cells, hidden));
-  bundle.nest(platform.home / "grader", portable_grader(request.with_build, course.cuda_version));
+  const Carried build = platform.largest_package > 0 ? Carried::small_build : Carried::build;
+  bundle.nest(platform.home / "grader",
+              portable_grader(request.with_build ? build : Carried::source, course.cuda_version));
   if (request.seed.secret) {
     bundle.add(platform.home / "seed", fmt::format("{}\n", request.seed.value), 0600);
   }

@@ -3,12 +3,19 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/core.h>
+#include <sys/random.h>
 
 #include <clocale>
+#include <cstdlib>
 #include <memory>
 
 #include "storage/error.hpp"
 #include "text/strings.hpp"
+
+/// libarchive, as built for glibc 2.36, would take this from there, and not run on 2.35.
+extern "C" void arc4random_buf(void* buffer, std::size_t size) noexcept {
+  if (::getrandom(buffer, size, 0) != static_cast<ssize_t>(size)) std::abort();
+}
 
 namespace workbook::classroom {
 namespace {

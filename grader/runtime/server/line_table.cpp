@@ -24,7 +24,9 @@ void LineTable::start() {
     write_file(executable, read_file(program_.executable));
     request.directory = scratch_->path();
     request.memory_limit = std::uint64_t{1} << 30;
-    request.confinement = Confinement{Confinement::Role::compiler, {}, scratch_->path()};
+    // It may have come with a g++ that is not the system's.
+    request.confinement = Confinement{Confinement::Role::compiler, compiler_folders(find_toolkit()),
+                                      scratch_->path()};
   }
   request.arguments.push_back(executable);
   addr2line_.emplace(request);
