@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Builds the wheel from build/, installs it with NVIDIA's from PyPI, and takes the tour with it.
+set -euo pipefail
+here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
+# shellcheck source=grader/tests/install/expect.sh
+source "$here/expect.sh"
+scratch=$(mktemp -d)
+trap 'rm -rf -- "$scratch"' EXIT
+cd "$scratch"
+
+expect 0 'py3-none-manylinux_2_35' "$here/../../../scripts/build-wheel" dist
+python3 -m venv 'my env'
+expect 0 '' 'my env/bin/pip' install --no-compile dist/*.whl
+grader="$scratch/my env/bin/grader"
+native=$(echo 'my env'/lib/*/site-packages/cuda_workbook/native)
+
+# This machine has them all, so nothing else would show that one was left behind.
+strays=$(ldd "$native"/bin/grader "$native"/lib/cuda-workbook/{*-worker,*-reader,*.so*} |
+  grep '=>' | grep -v -E 'native/(bin/\.\./)?lib/cuda-workbook/libraries/|lib(c|m|stdc\+\+|gcc_s)\.so') || true
+[[ -z $strays ]] || { echo "not carried: $strays" && exit 1; }
+
+unset WORKBOOK_NVCC WORKBOOK_COURSE CUDACXX
+export WORKBOOK_CACHE=$scratch/cache
+expect 0 'my env/lib/.*/nvidia/' "$grader" doctor --print-nvcc
+"$here/tour.sh" "$grader"
