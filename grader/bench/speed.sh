@@ -86,6 +86,21 @@ bench_check() {
   row "nvcc, a kernel and an empty main"
 }
 
+# From the installed wheel to a verdict, with nothing in the cache.
+bench_wheel() {
+  "$root/scripts/build-wheel" "$scratch" >"$scratch/output" 2>&1 || { cat "$scratch/output" && exit 1; }
+  python3 -m venv "$scratch/env"
+  "$scratch/env/bin/pip" install --quiet "$scratch"/*.whl
+  first_verdict() (
+    cd "$(mktemp -d "$scratch/home.XXXXXX")"
+    unset WORKBOOK_COURSE WORKBOOK_NVCC
+    export WORKBOOK_CACHE=$PWD/cache
+    "$scratch/env/bin/grader" init workbook && cp workbook/{solutions/a-clean-divide.cu,exercises} &&
+      workbook/grade check a
+  )
+  beside_nvcc "init and a first check, from the wheel" 0 first_verdict
+}
+
 # bench_growth WHAT THREADS LAUNCHES MORE_THREADS MORE_LAUNCHES
 bench_growth() {
   local round small small_memory ratios=()
@@ -183,6 +198,7 @@ for part in "$@"; do
       bench_run vecadd "$plain_vecadd" "$part"
       ;;
     check) bench_check ;;
+    wheel) bench_wheel ;;
     cells) bench_cells ;;
     programs) bench_programs ;;
     barriers) bench_barriers ;;
@@ -191,6 +207,6 @@ for part in "$@"; do
       bench_growth threads 4096000 1 40960000 1
       bench_growth launches 1024 2000 1024 20000
       ;;
-    *) echo "usage: speed.sh [oclgrind | run | check | cells | programs | barriers | matmuls | growth]..." >&2 && exit 2 ;;
+    *) echo "usage: speed.sh [oclgrind | run | check | wheel | cells | programs | barriers | matmuls | growth]..." >&2 && exit 2 ;;
   esac
 done

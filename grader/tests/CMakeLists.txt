@@ -46,6 +46,8 @@ set_tests_properties(sim-layers-refuse-a-cycle PROPERTIES PASS_REGULAR_EXPRESSIO
 
 include(gpu/tests.cmake)
 
+workbook_slow_test(wheel ${CMAKE_CURRENT_SOURCE_DIR}/install/wheel.sh)
+
 target_link_libraries(grading_tests PRIVATE backends)
 add_dependencies(grading_tests workbook_runtime)
 

@@ -40,6 +40,11 @@ Words nvcc_options(const CompileRequest& request, const SourceSet& sources) {
                    "-Xcompiler", BuildDirectory::host_options_file(),
                    // Unoptimised host code keeps each call's line; unused functions are dropped.
                    "-Xcompiler", "-gdwarf-4,-g1,-ffunction-sections"};
+#ifdef __aarch64__
+  // A plain char is signed, as on x86-64. nvcc does not tell its own passes what we tell g++.
+  options = options + Words{"-Xcompiler",     "-fsigned-char", "-Xcudafe",
+                            "--signed_chars", "-Xcicc",        "--signed_chars"};
+#endif
   if (request.relaxed_constexpr) options.emplace_back("--expt-relaxed-constexpr");
   return sources.system_headers.contains("omp.h") ? options + Words{"-Xcompiler", "-fopenmp"}
                                                   : options;

@@ -178,10 +178,11 @@ std::filesystem::path compile_host_library(const std::filesystem::path& source,
   if (!sources.findings.empty()) {
     throw CourseFault(sources.findings[0].where.file + ": " + sources.findings[0].message);
   }
-  // No contraction, so that expected values are the same on every machine.
+  // No contraction and a signed char, so that expected values are the same on every machine.
   std::vector<std::string> command = {"-std=c++20",
                                       "-O2",
                                       "-ffp-contract=off",
+                                      "-fsigned-char",
                                       "-fPIC",
                                       "-shared",
                                       "-pipe",

@@ -1,13 +1,18 @@
 // ./grade and its set-up, in a checkout whose "grader" is a script that CMake copies.
 #include <doctest/doctest.h>
+#include <elf.h>
 
 #include <cstdlib>
+#include <set>
 
 #include "course/course.hpp"
 #include "process/child.hpp"
+#include "storage/assets.hpp"
 #include "storage/files.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/run_grader.hpp"
+#include "text/shell.hpp"
+#include "text/strings.hpp"
 #include "toolchain/compiler.hpp"
 
 namespace workbook {
@@ -92,6 +97,43 @@ TEST_CASE_FIXTURE(ToyCheckout, "./grade asks apt for what is missing alone, and 
   CHECK(contains(run.errors, "as root, run: apt-get install no-program no-dev\n"));
 }
 
+TEST_CASE_FIXTURE(ToyCheckout, "./grade says what to do when sudo is refused") {
+  write_file(root / "scripts/packages.txt", "build no-program no-program\n");
+  write_file(home / "bin/id", "#!/bin/sh\necho 1000\n", 0755);
+  for (const char* tool : {"sudo", "apt-get"})
+    write_file(home / "bin" / tool, "#!/bin/sh\nexit 1\n", 0755);
+  const ProcessResult run = grade();
+  INFO(run.errors);
+  CHECK(run.exit_status == kExitError);
+  CHECK(contains(run.errors, "sudo was refused; as root, run: apt-get install no-program\n"));
+  CHECK(contains(run.errors, "uv tool install cuda_workbook-"));
+
+  ProcessRequest script = request();
+  script.arguments = {root / "scripts/install-packages", "--if-root", "build"};
+  CHECK(run_process(script).exit_status == 0);
+  script.arguments[1] = "--check";
+  CHECK(run_process(script).errors.starts_with("set-up: packages are missing; as root, run"));
+}
+
+TEST_CASE_FIXTURE(ToyCheckout, "./grade says what to do on macOS, as does a handout's") {
+  write_file(home / "bin/uname", "#!/bin/sh\necho Darwin\n", 0755);
+  write_file(home / "bin/readlink", "#!/bin/sh\necho illegal option >&2; exit 1\n", 0755);
+  const auto check_advice = [&](const std::string& options) {
+    const ProcessResult run = grade();
+    INFO(run.errors);
+    CHECK(run.exit_status == kExitError);
+    CHECK(run.errors.starts_with("NVIDIA's compiler does not run on macOS"));
+    CHECK(contains(run.errors, options + shell_quoted(root.string() + ":/workbook")));
+  };
+  check_advice("--name cuda-workbook -v ");
+
+  fs::create_directories(root / ".grader/source");
+  fs::rename(root / "scripts", root / ".grader/source/scripts");
+  write_file(root / "grade", asset("classroom/assets/handout/grade"), 0755);
+  write_file(root / ".grader/carried/bin/grader", std::string(18, ' ') + char{EM_X86_64});
+  check_advice("--platform linux/amd64 -v ");
+}
+
 TEST_CASE_FIXTURE(ToyCheckout, "./grade builds with the system's tools while conda is active") {
   fs::create_directory(home / "conda-meta");
   for (const char* tool : {"g++", "cmake", "apt-get", "sudo"}) {
@@ -158,6 +200,22 @@ TEST_CASE("the pinned wheels are of the course's CUDA") {
   const std::string version = load_course(testing::source_dir()).cuda_version;
   CHECK(contains(read_file(testing::source_dir() / "scripts/nvcc-wheels.txt"),
                  "nvidia-cuda-nvcc==" + version + "."));
+}
+
+TEST_CASE("our wheel depends on the pinned wheels") {
+  const auto pins = [](std::initializer_list<const char*> files) {
+    std::set<std::string> found;
+    for (const char* file : files) {
+      for (const std::string& word : split_words(read_file(testing::source_dir() / file))) {
+        const std::string pin = replace_all(replace_all(word, "\"", ""), ",", "");
+        if (pin.starts_with("nvidia-")) found.insert(pin);
+      }
+    }
+    return found;
+  };
+  const auto ours = pins({"pyproject.toml"});
+  CHECK_FALSE(ours.empty());
+  CHECK(ours == pins({"scripts/nvcc-wheels.txt", "scripts/nvdisasm-wheel.txt"}));
 }
 
 }  // namespace workbook

@@ -1,16 +1,21 @@
 #!/usr/bin/env bash
-# Builds the wheel from build/, installs it with NVIDIA's from PyPI, and takes the tour with it.
+# wheel.sh [WHEEL]: installs that wheel, or one made from build/, with NVIDIA's from PyPI, and takes
+# the tour with it.
 set -euo pipefail
 here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
 # shellcheck source=grader/tests/install/expect.sh
 source "$here/expect.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf -- "$scratch"' EXIT
-cd "$scratch"
+if (($# > 0)); then
+  cp -- "$1" "$scratch"
+else
+  expect 0 'py3-none-manylinux_2_35' "$here/../../../scripts/build-wheel" "$scratch"
+fi
 
-expect 0 'py3-none-manylinux_2_35' "$here/../../../scripts/build-wheel" dist
+cd "$scratch"
 python3 -m venv 'my env'
-expect 0 '' 'my env/bin/pip' install --no-compile dist/*.whl
+expect 0 '' 'my env/bin/pip' install --no-compile ./*.whl
 grader="$scratch/my env/bin/grader"
 native=$(echo 'my env'/lib/*/site-packages/cuda_workbook/native)
 
