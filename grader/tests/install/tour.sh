@@ -36,5 +36,5 @@ expect 0 '"line": [1-9]' grep -A 3 '"kind": "crash"' marks/students/bob.json
 
 expect 0 'Wrote' "$grader" package classroom50 --cells b
 expect 0 'holds 2 cells' "$grader" handout ../students --cells b,round-trip --with-build
-expect 0 'BLIS' cat ../students/.grader/carried/lib/cuda-workbook/licences/blis.txt
+expect 0 'BSD' cat ../students/.grader/carried/lib/cuda-workbook/licences/blis.txt
 [[ ! -e .cuda ]] || { echo "the workbook fetched an nvcc of its own" && exit 1; }
