@@ -175,6 +175,19 @@ bench_programs() {
   echo "geometric mean: $(calculate "$product ^ (1 / $count)")x as fast"
 }
 
+# A fresh clone's first verdict, beside the first release's.
+bench_clone() {
+  local commit first
+  for commit in dc1b4db HEAD; do
+    git clone --quiet "$root" "$scratch/$commit"
+    git -C "$scratch/$commit" checkout --quiet "$commit"
+    measure 1 0 env -u WORKBOOK_COURSE "$scratch/$commit/grade" check a --solutions
+    row "a fresh clone of $commit" "$(calculate "$seconds / ${first:=$seconds}")x the first release"
+  done
+  measure 1 0 "$scratch/HEAD/scripts/build" grader
+  row "the rest of the grader" "$(calculate "$seconds / $first")x the first release"
+}
+
 # The model answer of every cell, and then every right answer among the tests.
 bench_cells() {
   local answer id samples
@@ -199,6 +212,7 @@ for part in "$@"; do
       ;;
     check) bench_check ;;
     wheel) bench_wheel ;;
+    clone) bench_clone ;;
     cells) bench_cells ;;
     programs) bench_programs ;;
     barriers) bench_barriers ;;
@@ -207,6 +221,6 @@ for part in "$@"; do
       bench_growth threads 4096000 1 40960000 1
       bench_growth launches 1024 2000 1024 20000
       ;;
-    *) echo "usage: speed.sh [oclgrind | run | check | wheel | cells | programs | barriers | matmuls | growth]..." >&2 && exit 2 ;;
+    *) echo "usage: speed.sh [oclgrind | run | check | wheel | clone | cells | programs | barriers | matmuls | growth]..." >&2 && exit 2 ;;
   esac
 done

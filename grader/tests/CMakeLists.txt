@@ -48,6 +48,7 @@ include(gpu/tests.cmake)
 include(${PROJECT_SOURCE_DIR}/python/tests/tests.cmake)
 
 workbook_slow_test(wheel ${CMAKE_CURRENT_SOURCE_DIR}/install/wheel.sh)
+workbook_slow_test(starter ${CMAKE_CURRENT_SOURCE_DIR}/install/starter.sh)
 
 target_link_libraries(grading_tests PRIVATE backends)
 add_dependencies(grading_tests workbook_runtime)

@@ -82,6 +82,21 @@ TEST_CASE_FIXTURE(ToyCheckout, "./grade builds when it must, and is otherwise si
   }
 }
 
+TEST_CASE_FIXTURE(ToyCheckout, "./grade begins with a starter, and never goes back to one") {
+  const auto is_starter = [&] {
+    return contains(read_file(root / "build/CMakeCache.txt"), "WORKBOOK_STARTER:BOOL=ON");
+  };
+  grade();
+  CHECK(is_starter());
+  ProcessRequest rest = request();
+  rest.arguments = {root / "scripts/build", "grader"};
+  CHECK(contains(run_process(rest).errors, "building the rest"));
+  CHECK_FALSE(is_starter());
+  set_source("echo changed");
+  CHECK(grade().output == "changed\n");
+  CHECK_FALSE(is_starter());
+}
+
 TEST_CASE_FIXTURE(ToyCheckout, "./grade asks apt for what is missing alone, and says so") {
   write_file(
       root / "scripts/packages.txt",
