@@ -101,7 +101,7 @@ HandoutSummary write_handout(const Course& course, const std::vector<CellRef>& c
 
   Bundle bundle = copy_of_cells(course, handed, HiddenCases::left_out);
   if (options.with_grader)
-    add_grader(course, options.with_build.value_or(any_in_folder(earlier, ".grader/")), bundle);
+    add_grader(course, options.with_build.value_or(lists_any(earlier, ".grader/")), bundle);
   bundle.nest("", options.more);
   std::set<std::string> edited;
   for (const Cell& cell : handed) {
