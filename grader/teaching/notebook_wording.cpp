@@ -90,7 +90,7 @@ std::string lesson_for_notebook(const Cell& cell, const std::filesystem::path& n
     return fmt::format("# {}\n\n{}", markdown_escaped(cell.title), cell.summary);
   const std::string text =
       with_magics(without_exercise_path(with_addresses_moved(lesson, cell, notebook_folder), cell));
-  // Notebooks colour C++, but do not know CUDA by name.
+  // More viewers know C++ by name than CUDA.
   return replace_all(text, "```cuda\n", "```cpp\n");
 }
 
