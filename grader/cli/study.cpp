@@ -8,6 +8,7 @@
 #include "cli/shared_options.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
+#include "teaching/stub_history.hpp"
 #include "text/unicode.hpp"
 
 namespace workbook::cli {
@@ -34,7 +35,9 @@ Option cell_option() {
 Study::Study(const Arguments& arguments)
     : Syllabus(open_course(arguments), arguments.text("--assignment")) {
   if (const auto typed = arguments.text("--course")) course_words = {"--course", *typed};
-  for (const std::filesystem::path& file : renewed) {
+  // Work on another file, or on one case, leaves no trace in the course.
+  if (arguments.has("--file") || arguments.has("--solutions") || arguments.has("--case")) return;
+  for (const std::filesystem::path& file : follow_stubs(course)) {
     show(fmt::format("{} was untouched, and now holds its new stub.\n",
                      terminal_safe_line(shown_path(file))),
          stderr);

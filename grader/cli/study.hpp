@@ -15,7 +15,7 @@ namespace workbook::cli {
 Option cell_option();
 
 struct Study : Syllabus {
-  /// Reads --course and --assignment.
+  /// Reads --course and --assignment, and lets untouched exercises follow their stubs.
   explicit Study(const Arguments& arguments);
 
   std::vector<std::string> course_words;  ///< The --course that was typed, to pass on.

@@ -8,7 +8,6 @@
 #include "course/answer_files.hpp"
 #include "process/parallel.hpp"
 #include "storage/files.hpp"
-#include "teaching/stub_history.hpp"
 
 namespace workbook {
 
@@ -17,7 +16,7 @@ Syllabus::Syllabus(Course opened, const std::optional<std::string>& assignment)
       cells(select_cells(course, {}, assignment)),
       progress(course.root),
       assignment_(assignment) {
-  catch_up();
+  progress.complete_old_records(course.cells);
 }
 
 void Syllabus::reopen() {
@@ -25,11 +24,6 @@ void Syllabus::reopen() {
   cells = select_cells(opened, {}, assignment_);
   course = std::move(opened);
   progress.reload();
-  catch_up();
-}
-
-void Syllabus::catch_up() {
-  renewed = follow_stubs(course);
   progress.complete_old_records(course.cells);
 }
 

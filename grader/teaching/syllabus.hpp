@@ -28,8 +28,6 @@ struct Syllabus {
   Course course;
   std::vector<CellRef> cells;  ///< Of the assignment, or of the whole course.
   Progress progress;
-  /// The untouched exercises' files that took a new stub when the course was last opened.
-  std::vector<std::filesystem::path> renewed;
 
   /// Reads the course and the progress again. Throws Error, and then keeps the cells that it had.
   void reopen();
@@ -52,7 +50,6 @@ struct Syllabus {
  private:
   /// The lists in which to look for an unfinished cell, one after another.
   std::vector<std::vector<CellRef>> routes() const;
-  void catch_up();
 
   std::optional<std::string> assignment_;
 };

@@ -9,11 +9,13 @@
 #include "cli/list_text.hpp"
 #include "cli/study_text.hpp"
 #include "course/answer_files.hpp"
+#include "grading/grade.hpp"
 #include "report/terminal/layout.hpp"
 #include "report/terminal/markdown.hpp"
 #include "storage/error.hpp"
 #include "storage/files.hpp"
 #include "storage/installation.hpp"
+#include "teaching/stub_history.hpp"
 
 namespace workbook::cli {
 namespace {
@@ -48,6 +50,12 @@ bool is_answer_among(const CellRef& cell, const std::vector<std::filesystem::pat
     return (file.native() == cell.exercise.native() || file.native().starts_with(folder)) &&
            exists(file, gone);
   });
+}
+
+bool holds_work(const CellRef& cell) try {
+  return !is_untouched(load_cell(cell), cell.exercise);
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 }  // namespace
@@ -94,7 +102,7 @@ void WatchLoop::reload() {
   problem_.clear();
   try {
     study_.reopen();
-    for (const std::filesystem::path& file : study_.renewed) saves_.overlook(file);
+    for (const std::filesystem::path& file : follow_stubs(study_.course)) saves_.overlook(file);
     const auto found = std::ranges::find(study_.cells, cell_.id, &CellRef::id);
     if (found == study_.cells.end()) throw Error(cell_.id + " is not in the course now");
     cell_ = load_cell(*found);
@@ -176,14 +184,14 @@ void WatchLoop::finish_check() {
 }
 
 const CellRef* WatchLoop::other_cell_among(const std::vector<std::filesystem::path>& saved) const {
-  const CellRef* other = nullptr;
+  std::vector<const CellRef*> cells;
   for (const CellRef& cell : study_.cells) {
-    if (!is_answer_among(cell, saved)) continue;
-    // Many at once are a change of branch, and no sign of where the student is.
-    if (cell.id == cell_.id || other != nullptr) return nullptr;
-    other = &cell;
+    if (is_answer_among(cell, saved)) cells.push_back(&cell);
   }
-  return other;
+  // Many at once are a change of branch. Only if one alone holds work is the student there.
+  if (cells.size() > 1)
+    std::erase_if(cells, [](const CellRef* cell) { return !holds_work(*cell); });
+  return cells.size() == 1 && cells[0]->id != cell_.id ? cells[0] : nullptr;
 }
 
 void WatchLoop::follow_saves() {
@@ -191,7 +199,9 @@ void WatchLoop::follow_saves() {
   const bool course_changed =
       ++polls_ % kPollsForCourse == 0 && (!course_changes_.poll().empty() || !problem_.empty());
   if (saved.empty() && !course_changed) return;
+  const std::string problem_before = problem_;
   reload();
+  if (saved.empty() && !problem_.empty() && problem_ == problem_before) return;
   const CellRef* other = other_cell_among(saved);
   // Another cell's file that this answer includes is this one's too.
   const bool is_ours = needs_check() && basis_.headers != checked_.headers;

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "teaching/stub_history.hpp"
 #include "teaching/syllabus.hpp"
 #include "tests/student/tiny_course.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 
 struct StudiedCourse : TinyCourse {
   Syllabus open() const { return {load_course(root), std::nullopt}; }
+  std::vector<std::filesystem::path> follow() const { return follow_stubs(load_course(root)); }
 
   void record_pass() const {
     Syllabus syllabus = open();
@@ -85,7 +87,7 @@ TEST_CASE_FIXTURE(StudiedCourse, "a pass from an earlier release is kept, and ca
 TEST_CASE_FIXTURE(StudiedCourse, "an untouched exercise follows its stub, and no other does") {
   const std::string noted = read_file(exercise("b-shift")) + "// My note.\n";
   write("b-shift", noted);
-  SUBCASE("the grader has seen the old stub") { open(); }
+  SUBCASE("the grader has seen the old stub") { follow(); }
   SUBCASE("only git has") {
     for (const std::string words :
          {"git init", "git add .", "git -c user.name=a -c user.email=a@b.c commit -m Start"}) {
@@ -101,14 +103,14 @@ TEST_CASE_FIXTURE(StudiedCourse, "an untouched exercise follows its stub, and no
 }
 
 TEST_CASE_FIXTURE(StudiedCourse, "an exercise of several files follows its stub as a whole") {
-  open();
+  follow();
   append("cells/a-double/cell.yaml", "files: [part.cuh]\n");
   write_file(root / "cells/a-double/stub/part.cuh", "int first;\n");
-  open();
+  follow();
   CHECK(read_file(root / "exercises/a-double/part.cuh") == "int first;\n");
   append("exercises/a-double/part.cuh", "int mine;\n");
   append("cells/a-double/stub.cu", "int added;\n");
-  CHECK(open().renewed.empty());
+  CHECK(follow().empty());
 }
 
 }  // namespace

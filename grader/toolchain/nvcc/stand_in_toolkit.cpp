@@ -56,8 +56,7 @@ void write_libraries(const std::filesystem::path& headers, const std::filesystem
   link_unless_there(".", folder / "stubs");
 }
 
-/// Changes when a file or link of the toolkit is lost or written to. Reading them all would slow
-/// every compile.
+/// Changes when a file of the toolkit does, or a file or link is lost.
 std::string state_of_toolkit(const std::filesystem::path& root) {
   std::set<std::string> entries;
   std::error_code problem;
@@ -67,7 +66,7 @@ std::string state_of_toolkit(const std::filesystem::path& root) {
     if (name == "stamp" || name.starts_with('.')) continue;
     std::error_code gone;
     const bool is_file = !entry->is_symlink(gone) && entry->is_regular_file(gone);
-    entries.insert(is_file ? program_identity(entry->path()) : entry->path().string());
+    entries.insert(entry->path().string() + (is_file ? sha256(read_file(entry->path())) : ""));
   }
   return sha256(join({entries.begin(), entries.end()}, "\n"));
 }
