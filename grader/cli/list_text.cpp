@@ -14,7 +14,7 @@
 namespace workbook::cli {
 namespace {
 
-constexpr std::size_t kStandingWidth = 17, kLeastTitleWidth = 6;
+constexpr std::size_t kStandingWidth = 17, kLeastTitleWidth = 12;
 /// What else a cell's line has before its title, and a track's line beside its name.
 constexpr std::size_t kMarksWidth = 7, kTrackCountsWidth = 10;
 /// About as many as one screen shows.

@@ -133,6 +133,7 @@ TEST_CASE("watch survives a change of branch") {
   const TinyCourse course;
   GraderRun run = course.request("watch");
   run.directory /= "exercises";
+  run.environment["NO_COLOR"] = "1";
   InTerminal watch(run);
   watch.await("a-double.cu");
   const TemporaryFolder branch;
