@@ -42,7 +42,7 @@ TEST_CASE("an installed grader can be moved, and starts a workbook that grades")
   CHECK_FALSE(exists(home / "handout/grade"));
 }
 
-TEST_CASE("a handout carries the build until it is told not to") {
+TEST_CASE("a handout carries the build until it is told not to" * doctest::test_suite("slow")) {
   const TemporaryFolder folder;
   const std::filesystem::path students = folder.path() / "the students";
   const auto handout = [&](const std::vector<std::string>& flags) {
