@@ -39,7 +39,8 @@ Bundle copy_of_build(Carried carried) {
   const auto add_folder = [&](const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const fs::path name = entry.path().filename();
-      if (name.native().starts_with("libblis") && carried == Carried::small_build) continue;
+      const bool is_spare = name == "libblis.so.4" || name == "gpu-worker";
+      if (is_spare && carried == Carried::small_build) continue;
       if (entry.is_directory()) {
         bundle.copy(lib / name, entry);
       } else {

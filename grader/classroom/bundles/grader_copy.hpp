@@ -14,7 +14,7 @@ std::optional<Bundle> copy_of_grader_source();
 
 enum class Carried {
   source,       ///< Alone.
-  small_build,  ///< Without BLIS, which cuBLAS then takes from the system, if that has it.
+  small_build,  ///< Without the GPU worker, and without BLIS, which the system may have.
   build,
 };
 
