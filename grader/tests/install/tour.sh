@@ -17,7 +17,7 @@ expect 0 'All is ready' ./grade doctor
 expect 0 'threadIdx|i = ' ./grade trace b --list
 expect 0 'product 19 43 22 50, random 0\.[0-9]' ./grade run libraries.cu
 # Only addr2line can name a line of host code.
-expect 1 'host_fault.cu:5' ./grade run host_fault.cu
+expect 1 'host_fault.cu:6' ./grade run host_fault.cu
 expect 0 '' "$grader" nvcc libraries.cu -lcublas -lcurand -o libraries
 expect 0 'product 19 43 22 50' ./libraries
 

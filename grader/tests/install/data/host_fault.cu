@@ -1,6 +1,7 @@
+#include <cstdio>
+
 int main() {
   int* value = nullptr;
   cudaMalloc(&value, sizeof(int));
-  cudaMemset(value, 0, sizeof(int));
-  return *value;
+  std::printf("%d\n", *value);
 }
