@@ -21,7 +21,7 @@ native=$(echo 'my env'/lib/*/site-packages/cuda_workbook/native)
 
 # This machine has them all, so nothing else would show that one was left behind.
 strays=$(ldd "$native"/bin/grader "$native"/lib/cuda-workbook/{*-worker,*-reader,*.so*} |
-  grep '=>' | grep -v -E 'native/(bin/\.\./)?lib/cuda-workbook/libraries/|lib(c|m|stdc\+\+|gcc_s)\.so') || true
+  grep '=>' | grep -v -E 'native/(bin/\.\./)?lib/cuda-workbook/libraries/|lib(c|m|pthread|stdc\+\+|gcc_s)\.so') || true
 [[ -z $strays ]] || { echo "not carried: $strays" && exit 1; }
 
 unset WORKBOOK_NVCC WORKBOOK_COURSE CUDACXX
