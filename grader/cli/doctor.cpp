@@ -16,6 +16,7 @@
 #include "storage/files.hpp"
 #include "storage/installation.hpp"
 #include "text/strings.hpp"
+#include "text/unicode.hpp"
 #include "toolchain/compiler.hpp"
 #include "toolchain/host_compiler.hpp"
 #include "toolchain/program.hpp"
@@ -64,7 +65,10 @@ class Checkup {
     std::string lead =
         style_.paint(state.colour, padded(state.text, kStateWidth)) + padded(thing, kThingWidth);
     for (const std::string& line : split_lines(detail)) {
-      show(wrapped({{line}}, style_, {std::exchange(lead, indent), indent}));
+      const std::string start = std::exchange(lead, indent);
+      // An indented line is a command to copy, or a compiler's.
+      show(line.starts_with("  ") ? start + terminal_safe_line(line) + "\n"
+                                  : wrapped({{line}}, style_, {start, indent}));
     }
   }
 

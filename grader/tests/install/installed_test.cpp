@@ -75,7 +75,7 @@ TEST_CASE("without g++, the grader says how to get one without root") {
   request.environment["PATH"] = empty.path();
   const ProcessResult run = run_process(request);
   CHECK(run.exit_status == kExitError);
-  CHECK_MESSAGE(testing::contains(run.output, "-c conda-forge"), run.output);
+  CHECK_MESSAGE(testing::contains(run.output, "-c conda-forge gxx=12 binutils\n"), run.output);
 }
 
 }  // namespace workbook
