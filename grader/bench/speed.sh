@@ -182,7 +182,8 @@ bench_clone() {
     git clone --quiet "$root" "$scratch/$commit"
     git -C "$scratch/$commit" checkout --quiet "$commit"
     measure 1 0 env -u WORKBOOK_COURSE "$scratch/$commit/grade" check a --solutions
-    row "a fresh clone of $commit" "$(calculate "$seconds / ${first:=$seconds}")x the first release"
+    first=${first:-$seconds}
+    row "a fresh clone of $commit" "$(calculate "$seconds / $first")x the first release"
   done
   measure 1 0 "$scratch/HEAD/scripts/build" grader
   row "the rest of the grader" "$(calculate "$seconds / $first")x the first release"
