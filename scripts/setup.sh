@@ -6,9 +6,6 @@
 # real one behind it, in case that was a wrapper.
 ready_stamp=$root/build/ready
 
-pip_url=https://files.pythonhosted.org/packages/b7/3f/945ef7ab14dc4f9d7f40288d2df998d1837ee0888ec3659c813487572faa/pip-25.2-py3-none-any.whl
-pip_sha256=6d67a2b4e7f14d8b31b8b52648866fa717f45a1eb70e83002f4331d07e953717
-
 say() { echo "set-up: $*" >&2; }
 
 fail() {
@@ -40,19 +37,15 @@ find_nvcc() {
 }
 
 # pip_install ARGUMENT...: into the --target among them. Debian's Python comes without pip, and
-# installing that needs root, so one is borrowed from PyPI.
+# installing that needs root, but a virtual environment has its own.
 pip_install() (
   local pip=(python3 -m pip)
   if ! "${pip[@]}" --version &>/dev/null; then
-    "$root/scripts/install-packages" wheels
+    python3 -c 'import ensurepip' 2>/dev/null || "$root/scripts/install-packages" wheels || exit
     scratch=$(mktemp -d)
     trap 'rm -rf -- "$scratch"' EXIT
-    python3 -c 'import socket, sys, urllib.request as web
-socket.setdefaulttimeout(30)
-try: web.urlretrieve(*sys.argv[1:])
-except OSError as error: sys.exit(f"{sys.argv[1]}: {error}")' "$pip_url" "$scratch/pip.whl" || exit
-    sha256sum --check --status <<<"$pip_sha256 $scratch/pip.whl" || exit
-    pip=(python3 "$scratch/pip.whl/pip")
+    python3 -m venv "$scratch" >&2 || exit
+    pip=("$scratch/bin/pip")
   fi
   PIP_ROOT_USER_ACTION=ignore PIP_REQUIRE_VIRTUALENV=0 PIP_USER=0 "${pip[@]}" install --quiet \
     --disable-pip-version-check --no-compile --only-binary :all: "$@" >&2
