@@ -23,7 +23,8 @@ for command in lesson hint 'solution --yes' reset; do
   # shellcheck disable=SC2086
   expect 0 '' ./grade $command b
 done
-expect 0 'blocks' ./grade explain b
+expect 0 '4 blocks' ./grade explain --n 1000 --block 256
+expect 1 'Quiz: ' ./grade quiz b
 expect 0 'handout' ./grade --help
 expect 0 '--seed-file' ./grade mark --help
 expect 0 'check' ./grade completion bash
