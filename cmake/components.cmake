@@ -10,6 +10,9 @@ if(WORKBOOK_WERROR)
     add_compile_options(-Wno-dangling-reference)
   endif()
 endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-Wno-psabi)  # Notes on how GCC 9 passed arguments would fill the screen.
+endif()
 if(WORKBOOK_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
                       -fno-sanitize-coverage=trace-cmp -O1)
