@@ -1,8 +1,6 @@
 #include "debug/explain_program.hpp"
 
 #include <deque>
-#include <set>
-#include <tuple>
 
 #include "debug/finding_watch.hpp"
 
@@ -20,14 +18,25 @@ constexpr std::size_t kMostExplainedFindings = 16;
 /// Templates so deep, as CuTe's are, take minutes to build with -G, and show little.
 constexpr std::size_t kLongestSymbol = 700;
 
-class ProgramExplainer final : public ReplayingDevice {
- public:
-  ProgramExplainer(Device& device, const Compiled& program, Replays& replays)
-      : ReplayingDevice(device, program, replays),
-        bytes_to_copy_(replays.traces != nullptr ? kCopiedForAPage : kCopiedInAdvance) {}
+}  // namespace
 
-  LaunchResult launch(const Launch& launch) override {
-    if (launch.kernel.size() > kLongestSymbol && replays_.traces == nullptr)
+ProgramExplainer::ProgramExplainer(Device& device, const Compiled& program, Replays& replays)
+    : ReplayingDevice(device, program, replays),
+      for_page_(replays.traces != nullptr),
+      bytes_to_copy_(for_page_ ? kCopiedForAPage : kCopiedInAdvance) {}
+
+void ProgramExplainer::begin_again(bool for_page) {
+  for_page_ = for_page;
+  bytes_to_copy_ = for_page ? kCopiedForAPage : kCopiedInAdvance;
+  has_tried_first_trace_ = !for_page;
+  launches_ = 0;
+  launches_of_.clear();
+  known_.clear();
+  replays_.work_left = kExplainingWork;
+}
+
+  LaunchResult ProgramExplainer::launch(const Launch& launch) {
+    if (launch.kernel.size() > kLongestSymbol && !for_page_)
       return launch_for_real(launch);
     Snapshot snapshot = snapshot_if_cheap(launch);
     LaunchResult result = launch_for_real(launch);
@@ -53,21 +62,13 @@ class ProgramExplainer final : public ReplayingDevice {
     return result;
   }
 
- private:
-  Snapshot snapshot_if_cheap(const Launch& launch) {
+ReplayingDevice::Snapshot ProgramExplainer::snapshot_if_cheap(const Launch& launch) {
     const std::uint64_t cost = allocated_bytes_ + kLeastCostOfACopy;
     if (cost > bytes_to_copy_ || launches_of_[launch.kernel]++ >= kCopiedLaunchesOfAKernel)
       return {};
     bytes_to_copy_ -= cost;
     return take_snapshot(cost);
   }
-
-  std::uint64_t bytes_to_copy_;
-  std::map<std::string, std::uint64_t> launches_of_;
-  std::set<std::tuple<FindingKind, SourceLine, SourceLine>> known_;
-};
-
-}  // namespace
 
 DeviceWrapper program_explainer(Replays& replays) {
   return [&replays](Device& device, const Compiled& program) {

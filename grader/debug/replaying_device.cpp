@@ -203,6 +203,15 @@ std::optional<DevicePointer> ReplayingDevice::allocate(std::uint64_t bytes, cons
   return start;
 }
 
+std::optional<DevicePointer> ReplayingDevice::allocate_view(std::uint64_t bytes,
+                                                            const std::string& name,
+                                                            std::uint32_t element_bytes,
+                                                            std::uint32_t skew) {
+  const auto start = ForwardingDevice::allocate_view(bytes, name, element_bytes, skew);
+  if (start) allocated_bytes_ += allocations_[*start] = bytes;
+  return start;
+}
+
 void ReplayingDevice::release(DevicePointer start) {
   ForwardingDevice::release(start);
   if (const auto gone = allocations_.extract(start)) allocated_bytes_ -= gone.mapped();

@@ -36,6 +36,9 @@ class ReplayingDevice : public ForwardingDevice {
 
   std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
                                         std::uint32_t element_bytes) override;
+  std::optional<DevicePointer> allocate_view(std::uint64_t bytes, const std::string& name,
+                                             std::uint32_t element_bytes,
+                                             std::uint32_t skew) override;
   void release(DevicePointer start) override;
   Module load(const ModuleSource& source) override;
 
@@ -65,7 +68,8 @@ class ReplayingDevice : public ForwardingDevice {
 
   Replays& replays_;
   Provenance provenance_;
-  std::uint64_t allocated_bytes_ = 0;
+  std::uint64_t allocated_bytes_ = 0, launches_ = 0;
+  bool has_tried_first_trace_ = false;
 
  private:
   struct Loaded {
@@ -79,8 +83,6 @@ class ReplayingDevice : public ForwardingDevice {
   const Compiled& program_;
   std::map<ModuleId, Loaded> loaded_;
   std::map<DevicePointer, std::uint64_t> allocations_;  // Their bytes.
-  std::uint64_t launches_ = 0;
-  bool has_tried_first_trace_ = false;
 };
 
 }  // namespace workbook::debug

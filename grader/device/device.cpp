@@ -40,6 +40,13 @@ std::optional<std::string> broken_kernel_limit(const Launch& launch, const Kerne
 
 }  // namespace
 
+std::optional<DevicePointer> Device::allocate_view(std::uint64_t /*bytes*/,
+                                                   const std::string& /*name*/,
+                                                   std::uint32_t /*element_bytes*/,
+                                                   std::uint32_t /*skew*/) {
+  return std::nullopt;
+}
+
 std::optional<EncodedTensorMap> Device::encode_tensor_map(const TensorMap& map) {
   return map.encode();
 }

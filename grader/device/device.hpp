@@ -97,6 +97,12 @@ class Device {
   /// Nothing when there is no room.
   virtual std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
                                                 std::uint32_t element_bytes) = 0;
+  /// For a view of a larger array, which starts `skew` bytes past an aligned address. Only the
+  /// simulator has this, and `rename`.
+  virtual std::optional<DevicePointer> allocate_view(std::uint64_t bytes, const std::string& name,
+                                                     std::uint32_t element_bytes,
+                                                     std::uint32_t skew);
+  virtual void rename(DevicePointer /*start*/, const std::string& /*name*/) {}
   /// A module's variable stays, and only gives up the storage that it shares with the host.
   virtual void release(DevicePointer start) = 0;
   /// The allocation that `address` points into, or has strayed from by a plausible distance.

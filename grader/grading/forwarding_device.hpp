@@ -26,6 +26,14 @@ class ForwardingDevice : public Device {
                                         std::uint32_t element_bytes) override {
     return device_.allocate(bytes, name, element_bytes);
   }
+  std::optional<DevicePointer> allocate_view(std::uint64_t bytes, const std::string& name,
+                                             std::uint32_t element_bytes,
+                                             std::uint32_t skew) override {
+    return device_.allocate_view(bytes, name, element_bytes, skew);
+  }
+  void rename(DevicePointer start, const std::string& name) override {
+    device_.rename(start, name);
+  }
   void release(DevicePointer start) override { device_.release(start); }
   std::optional<Allocation> find(DevicePointer address) const override {
     return device_.find(address);

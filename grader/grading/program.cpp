@@ -72,6 +72,8 @@ Compiled compile_and_run(const Toolkit& toolkit, CompileRequest sources, const H
   return program;
 }
 
+}  // namespace
+
 Verdict verdict_of_program(const ProgramResult& result) {
   const std::vector<Finding>& findings = result.run.findings;
   if (has_error(findings, FindingKind::compile)) return Verdict::compile_error;
@@ -82,8 +84,6 @@ Verdict verdict_of_program(const ProgramResult& result) {
   if (has_error(findings) || result.sample) return Verdict::unsupported;
   return result.exit_status == 0 ? Verdict::pass : Verdict::fail;
 }
-
-}  // namespace
 
 ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& sources,
                             const HostRequest& request, const Backends& backends,

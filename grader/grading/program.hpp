@@ -17,6 +17,8 @@ using DeviceWrapper = std::function<std::unique_ptr<Device>(Device&, const Compi
 /// Which of each launch's are run.
 enum class Blocks { all, sample };
 
+Verdict verdict_of_program(const ProgramResult& result);
+
 /// Runs it on the deciding backend, and then on the extra one. What is wrong with the program is in
 /// the result; a failure of the machine is thrown as Error.
 ProgramResult check_program(const Toolkit& toolkit, const CompileRequest& sources,

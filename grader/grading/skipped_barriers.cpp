@@ -95,6 +95,13 @@ std::vector<Finding> SkippedBarrierCheck::barrier_errors(Device& copy, const Lau
   return findings;
 }
 
+void SkippedBarrierCheck::begin_again() {
+  for (auto& [kernel, history] : kernels_) {
+    if (history.has_error) history = {};
+    history.launches = history.reruns = 0;
+  }
+}
+
 LaunchResult SkippedBarrierCheck::launch(const Launch& launch) {
   const Loaded& loaded = loaded_.at(launch.module);
   const KernelInfo* kernel = kernel_with_symbol(loaded.module, launch.kernel);
@@ -105,8 +112,9 @@ LaunchResult SkippedBarrierCheck::launch(const Launch& launch) {
 
   LaunchResult result = ForwardingDevice::launch(launch);
   if (!result.skipped_barrier || result.status == LaunchStatus::interrupted) return result;
-  if (!history.has_error && history.rerun.size() < kMostRerunsOfAKernel &&
+  if (!history.has_error && history.reruns < kMostRerunsOfAKernel &&
       history.rerun.insert(sizes_of(launch)).second) {
+    ++history.reruns;
     if (!copy) copy = clone_memory(kLargestCopyBytes);
     if (!copy) return result;
     const std::vector<Finding> errors = barrier_errors(*copy, launch, *kernel, result.record);

@@ -43,6 +43,8 @@ class SkippedBarrierCheck final : public ForwardingDevice {
 
   Module load(const ModuleSource& source) override;
   LaunchResult launch(const Launch& launch) override;
+  /// What follows has a report of its own, so its errors must be found again.
+  void begin_again();
 
  private:
   struct Loaded {
@@ -50,7 +52,7 @@ class SkippedBarrierCheck final : public ForwardingDevice {
     Module module;
   };
   struct KernelHistory {
-    std::size_t launches = 0;
+    std::size_t launches = 0, reruns = 0;
     /// The launches that were run again: their sizes and scalar arguments.
     std::set<std::vector<Bytes>> rerun;
     bool has_error = false;

@@ -21,10 +21,23 @@ class Simulator final : public Device {
 
   std::optional<DevicePointer> allocate(std::uint64_t bytes, const std::string& name,
                                         std::uint32_t element_bytes) override {
+    return allocate_view(bytes, name, element_bytes, 0);
+  }
+
+  std::optional<DevicePointer> allocate_view(std::uint64_t bytes, const std::string& name,
+                                             std::uint32_t element_bytes,
+                                             std::uint32_t skew) override {
     const Region* region = device_.memory.allocate(
-        {name, MemorySpace::global, 0, bytes, element_bytes}, Region::Kind::allocation);
+        {name, MemorySpace::global, 0, bytes, element_bytes}, Region::Kind::allocation, skew);
     if (region == nullptr) return std::nullopt;
     return region->array.address;
+  }
+
+  void rename(DevicePointer start, const std::string& name) override {
+    for (Region* part = &range_at(start, 0).region; part != nullptr;
+         part = device_.memory.next_part(*part)) {
+      part->array.name = name;
+    }
   }
 
   void release(DevicePointer start) override {

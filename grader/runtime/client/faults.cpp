@@ -1,4 +1,5 @@
-// Reports the program's signals to the grader: crashes, and accesses to pages that it has closed.
+#include "runtime/client/faults.hpp"
+
 #include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -7,7 +8,6 @@
 #include <cstring>
 
 #include "runtime/client/connection.hpp"
-#include "runtime/client/heap.hpp"
 #include "runtime/client/stack_overflow.hpp"
 
 namespace workbook::runtime {
@@ -72,26 +72,21 @@ void set_stepping(ucontext_t& /*context*/, bool /*on*/) {}
 #error "The stand-in runtime is written for x86-64 and AArch64."
 #endif
 
-void die_of(int signal) {
-  flush_output();
-  std::signal(signal, SIG_DFL);
-  if (signal == kTimeIsUpSignal) _exit(1);
-  std::raise(signal);  // It is delivered when the handler returns.
-}
+}  // namespace
 
-void on_signal(int signal, siginfo_t* info, void* saved) {
+bool report_signal(int signal, const siginfo_t& info, void* saved, SignalReport report) {
   auto& context = *static_cast<ucontext_t*>(saved);
   if (signal == SIGTRAP && open_pages.count > 0) {
     while (open_pages.count > 0) {
       mprotect(reinterpret_cast<void*>(open_pages.pages[--open_pages.count]), 1, PROT_NONE);
     }
     set_stepping(context, false);
-    return;
+    return true;
   }
 
   const bool by_access =
-      (signal == SIGSEGV || signal == SIGBUS) && info->si_code > 0 && info->si_code != SI_KERNEL;
-  const Address address = by_access ? word(info->si_addr) : 0;
+      (signal == SIGSEGV || signal == SIGBUS) && info.si_code > 0 && info.si_code != SI_KERNEL;
+  const Address address = by_access ? word(info.si_addr) : 0;
   const HostAccess access = by_access ? access_of(context) : HostAccess::load;
   const bool can_go_on = by_access && !is_asking();
   const bool overflow = by_access && is_stack_overflow(address, stack_pointer_of(context));
@@ -105,34 +100,40 @@ void on_signal(int signal, siginfo_t* info, void* saved) {
                            address,
                            static_cast<Word>(access),
                            static_cast<Word>(can_go_on),
-                           pointer_being_freed(),
+                           report.being_freed,
                            static_cast<Word>(overflow),
                            largest.bytes};
   AfterFault after = AfterFault::die;
-  if (can_go_on) {
+  if (report.outlives) stop_asking();
+  if (can_go_on || report.outlives) {
     after = ask(Call::fault, arguments, stack).after_fault;
   } else {
     tell(Call::fault, arguments, stack);
   }
 
-  if (after == AfterFault::die) die_of(signal);
   if (after == AfterFault::step && open_pages.count < OpenPages::kMost) {
     open_pages.pages[open_pages.count++] = address & ~(static_cast<Address>(getpagesize()) - 1);
     set_stepping(context, true);
   }
+  return after != AfterFault::die;
 }
 
-__attribute__((constructor)) void catch_signals() {
+SignalHandling catch_signals(void (*handler)(int, siginfo_t*, void*)) {
+  SignalHandling earlier{};
   const stack_t stack{.ss_sp = signal_stack, .ss_flags = 0, .ss_size = sizeof signal_stack};
-  sigaltstack(&stack, nullptr);
+  sigaltstack(&stack, &earlier.stack);
   struct sigaction action {};
-  action.sa_sigaction = on_signal;
+  action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-  for (const int signal :
-       {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS, kTimeIsUpSignal}) {
-    sigaction(signal, &action, nullptr);
-  }
+  for (std::size_t i = 0; i < kCaughtSignals.size(); ++i)
+    sigaction(kCaughtSignals[i], &action, &earlier.actions[i]);
+  return earlier;
 }
 
-}  // namespace
+void restore_signals(const SignalHandling& earlier) {
+  for (std::size_t i = 0; i < kCaughtSignals.size(); ++i)
+    sigaction(kCaughtSignals[i], &earlier.actions[i], nullptr);
+  sigaltstack(&earlier.stack, nullptr);
+}
+
 }  // namespace workbook::runtime

@@ -10,9 +10,7 @@ namespace {
 /// 0 on other threads, whose overflows leave no stack for a signal handler.
 constinit thread_local Address main_stack_top = 0;
 
-__attribute__((constructor)) void note_stack_top() {
-  main_stack_top = word(__builtin_frame_address(0));
-}
+__attribute__((constructor)) void note_main_stack() { note_stack_top(); }
 
 struct FrameSizes {
   Address function = 0, bottom = 0;  ///< Of the frame before, once the walk has left the handler.
@@ -39,6 +37,8 @@ _Unwind_Reason_Code measure_frame(_Unwind_Context* context, void* data) {
 }
 
 }  // namespace
+
+void note_stack_top() { main_stack_top = word(__builtin_frame_address(0)); }
 
 bool is_stack_overflow(Address address, Address stack_pointer) {
   // Calls and stack probes write a little below the stack pointer.

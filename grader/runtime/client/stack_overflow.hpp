@@ -7,6 +7,9 @@
 
 namespace workbook::runtime {
 
+/// Overflows of this thread's stack are recognised below the caller's frame.
+void note_stack_top();
+
 /// Whether a fault at `address` lies in what the main thread takes for its stack.
 bool is_stack_overflow(Address address, Address stack_pointer);
 

@@ -40,42 +40,6 @@ bool makes_context(std::string_view symbol) {
          symbol == "__cudaRegisterManagedVar";
 }
 
-void serve_call(Session& session, const Request& request) {
-  const auto index = static_cast<std::size_t>(request.call);
-  if (index >= std::size(kHandlers)) return calls::proceed(session);
-  if (request.call != Call::fault) {
-    session.report(std::exchange(session.pending_load, {}).races);
-    session.repeated_fault = {};
-  }
-  session.current = request;
-  session.call = session.sites.number(request.stack);
-  session.after_fault = AfterFault::die;
-  if (makes_context(kHandlers[index].name)) session.driver = DriverState::has_context;
-  Reply reply{};
-  try {
-    session.captures.check_call(kHandlers[index].name, request);
-    (*kHandlers[index].handler)(session);
-  } catch (const CallFailure& failure) {
-    reply.error = failure.error;
-    if (!failure.message.empty()) {
-      session.report(
-          {.kind = failure.kind,
-           .severity = failure.severity,
-           .where = session.here(),
-           .other = failure.other_call != 0 ? SourceLine{kHostCallFile, failure.other_call}
-                                            : SourceLine{},
-           .message =
-               fmt::format("{} fails: {}", public_name(kHandlers[index].name), failure.message),
-           .advice = failure.advice});
-    }
-  }
-  reply.after_fault = session.after_fault;
-  reply.call_again = std::exchange(session.call_again, false) ? 1 : 0;
-  reply.host_function = std::exchange(session.host_function, {});
-  session.guard.finish_call(reply);
-  session.link.finish(reply);
-}
-
 /// Where a range that a call reads or writes for the host lies in managed or pinned memory. The
 /// program's own copy of it might fault on a closed page, so the grader uses its own mapping.
 std::span<std::byte> mapped_range(Session& session, Address start, std::uint64_t bytes) {
@@ -110,18 +74,58 @@ void Session::serve() {
   try {
     for (std::optional<Request> next = channel.receive(); next;) {
       try {
-        serve_call(*this, *next);
+        serve_call(*next);
         next = channel.receive();
       } catch (const Interruption& interruption) {
         next = interruption.request;
       }
     }
   } catch (const RunEnded&) {
-    link.discard();
-    link.add({Action::quit});
-    link.finish({});
+    tell_to_quit();
   }
   report(std::move(pending_load.races));
+}
+
+void Session::serve_call(const Request& received) {
+  const auto index = static_cast<std::size_t>(received.call);
+  if (index >= std::size(kHandlers)) return calls::proceed(*this);
+  if (received.call != Call::fault) {
+    report(std::exchange(pending_load, {}).races);
+    repeated_fault = {};
+  }
+  current = received;
+  call = sites.number(received.stack);
+  after_fault = AfterFault::die;
+  if (makes_context(kHandlers[index].name)) driver = DriverState::has_context;
+  Reply reply{};
+  try {
+    captures.check_call(kHandlers[index].name, received);
+    (*kHandlers[index].handler)(*this);
+  } catch (const CallFailure& failure) {
+    reply.error = failure.error;
+    if (!failure.message.empty()) {
+      report(
+          {.kind = failure.kind,
+           .severity = failure.severity,
+           .where = here(),
+           .other = failure.other_call != 0 ? SourceLine{kHostCallFile, failure.other_call}
+                                            : SourceLine{},
+           .message =
+               fmt::format("{} fails: {}", public_name(kHandlers[index].name), failure.message),
+           .advice = failure.advice});
+    }
+  }
+  reply.after_fault = after_fault;
+  reply.call_again = std::exchange(call_again, false) ? 1 : 0;
+  reply.host_function = std::exchange(host_function, {});
+  guard.finish_call(reply);
+  link.finish(reply);
+}
+
+void Session::tell_to_quit() {
+  link.discard();
+  link.add({Action::quit});
+  link.finish({});
 }
 
 void Session::report(Finding finding) {

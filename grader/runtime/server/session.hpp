@@ -54,6 +54,9 @@ struct Session {
   /// Loads the device code, and answers calls until the program ends or must be ended.
   /// Findings then have kHostCallFile lines.
   void serve();
+  /// Answers one call. Throws RunEnded, after which `tell_to_quit` answers it, and Interruption.
+  void serve_call(const Request& received);
+  void tell_to_quit();
 
   /// The line of the call being served.
   SourceLine here() const { return {kHostCallFile, call}; }
@@ -134,6 +137,7 @@ struct Session {
   LentMemory lent{file, link};
   std::map<std::uint32_t, GraphLaunch> paused_launches;
   HostOutcome outcome;
+  std::function<void()> serve_extension;  ///< For Call::extension, if the program is one.
 
   Request current{};  ///< The call being served,
   int call = 0;       ///< and its number in `sites`.

@@ -142,9 +142,13 @@ void describe_misaligned(const MemoryForm& form, const event::BadAccess& fault, 
   finding.message = fmt::format("misaligned {} of {} bytes, at byte {} of {}", noun_for(form),
                                 bytes, fault.offset, finding.element->array);
   const bool array_is_aligned = fault.region->array.address % bytes == 0;
+  const bool is_view = fault.region->kind == Region::Kind::allocation &&
+                       fault.region->array.space == MemorySpace::global;
   finding.advice = fmt::format(
       "An access of {0} bytes needs an address that is a multiple of {0}. {1}", bytes,
       array_is_aligned ? "The array starts at one, so look at the offset before the pointer cast."
+      : is_view        ? "This view of a tensor does not start at one. Check its address on the "
+                         "host, and take a scalar path or a clone()."
                        : fmt::format("Declare the array with alignas({}).", bytes));
   if (form.mover == Mover::fragment && array_is_aligned) {
     finding.advice = fmt::format(

@@ -18,7 +18,7 @@ std::uint64_t margin_for(std::uint64_t allocations) {
 
 }  // namespace
 
-Region* GlobalMemory::allocate(const Array& array, Region::Kind kind) {
+Region* GlobalMemory::allocate(const Array& array, Region::Kind kind, std::uint32_t skew) {
   const std::uint64_t room = std::max(limit_, budget_->cap) - taken_bytes_;
   if (array.bytes > room || array.bytes + kRegionOverhead > room ||
       (array.bytes > kMaxRegionBytes && kind != Region::Kind::allocation)) {
@@ -26,7 +26,7 @@ Region* GlobalMemory::allocate(const Array& array, Region::Kind kind) {
     return nullptr;
   }
   const std::uint64_t margin = margin_for(allocations_);
-  const DevicePointer start = next_ + margin;
+  const DevicePointer start = next_ + margin + skew;
   const DevicePointer end = ((start + array.bytes) | (kReservationAlignment - 1)) + 1 + margin;
   if (end > kGlobalEnd) return nullptr;
 

@@ -20,8 +20,8 @@ class GlobalMemory {
   const std::shared_ptr<MemoryBudget>& budget() const { return budget_; }
 
   /// Gives `array` its address, and returns its first region. Null when there is no room; under a
-  /// cap, that throws instead.
-  Region* allocate(const Array& array, Region::Kind kind);
+  /// cap, that throws instead. It starts `skew` bytes past an aligned address.
+  Region* allocate(const Array& array, Region::Kind kind, std::uint32_t skew = 0);
   void release(Region& first);
   /// The region, freed or not, that `address` is in or has strayed from; null if there is none.
   Region* find(DevicePointer address) const;
