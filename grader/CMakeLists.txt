@@ -46,6 +46,8 @@ set_target_properties(gpu_worker PROPERTIES OUTPUT_NAME gpu-worker
 
 workbook_component(toolchain USES device process text nlohmann_json::nlohmann_json)
 
+workbook_component(extension OPTIMISE 1 USES toolchain)
+
 workbook_component(runtime FOLDER runtime/server OPTIMISE 1 USES toolchain sim ${CMAKE_DL_LIBS})
 add_subdirectory(runtime/client)
 # Our own cuBLAS headers, for a toolkit that has none.
@@ -97,7 +99,7 @@ add_executable(grader cli/main.cpp)
 target_link_libraries(grader PRIVATE cli)
 # A starter has every command's code, but not the components that only some of them call. It builds
 # those before it runs such a command: see cli/starter.cpp.
-set(later classroom estimate gpu mutation page timing)
+set(later classroom estimate extension gpu mutation page timing)
 if(WORKBOOK_STARTER)
   target_compile_definitions(grader PRIVATE WORKBOOK_STARTER)
   target_compile_definitions(sim PRIVATE WORKBOOK_STARTER)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "cli/build_extension.hpp"
 #include "cli/command.hpp"
 #include "cli/help.hpp"
 #include "cli/invocation.hpp"
@@ -124,6 +125,7 @@ int run_command_line(const Words& typed) {
     return find_command(commands, "nvcc").run(Arguments({{"ARGS", *words}}));
   if (typed.size() > 1 && typed[0] == "--run-linked")
     return run_linked(find_command(commands, "run"), typed);
+  if (typed.size() == 2 && typed[0] == "--build-extension") return build_extension(typed[1]);
   const auto dashes = std::find(typed.begin(), typed.end(), kAfterDashes);
   const Words after_dashes(dashes == typed.end() ? dashes : dashes + 1, typed.end());
   Words words(typed.begin(), dashes);

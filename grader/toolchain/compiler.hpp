@@ -50,7 +50,8 @@ struct CompileRequest {
   bool copies_only = false;
   bool ptx_only = false;  ///< No executable is wanted, which saves most of the time.
   /// For a user's own program, which is built where it lies, as nvcc would with these flags.
-  /// `sources` may then name objects and libraries too, or one program that is linked already.
+  /// `sources` may then name objects and libraries too, or one program or extension that is linked
+  /// already.
   std::optional<std::vector<std::string>> nvcc_flags;
 };
 
@@ -69,6 +70,9 @@ struct Compiled {
   std::map<std::string, std::string> files;  ///< As in ModuleSource, for all sources and headers.
   std::map<std::string, std::string> texts;  ///< Of those files, as UTF-8, by the path to show.
   std::map<std::string, std::filesystem::path> origins;  ///< Where each of those lies.
+  /// Where host code was kept through an edit: by the path to show, today's line for each line of
+  /// the executable's tables that has moved. It is 0 if that is not known.
+  std::map<std::string, std::map<int, int>> moved_lines;
   std::string name;                  ///< Its argv[0], when that is not the first file's stem.
   std::vector<std::string> remarks;  ///< Such as that it was built for another architecture.
   /// If it was linked to NVIDIA's own libraries: the folder of those that must come before them.

@@ -77,8 +77,12 @@ std::vector<SourceLine> LineTable::look_up(std::uint32_t address) {
     if (own == program_.files.end()) {
       own = program_.files.find(std::filesystem::path(path).lexically_normal());
     }
-    const auto line = static_cast<int>(std::strtol(row->c_str() + colon + 1, nullptr, 10));
-    if (own != program_.files.end() && line > 0) lines.push_back({own->second, line});
+    if (own == program_.files.end()) continue;
+    auto line = static_cast<int>(std::strtol(row->c_str() + colon + 1, nullptr, 10));
+    const auto moved = program_.moved_lines.find(own->second);
+    if (moved != program_.moved_lines.end() && moved->second.contains(line))
+      line = moved->second.at(line);
+    if (line > 0) lines.push_back({own->second, line});
   }
   return lines;
 }

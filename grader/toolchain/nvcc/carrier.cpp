@@ -7,6 +7,7 @@
 #include "storage/installation.hpp"
 #include "text/strings.hpp"
 #include "text/template.hpp"
+#include "toolchain/nvcc/flags.hpp"
 
 namespace workbook {
 namespace {
@@ -40,18 +41,19 @@ std::string device_symbols(std::string_view ptx) {
 }  // namespace
 
 std::filesystem::path write_carrier(const BuildDirectory& directory, const ObjectRecord& record,
-                                    const std::string& module_id) {
-  const bool relocatable = !module_id.empty();
-  write_file(directory.path("record"), record_bytes(record));
+                                    const std::string& name) {
+  const bool relocatable = !record.ptx.empty() && NvccFlags(record.unit.flags).is_relocatable();
+  write_file(directory.path(name + ".record"), record_bytes(record));
   write_file(
-      directory.path("carrier.c"),
+      directory.path(name + ".c"),
       fill_template(asset("toolchain/assets/carrier.c.in"),
-                    {{"record", directory.path("record")},
+                    {{"record", directory.path(name + ".record")},
+                     {"starts_grader", record.unit.extension ? "0" : "1"},
                      {"grader", in_octal(running_program().native())},
                      {"device_symbols", relocatable ? in_octal(device_symbols(record.ptx)) : ""},
                      {"relocatable", relocatable ? "1" : "0"},
-                     {"module_id", module_id}}));
-  return directory.path("carrier.c");
+                     {"module_id", record.module_id}}));
+  return directory.path(name + ".c");
 }
 
 }  // namespace workbook

@@ -9,9 +9,8 @@
 
 namespace workbook {
 
-/// Writes it in `directory`, and returns its path. `module_id` is empty unless the record's device
-/// code is relocatable.
+/// Writes it in `directory`, under `name`, and returns its path.
 std::filesystem::path write_carrier(const BuildDirectory& directory, const ObjectRecord& record,
-                                    const std::string& module_id);
+                                    const std::string& name = "carrier");
 
 }  // namespace workbook

@@ -20,13 +20,6 @@ Words each_after(const std::string& option, const Words& values) {
   return words;
 }
 
-Words without_cuda_libraries(Words words) {
-  std::erase_if(words, [](const std::string& word) {
-    return is_cuda_library(word.starts_with("-l") ? word.substr(2) : word);
-  });
-  return words;
-}
-
 /// What the host compiler is told besides its files.
 Words link_flags(const NvccFlags& flags) {
   Words words = flags.list("--compiler-options") + flags.words(NvccRole::host) +
@@ -50,6 +43,13 @@ ToolReport report_of_link(const ProcessResult& result, const SourceSet& sources)
 }
 
 }  // namespace
+
+Words without_cuda_libraries(Words words) {
+  std::erase_if(words, [](const std::string& word) {
+    return is_cuda_library(word.starts_with("-l") ? word.substr(2) : word);
+  });
+  return words;
+}
 
 ToolReport link_to_stand_in(const NvccFlags& flags, const SourceSet& sources,
                             const std::filesystem::path& output) {

@@ -9,6 +9,9 @@
 
 namespace workbook {
 
+/// A linker's words, but for those that name NVIDIA's libraries.
+std::vector<std::string> without_cuda_libraries(std::vector<std::string> words);
+
 /// Makes a program, or with -shared a library, of `flags.files`. `sources` are for the findings.
 ToolReport link_to_stand_in(const NvccFlags& flags, const SourceSet& sources,
                             const std::filesystem::path& output);

@@ -51,6 +51,18 @@ Compiled link_relocatable(const Toolkit& toolkit, const std::vector<ObjectRecord
   return linked;
 }
 
+/// Objects that share a header may have been compiled from different versions of it. A line on
+/// which they disagree is unknown.
+void add_moved_lines(std::map<std::string, std::map<int, int>>& by_file, const std::string& file,
+                     const std::map<int, int>& moved) {
+  const auto [entry, is_first] = by_file.try_emplace(file, moved);
+  if (is_first) return;
+  for (auto& [old_line, line] : entry->second) {
+    if (!moved.contains(old_line) || moved.at(old_line) != line) line = 0;
+  }
+  for (const auto& [old_line, line] : moved) entry->second.try_emplace(old_line, 0);
+}
+
 bool is_unchanged(const ObjectRecord::File& file) {
   std::error_code missing;
   return std::filesystem::is_regular_file(file.path, missing) &&
@@ -74,6 +86,7 @@ Compiled program_of(const Toolkit& toolkit, const std::vector<ObjectRecord>& rec
               .first->second;
       program.texts[shown] = file.text;
       program.origins[shown] = file.path;
+      add_moved_lines(program.moved_lines, shown, file.moved_lines);
       for (const std::string& spelling : file.spellings) program.files[spelling] = shown;
     }
     if (record.ptx.empty()) continue;

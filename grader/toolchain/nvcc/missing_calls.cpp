@@ -59,11 +59,12 @@ std::set<std::string> missing_calls_of_headers(const std::filesystem::path& fold
 }
 
 std::filesystem::path define_missing_calls(const BuildDirectory& directory,
-                                           const std::set<std::string>& names) {
+                                           const std::set<std::string>& names, bool hidden) {
   std::string calls;
   for (const std::string& name : names) calls.append("missing ").append(name).append("\n");
   write_file(directory.path("missing.S"),
-             fill_template(asset("toolchain/assets/missing_calls.S.in"), {{"calls", calls}}));
+             fill_template(asset("toolchain/assets/missing_calls.S.in"),
+                           {{"calls", calls}, {"hidden", hidden ? "1" : "0"}}));
   const ProcessResult result = directory.run(
       {find_host_compiler(), "-c", directory.path("missing.S"), "-o", directory.path("missing.o")});
   if (result.exit_status != 0) throw Error("the assembler failed: " + result.output);

@@ -20,7 +20,7 @@ std::set<std::string> missing_calls_of_headers(const std::filesystem::path& fold
 
 /// Makes an object in `directory` that defines them, and returns its path. Throws Error.
 std::filesystem::path define_missing_calls(const BuildDirectory& directory,
-                                           const std::set<std::string>& names);
+                                           const std::set<std::string>& names, bool hidden = false);
 
 /// A library to link in place of the driver's, which NVIDIA's wheels lack; the program then loads
 /// the real one. It defines those of the missing `names` that are the driver's, if any are.

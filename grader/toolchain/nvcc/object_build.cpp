@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "process/parallel.hpp"
 #include "ptx/outline.hpp"
 #include "storage/installation.hpp"
 #include "text/decode.hpp"
@@ -74,8 +75,10 @@ class ObjectBuilder {
 
   BuiltObject make(const std::filesystem::path& object) {
     const ProcessResult result = run_nvcc(!object.empty());
-    if (result.exit_status == 0 && is_cuda())
+    if (result.exit_status == 0 && is_cuda()) {
       built_.record.ptx = directory_.read_output(kept(".ptx"));
+      built_.record.module_id = directory_.read_output(kept(".module_id"));
+    }
     note_files();
     const SourceSet sources = named_sources({built_.record});
     ToolReport& report = built_.report;
@@ -103,13 +106,16 @@ class ObjectBuilder {
 
   /// The user's own come last, and so prevail.
   Words host_options() const {
-    Words options = {"-gdwarf-4", flags_.has("--debug") ? "-g" : "-g1", "-ffunction-sections",
-                     "-idirafter" + (library_dir() / "include").string()};
+    Words options = {"-gdwarf-4", flags_.has("--debug") ? "-g" : "-g1", "-ffunction-sections"};
+    for (const std::string& folder : Words{library_dir() / "include"} + unit_.last_folders)
+      options.push_back("-idirafter" + folder);
     if (!unit_.real_runtime) options = options + checkable_host_code(host_compiler_);
     // Without warnings, a missing return would go unseen: see flags_it_needs.
     if (!names_optimisation(flags_) && !flags_.has("--disable-warnings"))
       options = options + default_optimisation(host_compiler_);
-    return options + flags_.preprocessor_options() + flags_.words(NvccRole::host);
+    for (const std::string& folder : unit_.system_folders) options.push_back("-isystem" + folder);
+    return options + flags_.preprocessor_options() + flags_.words(NvccRole::host) +
+           unit_.host_options;
   }
 
   Words nvcc_command() {
@@ -142,7 +148,8 @@ class ObjectBuilder {
                                        "-o",
                                        directory_.path(makes_object ? "unit.o" : kept(".ptx"))};
     // Make runs compilers side by side itself.
-    if (!makes_object || !is_cuda() || !unit_.lenient || !has_room_for_two_passes())
+    if (!makes_object || !is_cuda() || !unit_.lenient ||
+        !(unit_.extension ? allowed_jobs(kExtensionPassBytes) > 1 : has_room_for_two_passes()))
       return directory_.run(command);
     return run_passes_in_parallel(directory_, command, [&] {
       if (needs_ptxas()) assembled_ = assemble();
@@ -179,10 +186,9 @@ class ObjectBuilder {
   }
 
   void write_object(const std::filesystem::path& object) {
-    if (unit_.real_runtime) return write_file(object, directory_.read_output("unit.o"));
-    const bool relocatable = is_cuda() && flags_.is_relocatable();
-    const std::filesystem::path carrier = write_carrier(
-        directory_, built_.record, relocatable ? directory_.read_output(kept(".module_id")) : "");
+    if (unit_.real_runtime || unit_.extension)
+      return write_file(object, directory_.read_output("unit.o"));
+    const std::filesystem::path carrier = write_carrier(directory_, built_.record);
     const ProcessResult result =
         directory_.run({host_compiler_, "-r", "-nostdlib", "-fPIC", "-w", directory_.path("unit.o"),
                         "-x", "c", carrier, "-o", object});
@@ -242,6 +248,7 @@ void ToolReport::add(int exit_status, const std::string& words, const std::vecto
 BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesystem::path& object) {
   const SourceSet copies = copies_if_needed(unit);
   if (!copies.findings.empty()) return {.report = {.findings = copies.findings, .failed = true}};
+  if (unit.extension) return ObjectBuilder(toolkit, unit, copies).make(object);
   if (unit.lenient) {  // What can be seen at once saves a second try.
     const std::string text = read_file(std::filesystem::path(unit.folder) / unit.source);
     if (text.find("] __device__") != std::string::npos)

@@ -30,7 +30,11 @@ struct BuiltObject {
   std::set<std::string> inputs;  ///< Every file that was read, the system's too.
 };
 
-/// With an empty `object`, only as far as the PTX. Throws Error when the machine is at fault.
+/// The memory that one pass of a compiler takes over PyTorch's headers.
+constexpr std::uint64_t kExtensionPassBytes = std::uint64_t{2} << 30;
+
+/// With an empty `object`, only as far as the PTX. An extension's object comes without its record,
+/// which may change while the object stays. Throws Error when the machine is at fault.
 BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesystem::path& object);
 
 /// "cu", "c++" or "c"; empty for a file that goes to the linker.

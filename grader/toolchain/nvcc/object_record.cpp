@@ -16,9 +16,20 @@
 namespace workbook {
 
 // CBOR keeps any bytes, and a file's name need not be UTF-8.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, folder, source, flags, lenient)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ObjectRecord::File, path, shown, text, spellings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ObjectRecord, unit, ptx, registers, files, remark)
+// An older record lacks the later members, which then keep their defaults.
+#define WORKBOOK_READ_MEMBER(member) \
+  if (json.contains(#member)) json.at(#member).get_to(value.member);
+#define WORKBOOK_STORED(Type, ...)                                               \
+  void to_json(nlohmann::json& nlohmann_json_j, const Type& nlohmann_json_t) {   \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))     \
+  }                                                                              \
+  void from_json(const nlohmann::json& json, Type& value) {                      \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WORKBOOK_READ_MEMBER, __VA_ARGS__)) \
+  }
+WORKBOOK_STORED(Unit, folder, source, flags, lenient, extension, system_folders, last_folders,
+                host_options)
+WORKBOOK_STORED(ObjectRecord::File, path, shown, text, spellings, moved_lines)
+WORKBOOK_STORED(ObjectRecord, unit, ptx, registers, files, remark, module_id, slice)
 
 namespace {
 
@@ -94,7 +105,9 @@ std::vector<ObjectRecord> parse_records(std::string_view bytes) {
     const std::string_view body =
         bytes.substr(end + 1, std::strtoull(bytes.data() + kRecordHeading.size(), nullptr, 10));
     try {
-      records.push_back(nlohmann::json::from_cbor(body).get<ObjectRecord>());
+      const nlohmann::json json = nlohmann::json::from_cbor(body);
+      if (!json.contains("unit")) throw Error(kUnreadable);
+      records.push_back(json.get<ObjectRecord>());
     } catch (const nlohmann::json::exception&) {
       throw Error(kUnreadable);
     }
@@ -105,6 +118,12 @@ std::vector<ObjectRecord> parse_records(std::string_view bytes) {
 
 bool is_linked_program(const std::filesystem::path& file) {
   return !ElfFile(file).section(".interp").empty();
+}
+
+bool is_extension(const std::filesystem::path& file) {
+  if (file.extension() != ".so") return false;
+  const std::vector<ObjectRecord> records = records_in(file);
+  return !records.empty() && records.front().unit.extension;
 }
 
 bool holds_static_runtime(const std::filesystem::path& file) {

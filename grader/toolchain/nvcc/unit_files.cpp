@@ -11,6 +11,7 @@
 #include "toolchain/installed.hpp"
 #include "toolchain/line_directives.hpp"
 #include "toolchain/nvcc/flags.hpp"
+#include "toolchain/words.hpp"
 
 namespace workbook {
 namespace {
@@ -52,21 +53,31 @@ bool is_own_file(const Toolkit& toolkit, const std::filesystem::path& path) {
       [&](const char* part) { return normal.find(part) != std::string::npos; });
 }
 
+bool is_spelt_within(std::string_view spelling, const Words& folders) {
+  return std::ranges::any_of(folders, [&](const std::string& folder) {
+    return spelling.starts_with((std::filesystem::path(folder) / "").native());
+  });
+}
+
 std::vector<ObjectRecord::File> own_files(const Toolkit& toolkit, const Unit& unit,
                                           const std::set<std::string>& spellings) {
-  const std::vector<std::string> system_folders = NvccFlags(unit.flags).list("--system-include");
+  const Words system_folders =
+      NvccFlags(unit.flags).list("--system-include") + unit.system_folders + unit.last_folders;
   std::map<std::string, ObjectRecord::File> by_path;
   for (const std::string& spelling : spellings) {
     const std::filesystem::path whole = std::filesystem::path(unit.folder) / spelling;
     std::error_code missing;
     if (!is_own_file(toolkit, whole) || !is_regular_file(whole, missing)) continue;
-    const std::string path = canonical(whole);
-    const bool is_system_header = std::ranges::any_of(system_folders, [&](const auto& folder) {
-      return lies_within(path, std::filesystem::path(unit.folder) / folder);
-    });
+    // A link in such a folder may lead out of it, and one elsewhere into it.
+    const bool is_system_header =
+        is_spelt_within(spelling, system_folders) ||
+        std::ranges::any_of(system_folders, [&](const auto& folder) {
+          return lies_within(whole, std::filesystem::path(unit.folder) / folder);
+        });
     if (is_system_header &&
         !equivalent(whole, std::filesystem::path(unit.folder) / unit.source, missing))
       continue;
+    const std::string path = canonical(whole);
     ObjectRecord::File& file = by_path[path];
     if (file.path.empty()) file = {.path = path, .text = decode_text(read_file(path))};
     // The shortest name is the one that the user typed.

@@ -19,6 +19,9 @@ std::set<std::string> included_files(std::string_view preprocessed);
 /// Not the toolkit's, the system's or the grader's. `path` is absolute.
 bool is_own_file(const Toolkit& toolkit, const std::filesystem::path& path);
 
+/// Whether the preprocessor found the file through one of `folders`.
+bool is_spelt_within(std::string_view spelling, const std::vector<std::string>& folders);
+
 /// The user's own among `spellings`, each once.
 std::vector<ObjectRecord::File> own_files(const Toolkit& toolkit, const Unit& unit,
                                           const std::set<std::string>& spellings);

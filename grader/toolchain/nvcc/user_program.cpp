@@ -159,7 +159,8 @@ Compiled built_or_cached(const Toolkit& toolkit, const CompileRequest& request) 
 
 Compiled compile_user_program(const Toolkit& toolkit, const CompileRequest& request) {
   const std::filesystem::path& first = request.sources.at(0);
-  const bool is_linked = request.sources.size() == 1 && is_linked_program(first);
+  const bool is_linked =
+      request.sources.size() == 1 && (is_linked_program(first) || is_extension(first));
   if (is_linked && request.real_runtime)
     throw Error(first.string() + " is built for the simulator: for a GPU, run its sources");
   for (const std::filesystem::path& source : request.sources) {
@@ -170,7 +171,9 @@ Compiled compile_user_program(const Toolkit& toolkit, const CompileRequest& requ
       is_linked ? Compiled{.executable = absolute(first)} : built_or_cached(toolkit, request);
   if (!built.ok() || request.real_runtime) return built;
 
-  auto [records, has_nvidia_libraries] = read_linked_program(built.executable);
+  auto [records, has_nvidia_libraries] = is_extension(built.executable)
+                                             ? LinkedProgram{records_in(built.executable)}
+                                             : read_linked_program(built.executable);
   if (request.unoptimised && !records.empty()) {
     records = unoptimised_records(toolkit, std::move(records));
     if (records.empty()) {
