@@ -77,7 +77,7 @@ class ObjectBuilder {
     const ProcessResult result = run_nvcc(!object.empty());
     if (result.exit_status == 0 && is_cuda()) {
       built_.record.ptx = directory_.read_output(kept(".ptx"));
-      built_.record.module_id = directory_.read_output(kept(".module_id"));
+      if (!object.empty()) built_.record.module_id = directory_.read_output(kept(".module_id"));
     }
     note_files();
     const SourceSet sources = named_sources({built_.record});
