@@ -7,7 +7,7 @@ if(WORKBOOK_STARTER)
                                 COMMAND_ERROR_IS_FATAL ANY)")
 endif()
 install(TARGETS grader RUNTIME DESTINATION bin)
-install(TARGETS gpu_worker dwarf_reader workbook_runtime
+install(TARGETS gpu_worker dwarf_reader workbook_runtime workbook_attached
         RUNTIME DESTINATION lib/cuda-workbook LIBRARY DESTINATION lib/cuda-workbook)
 
 # An installation carries its libraries, as do the wheel, a handout and a package. The build has

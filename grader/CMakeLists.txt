@@ -46,8 +46,6 @@ set_target_properties(gpu_worker PROPERTIES OUTPUT_NAME gpu-worker
 
 workbook_component(toolchain USES device process text nlohmann_json::nlohmann_json)
 
-workbook_component(extension OPTIMISE 1 USES toolchain)
-
 workbook_component(runtime FOLDER runtime/server OPTIMISE 1 USES toolchain sim ${CMAKE_DL_LIBS})
 add_subdirectory(runtime/client)
 # Our own cuBLAS headers, for a toolkit that has none.
@@ -87,6 +85,9 @@ workbook_component(report OPTIMISE 1 USES debugging teaching PkgConfig::md4c Pkg
 
 workbook_component(page OPTIMISE 1 USES report)
 
+workbook_component(extension OPTIMISE 1 USES page)
+add_subdirectory(runtime/pytorch)
+
 workbook_component(classroom USES timing page PkgConfig::archive)
 
 workbook_component(cli USES report backends CLI11::CLI11)
@@ -112,7 +113,7 @@ if(WORKBOOK_STARTER)
 else()
   target_link_libraries(backends INTERFACE gpu)
   target_link_libraries(cli INTERFACE ${later})
-  add_dependencies(grader gpu_worker)
+  add_dependencies(grader gpu_worker workbook_attached)
 endif()
 add_dependencies(grader dwarf_reader workbook_runtime)
 set_target_properties(grader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/help.hpp"
 #include "cli/invocation.hpp"
+#include "cli/serve_extension.hpp"
 #include "cli/program_options.hpp"
 #include "storage/environment.hpp"
 #include "storage/error.hpp"
@@ -110,11 +111,11 @@ std::optional<Words> words_for_nvcc(const Words& typed) {
   return Words(typed.begin() + 1, typed.end());
 }
 
-/// A program that `grader nvcc` built starts the grader with `--run-linked PROGRAM ARGS`.
-int run_linked(const Command& run, const Words& typed) {
+/// Those of `run`, for a file that is built already and starts the grader by itself.
+Arguments run_options_for(const Command& run, const std::string& file, const Words& after_dashes) {
   Words words = split_quoted(environment_value("WORKBOOK_RUN_OPTIONS"));
-  words.push_back(typed[1]);
-  return run.run(parse_arguments(run, words, {typed.begin() + 2, typed.end()}));
+  words.push_back(file);
+  return parse_arguments(run, words, after_dashes);
 }
 
 }  // namespace
@@ -123,9 +124,14 @@ int run_command_line(const Words& typed) {
   const std::vector<Command> commands = all_commands();
   if (const std::optional<Words> words = words_for_nvcc(typed))
     return find_command(commands, "nvcc").run(Arguments({{"ARGS", *words}}));
+  const Command& run = find_command(commands, "run");
+  // These are not for users: a program from `grader nvcc` types the first, and Python the others.
   if (typed.size() > 1 && typed[0] == "--run-linked")
-    return run_linked(find_command(commands, "run"), typed);
+    return run.run(run_options_for(run, typed[1], {typed.begin() + 2, typed.end()}));
   if (typed.size() == 2 && typed[0] == "--build-extension") return build_extension(typed[1]);
+  if (typed == Words{"--extension-folders"}) return print_extension_folders();
+  if (typed.size() == 2 && typed[0] == "--serve-extension")
+    return serve_extension(run_options_for(run, typed[1], {}));
   const auto dashes = std::find(typed.begin(), typed.end(), kAfterDashes);
   const Words after_dashes(dashes == typed.end() ? dashes : dashes + 1, typed.end());
   Words words(typed.begin(), dashes);

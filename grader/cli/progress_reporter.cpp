@@ -50,6 +50,8 @@ void ProgressReporter::finish() {
 
 int ProgressReporter::signal() { return stopping_signal; }
 
+void ProgressReporter::forget_signal() { stopping_signal = 0; }
+
 void ProgressReporter::program_started() {
   const std::lock_guard lock(mutex_);
   started_ = Clock::now();

@@ -28,6 +28,7 @@ class ProgressReporter final : public RunMonitor {
   void finish();
   /// The signal that stopped the run, or 0.
   static int signal();
+  static void forget_signal();
 
   void program_started() override;
   void advance(const LaunchProgress& progress) override;

@@ -9,6 +9,7 @@
 #include "cli/invocation.hpp"
 #include "cli/output_diversion.hpp"
 #include "cli/program_options.hpp"
+#include "cli/program_page.hpp"
 #include "cli/progress_reporter.hpp"
 #include "cli/run_limits.hpp"
 #include "cli/shared_options.hpp"
@@ -16,7 +17,6 @@
 #include "estimate/estimator.hpp"
 #include "grading/listing.hpp"
 #include "grading/program.hpp"
-#include "page/page.hpp"
 #include "report/json.hpp"
 #include "report/program_report.hpp"
 #include "storage/error.hpp"
@@ -41,17 +41,6 @@ void explain_stop(ProgramResult& program, const SourceLine& where, const RunLimi
   program.run.remarks.push_back(
       fmt::format("Interrupted{}. The rest of the run was not checked.",
                   where.line == 0 ? "" : fmt::format(" at {}:{}", where.file, where.line)));
-}
-
-std::string page_of_run(const ProgramResult& program, page::Trace trace,
-                        std::vector<debug::ThreadTrace> steps,
-                        const std::vector<ModuleSource>& modules) {
-  page::Page shown{.title = program.file, .plain_text = report::program_text(program, true, {})};
-  shown.sections.push_back(page::program_section(program, std::move(trace)));
-  page::Section& section = shown.sections.back();
-  section.steps = std::move(steps);
-  section.matrices = page::matrix_code_of(modules, section.watched.launches);
-  return page::to_html(shown);
 }
 
 int run_any_program(const Arguments& arguments) {

@@ -2,10 +2,41 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from .errors import WorkbookError
+from .reports import KernelError, KernelWarning, Profile, profile
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
+
+    from .pytorch import load, load_inline, on_host
+
+__all__ = [
+    "KernelError",
+    "KernelWarning",
+    "Profile",
+    "WorkbookError",
+    "load",
+    "load_inline",
+    "on_host",
+    "profile",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """PyTorch is imported only for the names that need it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    try:
+        return getattr(importlib.import_module(".pytorch", __name__), name)
+    except ModuleNotFoundError as missing:
+        if missing.name != "torch":
+            raise
+        raise ModuleNotFoundError(
+            f"cuda_workbook.{name} needs PyTorch: see docs/pytorch.md", name="torch"
+        ) from None
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:

@@ -50,21 +50,7 @@ class Grader:
 
     def run(self, words: Sequence[str], *, quiet: bool = False) -> Outcome:
         """Runs one command, and leaves no process behind. `quiet` drops its standard output."""
-        with tempfile.TemporaryFile() as stdin:
-            stdin.write(self.stdin)
-            stdin.seek(0)
-            process = subprocess.Popen(
-                [installation.grader_path(), *words],
-                cwd=self.folder,
-                env={**os.environ, **(self.environment or {})},
-                stdin=stdin,
-                stdout=subprocess.DEVNULL if quiet else subprocess.PIPE,
-                stderr=subprocess.PIPE if quiet else subprocess.STDOUT,
-                start_new_session=True,
-            )
-        with process:
-            interrupted = self._follow(process)
-        return Outcome(process.returncode, interrupted)
+        return self._run(words, subprocess.DEVNULL if quiet else subprocess.PIPE)
 
     def report(self, words: Sequence[str], *, page: bool = True, quiet: bool = False) -> Outcome:
         """`run`, for a command that has --json and, if `page`, --html.
@@ -96,6 +82,31 @@ class Grader:
             json.loads(texts["--json"]) if "--json" in texts else None,
             texts.get("--html") if page else None,
         )
+
+    def answer(self, words: Sequence[str]) -> Any:
+        """The JSON that a command prints, or None if it prints none."""
+        with tempfile.TemporaryFile() as printed:
+            if self._run(words, printed).interrupted:
+                raise KeyboardInterrupt
+            printed.seek(0)
+            return json.loads(printed.read() or "null")
+
+    def _run(self, words: Sequence[str], stdout: int | IO[bytes]) -> Outcome:
+        with tempfile.TemporaryFile() as stdin:
+            stdin.write(self.stdin)
+            stdin.seek(0)
+            process = subprocess.Popen(
+                [installation.grader_path(), *words],
+                cwd=self.folder,
+                env={**os.environ, **(self.environment or {})},
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.STDOUT if stdout == subprocess.PIPE else subprocess.PIPE,
+                start_new_session=True,
+            )
+        with process:
+            interrupted = self._follow(process)
+        return Outcome(process.returncode, interrupted)
 
     def _follow(self, process: subprocess.Popen[bytes]) -> bool:
         """Relays the output until it ends. Returns whether the user interrupted."""

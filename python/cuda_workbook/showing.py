@@ -17,9 +17,13 @@ style="box-sizing: border-box; width: 100%; height: 100%; border: 1px solid #888
 border-radius: 6px" srcdoc="{page}"></iframe></div></details>"""
 
 
-def print_legibly(text: str) -> None:
+def legible(text: str) -> str:
     """Jupyter's yellow and cyan are too pale to read on white; its magenta and blue suit both."""
-    print_at_once(text.replace("\x1b[33m", "\x1b[35m").replace("\x1b[36m", "\x1b[34m"))
+    return text.replace("\x1b[33m", "\x1b[35m").replace("\x1b[36m", "\x1b[34m")
+
+
+def print_legibly(text: str) -> None:
+    print_at_once(legible(text))
 
 
 class InlinePage:

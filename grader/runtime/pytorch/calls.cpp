@@ -23,7 +23,7 @@ using runtime::Attachment;
 
 struct Extension {
   pid_t grader = 0;
-  py::object call_from_cpp;  ///< (function, tensors), with all that Python does around a call.
+  py::object call_from_cpp;  ///< A weak reference to what Python does around a call.
   Loans kept;
 };
 
@@ -173,7 +173,7 @@ void call_checked(const void* code, const Lender::Tensors& arguments,
       return py::list();
     }
   });
-  found->second.call_from_cpp(function, addresses_of(arguments));
+  found->second.call_from_cpp()(function, addresses_of(arguments));
   if (failure) std::rethrow_exception(failure);
 }
 

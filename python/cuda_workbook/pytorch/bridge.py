@@ -1,0 +1,28 @@
+"""The library that lends tensors to the simulator. Its source is in grader/runtime/pytorch."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from ctypes import c_bool, c_char_p, c_int, c_void_p, py_object
+from pathlib import Path
+
+from .building import Recipe, build, folders
+
+
+def bridge_path() -> Path:
+    return folders().cache / "bridge.so"
+
+
+@functools.cache
+def bridge() -> ctypes.PyDLL:
+    """Compiles it for this PyTorch, unless the cache has it."""
+    build(Recipe("bridge", ["bridge.cpp"], folders().library / "pytorch"), bridge_path())
+    library = ctypes.PyDLL(str(bridge_path()))
+    library.workbook_open.argtypes = [c_int, c_int, c_char_p, c_int, py_object]
+    library.workbook_open.restype = c_void_p
+    library.workbook_close.argtypes = [c_void_p]
+    library.workbook_call.argtypes = [c_void_p, *[py_object] * 5, c_bool, c_bool]
+    library.workbook_call.restype = py_object
+    library.workbook_start()
+    return library

@@ -1,0 +1,137 @@
+"""One loaded extension and its grader, which checks each call of it."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .. import installation
+from ..errors import WorkbookError
+from ..reports import CallReport, KernelError, KernelWarning, open_profiles
+from .bridge import bridge
+from .tensors import for_device, results_in
+
+# A lent tensor is changed in place, so only one thread is in a call at a time.
+_in_call = threading.RLock()
+
+
+class Extension:
+    def __init__(self, library: Path, *, lends: bool) -> None:
+        """The library's folder goes with this object. One with no CUDA `lends` no tensor."""
+        self.library = library
+        self._lends = lends
+        self._process_id = os.getpid()
+        weakref.finalize(self, _remove, library.parent, self._process_id)
+        ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with ours:
+            with theirs:
+                # A session of its own keeps Ctrl-C from it: the bridge tells it when to stop.
+                self._grader = grader = subprocess.Popen(
+                    [installation.grader_path(), "--serve-extension", library],
+                    stdin=theirs,
+                    start_new_session=True,
+                )
+            _, memory, _, _ = socket.recv_fds(ours, 1, 1)
+            if not memory:
+                grader.wait()
+                raise WorkbookError("the grader did not start: its message is above")
+            call = weakref.WeakMethod(self._call_from_cpp)
+            self._handle = bridge().workbook_open(
+                ours.detach(), memory[0], bytes(library), grader.pid, call
+            )
+        if self._handle is None:
+            raise WorkbookError("there is no memory to share with the grader")
+        # At exit the grader stays, for the extension's destructors, until its socket closes.
+        weakref.finalize(self, _close, self._handle, grader, self._process_id).atexit = False
+
+    def is_running(self) -> bool:
+        return os.getpid() == self._process_id and self._grader.poll() is None
+
+    def call(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        args: Sequence[Any],
+        kwargs: Mapping[str, Any],
+    ) -> Any:
+        """`function` must be native: a crash abandons its frames."""
+        if not self._lends:
+            return function(*args, **kwargs)
+        (args, kwargs), lent = for_device((tuple(args), dict(kwargs)))
+        return self._run(name, function, args, kwargs, lent, results_in)
+
+    def start(self, importer: Callable[[], Any]) -> Any:
+        """Runs what loads the library, whose kernels announce themselves then."""
+        return self._run(self.library.stem, importer, (), {}, [], results_in, guarded=False)
+
+    def _call_from_cpp(self, function: Callable[[], list[int]], lent: list[int]) -> None:
+        if not self._lends:
+            function()
+            return
+        self._run(f"an autograd function of {self.library.stem}", function, (), {}, lent, list)
+
+    def _run(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        args: Any,
+        kwargs: Any,
+        lent: list[int],
+        results: Callable[[Any], list[int]],
+        *,
+        guarded: bool = True,
+    ) -> Any:
+        if os.getpid() != self._process_id:
+            raise WorkbookError(
+                "a forked process cannot use its parent's extension, as with CUDA: "
+                'use the start method "spawn"'
+            )
+        with _in_call:
+            sys.stdout.flush()  # Kernels print through the C library.
+            result, exception, interruption, report = bridge().workbook_call(
+                self._handle, function, args, kwargs, lent, results, bool(open_profiles), guarded
+            )
+        outcome = CallReport(name, **json.loads(report)) if report else None
+        if interruption is not None:
+            if outcome is not None and outcome.has_error:
+                print(outcome, file=sys.stderr)
+            raise interruption
+        if report is None:
+            raise WorkbookError(f"the grader of {self.library.stem} has ended: load it again")
+        if outcome is not None:
+            _announce(outcome)
+        if exception is not None:
+            raise exception
+        return result
+
+
+def _announce(outcome: CallReport) -> None:
+    if outcome.report["launches"]:
+        for profile in open_profiles:
+            profile.calls.append(outcome)
+    if outcome.has_error:
+        raise KernelError(outcome)
+    if outcome.findings and not open_profiles:
+        warnings.warn(repr(outcome), KernelWarning, stacklevel=5)
+
+
+def _close(handle: int, grader: subprocess.Popen[bytes], process_id: int) -> None:
+    if os.getpid() == process_id:
+        bridge().workbook_close(handle)
+        grader.kill()
+        grader.wait()
+
+
+def _remove(folder: Path, process_id: int) -> None:
+    if os.getpid() == process_id:
+        shutil.rmtree(folder, ignore_errors=True)
