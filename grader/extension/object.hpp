@@ -2,7 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "toolchain/nvcc/object_build.hpp"
 
@@ -18,7 +20,9 @@ using Announce = std::function<void(const std::string&)>;
 struct Object {
   ToolReport report;
   ObjectRecord record;
-  std::string host_code;  ///< The bytes of an object file, without the record.
+  std::string host_code;         ///< The bytes of an object file, without the record.
+  std::vector<int> host_lines;   ///< Those of its HostView, when that code was compiled.
+  std::set<std::string> inputs;  ///< Every file that it was made from, unless it is cached.
   Way way = Way::whole;
 };
 

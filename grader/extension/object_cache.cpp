@@ -15,7 +15,7 @@ namespace workbook::extension {
 namespace {
 
 /// Raise it when the same sources and flags should give a different object.
-constexpr const char* kObjectVersion = "extension object 1";
+constexpr const char* kObjectVersion = "extension object 2";
 /// Each input's name starts with one. The user's count by their content, and the thousands of
 /// others by their size and time.
 constexpr char kByContent = 'c', kByIdentity = 'i';
@@ -29,6 +29,7 @@ void store_object(const CacheEntry& entry, const Object& object) {
   std::string stored;
   nlohmann::ordered_json::to_cbor({{"record", record_bytes(object.record)},
                                    {"host_code", hash},
+                                   {"host_lines", object.host_lines},
                                    {"output", object.report.output},
                                    {"findings", object.report.findings}},
                                   stored);
@@ -44,6 +45,7 @@ std::optional<Object> load_object(const CacheEntry& entry) {
   Object object{.report = {.output = json.at("output")},
                 .record = parse_records(json.at("record").get<std::string>()).at(0),
                 .host_code = std::move(*host_code),
+                .host_lines = json.at("host_lines"),
                 .way = Way::cached};
   json.at("findings").get_to(object.report.findings);
   return object;
@@ -82,10 +84,10 @@ std::optional<Object> ObjectCache::with_host_view(const std::string& host_view) 
   return load_object(CacheEntry(recipe_ + Words{host_view}));
 }
 
-void ObjectCache::keep(const Object& object, const std::set<std::string>& inputs,
-                       const std::string& host_view) const {
+void ObjectCache::keep(const Object& object, const std::string& host_view) const {
+  if (object.report.failed) return;
   Words names;
-  for (const std::string& input : inputs) {
+  for (const std::string& input : object.inputs) {
     const bool is_own = std::ranges::any_of(object.record.files, [&](const auto& file) {
       return std::ranges::count(file.spellings, input) > 0 || file.shown == input ||
              file.path == input;
@@ -94,7 +96,7 @@ void ObjectCache::keep(const Object& object, const std::set<std::string>& inputs
   }
   const CacheEntry entry = entry_of(names);
   const auto now = std::filesystem::file_time_type::clock::now();
-  for (const std::string& input : inputs) {
+  for (const std::string& input : object.inputs) {
     std::error_code missing;
     const auto saved = std::filesystem::last_write_time(input, missing);
     if (saved > started_ && saved <= now) return;

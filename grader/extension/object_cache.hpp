@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <string>
 
 #include "extension/object.hpp"
@@ -22,10 +21,9 @@ class ObjectCache {
   /// One whose host code saw the same of its files, which `host_view` stands for.
   std::optional<Object> with_host_view(const std::string& host_view) const;
 
-  /// `inputs` are all the files that were read. Nothing is kept if one of them was saved meanwhile,
-  /// since that may not be the one that was compiled.
-  void keep(const Object& object, const std::set<std::string>& inputs,
-            const std::string& host_view) const;
+  /// Nothing is kept of a failure, or if one of its files was saved meanwhile, since that may not
+  /// be the one that was compiled.
+  void keep(const Object& object, const std::string& host_view = "") const;
 
  private:
   CacheEntry entry_of(const Words& inputs) const;

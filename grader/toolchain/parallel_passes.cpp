@@ -66,6 +66,18 @@ bool has_room_for_two_passes() {
   return allowed_jobs(kPassBytes) > 1;
 }
 
+bool preprocess_passes(const BuildDirectory& directory, const std::vector<std::string>& nvcc) {
+  const NvccPlan plan = plan_of(directory, nvcc);
+  if (!plan.is_known()) return false;
+  const auto succeeds = [&](const std::string& command) {
+    return directory.run({"/bin/sh", "-c", command}, plan.environment).exit_status == 0;
+  };
+  std::future<bool> device =
+      std::async(std::launch::async, succeeds, plan.phases[preprocess_device] + " -dD -dI");
+  const bool host = succeeds(plan.phases[preprocess_host]);
+  return device.get() && host;
+}
+
 ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
                                      const std::vector<std::string>& nvcc,
                                      const std::function<void()>& with_ptx) {

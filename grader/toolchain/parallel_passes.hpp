@@ -18,4 +18,9 @@ ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
                                      const std::vector<std::string>& nvcc,
                                      const std::function<void()>& with_ptx);
 
+/// Runs only the preprocessor of each pass of that command, which leaves nvcc's .cpp4.ii for the
+/// host and .cpp1.ii for the device. The device's keeps its #define and #include lines. Returns
+/// whether both were made.
+bool preprocess_passes(const BuildDirectory& directory, const std::vector<std::string>& nvcc);
+
 }  // namespace workbook

@@ -151,10 +151,13 @@ std::vector<ObjectRecord> unoptimised_records(const Toolkit& toolkit,
     }
     std::error_code missing;
     if (!std::filesystem::is_directory(record.unit.folder, missing) ||
-        !std::ranges::all_of(record.files, is_unchanged))
+        (record.slice.empty() && !std::ranges::all_of(record.files, is_unchanged)))
       return {};
     record.unit.flags.emplace_back("-G");
-    BuiltObject built = compile_object(toolkit, record.unit, "");
+    record.unit.skips_ptxas = record.unit.extension;
+    record.registers.clear();
+    BuiltObject built = record.slice.empty() ? compile_object(toolkit, record.unit, "")
+                                             : compile_slice(toolkit, record);
     if (built.report.failed) return {};
     record = std::move(built.record);
     cached.write("record", record_bytes(record));

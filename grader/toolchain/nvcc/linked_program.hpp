@@ -19,7 +19,8 @@ struct LinkedProgram {
 /// Throws Error if it cannot run on the simulator.
 LinkedProgram read_linked_program(const std::filesystem::path& program);
 
-/// The same units as -G compiles them. None if a source has changed, or no longer compiles.
+/// The same units as -G compiles them. None if a source without a slice has changed, or no longer
+/// compiles.
 std::vector<ObjectRecord> unoptimised_records(const Toolkit& toolkit,
                                               std::vector<ObjectRecord> records);
 

@@ -57,6 +57,18 @@ Words checkable_host_code(const std::filesystem::path& compiler) {
                         "-fno-allocation-dce", "-fno-inline-functions-called-once"};
 }
 
+/// The names of what is static, or in an anonymous namespace, hold their module's id.
+std::string with_module_id(std::string ptx, const std::string& from, const std::string& to) {
+  if (from.empty()) return ptx;
+  for (const std::string lead : {"_GLOBAL__N_", "_INTERNAL"}) {
+    const auto mangled = [&](const std::string& id) {
+      return fmt::format("{}{}{}", lead.size() + id.size(), lead, id);
+    };
+    ptx = replace_all(ptx, mangled(from), mangled(to));
+  }
+  return ptx;
+}
+
 class ObjectBuilder {
  public:
   ObjectBuilder(const Toolkit& toolkit, const Unit& unit, const SourceSet& copies)
@@ -73,25 +85,49 @@ class ObjectBuilder {
     directory_.work_in(unit.folder, host_options());
   }
 
-  BuiltObject make(const std::filesystem::path& object) {
-    const ProcessResult result = run_nvcc(!object.empty());
-    if (result.exit_status == 0 && is_cuda()) {
+  BuiltObject make(const std::filesystem::path& object,
+                   const std::function<void(const ObjectRecord&)>& with_ptx = {}) {
+    bool has_ptx = false;
+    const auto take_ptx = [&] {
+      if (std::exchange(has_ptx, true)) return;
       built_.record.ptx = directory_.read_output(kept(".ptx"));
-      if (!object.empty()) built_.record.module_id = directory_.read_output(kept(".module_id"));
-    }
+      built_.record.module_id = module_id();
+      if (needs_ptxas()) assembled_ = assemble();
+      if (with_ptx) with_ptx(built_.record);
+    };
+    const ProcessResult result = run_nvcc(!object.empty(), take_ptx);
+    if (result.exit_status == 0 && is_cuda()) take_ptx();
     note_files();
-    const SourceSet sources = named_sources({built_.record});
-    ToolReport& report = built_.report;
-    report.add(result.exit_status,
-               copies_.files.empty() ? result.output : shown_diagnostics(result.output, copies_),
-               parse_diagnostics(result.output, sources));
-    if (!report.failed && needs_ptxas()) {
-      if (!assembled_) assembled_ = assemble();
-      built_.record.registers = assembled_->registers;
-      report.add(assembled_->result.exit_status, assembled_->result.output,
-                 parse_ptxas_diagnostics(assembled_->result.output, assembled_->ptx, sources));
+    report_on(result);
+    if (!built_.report.failed && !object.empty()) write_object(object);
+    return std::move(built_);
+  }
+
+  std::optional<PreprocessedUnit> preprocess() {
+    const Words nvcc = nvcc_command();
+    if (is_cuda() ? !preprocess_passes(directory_, nvcc + keeping_files(true))
+                  : !preprocess_host_code(nvcc))
+      return std::nullopt;
+    note_files();
+    return PreprocessedUnit{directory_.read_output(kept(".cpp4.ii")),
+                            is_cuda() ? directory_.read_output(kept(".cpp1.ii")) : "",
+                            std::move(built_.record.files), std::move(built_.inputs)};
+  }
+
+  BuiltObject make_slice(const ObjectRecord& record) {
+    built_.record = record;
+    input_ = directory_.path("slice.cu");
+    write_file(input_, record.slice);
+    flags_.remove("--pre-include");  // The slice holds its text.
+    const ProcessResult result = run_nvcc(false, {});
+    if (result.exit_status == 0) {
+      built_.record.ptx =
+          with_module_id(directory_.read_output(kept(".ptx")), module_id(), record.module_id);
+      write_file(directory_.path(kept(".ptx")), built_.record.ptx);
+      if (needs_ptxas()) assembled_ = assemble();
     }
-    if (!report.failed && !object.empty()) write_object(object);
+    report_on(result);
+    built_.report.output = shown_diagnostics(built_.report.output, named_sources({record}));
     return std::move(built_);
   }
 
@@ -137,23 +173,48 @@ class ObjectBuilder {
     return command + flags_.words(NvccRole::passed) + Words{"-Xcompiler", "-fno-lto"};
   }
 
-  ProcessResult run_nvcc(bool makes_object) {
+  Words keeping_files(bool makes_object) const {
+    return {"--keep",
+            "--keep-dir",
+            directory_.path("."),
+            makes_object ? "-c" : "-ptx",
+            "-o",
+            directory_.path(makes_object ? "unit.o" : kept(".ptx"))};
+  }
+
+  /// Empty if no name has needed one.
+  std::string module_id() const {
+    const std::string name = kept(".module_id");
+    return exists(directory_.path(name)) ? directory_.read_output(name) : "";
+  }
+
+  /// nvcc keeps the preprocessor's output only for CUDA.
+  bool preprocess_host_code(const Words& nvcc) const {
+    return directory_.run(nvcc + Words{"-E", "-o", directory_.path(kept(".cpp4.ii"))})
+               .exit_status == 0;
+  }
+
+  ProcessResult run_nvcc(bool makes_object, const std::function<void()>& with_ptx) {
     const Words nvcc = nvcc_command();
-    // nvcc keeps the preprocessor's output only for CUDA.
-    if (!is_cuda()) directory_.run(nvcc + Words{"-E", "-o", directory_.path(kept(".cpp4.ii"))});
-    const Words command = nvcc + Words{"--keep",
-                                       "--keep-dir",
-                                       directory_.path("."),
-                                       makes_object ? "-c" : "-ptx",
-                                       "-o",
-                                       directory_.path(makes_object ? "unit.o" : kept(".ptx"))};
+    if (!is_cuda()) preprocess_host_code(nvcc);
+    const Words command = nvcc + keeping_files(makes_object);
     // Make runs compilers side by side itself.
     if (!makes_object || !is_cuda() || !unit_.lenient ||
         !(unit_.extension ? allowed_jobs(kExtensionPassBytes) > 1 : has_room_for_two_passes()))
       return directory_.run(command);
-    return run_passes_in_parallel(directory_, command, [&] {
-      if (needs_ptxas()) assembled_ = assemble();
-    });
+    return run_passes_in_parallel(directory_, command, with_ptx);
+  }
+
+  void report_on(const ProcessResult& nvcc) {
+    const SourceSet sources = named_sources({built_.record});
+    ToolReport& report = built_.report;
+    report.add(nvcc.exit_status,
+               copies_.files.empty() ? nvcc.output : shown_diagnostics(nvcc.output, copies_),
+               parse_diagnostics(nvcc.output, sources));
+    if (report.failed || !assembled_) return;
+    built_.record.registers = assembled_->registers;
+    report.add(assembled_->result.exit_status, assembled_->result.output,
+               parse_ptxas_diagnostics(assembled_->result.output, assembled_->ptx, sources));
   }
 
   Assembled assemble() const {
@@ -245,10 +306,11 @@ void ToolReport::add(int exit_status, const std::string& words, const std::vecto
                                 : lines.back()});
 }
 
-BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesystem::path& object) {
+BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesystem::path& object,
+                           const std::function<void(const ObjectRecord&)>& with_ptx) {
   const SourceSet copies = copies_if_needed(unit);
   if (!copies.findings.empty()) return {.report = {.findings = copies.findings, .failed = true}};
-  if (unit.extension) return ObjectBuilder(toolkit, unit, copies).make(object);
+  if (unit.extension) return ObjectBuilder(toolkit, unit, copies).make(object, with_ptx);
   if (unit.lenient) {  // What can be seen at once saves a second try.
     const std::string text = read_file(std::filesystem::path(unit.folder) / unit.source);
     if (text.find("] __device__") != std::string::npos)
@@ -256,11 +318,21 @@ BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesys
     if (text.find("<omp.h>") != std::string::npos) unit.flags.emplace_back("-fopenmp");
   }
   while (true) {
-    BuiltObject built = ObjectBuilder(toolkit, unit, copies).make(object);
+    BuiltObject built = ObjectBuilder(toolkit, unit, copies).make(object, with_ptx);
     const Words needed = flags_it_needs(built);
     if (needed.empty()) return built;
     unit.flags = unit.flags + needed;
   }
+}
+
+std::optional<PreprocessedUnit> preprocess_unit(const Toolkit& toolkit, const Unit& unit) {
+  const SourceSet copies = copies_if_needed(unit);
+  if (!copies.findings.empty()) return std::nullopt;
+  return ObjectBuilder(toolkit, unit, copies).preprocess();
+}
+
+BuiltObject compile_slice(const Toolkit& toolkit, const ObjectRecord& record) {
+  return ObjectBuilder(toolkit, record.unit, {}).make_slice(record);
 }
 
 std::string language_of(const std::filesystem::path& file, const NvccFlags& flags) {

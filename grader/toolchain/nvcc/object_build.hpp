@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -35,7 +37,22 @@ constexpr std::uint64_t kExtensionPassBytes = std::uint64_t{2} << 30;
 
 /// With an empty `object`, only as far as the PTX. An extension's object comes without its record,
 /// which may change while the object stays. Throws Error when the machine is at fault.
-BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesystem::path& object);
+/// `with_ptx` gets the PTX and the module id, beside the host compiler if it can.
+BuiltObject compile_object(const Toolkit& toolkit, Unit unit, const std::filesystem::path& object,
+                           const std::function<void(const ObjectRecord&)>& with_ptx = {});
+
+/// What the two passes over a source would read. C++ has only the host's.
+struct PreprocessedUnit {
+  std::string host, device;  ///< As `preprocess_passes` makes them.
+  std::vector<ObjectRecord::File> files;
+  std::set<std::string> inputs;
+};
+
+/// Nothing if the preprocessor fails.
+std::optional<PreprocessedUnit> preprocess_unit(const Toolkit& toolkit, const Unit& unit);
+
+/// `record`, with the PTX and the registers that its slice gives.
+BuiltObject compile_slice(const Toolkit& toolkit, const ObjectRecord& record);
 
 /// "cu", "c++" or "c"; empty for a file that goes to the linker.
 std::string language_of(const std::filesystem::path& file, const NvccFlags& flags);

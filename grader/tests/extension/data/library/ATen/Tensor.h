@@ -1,0 +1,8 @@
+#pragma once
+
+namespace at {
+struct Tensor {
+  void* data;
+  int size;
+};
+}  // namespace at

@@ -1,0 +1,5 @@
+#pragma once
+
+namespace at {
+inline Tensor empty_like(const Tensor& other) { return other; }
+}  // namespace at

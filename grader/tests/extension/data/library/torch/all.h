@@ -1,0 +1,3 @@
+#pragma once
+#include <torch/nn.h>
+#include <torch/types.h>

@@ -1,0 +1,3 @@
+// This folder is laid out as PyTorch's headers are, and takes no time to compile.
+#pragma once
+#include <torch/all.h>
