@@ -1,10 +1,12 @@
 # Each file here is one test. The fast ones use the system's Python, with its older IPython; those
-# in slow/ use a current Jupyter.
+# in slow/ use a current Jupyter, and those in slow/pytorch a real PyTorch.
 set(pytest pytest -q -p no:cacheprovider --grader=$<TARGET_FILE:grader>)
 file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/test_*.py)
 foreach(file IN LISTS python_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "python-\\1" name ${file})
-  if(file MATCHES "/slow/[^/]*$")
+  if(file MATCHES "/slow/pytorch/[^/]*$")
+    workbook_slow_test(${name} ${PROJECT_SOURCE_DIR}/python/run-tool pytorch ${pytest} ${file})
+  elseif(file MATCHES "/slow/[^/]*$")
     workbook_slow_test(${name} ${PROJECT_SOURCE_DIR}/python/run-tool jupyter ${pytest} ${file})
   else()
     add_test(NAME ${name} COMMAND /usr/bin/python3 -m ${pytest} ${file})
