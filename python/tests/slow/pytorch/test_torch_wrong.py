@@ -66,7 +66,7 @@ def test_an_error_has_variables_a_report_and_a_page(workbook, wrong):
         wrong.copy(randn(20))
     error = pickle.loads(pickle.dumps(raised.value))
     assert "i = 20" in str(error)
-    assert error.report["verdict"] == "fail"
+    assert error.report["launches"][0]["kernel"] == "unguarded"
     assert "unguarded" in error.page
 
 

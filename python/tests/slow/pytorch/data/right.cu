@@ -15,7 +15,7 @@ __global__ void add_kernel(const T* a, const T* b, T* out, int n) {
   if (i < n) out[i] = a[i] + b[i];
 }
 
-void add_out(torch::Tensor a, torch::Tensor b, torch::Tensor out) {
+void plus_out(torch::Tensor a, torch::Tensor b, torch::Tensor out) {
   if (a.numel() == 0) return;
   AT_DISPATCH_ALL_TYPES_AND2(at::kHalf, at::kBFloat16, a.scalar_type(), "add", [&] {
     add_kernel<scalar_t><<<blocks(a.numel()), 128, 0, at::cuda::getCurrentCUDAStream()>>>(
@@ -24,18 +24,18 @@ void add_out(torch::Tensor a, torch::Tensor b, torch::Tensor out) {
   C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
 
-torch::Tensor add(torch::Tensor a, torch::Tensor b) {
+torch::Tensor plus(torch::Tensor a, torch::Tensor b) {
   TORCH_CHECK(a.sizes() == b.sizes(), "the sizes differ");
   const c10::cuda::CUDAGuard guard(a.device());
   const at::OptionalDeviceGuard other_guard(at::device_of(b));
   a = a.contiguous();
   auto out = torch::empty_like(a);
-  add_out(a, b.contiguous(), out);
+  plus_out(a, b.contiguous(), out);
   return out;
 }
 
 torch::Tensor double_in_place(torch::Tensor x) {
-  add_out(x, x, x);
+  plus_out(x, x, x);
   return x;
 }
 
@@ -78,12 +78,12 @@ torch::Tensor row_sums(torch::Tensor x) {
 // Kernels and PyTorch's operators take turns, and each must see what the other wrote.
 std::tuple<torch::Tensor, double> take_turns(torch::Tensor x) {
   auto y = torch::empty({2, x.numel()}, x.options());
-  add_out(x, x, y[0]);
+  plus_out(x, x, y[0]);
   y[1].copy_(y[0]).mul_(3);
-  add_out(y[0], y[1], y[0]);
+  plus_out(y[0], y[1], y[0]);
   auto longer = torch::empty({0}, x.options());
   longer.resize_({x.numel()});
-  add_out(y[0], y[1], longer);
+  plus_out(y[0], y[1], longer);
   return {torch::cat({longer, x}).view({2, -1}).t(), y.sum().item<double>()};
 }
 
@@ -126,14 +126,14 @@ void scale(torch::Tensor x) {
 
 torch::Tensor running_total(torch::Tensor x) {
   static torch::Tensor total = torch::zeros_like(x);
-  add_out(total, x, total);
+  plus_out(total, x, total);
   return total.clone();
 }
 
 struct Bias {
   explicit Bias(torch::Tensor bias) : bias(bias) { cudaMallocHost(&calls, sizeof(int)), *calls = 0; }
   ~Bias() { C10_CUDA_CHECK(cudaFreeHost(calls)); }
-  torch::Tensor apply(torch::Tensor x) { return ++*calls, add(x, bias); }
+  torch::Tensor apply(torch::Tensor x) { return ++*calls, plus(x, bias); }
   torch::Tensor bias;
   int* calls;
 };
@@ -155,7 +155,7 @@ torch::Tensor add_aside(torch::Tensor x, bool joins) {
   ready.block(side);
   {
     at::cuda::CUDAStreamGuard guard(side);
-    add_out(x, x, out);
+    plus_out(x, x, out);
     done.record();
   }
   if (joins) done.block(at::cuda::getCurrentCUDAStream());
@@ -165,7 +165,7 @@ torch::Tensor add_aside(torch::Tensor x, bool joins) {
 torch::Tensor first_rows(torch::Tensor x, torch::Tensor count) {
   auto out = torch::empty_like(x);
   auto part = x.slice(0, 0, *count.data_ptr<int64_t>());
-  add_out(part, part, out);
+  plus_out(part, part, out);
   return out.slice(0, 0, part.size(0));
 }
 
@@ -173,20 +173,20 @@ __global__ void greet_kernel() { printf("hello from thread %d\n", threadIdx.x); 
 
 struct Twice : torch::autograd::Function<Twice> {
   static torch::Tensor forward(torch::autograd::AutogradContext* context, torch::Tensor x) {
-    auto y = add(x, x).exp();
+    auto y = plus(x, x).exp();
     context->save_for_backward({y});
     return y;
   }
   static torch::autograd::variable_list backward(torch::autograd::AutogradContext* context,
                                                  torch::autograd::variable_list gradients) {
     auto half = gradients[0] * context->get_saved_variables()[0];
-    return {add(half, half)};
+    return {plus(half, half)};
   }
 };
 
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
-  m.def("add", &add, "Adds two tensors", py::arg("a"), py::arg("b"));
-  m.def("add_out", &add_out);
+  m.def("add", &plus, "Adds two tensors", py::arg("a"), py::arg("b"));
+  m.def("add_out", &plus_out);
   m.def("double_in_place", &double_in_place);
   m.def("says_cuda", &says_cuda);
   m.def("row_sums", &row_sums);
@@ -200,7 +200,7 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
   m.def("add_aside", &add_aside);
   m.def("first_rows", &first_rows);
   m.def("greet", [] { greet_kernel<<<1, 2>>>(); });
-  m.def("exp_twice", [](torch::Tensor x) { return add(Twice::apply(x).detach(), x), Twice::apply(x); });
+  m.def("exp_twice", [](torch::Tensor x) { return plus(Twice::apply(x).detach(), x), Twice::apply(x); });
   m.def("buffer", [](int n) { return torch::empty({n}, torch::kCUDA); });
   py::class_<Bias>(m, "Bias").def(py::init<torch::Tensor>()).def("apply", &Bias::apply);
 }
