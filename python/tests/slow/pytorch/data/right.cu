@@ -53,7 +53,7 @@ std::vector<bool> says_cuda(const torch::Tensor& x) {
           x.to(torch::kHalf).is_cuda(),
           x.new_zeros({3}).is_cuda(),
           torch::zeros({3}, torch::kCUDA).is_cuda(),
-          torch::ones({3}, torch::device("cuda:0")).is_cuda(),
+          torch::ones({3}, torch::Device("cuda:0")).is_cuda(),
           torch::tensor({1, 2}, x.options()).is_cuda(),
           x.split(2)[1].is_cuda(),
           !torch::zeros({3}).is_cuda(),
