@@ -78,6 +78,16 @@ bool preprocess_passes(const BuildDirectory& directory, const std::vector<std::s
   return device.get() && host;
 }
 
+ProcessResult run_device_pass(const BuildDirectory& directory, const std::vector<std::string>& nvcc,
+                              const std::string& module_id) {
+  const NvccPlan plan = plan_of(directory, nvcc);
+  if (!plan.is_known()) return {.exit_status = 1};
+  write_file(directory.path(plan.module_id_file()), module_id);
+  return directory.run(
+      {"/bin/sh", "-c", plan.phases[preprocess_device] + " && " + plan.phases[cicc]},
+      plan.environment);
+}
+
 ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
                                      const std::vector<std::string>& nvcc,
                                      const std::function<void()>& with_ptx) {

@@ -23,4 +23,9 @@ ProcessResult run_passes_in_parallel(const BuildDirectory& directory,
 /// whether both were made.
 bool preprocess_passes(const BuildDirectory& directory, const std::vector<std::string>& nvcc);
 
+/// Runs only the device pass of that command, as far as the PTX. The names of what is private to
+/// the source then hold `module_id`, in place of its own.
+ProcessResult run_device_pass(const BuildDirectory& directory, const std::vector<std::string>& nvcc,
+                              const std::string& module_id);
+
 }  // namespace workbook

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "extension/ptx_match.hpp"
 #include "process/process.hpp"
 #include "runtime/server/line_table.hpp"
@@ -155,7 +157,9 @@ TEST_SUITE("slow") {
     const Project project;
     project.edit("namespace {", "template <int kN> __device__ int counter;\nnamespace {");
     project.rebuild();
-    project.edit("++calls;", "++counter<1>;");
+    project.edit("++calls;", "calls += 2;");
+    CHECK(project.rebuild() == "kernels");
+    project.edit("calls += 2;", "++counter<1>;");
     CHECK(project.rebuild() == "whole");
   }
 

@@ -57,18 +57,6 @@ Words checkable_host_code(const std::filesystem::path& compiler) {
                         "-fno-allocation-dce", "-fno-inline-functions-called-once"};
 }
 
-/// The names of what is static, or in an anonymous namespace, hold their module's id.
-std::string with_module_id(std::string ptx, const std::string& from, const std::string& to) {
-  if (from.empty()) return ptx;
-  for (const std::string lead : {"_GLOBAL__N_", "_INTERNAL"}) {
-    const auto mangled = [&](const std::string& id) {
-      return fmt::format("{}{}{}", lead.size() + id.size(), lead, id);
-    };
-    ptx = replace_all(ptx, mangled(from), mangled(to));
-  }
-  return ptx;
-}
-
 class ObjectBuilder {
  public:
   ObjectBuilder(const Toolkit& toolkit, const Unit& unit, const SourceSet& copies)
@@ -91,7 +79,7 @@ class ObjectBuilder {
     const auto take_ptx = [&] {
       if (std::exchange(has_ptx, true)) return;
       built_.record.ptx = directory_.read_output(kept(".ptx"));
-      built_.record.module_id = module_id();
+      if (!object.empty()) built_.record.module_id = directory_.read_output(kept(".module_id"));
       if (needs_ptxas()) assembled_ = assemble();
       if (with_ptx) with_ptx(built_.record);
     };
@@ -119,11 +107,10 @@ class ObjectBuilder {
     input_ = directory_.path("slice.cu");
     write_file(input_, record.slice);
     flags_.remove("--pre-include");  // The slice holds its text.
-    const ProcessResult result = run_nvcc(false, {});
+    const ProcessResult result =
+        run_device_pass(directory_, nvcc_command() + keeping_files(true), record.module_id);
     if (result.exit_status == 0) {
-      built_.record.ptx =
-          with_module_id(directory_.read_output(kept(".ptx")), module_id(), record.module_id);
-      write_file(directory_.path(kept(".ptx")), built_.record.ptx);
+      built_.record.ptx = directory_.read_output(kept(".ptx"));
       if (needs_ptxas()) assembled_ = assemble();
     }
     report_on(result);
@@ -180,12 +167,6 @@ class ObjectBuilder {
             makes_object ? "-c" : "-ptx",
             "-o",
             directory_.path(makes_object ? "unit.o" : kept(".ptx"))};
-  }
-
-  /// Empty if no name has needed one.
-  std::string module_id() const {
-    const std::string name = kept(".module_id");
-    return exists(directory_.path(name)) ? directory_.read_output(name) : "";
   }
 
   /// nvcc keeps the preprocessor's output only for CUDA.
