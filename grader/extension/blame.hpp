@@ -8,6 +8,6 @@ namespace workbook::extension {
 
 /// Whether the first error is sure to be one in `whole` too, as bad syntax is, or a name that
 /// nothing there declares.
-bool is_users_mistake(const ToolReport& report, const Preprocessed& whole);
+bool is_users_mistake(const ToolReport& report, const Passes& whole);
 
 }  // namespace workbook::extension

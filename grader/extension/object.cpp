@@ -54,7 +54,7 @@ Object compile_leanly(const Toolkit& toolkit, const Unit& unit, const Passes& so
   const TemporaryFolder headers;
   if (const std::optional<Unit> lean = with_lean_headers(toolkit, unit, source, headers.path())) {
     Object object = compile_whole(toolkit, unit, *lean, &source);
-    if (!object.report.failed || is_users_mistake(object.report, source.host)) return object;
+    if (!object.report.failed || is_users_mistake(object.report, source)) return object;
   }
   return compile_whole(toolkit, unit, unit, &source);
 }
@@ -91,7 +91,7 @@ std::optional<Object> compile_kernels(const Toolkit& toolkit, const Object& old,
   }
   note_moved_lines(old.host_lines, view, record.files);
   BuiltObject built = compile_slice(toolkit, record);
-  if (built.report.failed ? !is_users_mistake(built.report, source.device)
+  if (built.report.failed ? !is_users_mistake(built.report, source)
                           : !has_same_interface(built.record.ptx, old.record.ptx))
     return std::nullopt;
   keep_warnings_of_device_code(built.report, source);

@@ -70,7 +70,7 @@ std::vector<Stretch> part_lines(Preprocessed& parts, std::string_view output,
       stretches.push_back(
           {parts.own_text.size(),
            ++rows + 1,
-           {*own_file, marker->line, marker->is_system, parts.library_text.size()}});
+           {*own_file, marker->line, marker->is_system, {}, parts.library_text.size()}});
       continue;
     }
     const bool is_directive =
@@ -84,6 +84,31 @@ std::vector<Stretch> part_lines(Preprocessed& parts, std::string_view output,
     }
   }
   return stretches;
+}
+
+/// In the libraries' macros, __LINE__ follows __FILE__ closely, as a number or as a string. The
+/// user's own __LINE__ is a value of the program like any other.
+void find_line_numbers(Preprocessed& parts, const std::vector<ObjectRecord::File>& files) {
+  constexpr std::size_t kFarthest = 12;
+  const bool user_says_line = std::ranges::any_of(
+      files, [](const auto& file) { return file.text.find("__LINE__") != std::string::npos; });
+  std::size_t reach = 0;
+  for (std::size_t i = 0; i < parts.tokens.size(); ++i) {
+    std::string_view text = parts.tokens[i].text;
+    Preprocessed::Place& place = parts.places[i];
+    if (text.starts_with('"')) {
+      const std::filesystem::path ending =
+          std::filesystem::path(files[place.file].path).extension();
+      if (text.find(ending.native()) != std::string_view::npos) reach = i + kFarthest;
+      text = text.substr(1, text.size() - 2);
+    }
+    int number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (i >= reach || error != std::errc() || end != text.data() + text.size()) continue;
+    reach = 0;
+    if (place.line > 0 && number >= place.line && (place.from_library_macro || !user_says_line))
+      place.line_number_after = number - place.line;
+  }
 }
 
 }  // namespace
@@ -107,13 +132,12 @@ Preprocessed::Preprocessed(std::string_view output, const std::vector<ObjectReco
     tokens.push_back(token);
     places.push_back(std::move(place));
   }
+  find_line_numbers(*this, files);
 }
 
-std::string_view Preprocessed::text_wherever(std::size_t token) const {
-  const std::string_view text = tokens[token].text;
-  if (!places[token].from_library_macro) return text;
-  const std::string line = std::to_string(places[token].line);
-  return text == line || text == '"' + line + '"' ? "__LINE__" : text;
+std::string Preprocessed::text_wherever(std::size_t token) const {
+  const std::optional<int> after = places[token].line_number_after;
+  return after ? fmt::format("__LINE__ + {}", *after) : std::string(tokens[token].text);
 }
 
 bool Preprocessed::has_read(std::string_view header) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -18,7 +19,9 @@ struct Preprocessed {
   struct Place {
     std::size_t file = 0;  ///< Among the files that were given.
     int line = 0;
-    bool from_library_macro = false;
+    bool from_library_macro = false;  ///< g++ does not say so of every such token.
+    /// If it is a library macro's __LINE__: how far that lies after `line`.
+    std::optional<int> line_number_after;
     std::size_t library_before = 0;         ///< How much of `library_text` precedes it.
     std::vector<std::string_view> pragmas;  ///< Those just before it, as views into `own_text`.
   };
@@ -36,9 +39,9 @@ struct Preprocessed {
   std::string library_text;  ///< Without markers, macros and blank lines.
   std::set<std::string> library_files;
 
-  /// A library's macro, such as assert or TORCH_CHECK, writes the number of its line into the code.
-  /// That gives "__LINE__", and any other token its text.
-  std::string_view text_wherever(std::size_t token) const;
+  /// Its text, which stays the same when its line moves, even if assert or TORCH_CHECK wrote the
+  /// number of that line there.
+  std::string text_wherever(std::size_t token) const;
   /// Whether a library's header of that name, as in an #include, was read.
   bool has_read(std::string_view header) const;
 };

@@ -59,18 +59,18 @@ std::string preprocessed(const std::string& text, const char* pass) {
   const ProcessResult result =
       run_process({.arguments = {"g++", "-E", "-xc++", "-", pass, "-isystem",
                                  testing::source_dir() / "grader/tests/extension/data/library"},
-                   .input = macros + "#line 1\n" + text});
+                   .input = macros + "#line 1 \"a.cu\"\n" + text});
   REQUIRE(result.exit_status == 0);
   return result.output;
 }
 
-std::vector<ObjectRecord::File> viewed_files() {
-  return {{.path = "/a.cu", .spellings = {"<stdin>"}}};
+std::vector<ObjectRecord::File> viewed_files(const std::string& text = "") {
+  return {{.path = "/a.cu", .text = text, .spellings = {"a.cu"}}};
 }
 
 HostView view_of(const std::string& text) {
   return host_view(Passes(
-      {preprocessed(text, "-DHOST"), preprocessed(text, "-D__CUDA_ARCH__"), viewed_files()}));
+      {preprocessed(text, "-DHOST"), preprocessed(text, "-D__CUDA_ARCH__"), viewed_files(text)}));
 }
 
 /// Most cases do without the kernel's branch for the host pass.
@@ -114,8 +114,10 @@ TEST_CASE("host code sees all else") {
   CHECK(host_sees("#pragma unroll 2", "#pragma pack(1)"));
   CHECK(host_sees("#include <torch/extension.h>", "#include <torch/types.h>"));
   CHECK(host_sees("19", "mistake", kViewedSource));
+  CHECK(host_sees("99", "98", plain_source() + "void f() { log(__FILE__, 99); }"));
   // The user's own __LINE__ is a value of the program.
-  CHECK(host_sees("*x = 20;", "\n*x = 20;", plain_source() + "int line() { return __LINE__; }"));
+  CHECK(host_sees("*x = 20;", "\n*x = 20;",
+                  plain_source() + "void f() { log(__FILE__, __LINE__); }"));
 }
 
 TEST_CASE("the lines of host code follow an edit to a kernel") {

@@ -114,7 +114,8 @@ class ObjectBuilder {
       if (needs_ptxas()) assembled_ = assemble();
     }
     report_on(result);
-    built_.report.output = shown_diagnostics(built_.report.output, named_sources({record}));
+    built_.report.output = shown_diagnostics(
+        replace_all(built_.report.output, input_, unit_.source), named_sources({record}));
     return std::move(built_);
   }
 

@@ -1,6 +1,11 @@
 #pragma once
 
 namespace at {
+struct Failure {
+  const char *file, *function;
+  int line;
+};
+
 struct Tensor {
   void* data;
   int size;
