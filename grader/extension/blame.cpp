@@ -65,7 +65,8 @@ std::vector<std::string_view> names_before_angles(const Passes& whole, const Pre
 }  // namespace
 
 bool is_users_mistake(const ToolReport& report, const Passes& whole) {
-  if (has_any(report.output, {"ptxas "})) return true;  // The compiler before it found no fault.
+  // The compiler before it found no fault.
+  if (has_any("\n" + report.output, {"\nptxas "})) return true;
   const auto first = std::ranges::find(report.findings, Severity::error, &Finding::severity);
   if (first == report.findings.end() || first->where.line == 0) return false;
   const Preprocessed& pass = whole.device.tokens.empty() ? whole.host : whole.device;

@@ -2,6 +2,10 @@
 #include <cassert>
 #include <cstdint>
 
+#include "extension/declarations.hpp"
+#include "extension/host_view.hpp"
+#include "extension/ptx_match.hpp"
+#include "extension/slice.hpp"
 #include "grading/text_comparison.hpp"
 #include "ptx/async_copy.hpp"
 #include "ptx/outline.hpp"
@@ -31,6 +35,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   text_difference(text.substr(0, size / 2), text.substr(size / 2), spec, true);
   without_line_directives(bytes);
   runtime::allocation_name({text, text});
+
+  const std::string pass = "# 1 \"a.cu\"\n" + text;
+  const extension::Passes passes({pass, pass, {{.path = "/a.cu", .spellings = {"a.cu"}}}});
+  extension::host_view(passes);
+  extension::slice_of(passes.device, passes.files, bytes);
+  extension::namespace_names(bytes);
+  assert(extension::has_same_code(bytes, bytes));
 
   ptx::cuda_release(bytes);
   ptx::with_plain_copies(bytes);
