@@ -79,6 +79,8 @@ class DeclarationReader {
       }
       if (progress.is_class && declaration.members.empty() && !progress.in_initialiser)
         declaration.members = read(at + 1, closers_[at], depth + 1);
+      // If we have lost our way, the next function's body must not pass for this one's.
+      progress.is_variable = true;
       at = closers_[at];
     }
     declaration.body = declaration.end = std::min(text(at) == ";" ? at + 1 : at, end);
@@ -93,13 +95,14 @@ class DeclarationReader {
     if (text(at + 1) == "(" &&
         is_one_of(token, {"__attribute__", "alignas", "decltype", "noexcept", "requires",
                           "explicit", "asm", "__asm__", "__typeof__"})) {
-      const std::string_view attribute = token == "__attribute__" ? text(at + 3) : "";
-      declaration.is_global |= attribute == "global";
-      declaration.is_device |= attribute == "device";
-      declaration.is_host |= attribute == "host";
+      for (std::size_t i = at; token == "__attribute__" && i < closers_[at + 1]; ++i) {
+        declaration.is_global |= text(i) == "global";
+        declaration.is_device |= text(i) == "device";
+        declaration.is_host |= text(i) == "host";
+      }
       return closers_[at + 1];
     }
-    if (token == "operator" && in_declarator) {
+    if (token == "operator" && in_declarator && !progress.is_variable) {
       declaration.kind = Declaration::Kind::function;
       declaration.names = {token};
       declaration.is_qualified = text(at - 1) == "::";

@@ -18,13 +18,25 @@ bool is_device_only(const Declaration& declaration) {
          !declaration.is_host;
 }
 
-void hide_bodies(std::span<const CppToken> tokens, const std::vector<Declaration>& declarations,
-                 std::vector<bool>& hidden) {
+/// nvcc makes a function `__host__ __device__` if one declaration says either.
+void note_host_prototypes(const std::vector<Declaration>& declarations,
+                          std::set<std::string_view>& names) {
   for (const Declaration& each : declarations) {
-    hide_bodies(tokens, each.members, hidden);
-    // Host code can learn a value or a type from the body of these.
-    if (!is_device_only(each) || heading_has(tokens, each, {"constexpr", "consteval", "auto"}))
+    note_host_prototypes(each.members, names);
+    if (each.kind == Declaration::Kind::function && !each.has_body() &&
+        (each.is_host || !(each.is_device || each.is_global)))
+      names.insert(each.names[0]);
+  }
+}
+
+void hide_bodies(std::span<const CppToken> tokens, const std::vector<Declaration>& declarations,
+                 const std::set<std::string_view>& host_prototypes, std::vector<bool>& hidden) {
+  for (const Declaration& each : declarations) {
+    hide_bodies(tokens, each.members, host_prototypes, hidden);
+    if (!is_device_only(each) || (!each.is_global && host_prototypes.contains(each.names[0])))
       continue;
+    // Host code can learn a value or a type from the body of these.
+    if (heading_has(tokens, each, {"constexpr", "consteval", "auto"})) continue;
     for (std::size_t i = each.body + 1; i + 1 < each.end; ++i) hidden[i] = true;
   }
 }
@@ -100,7 +112,9 @@ std::string text_in_view(const Preprocessed& source, const std::vector<bool>& hi
 std::vector<bool> hidden_from_host(const Preprocessed& source) {
   const std::vector<Declaration> declarations = declarations_in(source.tokens);
   std::vector<bool> hidden(source.tokens.size());
-  hide_bodies(source.tokens, declarations, hidden);
+  std::set<std::string_view> host_prototypes;
+  note_host_prototypes(declarations, host_prototypes);
+  hide_bodies(source.tokens, declarations, host_prototypes, hidden);
   std::vector<bool> seen;
   seen.reserve(declarations.size());
   for (const Declaration& each : declarations)

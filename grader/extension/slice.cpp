@@ -16,40 +16,14 @@ namespace workbook::extension {
 namespace {
 
 /// How the names of the headers start that hold nothing for kernels but what `kLightHeaders` do.
-constexpr std::string_view kHostHeaders[] = {"torch/extension.h",
-                                             "torch/torch.h",
-                                             "torch/all.h",
-                                             "torch/types.h",
-                                             "torch/python.h",
-                                             "torch/library.h",
-                                             "torch/script.h",
-                                             "torch/autograd.h",
-                                             "torch/cuda.h",
-                                             "torch/nn",
-                                             "torch/serialize",
-                                             "torch/csrc/",
-                                             "pybind11/",
-                                             "Python.h",
-                                             "ATen/ATen.h",
-                                             "ATen/Context.h",
-                                             "ATen/DeviceGuard.h",
-                                             "ATen/Dispatch",
-                                             "ATen/Functions.h",
-                                             "ATen/NativeFunctions.h",
-                                             "ATen/Operators.h",
-                                             "ATen/Parallel.h",
-                                             "ATen/Tensor",
-                                             "ATen/core/Tensor.h",
-                                             "ATen/ops/",
-                                             "ATen/cuda/CUDABlas.h",
-                                             "ATen/cuda/CUDAContext",
-                                             "ATen/cuda/CUDAEvent.h",
-                                             "ATen/cuda/Exceptions.h",
-                                             "c10/cuda/CUDACachingAllocator.h",
-                                             "c10/cuda/CUDAException.h",
-                                             "c10/cuda/CUDAFunctions.h",
-                                             "c10/cuda/CUDAGuard.h",
-                                             "c10/cuda/CUDAStream.h"};
+constexpr std::string_view kHostHeaders =
+    "torch/extension.h torch/torch.h torch/all.h torch/types.h torch/python.h torch/library.h "
+    "torch/script.h torch/autograd.h torch/cuda.h torch/nn torch/serialize torch/csrc/ pybind11/ "
+    "Python.h ATen/ATen.h ATen/Context.h ATen/DeviceGuard.h ATen/Dispatch ATen/Functions.h "
+    "ATen/NativeFunctions.h ATen/Operators.h ATen/Parallel.h ATen/Tensor ATen/core/Tensor.h "
+    "ATen/ops/ ATen/cuda/CUDABlas.h ATen/cuda/CUDAContext ATen/cuda/CUDAEvent.h "
+    "ATen/cuda/Exceptions.h c10/cuda/CUDACachingAllocator.h c10/cuda/CUDAException.h "
+    "c10/cuda/CUDAFunctions.h c10/cuda/CUDAGuard.h c10/cuda/CUDAStream.h";
 
 struct LightHeaders {
   std::string_view wanted_by;  ///< Words, of which device code has one; empty for always.
@@ -174,7 +148,8 @@ class Slicer {
           return spelling.filename() == std::filesystem::path(name).filename();
         });
       });
-      if (std::ranges::any_of(kHostHeaders, [&](auto start) { return name.starts_with(start); })) {
+      if (std::ranges::any_of(split_words(kHostHeaders),
+                              [&](auto& start) { return name.starts_with(start); })) {
         text += std::exchange(light, "");
       } else if (!is_own || (rest.starts_with('<') && source_.has_read(name))) {
         text += fmt::format("#include <{}>\n", name);

@@ -120,6 +120,13 @@ TEST_CASE("host code sees all else") {
                   plain_source() + "void f() { log(__FILE__, __LINE__); }"));
 }
 
+TEST_CASE("host code sees a body that only looks like device code") {
+  CHECK(host_sees("1", "2", "__host__ __device__ int f(); __device__ int f() { return 1; }"));
+  CHECK(host_sees("1", "2", "__attribute__((device, host)) int f() { return 1; }"));
+  CHECK(host_sees("1", "2", R"(template <int kN, If<kN < 3>* = nullptr> __device__ void f() {}
+                               template <int kN, If<kN >> 3>* = nullptr> int g() { return 1; })"));
+}
+
 TEST_CASE("the lines of host code follow an edit to a kernel") {
   std::vector<ObjectRecord::File> files = viewed_files();
   note_moved_lines(view_of(plain_source()).lines,
