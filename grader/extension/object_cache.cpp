@@ -15,7 +15,7 @@ namespace workbook::extension {
 namespace {
 
 /// Raise it when the same sources and flags should give a different object.
-constexpr const char* kObjectVersion = "extension object 2";
+constexpr const char* kObjectVersion = "extension object 3";
 /// Each input's name starts with one. The user's count by their content, and the thousands of
 /// others by their size and time.
 constexpr char kByContent = 'c', kByIdentity = 'i';

@@ -22,12 +22,12 @@ class Project {
     const std::filesystem::path data = testing::source_dir() / "grader/tests/extension/data";
     write_file(path(name), read_file(data / "extension.cu"));
     write_file(path("kernels.cuh"), read_file(data / "kernels.cuh"));
-    // As conda lays PyTorch out.
-    create_directory(path("include"));
+    // As conda lays PyTorch out: through links, which lead to shorter paths.
+    const std::filesystem::path include = path(std::string(200, 'i'));
+    create_directory(include);
     for (const char* part : {"ATen", "c10", "torch"})
-      create_directory_symlink(data / "library" / part, path("include") / part);
-    request = {
-        .sources = {path(name)}, .system_includes = {path("include")}, .output = path("built.so")};
+      create_directory_symlink(data / "library" / part, include / part);
+    request = {.sources = {path(name)}, .system_includes = {include}, .output = path("built.so")};
   }
 
   std::filesystem::path path(const std::string& name) const { return folder_.path() / name; }

@@ -138,6 +138,9 @@ class ObjectBuilder {
     if (!names_optimisation(flags_) && !flags_.has("--disable-warnings"))
       options = options + default_optimisation(host_compiler_);
     for (const std::string& folder : unit_.system_folders) options.push_back("-isystem" + folder);
+    // g++ would name a header by where its link leads, which may be no system folder.
+    if (!unit_.system_folders.empty() && !is_clang(host_compiler_))
+      options.emplace_back("-fno-canonical-system-headers");
     return options + flags_.preprocessor_options() + flags_.words(NvccRole::host) +
            unit_.host_options;
   }
