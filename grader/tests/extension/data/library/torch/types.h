@@ -7,7 +7,7 @@ using namespace at;
 constexpr float only_in_the_whole(float x) { return x; }
 }  // namespace torch
 
-#define TORCH_CHECK(condition)             \
-  if (!(condition)) throw at::Failure {    \
-      __FILE__, static_cast<int>(__LINE__) \
+#define TORCH_CHECK(condition)                       \
+  if (!(condition)) throw at::Failure {              \
+      __FILE__, __func__, static_cast<int>(__LINE__) \
     }
