@@ -137,6 +137,16 @@ TEST_CASE("a C library that declares rsqrt, as glibc 2.42 does, does not clash w
   CHECK(run_process({{result.executable}}).output == "0.5 0.25");
 }
 
+TEST_CASE("CCCL takes a later runtime of nvcc's major release, as PyTorch installs") {
+  const SourceFolder files;
+  CompileRequest request = files.program(
+      "#undef CUDART_VERSION\n#define CUDART_VERSION (__CUDACC_VER_MAJOR__ * 1000 + 990)\n"
+      "#include <cuda/std/cstdint>\n__global__ void k(cuda::std::int32_t* x) { *x = 1; }\n"
+      "int main() {}");
+  request.ptx_only = true;
+  CHECK(findings_text(compiled(request)) == "");
+}
+
 TEST_CASE("ccache's g++ is passed over, even when it is named") {
   const SourceFolder files;
   const auto real = files.script("real/g++", "");

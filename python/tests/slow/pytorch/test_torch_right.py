@@ -191,7 +191,7 @@ def test_a_profile_has_each_call(right, workbook, tmp_path):
         right.row_sums(x.view(64, 64))
     assert [call.name for call in profile.calls] == ["add", "row_sums"]
     assert "Estimate" in str(profile)
-    assert "sums[row] += x[row][j]" in str(profile)
+    assert "for (int j = 0;" in str(profile)
     assert profile.calls[0].report["launches"][0]["estimate"]["seconds"] > 0
     profile.calls[1].save_page(tmp_path / "page.html")
     assert "row_sums_kernel" in (tmp_path / "page.html").read_text()
