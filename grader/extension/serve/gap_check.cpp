@@ -45,9 +45,9 @@ void GapCheck::observe(const WarpAccess& access) {
   const auto found = owned_.find(array.allocation_start());
   if (array.space != MemorySpace::global || found == owned_.end()) return;
   const std::vector<bool>& owned = found->second;
-  // A vector load may run on into a row's padding.
+  // A vector load may run on into a row's padding, and an atomic may swap a whole word.
   const bool is_load = access.type == AccessType::load;
-  const std::uint64_t checked = is_load ? 1 : access.bytes;
+  const std::uint64_t checked = access.type == AccessType::store ? access.bytes : 1;
   for (LaneMask lanes = access.lanes; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
     std::uint64_t offset = array.bytes_before + access.offsets[lane];
@@ -64,11 +64,13 @@ void GapCheck::observe(const WarpAccess& access) {
     const std::uint64_t size = std::max(array.element_bytes, 1U);
     finding.where = access.where;
     finding.element = {array.name, static_cast<std::int64_t>(offset / size), owned.size() / size};
-    finding.message =
-        fmt::format("{} of {}[{}], which lies between the tensor's own elements",
-                    is_load ? "read" : "write", array.name, offset / size);
-    finding.advice =
-        "The tensor is not contiguous. Index it by its strides, or make it contiguous() first.";
+    const auto after = owned.begin() + static_cast<std::ptrdiff_t>(offset);
+    const bool is_past_end = std::find(after, owned.end(), true) == owned.end();
+    finding.message = fmt::format("{} of {}[{}], which lies {}", is_load ? "read" : "write",
+                                  array.name, offset / size,
+                                  is_past_end ? "past the tensor's end" : "between the tensor's own elements");
+    finding.advice = is_past_end ? "Does each thread check that it is inside the data?"
+        : "The tensor is not contiguous. Index it by its strides, or make it contiguous() first.";
     finding.thread = {finding.grid.position(access.block),
                       finding.block.position(access.first_thread + lane)};
   }

@@ -32,7 +32,7 @@ class Server {
         channel_(std::move(socket)),
         file_(extension.request.device_memory_bytes),
         session_(device_, extension.program, extension.request, channel_, file_),
-        memory_(session_, device_) {
+        memory_(session_, device_, extension.program) {
     session_.serve_extension = [this] { serve_message(); };
   }
 
@@ -75,7 +75,7 @@ class Server {
       case Message::begin_call:
         return begin_call(words[1] != 0);
       case Message::allocate:
-        return session_.write(words[1], memory_.allocate(words[2], words[3], words[4], words[5]));
+        return session_.write(words[2], memory_.allocate(session_.read<pytorch::Allocation>(words[1])));
       case Message::claim:
         return memory_.claim(session_.read<Layout>(words[1]));
       case Message::upload:
@@ -83,7 +83,12 @@ class Server {
       case Message::download:
         return memory_.download(transfer);
       case Message::bring_back:
-        return memory_.bring_back(transfer);
+        return memory_.bring_back(words[1]);
+      case Message::get_unwritten:
+        return session_.write(words[3],
+                              memory_.get_unwritten(session_.read<Layout>(words[1]), words[2]));
+      case Message::set_unwritten:
+        return memory_.set_unwritten(session_.read<Layout>(words[1]), words[2]);
       case Message::check_written:
         return memory_.check_written(
             session_.read<Layout>(words[1]), static_cast<pytorch::Use>(words[2]),

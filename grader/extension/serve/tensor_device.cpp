@@ -1,10 +1,12 @@
 #include "extension/serve/tensor_device.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
 #include "device/arguments.hpp"
-#include "extension/serve/parameter_names.hpp"
+#include "extension/serve/parameters.hpp"
 
 namespace workbook::extension {
 
@@ -38,7 +40,8 @@ std::optional<DevicePointer> TensorDevice::allocate_view(std::uint64_t bytes,
 }
 
 void TensorDevice::release(DevicePointer start) {
-  tensors_.erase(start);
+  if (const auto found = find(start); found && tensors_.erase(start) != 0)
+    freed_names_.insert(found->array.name);
   gaps_.forget(start);
   ForwardingDevice::release(start);
 }
@@ -79,7 +82,9 @@ void TensorDevice::name_arguments(const Launch& launch) {
     const auto text = program_.texts.find(kernel.info.where.file);
     kernel.parameters =
         parameter_names(text == program_.texts.end() ? "" : text->second, kernel.info);
+    kernel.pointee_bytes = pointee_bytes(kernel.info);
   }
+  mismatches_.clear();
   const std::vector<std::string>& names = *kernel.parameters;
   for (std::size_t i = std::min(names.size(), launch.arguments.size()); i-- > 0;) {
     std::set<DevicePointer> arrays;
@@ -87,11 +92,32 @@ void TensorDevice::name_arguments(const Launch& launch) {
       const std::optional<Allocation> found = find(pointer);
       if (found && tensors_.contains(found->array.address)) arrays.insert(found->array.address);
     }
-    if (arrays.size() == 1 && !names[i].empty()) rename(*arrays.begin(), names[i]);
+    if (arrays.size() != 1 || names[i].empty()) continue;
+    rename(*arrays.begin(), names[i]);
+    const std::uint32_t taken = kernel.pointee_bytes.at(i);
+    const std::optional<Allocation> found = find(*arrays.begin());
+    if (!found || taken == 0 || taken == found->array.element_bytes) continue;
+    mismatches_[names[i]] = fmt::format(
+        "The kernel takes {} for elements of {} bytes, and the tensor's have {}. Is its dtype the "
+        "one that the kernel expects?",
+        names[i], taken, found->array.element_bytes);
   }
 }
 
+std::optional<std::string> TensorDevice::type_mismatch(const std::string& name) const {
+  const auto found = mismatches_.find(name);
+  return found == mismatches_.end() ? std::nullopt : std::optional(found->second);
+}
+
 void TensorDevice::advise(Finding& finding) const {
+  const std::string name = finding.element ? finding.element->array : "";
+  if (finding.kind == FindingKind::out_of_bounds)
+    finding.advice = type_mismatch(name).value_or(finding.advice);
+  if (finding.message.ends_with("has been freed") && freed_names_.contains(name)) {
+    finding.advice =
+        "A pointer does not keep its tensor alive, and a temporary, as from contiguous() or to(), "
+        "ends with its statement. Keep the tensor itself in a variable.";
+  }
   if (finding.kind == FindingKind::invalid_pointer &&
       finding.advice.find("Use cudaMalloc") != std::string::npos) {
     finding.advice =
@@ -101,7 +127,7 @@ void TensorDevice::advise(Finding& finding) const {
   if (finding.kind != FindingKind::uninitialized || !finding.element) return;
   const bool is_tensor = std::ranges::any_of(tensors_, [&](const auto& tensor) {
     const std::optional<Allocation> found = find(tensor.first);
-    return found && found->array.name == finding.element->array;
+    return found && found->array.name == name;
   });
   if (is_tensor) {
     finding.advice =

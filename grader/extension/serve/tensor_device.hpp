@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,11 +24,14 @@ class TensorDevice final : public ForwardingDevice {
   void begin_call(Probe& recorder, bool watched);
   /// Of the runtime's call that last changed the array, since this was last asked to forget.
   std::optional<int> changed_by(DevicePointer array) const;
+  void note_change(DevicePointer address, int call);
   void forget_changes(DevicePointer array);
   /// The runtime's call that made it; 0 if this call of the extension has made none.
   int last_launch() const { return last_launch_; }
   /// Writes what the host has already, which is no change.
   void upload(DevicePointer to, std::span<const std::byte> from, const StreamOrder& order);
+  /// Advice, if the last launch took this tensor for elements of another size.
+  std::optional<std::string> type_mismatch(const std::string& name) const;
   void claim(const Array& array, const Layout& layout) { gaps_.claim(array, layout); }
 
   std::optional<DevicePointer> allocate_view(std::uint64_t bytes, const std::string& name,
@@ -46,15 +50,17 @@ class TensorDevice final : public ForwardingDevice {
   struct KnownKernel {
     KernelInfo info;
     std::optional<std::vector<std::string>> parameters;  ///< Read when it is first launched.
+    std::vector<std::uint32_t> pointee_bytes;
   };
 
-  void note_change(DevicePointer address, int call);
   void name_arguments(const Launch& launch);
   void advise(Finding& finding) const;
 
   const Compiled& program_;
   std::map<std::pair<ModuleId, std::string>, KnownKernel> kernels_;
   std::map<DevicePointer, std::optional<int>> tensors_;  ///< With what `changed_by` gives.
+  std::map<std::string, std::string> mismatches_;
+  std::set<std::string> freed_names_;
   GapCheck gaps_;
   Probe* recorder_ = nullptr;
   bool watched_ = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
 #include "extension/serve/tensor_device.hpp"
@@ -18,19 +19,20 @@ class TensorMemory {
     runtime::Handle stream = 0;
   };
 
-  TensorMemory(runtime::Session& session, TensorDevice& device)
-      : session_(session), device_(device) {}
+  TensorMemory(runtime::Session& session, TensorDevice& device, const Compiled& program);
 
-  DevicePointer allocate(std::uint64_t bytes, std::uint32_t skew, std::uint32_t element_bytes,
-                         std::uint64_t argument);
+  DevicePointer allocate(const pytorch::Allocation& wanted);
   void claim(const Layout& layout);
-  void release(DevicePointer array);
+  void release(DevicePointer start);
 
   // These stand for PyTorch's own work in a stream, so the host does not wait for them.
   void upload(const Transfer& transfer);
   void download(const Transfer& transfer);
-  void bring_back(const Transfer& transfer);
+  void bring_back(runtime::Handle stream);
 
+  /// `flags` is a byte for each element in the layout's reach. False if it would be all zeros.
+  bool get_unwritten(const Layout& layout, runtime::Address flags);
+  void set_unwritten(const Layout& layout, runtime::Address flags);
   /// Reports the elements that hold no written value.
   void check_written(const Layout& layout, pytorch::Use use, const std::string& operator_name);
 
@@ -42,6 +44,8 @@ class TensorMemory {
 
   runtime::Session& session_;
   TensorDevice& device_;
+  const bool has_compare_and_swap_;
+  std::map<DevicePointer, Transfer> homes_;  ///< Where the host has each array.
 };
 
 }  // namespace workbook::extension

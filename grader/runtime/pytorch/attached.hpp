@@ -27,7 +27,7 @@ Attachment* workbook_select(Attachment* attachment);
 /// behind, with no destructor run.
 bool workbook_run_guarded(void (*work)(void*), void* data);
 /// Returns a cudaError_t.
-int workbook_send(std::uint64_t message, const std::uint64_t (&arguments)[5]);
+int workbook_send(std::uint64_t message, const std::uint64_t (&arguments)[4]);
 
 /// Fills new host memory with what the grader takes for unwritten.
 void workbook_poison(void* start, std::size_t bytes);

@@ -6,8 +6,8 @@
 namespace workbook::pytorch {
 namespace {
 
-Lender::Tensors defined_among(const std::vector<at::Tensor>& tensors) {
-  Lender::Tensors defined;
+Tensors defined_among(const std::vector<at::Tensor>& tensors) {
+  Tensors defined;
   for (const at::Tensor& tensor : tensors) {
     if (tensor.defined()) defined.push_back(tensor.unsafeGetTensorImpl());
   }

@@ -41,8 +41,8 @@ py::object take_exception() {
 }
 
 /// Python names each tensor by its `_cdata`.
-Lender::Tensors tensors_at(const py::handle& addresses) {
-  Lender::Tensors tensors;
+Tensors tensors_at(const py::handle& addresses) {
+  Tensors tensors;
   for (const py::handle address : addresses)
     tensors.push_back(static_cast<c10::TensorImpl*>(PyLong_AsVoidPtr(address.ptr())));
   return tensors;
@@ -106,7 +106,7 @@ void run_function(void* data) {
   if (!call.has_returned) call.exception = take_exception();
 }
 
-void run_on_device(Call& call, const Lender::Tensors& arguments, bool is_guarded) {
+void run_on_device(Call& call, const Tensors& arguments, bool is_guarded) {
   const c10::cuda::CUDAStream stream = c10::cuda::getCurrentCUDAStream();
   PyThreadState* const thread = PyThreadState_Get();
   const DeviceScope scope;
@@ -123,7 +123,7 @@ void run_on_device(Call& call, const Lender::Tensors& arguments, bool is_guarded
 }
 
 void take_back(Call& call, PyObject* results_in) {
-  Lender::Tensors results;
+  Tensors results;
   if (call.has_returned) {
     const auto found = py::reinterpret_steal<py::object>(
         PyObject_CallOneArg(results_in, call.result.ptr()));
@@ -153,10 +153,10 @@ py::object take_report() {
 
 Lender* current_lender() { return current_call != nullptr ? &current_call->lender : nullptr; }
 
-void call_checked(const void* code, const Lender::Tensors& arguments,
-                  const std::function<Lender::Tensors()>& work) {
+void call_checked(const void* code, const Tensors& arguments,
+                  const std::function<Tensors()>& work) {
   const py::gil_scoped_acquire held;
-  const auto addresses_of = [](const Lender::Tensors& tensors) {
+  const auto addresses_of = [](const Tensors& tensors) {
     py::list addresses;
     for (const c10::TensorImpl* tensor : tensors)
       addresses.append(reinterpret_cast<std::uintptr_t>(tensor));

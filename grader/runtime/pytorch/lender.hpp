@@ -5,43 +5,25 @@
 // are turned back for a while.
 #pragma once
 
-#include <c10/core/TensorImpl.h>
-#include <c10/core/UndefinedTensorImpl.h>
+#include <ATen/core/Tensor.h>
 
 #include <cstdint>
 #include <memory>
 #include <vector>
 
+#include "loans.hpp"
 #include "messages.hpp"
 #include "stand_in.hpp"
 
 namespace workbook::pytorch {
 
-/// Throws c10::Error if the grader refuses.
-void send(Message message, const std::uint64_t (&arguments)[5] = {});
-
-struct LentTensor {
-  c10::weak_intrusive_ptr<c10::TensorImpl, c10::UndefinedTensorImpl> tensor;
-  c10::Storage stand_in;  ///< Its storage while it is on the device.
-  /// More references than this after the call show that the extension has kept one.
-  std::size_t outside_references = 0;
-  bool is_output_argument = false;  ///< It came wholly unwritten.
-};
-
-/// What an extension keeps from call to call, as in a static tensor or a member of a class.
-struct Loans {
-  std::vector<LentTensor> tensors;
-  std::vector<std::shared_ptr<Region>> regions;
-};
-
 class Lender {
  public:
-  using Tensors = std::vector<c10::TensorImpl*>;
   enum class Content { unwritten, from_host };
 
-  /// Starts with what the extension has kept. Each argument gets an array of just its own reach,
+  /// Starts with what earlier calls have left. Each argument gets an array of just its own reach,
   /// unless it overlaps another.
-  void begin(Loans kept, const Tensors& arguments);
+  void begin(Loans earlier, Tensors arguments);
   void lend_arguments(const Tensors& arguments);
   /// For what PyTorch has made. A view shares its array with its base.
   void lend_result(c10::TensorImpl& tensor, Content content);
@@ -64,22 +46,27 @@ class Lender {
   void upload(const c10::TensorImpl& tensor);
   void check_written(const c10::TensorImpl& tensor, Use use, const char* operator_name = nullptr);
 
+  /// A flag for each element that holds no written value; undefined if there is none.
+  at::Tensor unwritten_in(const at::Tensor& tensor);
+  /// `flags` are broadcast to it.
+  void set_unwritten(const at::Tensor& tensor, const at::Tensor& flags);
+  /// Lets kernels use a CPU tensor, until the call ends.
+  void pin(const at::Tensor& tensor);
+
   /// Brings everything back, and never throws. A result that is a number counts, as null.
   Loans end(const Tensors& results, bool has_returned) noexcept;
 
  private:
   LentTensor* entry_of(const c10::TensorImpl& tensor);
   std::shared_ptr<Region> region_holding(const c10::TensorImpl& tensor) const;
-  std::shared_ptr<Region> allocate(const c10::TensorImpl& first, std::uintptr_t start,
-                                   std::uintptr_t end, std::size_t argument);
+  std::shared_ptr<Region> allocate(const c10::TensorImpl& first, Reach reach, std::size_t argument);
   LentTensor& lend_in(c10::TensorImpl& tensor, const std::shared_ptr<Region>& region);
   Layout layout_of(const c10::TensorImpl& tensor);
   void move(Message message, const c10::TensorImpl& tensor);
-  void release_unused();
   void check_outputs(const Tensors& results);
-  void forget_all_but_kept(const Tensors& results);
 
   Loans loans_;
+  std::vector<c10::Storage> pinned_;
   bool is_suspended_ = false;
 };
 

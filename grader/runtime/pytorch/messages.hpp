@@ -8,11 +8,13 @@ namespace workbook::pytorch {
 /// An array is a range of device memory that holds one tensor, or several that overlap.
 enum class Message : std::uint64_t {
   begin_call,     ///< (watched): with estimates and a page.
-  allocate,       ///< (&array, bytes, skew, element_bytes, argument): 0 for no argument.
+  allocate,       ///< (&allocation, &array)
   claim,          ///< (&layout): these elements are a tensor's own, and no gap between them.
   upload,         ///< (device, host, bytes, stream)
   download,       ///< (device, host, bytes, stream)
-  bring_back,     ///< The same for a whole array, unless nothing has changed it.
+  bring_back,     ///< (stream): downloads each array that has changed.
+  get_unwritten,  ///< (&layout, flags, &any): a byte for each element in its reach, if `any`.
+  set_unwritten,  ///< (&layout, flags): the same, the other way.
   check_written,  ///< (&layout, Use, operator_name)
   release,        ///< (array)
   exit_called,    ///< (status)
@@ -33,6 +35,14 @@ struct Layout {
   std::uint64_t start;
   std::uint32_t element_bytes, rank;
   Dimension dimensions[kMostDimensions];
+};
+
+struct Allocation {
+  std::uint64_t host, bytes;
+  std::uint32_t skew;  ///< From an aligned address.
+  std::uint32_t element_bytes;
+  std::uint32_t argument;  ///< From 1; 0 for a tensor that the extension makes.
+  std::uint32_t is_integral;
 };
 
 /// PyTorch's allocator aligns a tensor's storage so on a GPU.

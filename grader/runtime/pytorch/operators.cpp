@@ -38,8 +38,17 @@ class HostOperation {
   }
 
   void run() {
-    if (name_ == "pin_memory") return stack_.resize(first_ + 1);
-    if (!any_on_device() && !to_device_.value_or(false)) return handle_.callBoxed(stack_);
+    if (name_ == "record_stream") return stack_.resize(first_);
+    if (name_ == "pin_memory") {
+      stack_.resize(first_ + 1);
+      stack_[first_] = stack_[first_].toTensor().clone();
+      return lender_.pin(stack_[first_].toTensor());
+    }
+    if (!any_on_device() && !to_device_.value_or(false)) {
+      handle_.callBoxed(stack_);
+      if (pins_) lender_.pin(stack_[first_].toTensor());
+      return;
+    }
     require_one_device();
     on_host(lender_, [&] {
       if (!made_a_view()) compute();
@@ -57,7 +66,10 @@ class HostOperation {
   };
 
   void take(const c10::Argument& declared, c10::IValue& value) {
-    if (declared.name() == "pin_memory") value = c10::IValue();
+    if (declared.name() == "pin_memory") {
+      pins_ = value.isBool() && value.toBool();
+      value = c10::IValue();
+    }
     if (value.isDevice()) {
       to_device_ = value.toDevice().is_cuda();
       if (*to_device_) value = c10::Device(c10::kCPU);
@@ -77,7 +89,7 @@ class HostOperation {
 
   /// Others, such as indexing, take operands from the CPU too.
   void require_one_device() const {
-    if (!is_pointwise() && !is_among(name_, {"mm", "bmm", "matmul", "addmm", "cat", "stack"}))
+    if (!is_pointwise() && !is_among(name_, {"mm", "bmm", "mv", "dot", "outer", "matmul", "addmm", "linear", "einsum", "cat", "stack", "gather", "index_select"}))
       return;
     TORCH_CHECK(std::ranges::all_of(operands_,
                                     [](const Operand& each) {
@@ -87,12 +99,35 @@ class HostOperation {
                 name_, " is given tensors on two devices, cuda:0 and cpu");
   }
 
-  /// A copy passes unwritten elements on, and a selection may drop them.
-  bool computes_with_all() const {
-    if (name_.starts_with("masked_fill") || is_among(name_, {"where", "clone"})) return false;
-    return is_pointwise() || is_among(name_, {"sum", "mean", "prod", "max", "min", "amax", "amin",
-                                              "argmax", "argmin", "norm", "all", "any", "cumsum",
-                                              "item", "mm", "bmm", "matmul", "sort", "softmax"});
+  /// Whether each element of its result comes from just the same element of `operand`.
+  bool maps_elements(const Operand& operand) const {
+    if (name_ == "copy_") return !operand.is_written;
+    if (is_among(name_, {"to", "type_as", "clone", "contiguous"})) return &operand == operands_.data();
+    return is_pointwise() && !name_.starts_with("masked_fill") && name_ != "where";
+  }
+
+  /// Any other operator may only move unwritten elements, or drop them.
+  bool uses_every_element(const Operand& operand) const {
+    if (&operand != operands_.data() && is_among(name_, {"index", "index_select", "gather", "masked_select"}))
+      return true;
+    return is_among(name_, {"sum", "mean", "prod", "max", "min", "amax", "amin", "argmax", "argmin",
+                            "norm", "all", "any", "cumsum", "item", "dot", "mm", "bmm", "matmul",
+                            "sort", "softmax", "nonzero"});
+  }
+
+  bool needs_only_shapes() const {
+    if (name_.starts_with("resize") || is_among(name_, {"set_", "is_nonzero"})) return false;
+    return name_.ends_with("_like") || name_.starts_with("new_") || name_.starts_with("is_") ||
+           name_ == "requires_grad_" || handle_.hasTag(at::Tag::inplace_view);
+  }
+
+  void follow_unwritten(const Operand& operand) {
+    if (maps_elements(operand)) {
+      const at::Tensor flags = lender_.unwritten_in(operand.tensor);
+      if (flags.defined()) unwritten_ = unwritten_.defined() ? unwritten_.logical_or(flags) : flags;
+    } else if (uses_every_element(operand)) {
+      lender_.check_written(operand.impl(), Use::operand, name_.data());
+    }
   }
 
   const Operand* base_of(const at::Tensor& result) const {
@@ -122,11 +157,10 @@ class HostOperation {
   }
 
   void compute() {
-    const bool needs_only_shapes = name_.ends_with("_like") || name_.starts_with("new_");
+    if (needs_only_shapes()) return handle_.callBoxed(stack_);
     for (const Operand& operand : operands_) {
-      if (!operand.on_device || needs_only_shapes) continue;
-      if (!operand.is_out && computes_with_all())
-        lender_.check_written(operand.impl(), Use::operand, name_.data());
+      if (!operand.on_device) continue;
+      if (!operand.is_out) follow_unwritten(operand);
       lender_.download(operand.impl());
     }
     handle_.callBoxed(stack_);
@@ -141,7 +175,7 @@ class HostOperation {
       for_each_tensor(result, [&](at::Tensor each) { place(each); });
     } else if (result.isTensor()) {
       if (result.toTensor().defined()) place(result.toTensor());
-    } else {
+    } else if (!needs_only_shapes()) {
       host_waits_ = true;
     }
   }
@@ -151,12 +185,14 @@ class HostOperation {
     const bool on_device = to_device_.value_or(base == nullptr || base->on_device);
     if (base != nullptr && on_device != base->on_device) result = result.clone();
     if (!on_device) {
+      if (pins_) lender_.pin(result);
       host_waits_ = host_waits_ || base == nullptr || base->on_device;
       return;
     }
     const bool is_empty = name_.starts_with("empty") || name_.starts_with("new_empty");
     lender_.lend_result(*result.unsafeGetTensorImpl(),
                         is_empty ? Lender::Content::unwritten : Lender::Content::from_host);
+    if (unwritten_.defined()) lender_.set_unwritten(result, unwritten_);
   }
 
   Lender& lender_;
@@ -166,7 +202,8 @@ class HostOperation {
   std::size_t first_ = 0;  ///< On the stack, of its arguments and then of its results.
   std::vector<Operand> operands_;
   std::optional<bool> to_device_;  ///< If it names a device.
-  bool host_waits_ = false;
+  bool pins_ = false, host_waits_ = false;
+  at::Tensor unwritten_;  ///< Flags for the elements of the result that come from unwritten ones.
 };
 
 void run_on_host(const c10::OperatorHandle& handle, torch::jit::Stack* stack) {

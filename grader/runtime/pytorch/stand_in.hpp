@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace workbook::pytorch {
@@ -14,8 +15,11 @@ struct Region {
   std::uintptr_t start = 0, end = 0;
   std::uint64_t device = 0;
   bool is_borrowed = false;  ///< The array is not ours: see from_blob.
-  bool is_claimed = false;   ///< By arguments, so that what lies between their elements is a gap.
-  std::vector<c10::Storage> storages;
+  bool has_gaps = false;     ///< Between the elements of the arguments that lie in it.
+  std::size_t element_bytes = 0;
+  /// With where each had its data then.
+  std::vector<std::pair<c10::Storage, const void*>> storages{};
+  std::size_t hash = 0;  ///< Of the host's bytes, as the last call left them.
 
   std::uint64_t on_device(std::uintptr_t host) const { return device + (host - start); }
 };

@@ -29,6 +29,7 @@ constexpr NamedHandler kHandlers[] = {
 
 /// As the student wrote it.
 std::string_view public_name(std::string_view symbol) {
+  if (symbol == "extension") return "the use of a tensor";
   if (symbol == "call_in_host_function") return "the CUDA call";
   if (symbol == "__cudaLaunchKernel" || symbol.starts_with("cudaLaunchKernel")) return "the launch";
   return symbol.substr(0, symbol.rfind("_v"));

@@ -7,7 +7,7 @@
 
 #include "extension/serve/gap_check.hpp"
 #include "extension/serve/layout.hpp"
-#include "extension/serve/parameter_names.hpp"
+#include "extension/serve/parameters.hpp"
 
 namespace workbook::extension {
 namespace {
@@ -66,6 +66,16 @@ TEST_CASE("a store to a gap is found, and a load only if it starts in one") {
   CHECK_FALSE(check.has_gaps());
   check.claim(array, rows_of_three);
   CHECK(findings_of(AccessType::store, 12, 4).empty());
+}
+
+TEST_CASE("a kernel's symbol gives the sizes of what it points to") {
+  const auto sizes_of = [](const char* symbol, std::size_t count) {
+    return pointee_bytes({.symbol = symbol, .parameter_bytes = std::vector<std::uint32_t>(count)});
+  };
+  using Sizes = std::vector<std::uint32_t>;
+  // template <class T> void k(const T*, c10::Half*, float4*, float**, int), for double.
+  CHECK(sizes_of("_Z1kIdEvPKT_PN3c104HalfEP6float4PPfi", 5) == Sizes{8, 2, 0, 0, 0});
+  CHECK(sizes_of("plain_c", 2) == Sizes{0, 0});
 }
 
 TEST_CASE("a kernel's parameters are named as its source names them") {

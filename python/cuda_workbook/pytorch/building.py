@@ -12,6 +12,7 @@ import shlex
 import sys
 import sysconfig
 import tempfile
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +23,7 @@ import torch
 
 from ..errors import WorkbookError
 from ..grader import Grader
-from ..reports import CallReport, KernelError
+from ..reports import CallReport, KernelError, KernelWarning
 
 
 @dataclass(frozen=True)
@@ -93,8 +94,11 @@ def build(recipe: Recipe, output: Path) -> None:
         raise KernelError(outcome)
     if recipe.verbose:
         print(outcome.text, end="", file=sys.stderr)
-        for each in built["compiled"]:
-            print(f"{each['source']}: {each['how']}", file=sys.stderr)
+    for finding in outcome.findings:
+        # PyTorch hides warnings, but this one is a crash to come.
+        if "missing return" in finding["message"] or "no return statement" in finding["message"]:
+            place = f"{finding['file']}:{finding['line']}"
+            warnings.warn(f"{place}: {finding['message']}", KernelWarning, stacklevel=5)
 
 
 def _ask_grader(words: list[str], folder: Path | None = None) -> Any:

@@ -52,6 +52,8 @@ class Extension:
         if self._handle is None:
             raise WorkbookError("there is no memory to share with the grader")
         # At exit the grader stays, for the extension's destructors, until its socket closes.
+        # Popen must then take it for ended, or it warns.
+        weakref.finalize(self, setattr, grader, "returncode", 0)
         weakref.finalize(self, _close, self._handle, grader, self._process_id).atexit = False
 
     def is_running(self) -> bool:

@@ -67,6 +67,8 @@ _Unwind_Reason_Code find_caller(_Unwind_Context* context, void* data) {
 Connection* current_connection() {
   Attachment* attachment = selected;
   if (attachment == nullptr) _Unwind_Backtrace(find_caller, &attachment);
+  // One of PyTorch's threads has touched a closed page.
+  if (attachment == nullptr && is_in_signal_handler()) attachment = owner_of_mappings;
   if (attachment == nullptr || attachment->window == nullptr) return nullptr;
   find_image(*attachment);
   return attachment;
@@ -126,10 +128,10 @@ Attachment* workbook_select(Attachment* attachment) {
   return std::exchange(selected, attachment);
 }
 
-int workbook_send(std::uint64_t message, const std::uint64_t (&arguments)[5]) {
+int workbook_send(std::uint64_t message, const std::uint64_t (&arguments)[4]) {
   finish_host_function();
-  const auto& [a, b, c, d, e] = arguments;
-  return ask(Call::extension, {message, a, b, c, d, e}, current_stack()).error;
+  const auto& [a, b, c, d] = arguments;
+  return ask(Call::extension, {message, a, b, c, d}, current_stack()).error;
 }
 
 void workbook_poison(void* start, std::size_t bytes) {

@@ -19,14 +19,14 @@ constinit thread_local bool handling_signal = false;
 constinit SignalHandling usual_handling{};
 
 void on_signal_in_extension(int signal, siginfo_t* info, void* saved) {
-  // The extension's own threads may touch managed memory. Any other signal there is not ours.
-  if (way_out != nullptr || signal == SIGTRAP || may_be_guarded(word(info->si_addr), 1)) {
-    handling_signal = true;
-    const bool goes_on = report_signal(signal, *info, saved, {.outlives = true});
-    handling_signal = false;
-    if (goes_on) return;
-    leave_guarded_work();
-  }
+  handling_signal = true;
+  // Other threads may touch managed memory. Any other signal there is not ours.
+  const bool is_ours =
+      way_out != nullptr || signal == SIGTRAP || may_be_guarded(word(info->si_addr), 1);
+  const bool goes_on = is_ours && report_signal(signal, *info, saved, {.outlives = true});
+  handling_signal = false;
+  if (goes_on) return;
+  leave_guarded_work();
   restore_signals(usual_handling);
   std::raise(signal);
 }

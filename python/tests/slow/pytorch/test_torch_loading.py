@@ -56,7 +56,7 @@ def test_an_edit_to_a_kernel_compiles_only_kernels(workbook, capsys):
     capsys.readouterr()
     mended = f"if (i < n)\n  out[i] = x[i] * x[i];  // {id(x)} {torch.seed()}"
     second = load_square(workbook, mended)
-    assert re.findall(r": (\w+)$", capsys.readouterr().err, re.M) == ["cached", "kernels"]
+    assert sorted(capsys.readouterr().err.splitlines()) == ["cuda.cu: kernels", "main.cpp: cached"]
     assert torch.equal(second.square(x), x * x)
     assert load_square(workbook, mended) is second
     with pytest.raises(workbook.KernelError):

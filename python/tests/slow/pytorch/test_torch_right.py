@@ -82,12 +82,54 @@ def test_state_lasts_from_call_to_call(right):
     assert [right.running_total(x)[0].item() for _ in range(3)] == [2.5, 5, 7.5]
 
 
+def test_a_large_workspace_lasts_though_a_view_of_it_is_returned(right):
+    right.set_factor(2)
+    assert [right.view_of_workspace()[0].item() for _ in range(3)] == [2, 4, 8]
+
+
+def test_an_address_lasts_as_long_as_its_tensor(right, workbook):
+    x = torch.ones(3)
+    right.set_factor(2)
+    right.register(x)
+    x += 1
+    right.scale_registered(3)
+    assert x.tolist() == [4] * 3
+    del x
+    with pytest.raises(workbook.KernelError, match="freed"):
+        right.scale_registered(3)
+
+
+def test_a_tensor_that_changes_between_calls(right, workbook):
+    x = torch.ones(8)
+    right.add(x, x)
+    with pytest.raises(workbook.KernelError, match="out has 4 elements"):
+        right.add_out(torch.ones(5), torch.ones(5), x[:4])
+    x.resize_(100_000).fill_(3)
+    assert right.add(x[:9], x[:9]).tolist() == [6] * 9
+
+
+def test_atomics_on_bytes_may_swap_their_word(right, workbook):
+    counts = torch.zeros(9, dtype=torch.int8)
+    right.count_into(torch.tensor([0, 4, 4, 1]), counts[1:6])
+    assert counts.tolist() == [0, 1, 1, 0, 0, 2, 0, 0, 0]
+    ones = torch.ones(6, dtype=torch.int8)
+    with pytest.raises(workbook.KernelError, match=r"write of out\[5\]"):
+        right.add_out(ones, ones, counts[:5])
+
+
+def test_kernels_may_use_pinned_tensors(right):
+    x = torch.randn(100)
+    assert torch.equal(right.through_pinned(x), 2 * x)
+
+
 def test_a_class_keeps_its_tensor(right):
     bias = torch.ones(3)
     layer = right.Bias(bias)
     assert layer.apply(torch.ones(3)).tolist() == [2] * 3
     bias += 1
     assert layer.apply(torch.ones(3)).tolist() == [3] * 3
+    layer = right.Bias(torch.ones(3))
+    assert layer.apply(bias).tolist() == [3] * 3
     del layer
     gc.collect()
     assert right.add(bias, bias).tolist() == [4] * 3
@@ -107,7 +149,7 @@ def test_another_stream_must_be_joined(right, workbook):
 
 def test_an_argument_may_stay_on_the_host(right, workbook):
     x, count = torch.randn(8), torch.tensor(3)
-    assert torch.equal(right.first_rows(x, workbook.on_host(count)), 2 * x[:3])
+    assert torch.equal(right.first_rows(x, workbook.on_host(count)), (4 * x[:3]).half())
     with pytest.raises(workbook.KernelError, match="on_host"):
         right.first_rows(x, count)
 

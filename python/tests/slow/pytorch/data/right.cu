@@ -1,6 +1,7 @@
 // What right extensions do. None of it may draw a finding.
 #include <ATen/cuda/CUDAContext.h>
 #include <ATen/cuda/CUDAEvent.h>
+#include <ATen/cuda/Atomic.cuh>
 #include <c10/cuda/CUDAGuard.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -156,6 +157,7 @@ torch::Tensor add_aside(torch::Tensor x, bool joins) {
   {
     at::cuda::CUDAStreamGuard guard(side);
     plus_out(x, x, out);
+    out.record_stream(side);
     done.record();
   }
   if (joins) done.block(at::cuda::getCurrentCUDAStream());
@@ -166,7 +168,33 @@ torch::Tensor first_rows(torch::Tensor x, torch::Tensor count) {
   auto out = torch::empty_like(x);
   auto part = x.slice(0, 0, *count.data_ptr<int64_t>());
   plus_out(part, part, out);
-  return out.slice(0, 0, part.size(0));
+  return out.mul_(2).to(torch::kHalf).slice(0, 0, part.size(0));
+}
+
+__global__ void count_kernel(const int64_t* keys, int8_t* counts, int n) {
+  if (index() < n) gpuAtomicAdd(counts + keys[index()], 1);
+}
+
+void count_into(torch::Tensor keys, torch::Tensor counts) {
+  count_kernel<<<blocks(keys.numel()), 128>>>(keys.data_ptr<int64_t>(), counts.data_ptr<int8_t>(),
+                                              keys.numel());
+}
+
+torch::Tensor view_of_workspace() {
+  static torch::Tensor workspace = torch::ones({5 << 20}, torch::kCUDA);
+  scale_kernel<<<1, 128>>>(workspace.data_ptr<float>(), 3);
+  return workspace.slice(0, 0, 3);
+}
+
+static float* registered;
+
+torch::Tensor through_pinned(torch::Tensor x) {
+  auto pinned = x.cpu().pin_memory();
+  auto out = torch::empty(x.sizes(), torch::TensorOptions().pinned_memory(true));
+  add_kernel<<<1, 128>>>(pinned.data_ptr<float>(), x.data_ptr<float>(), out.data_ptr<float>(),
+                         x.numel());
+  torch::cuda::synchronize();
+  return out;
 }
 
 __global__ void greet_kernel() { printf("hello from thread %d\n", threadIdx.x); }
@@ -199,6 +227,11 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
   m.def("matmul", &matmul);
   m.def("add_aside", &add_aside);
   m.def("first_rows", &first_rows);
+  m.def("count_into", &count_into);
+  m.def("view_of_workspace", &view_of_workspace);
+  m.def("register", [](torch::Tensor x) { registered = x.data_ptr<float>(); });
+  m.def("scale_registered", [](int n) { scale_kernel<<<1, 128>>>(registered, n); });
+  m.def("through_pinned", &through_pinned);
   m.def("greet", [] { greet_kernel<<<1, 2>>>(); });
   m.def("exp_twice", [](torch::Tensor x) { return plus(Twice::apply(x).detach(), x), Twice::apply(x); });
   m.def("buffer", [](int n) { return torch::empty({n}, torch::kCUDA); });

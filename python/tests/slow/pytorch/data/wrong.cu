@@ -57,6 +57,12 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
   m.def("sum_of_floor_grid", [](Tensor x) {
     return floor_grid(x).sum();  // sum_of_floor_grid
   });
+  m.def("floor_grid_as_half", [](Tensor x) {
+    return (floor_grid(x) + 1).to(torch::kHalf);  // floor_grid_as_half
+  });
+  m.def("any_dtype", [](Tensor x) {
+    guarded<<<blocks(x), 32>>>((float*)x.data_ptr(), (float*)x.data_ptr(), x.numel());
+  });
   m.def("total_into", [](Tensor x, Tensor total) {
     accumulate<<<1, 32>>>(data(x), data(total), x.numel());
   });
