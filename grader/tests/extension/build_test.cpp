@@ -87,7 +87,8 @@ constexpr const char *kOldBias = "0f3FC00000", *kNewBias = "0f40200000";
 bool has(const std::string& text, const char* part) { return text.find(part) != std::string::npos; }
 
 TEST_CASE("an edit to a kernel keeps the host code") {
-  const Project project;
+  Project project;
+  project.request.cuda_cflags.emplace_back("-arch=native");  // For which nvcc has one more step.
   CHECK(project.rebuild() == "whole");
   CHECK(project.rebuild() == "cached");
   CHECK(project.compiled().texts.size() == 2);
