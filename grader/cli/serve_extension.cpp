@@ -100,7 +100,8 @@ int serve_extension(const Arguments& arguments) {
   const Card& card = request.card.emplace(chosen_card(arguments));
   estimate::with_estimates(make_backends(Devices::sim, limits.simulator).checking, served.toolkit,
                            card, estimate::Estimating::timed_launches)
-      ->lend([&](Device& device) { extension::serve(served, device, std::move(socket), reporter); });
+      ->lend(
+          [&](Device& device) { extension::serve(served, device, std::move(socket), reporter); });
   return kExitPassed;
 }
 

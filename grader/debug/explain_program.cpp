@@ -35,40 +35,38 @@ void ProgramExplainer::begin_again(bool for_page) {
   replays_.work_left = kExplainingWork;
 }
 
-  LaunchResult ProgramExplainer::launch(const Launch& launch) {
-    if (launch.kernel.size() > kLongestSymbol && !for_page_)
-      return launch_for_real(launch);
-    Snapshot snapshot = snapshot_if_cheap(launch);
-    LaunchResult result = launch_for_real(launch);
-    if (result.status == LaunchStatus::interrupted) return result;
-    if (!has_error(result.findings) && !wants_first_trace(launch)) return result;
-    std::deque<Target> targets;
-    std::vector<Target*> wanted;
-    for (Finding& finding : result.findings) {
-      if (can_be_watched(finding) && finding.grid == launch.grid && finding.block == launch.block &&
-          known_.size() < kMostExplainedFindings &&
-          known_.emplace(finding.kind, finding.where, finding.other).second) {
-        wanted.push_back(&targets.emplace_back(Target{&finding}));
-      }
+LaunchResult ProgramExplainer::launch(const Launch& launch) {
+  if (launch.kernel.size() > kLongestSymbol && !for_page_) return launch_for_real(launch);
+  Snapshot snapshot = snapshot_if_cheap(launch);
+  LaunchResult result = launch_for_real(launch);
+  if (result.status == LaunchStatus::interrupted) return result;
+  if (!has_error(result.findings) && !wants_first_trace(launch)) return result;
+  std::deque<Target> targets;
+  std::vector<Target*> wanted;
+  for (Finding& finding : result.findings) {
+    if (can_be_watched(finding) && finding.grid == launch.grid && finding.block == launch.block &&
+        known_.size() < kMostExplainedFindings &&
+        known_.emplace(finding.kind, finding.where, finding.other).second) {
+      wanted.push_back(&targets.emplace_back(Target{&finding}));
     }
-    if (wanted.empty() && !wants_first_trace(launch)) return result;
-    if (!snapshot.memory && replays_.work_left != 0) {
-      snapshot = take_snapshot(kLargestCopy);
-      snapshot.is_from_before = false;
-    }
-    // What went bad in one launch is not followed through those that are not replayed.
-    provenance_.overwritten(0, UINT64_MAX);
-    replay(launch, result, std::move(snapshot), wanted, false);
-    return result;
   }
+  if (wanted.empty() && !wants_first_trace(launch)) return result;
+  if (!snapshot.memory && replays_.work_left != 0) {
+    snapshot = take_snapshot(kLargestCopy);
+    snapshot.is_from_before = false;
+  }
+  // What went bad in one launch is not followed through those that are not replayed.
+  provenance_.overwritten(0, UINT64_MAX);
+  replay(launch, result, std::move(snapshot), wanted, false);
+  return result;
+}
 
 ReplayingDevice::Snapshot ProgramExplainer::snapshot_if_cheap(const Launch& launch) {
-    const std::uint64_t cost = allocated_bytes_ + kLeastCostOfACopy;
-    if (cost > bytes_to_copy_ || launches_of_[launch.kernel]++ >= kCopiedLaunchesOfAKernel)
-      return {};
-    bytes_to_copy_ -= cost;
-    return take_snapshot(cost);
-  }
+  const std::uint64_t cost = allocated_bytes_ + kLeastCostOfACopy;
+  if (cost > bytes_to_copy_ || launches_of_[launch.kernel]++ >= kCopiedLaunchesOfAKernel) return {};
+  bytes_to_copy_ -= cost;
+  return take_snapshot(cost);
+}
 
 DeviceWrapper program_explainer(Replays& replays) {
   return [&replays](Device& device, const Compiled& program) {

@@ -26,7 +26,8 @@ bool GapCheck::has_gaps() const {
 
 std::vector<Finding> GapCheck::take_findings() {
   std::vector<Finding> findings;
-  for (auto& [where, finding] : std::exchange(findings_, {})) findings.push_back(std::move(finding));
+  for (auto& [where, finding] : std::exchange(findings_, {}))
+    findings.push_back(std::move(finding));
   return findings;
 }
 
@@ -45,16 +46,17 @@ void GapCheck::observe(const WarpAccess& access) {
   const auto found = owned_.find(array.allocation_start());
   if (array.space != MemorySpace::global || found == owned_.end()) return;
   const std::vector<bool>& owned = found->second;
-  // A vector load may run on into a row's padding, and an atomic may swap a whole word.
   const bool is_load = access.type == AccessType::load;
-  const std::uint64_t checked = access.type == AccessType::store ? access.bytes : 1;
   for (LaneMask lanes = access.lanes; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
-    std::uint64_t offset = array.bytes_before + access.offsets[lane];
-    if (offset >= owned.size() || checked > owned.size() - offset) continue;
-    const std::uint64_t end = offset + checked;
-    while (offset < end && owned[offset]) ++offset;
-    if (offset == end) continue;
+    const std::uint64_t start = array.bytes_before + access.offsets[lane];
+    if (start >= owned.size() || access.bytes > owned.size() - start) continue;
+    const auto first = owned.begin() + static_cast<std::ptrdiff_t>(start);
+    const auto last = first + access.bytes, gap = std::find(first, last, false);
+    // A vector load may run on into a row's padding, and an atomic may swap a whole word.
+    if (gap == last || (access.type != AccessType::store && std::find(first, last, true) != last))
+      continue;
+    const std::uint64_t offset = gap - owned.begin();
     const auto [entry, is_first] = findings_.try_emplace(access.where, in_launch_);
     Finding& finding = entry->second;
     if (!is_first) {
@@ -64,13 +66,13 @@ void GapCheck::observe(const WarpAccess& access) {
     const std::uint64_t size = std::max(array.element_bytes, 1U);
     finding.where = access.where;
     finding.element = {array.name, static_cast<std::int64_t>(offset / size), owned.size() / size};
-    const auto after = owned.begin() + static_cast<std::ptrdiff_t>(offset);
-    const bool is_past_end = std::find(after, owned.end(), true) == owned.end();
-    finding.message = fmt::format("{} of {}[{}], which lies {}", is_load ? "read" : "write",
-                                  array.name, offset / size,
-                                  is_past_end ? "past the tensor's end" : "between the tensor's own elements");
+    const bool is_past_end = std::find(gap, owned.end(), true) == owned.end();
+    finding.message = fmt::format(
+        "{} of {}[{}], which lies {}", is_load ? "read" : "write", array.name, offset / size,
+        is_past_end ? "past the tensor's end" : "between the tensor's own elements");
     finding.advice = is_past_end ? "Does each thread check that it is inside the data?"
-        : "The tensor is not contiguous. Index it by its strides, or make it contiguous() first.";
+                                 : "The tensor is not contiguous. Index it by its strides, or make "
+                                   "it contiguous() first.";
     finding.thread = {finding.grid.position(access.block),
                       finding.block.position(access.first_thread + lane)};
   }

@@ -75,7 +75,8 @@ std::vector<std::uint32_t> pointee_bytes(const KernelInfo& kernel) {
     depth += text == ")" ? 1 : text == "(" ? -1 : 0;
   }
   std::vector<std::uint32_t> sizes;
-  for (const auto& parameter : parameters_in(std::span(tokens).subspan(std::min(open + 1, tokens.size())))) {
+  for (const auto& parameter :
+       parameters_in(std::span(tokens).subspan(std::min(open + 1, tokens.size())))) {
     const auto known = kSizes.find(last_name_in(parameter));
     const bool is_pointer = std::ranges::count(parameter, "*", &CppToken::text) == 1;
     sizes.push_back(is_pointer && known != kSizes.end() ? known->second : 0);

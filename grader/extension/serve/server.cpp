@@ -75,7 +75,8 @@ class Server {
       case Message::begin_call:
         return begin_call(words[1] != 0);
       case Message::allocate:
-        return session_.write(words[2], memory_.allocate(session_.read<pytorch::Allocation>(words[1])));
+        return session_.write(words[2],
+                              memory_.allocate(session_.read<pytorch::Allocation>(words[1])));
       case Message::claim:
         return memory_.claim(session_.read<Layout>(words[1]));
       case Message::upload:

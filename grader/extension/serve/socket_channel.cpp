@@ -14,10 +14,8 @@ void SocketChannel::send_descriptor(int descriptor) {
   char byte = 0;
   iovec data{&byte, 1};
   alignas(cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = {};
-  msghdr message{.msg_iov = &data,
-                 .msg_iovlen = 1,
-                 .msg_control = control,
-                 .msg_controllen = sizeof control};
+  msghdr message{
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
   cmsghdr* header = CMSG_FIRSTHDR(&message);
   header->cmsg_len = CMSG_LEN(sizeof descriptor);
   header->cmsg_level = SOL_SOCKET;

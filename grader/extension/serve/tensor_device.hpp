@@ -1,5 +1,5 @@
-// A device that knows which of its arrays hold tensors. It names them as each kernel does, and words
-// its advice for PyTorch.
+// A device that knows which of its arrays hold tensors. It names them as each kernel does, and
+// words its advice for PyTorch.
 #pragma once
 
 #include <map>

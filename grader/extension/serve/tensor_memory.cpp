@@ -80,8 +80,8 @@ DevicePointer TensorMemory::allocate(const pytorch::Allocation& wanted) {
   const std::uint32_t unit = has_compare_and_swap_ && wanted.is_integral != 0 ? 4 : 1;
   const std::uint32_t skew = wanted.skew % pytorch::kStorageAlignment, lead = skew % unit;
   const std::uint64_t bytes = (lead + wanted.bytes + unit - 1) / unit * unit;
-  const std::string name = wanted.argument != 0 ? fmt::format("tensor_{}", wanted.argument)
-                                                : session_.allocation_name();
+  const std::string name =
+      wanted.argument != 0 ? fmt::format("tensor_{}", wanted.argument) : session_.allocation_name();
   const auto array = device_.allocate_view(bytes, name, wanted.element_bytes, skew - lead);
   if (!array) {
     throw runtime::no_room(fmt::format("there is no room for {} bytes in the simulator's {} MiB",
@@ -119,8 +119,9 @@ StreamOrder TensorMemory::submit(const Transfer& transfer) {
 
 void TensorMemory::report_races(const Array& array) {
   for (Finding& race : device_.take_transfer_findings()) {
-    race.message = fmt::format(
-        "this may still be using {} when PyTorch goes on with it in the current stream", array.name);
+    race.message =
+        fmt::format("this may still be using {} when PyTorch goes on with it in the current stream",
+                    array.name);
     race.advice = kAdviceOnStreams;
     session_.report(std::move(race));
   }
@@ -186,7 +187,8 @@ void TensorMemory::set_unwritten(const Layout& layout, runtime::Address flags) {
     const auto first = std::find(next, marks.end(), std::byte{1});
     next = std::find(first, marks.end(), std::byte{0});
     if (first != next)
-      device_.set_written(layout.start + (first - marks.begin()) * size, (next - first) * size, false);
+      device_.set_written(layout.start + (first - marks.begin()) * size, (next - first) * size,
+                          false);
   }
   // So that the host gets the poison too.
   device_.note_change(array.address, session_.call);
@@ -204,7 +206,8 @@ void TensorMemory::check_written(const Layout& layout, Use use, const std::strin
   const UnwrittenElements unwritten = unwritten_among(ranges, layout, layout.start - array.address);
   if (unwritten.count == 0) return;
 
-  const auto index = static_cast<std::int64_t>((layout.start - array.address + unwritten.first_offset) / layout.element_bytes);
+  const auto index = static_cast<std::int64_t>(
+      (layout.start - array.address + unwritten.first_offset) / layout.element_bytes);
   const std::uint64_t length = array.bytes / layout.element_bytes;
   const std::string fact =
       unwritten.count == 1
@@ -216,7 +219,8 @@ void TensorMemory::check_written(const Layout& layout, Use use, const std::strin
       .kind = FindingKind::uninitialized,
       .severity = is_sure ? Severity::error : Severity::note,
       .where = {kHostCallFile, writer.value_or(device_.last_launch())},
-      .message = use == Use::operand ? fmt::format("{} computes with leftovers: {}", operator_name, fact)
+      .message = use == Use::operand
+                     ? fmt::format("{} computes with leftovers: {}", operator_name, fact)
                  : use == Use::output_argument ? fact
                                                : "the function returns leftovers: " + fact,
       .advice =

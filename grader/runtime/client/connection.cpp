@@ -48,7 +48,8 @@ bool takes_host_arrays(Call call) {
   return kTakes[static_cast<std::size_t>(call)];
 }
 
-bool send_request(const Connection& connection, Call call, Words arguments, const Stack& stack, DefaultStream stream) {
+bool send_request(const Connection& connection, Call call, Words arguments, const Stack& stack,
+                  DefaultStream stream) {
   if (thread_number == 0) thread_number = ++threads;
   Request request{call, thread_number, static_cast<std::uint32_t>(stream), stack, {}};
   std::copy(arguments.begin(), arguments.end(), request.arguments);

@@ -125,8 +125,8 @@ void run_on_device(Call& call, const Tensors& arguments, bool is_guarded) {
 void take_back(Call& call, PyObject* results_in) {
   Tensors results;
   if (call.has_returned) {
-    const auto found = py::reinterpret_steal<py::object>(
-        PyObject_CallOneArg(results_in, call.result.ptr()));
+    const auto found =
+        py::reinterpret_steal<py::object>(PyObject_CallOneArg(results_in, call.result.ptr()));
     if (found) results = tensors_at(found);
     if (!found) call.interruption = take_exception();
   }
@@ -197,7 +197,8 @@ void workbook_close(Attachment* attachment) {
   runtime::workbook_detach(attachment);
 }
 
-/// Returns (result, exception, interruption, report). `results_in(result)` gives what to bring back.
+/// Returns (result, exception, interruption, report). `results_in(result)` gives what to bring
+/// back.
 PyObject* workbook_call(Attachment* attachment, PyObject* function, PyObject* arguments,
                         PyObject* keywords, PyObject* tensors, PyObject* results_in,
                         bool is_watched, bool is_guarded) {

@@ -28,7 +28,6 @@ void on_host(Lender& lender, const Work& work) {
 }
 
 /// Makes a checked call from C++, for the extension that holds `code`. `work` returns its results.
-void call_checked(const void* code, const Tensors& arguments,
-                  const std::function<Tensors()>& work);
+void call_checked(const void* code, const Tensors& arguments, const std::function<Tensors()>& work);
 
 }  // namespace workbook::pytorch

@@ -115,7 +115,8 @@ CUDAStream getStreamFromPool(int, DeviceIndex) {
 CUDAStream getStreamFromPool(bool, DeviceIndex device) { return getStreamFromPool(0, device); }
 
 // Older releases define these two in their header.
-void synchronize_stream(const CUDAStream* stream) __asm__("_ZNK3c104cuda10CUDAStream11synchronizeEv");
+void synchronize_stream(const CUDAStream* stream) __asm__(
+    "_ZNK3c104cuda10CUDAStream11synchronizeEv");
 bool query_stream(const CUDAStream* stream) __asm__("_ZNK3c104cuda10CUDAStream5queryEv");
 
 void synchronize_stream(const CUDAStream* stream) { check_cuda(cudaStreamSynchronize(*stream)); }

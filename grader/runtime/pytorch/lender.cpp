@@ -34,7 +34,8 @@ LentTensor* Lender::entry_of(const c10::TensorImpl& tensor) {
 std::shared_ptr<Region> Lender::region_holding(const c10::TensorImpl& tensor) const {
   const Reach reach = reach_of(tensor);
   const auto found = std::ranges::find_if(
-      loans_.regions, [&](const std::shared_ptr<Region>& region) { return reach.lies_in(*region); });
+      loans_.regions,
+      [&](const std::shared_ptr<Region>& region) { return reach.lies_in(*region); });
   return found == loans_.regions.end() ? nullptr : *found;
 }
 
@@ -82,7 +83,8 @@ void Lender::begin(Loans earlier, Tensors arguments) {
 
 void Lender::lend_arguments(const Tensors& arguments) {
   Tensors sorted = arguments;
-  std::erase_if(sorted, [](const auto* each) { return !can_be_lent(*each) || is_on_device(*each); });
+  std::erase_if(sorted,
+                [](const auto* each) { return !can_be_lent(*each) || is_on_device(*each); });
   std::ranges::stable_sort(sorted, {}, [](const auto* each) { return reach_of(*each).start; });
   for (auto first = sorted.begin(); first != sorted.end();) {
     Reach all = reach_of(**first);
@@ -171,7 +173,9 @@ void Lender::resume() {
 
 Layout Lender::layout_of(const c10::TensorImpl& tensor) {
   Layout layout{region_holding(tensor)->on_device(reach_of(tensor).start),
-                static_cast<std::uint32_t>(tensor.itemsize()), 0, {}};
+                static_cast<std::uint32_t>(tensor.itemsize()),
+                0,
+                {}};
   for (std::int64_t i = 0; i < tensor.dim(); ++i) {
     const Layout::Dimension dimension{static_cast<std::uint64_t>(tensor.size(i)),
                                       static_cast<std::uint64_t>(tensor.stride(i))};
@@ -210,7 +214,8 @@ void Lender::set_unwritten(const at::Tensor& tensor, const at::Tensor& flags) {
   if (!region_holding(impl)) return;
   const Layout layout = layout_of(impl);
   const auto [start, end] = reach_of(impl);
-  const at::Tensor all = at::zeros(static_cast<std::int64_t>((end - start) / impl.itemsize()), at::kBool);
+  const at::Tensor all =
+      at::zeros(static_cast<std::int64_t>((end - start) / impl.itemsize()), at::kBool);
   all.as_strided(tensor.sizes(), tensor.strides()).copy_(flags);
   send(Message::set_unwritten, {word_of(&layout), word_of(all.data_ptr())});
 }

@@ -29,7 +29,7 @@ struct LentTensor {
   State state = State::in_call;
   std::size_t outside_references = 0;  ///< Those that the extension does not hold.
   bool is_argument = false;
-  bool is_output_argument = false;     ///< It came wholly unwritten.
+  bool is_output_argument = false;  ///< It came wholly unwritten.
 
   c10::TensorImpl& impl() const { return *tensor._unsafe_get_target(); }
   const std::shared_ptr<Region>& region() const { return loan_of(stand_in)->region; }

@@ -89,7 +89,9 @@ class HostOperation {
 
   /// Others, such as indexing, take operands from the CPU too.
   void require_one_device() const {
-    if (!is_pointwise() && !is_among(name_, {"mm", "bmm", "mv", "dot", "outer", "matmul", "addmm", "linear", "einsum", "cat", "stack", "gather", "index_select"}))
+    if (!is_pointwise() &&
+        !is_among(name_, {"mm", "bmm", "mv", "dot", "outer", "matmul", "addmm", "linear", "einsum",
+                          "cat", "stack", "gather", "index_select"}))
       return;
     TORCH_CHECK(std::ranges::all_of(operands_,
                                     [](const Operand& each) {
@@ -102,17 +104,19 @@ class HostOperation {
   /// Whether each element of its result comes from just the same element of `operand`.
   bool maps_elements(const Operand& operand) const {
     if (name_ == "copy_") return !operand.is_written;
-    if (is_among(name_, {"to", "type_as", "clone", "contiguous"})) return &operand == operands_.data();
+    if (is_among(name_, {"to", "type_as", "clone", "contiguous"}))
+      return &operand == operands_.data();
     return is_pointwise() && !name_.starts_with("masked_fill") && name_ != "where";
   }
 
   /// Any other operator may only move unwritten elements, or drop them.
   bool uses_every_element(const Operand& operand) const {
-    if (&operand != operands_.data() && is_among(name_, {"index", "index_select", "gather", "masked_select"}))
+    if (&operand != operands_.data() &&
+        is_among(name_, {"index", "index_select", "gather", "masked_select"}))
       return true;
-    return is_among(name_, {"sum", "mean", "prod", "max", "min", "amax", "amin", "argmax", "argmin",
-                            "norm", "all", "any", "cumsum", "item", "dot", "mm", "bmm", "matmul",
-                            "sort", "softmax", "nonzero"});
+    return is_among(name_, {"sum",    "mean",   "prod", "max",    "min",  "amax",    "amin",
+                            "argmax", "argmin", "norm", "all",    "any",  "cumsum",  "item",
+                            "dot",    "mm",     "bmm",  "matmul", "sort", "softmax", "nonzero"});
   }
 
   bool needs_only_shapes() const {
@@ -132,8 +136,8 @@ class HostOperation {
 
   const Operand* base_of(const at::Tensor& result) const {
     const auto found = std::ranges::find_if(operands_, [&](const Operand& each) {
-      return each.tensor.is_same(result) || (each.tensor.has_storage() && result.has_storage() &&
-                                             each.tensor.is_alias_of(result));
+      return each.tensor.is_same(result) ||
+             (each.tensor.has_storage() && result.has_storage() && each.tensor.is_alias_of(result));
     });
     return found == operands_.end() ? nullptr : &*found;
   }
@@ -218,7 +222,8 @@ void run_on_host(const c10::OperatorHandle& handle, torch::jit::Stack* stack) {
 
 void intercept_operators() {
   // It is never destroyed, since the dispatcher may go first.
-  auto* library = new torch::Library(torch::Library::IMPL, "_", kInterceptingKey, __FILE__, __LINE__);
+  auto* library =
+      new torch::Library(torch::Library::IMPL, "_", kInterceptingKey, __FILE__, __LINE__);
   library->fallback(torch::CppFunction::makeFromBoxedFunction<&run_on_host>());
 }
 

@@ -10,7 +10,9 @@
 
 namespace workbook::pytorch {
 
-inline std::uint64_t word_of(const void* pointer) { return reinterpret_cast<std::uint64_t>(pointer); }
+inline std::uint64_t word_of(const void* pointer) {
+  return reinterpret_cast<std::uint64_t>(pointer);
+}
 
 /// These throw c10::Error if the grader refuses.
 void send(Message message, const std::uint64_t (&arguments)[4] = {});

@@ -8,8 +8,8 @@ namespace {
 /// PyTorch has no public way to give a tensor another device.
 struct TensorFields : c10::TensorImpl {
   static void set(c10::TensorImpl& tensor, c10::Storage storage, c10::Device device) {
-    tensor.*&TensorFields::storage_ = std::move(storage);
-    tensor.*&TensorFields::device_opt_ = device;
+    tensor.*& TensorFields::storage_ = std::move(storage);
+    tensor.*& TensorFields::device_opt_ = device;
     tensor._change_backend_component_keys(device);
   }
 };

@@ -105,15 +105,14 @@ void Session::serve_call(const Request& received) {
   } catch (const CallFailure& failure) {
     reply.error = failure.error;
     if (!failure.message.empty()) {
-      report(
-          {.kind = failure.kind,
-           .severity = failure.severity,
-           .where = here(),
-           .other = failure.other_call != 0 ? SourceLine{kHostCallFile, failure.other_call}
-                                            : SourceLine{},
-           .message =
-               fmt::format("{} fails: {}", public_name(kHandlers[index].name), failure.message),
-           .advice = failure.advice});
+      report({.kind = failure.kind,
+              .severity = failure.severity,
+              .where = here(),
+              .other = failure.other_call != 0 ? SourceLine{kHostCallFile, failure.other_call}
+                                               : SourceLine{},
+              .message =
+                  fmt::format("{} fails: {}", public_name(kHandlers[index].name), failure.message),
+              .advice = failure.advice});
     }
   }
   reply.after_fault = after_fault;

@@ -42,7 +42,7 @@ TEST_CASE("a layout's runs cover just its elements") {
         UINT64_MAX);
 }
 
-TEST_CASE("a store to a gap is found, and a load only if it starts in one") {
+TEST_CASE("a store to a gap is found, and a load only if it lies wholly in one") {
   const Array array{"x", MemorySpace::global, 4096, 28, 4};
   const Layout rows_of_three{array.address, 4, 2, {{2, 4}, {3, 1}}};
   const SourceLine where{"k.cu", 3};

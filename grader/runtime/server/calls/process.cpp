@@ -206,9 +206,10 @@ const Handler missing_call{
     },
     kEvenAfterKernelDied};
 
-const Handler extension{
-    [](Session& session) { session.serve_extension ? session.serve_extension() : proceed(session); },
-    kEvenAfterKernelDied};
+const Handler extension{[](Session& session) {
+                          session.serve_extension ? session.serve_extension() : proceed(session);
+                        },
+                        kEvenAfterKernelDied};
 
 const Handler exit_in_entry{[](Session& session) { session.final_call = session.call; },
                             kEvenAfterKernelDied};

@@ -56,8 +56,7 @@ struct Checked : torch::autograd::Function<Checked<T>> {
 }  // namespace workbook::pytorch
 
 template <class T>
-  requires(!workbook::pytorch::kIsChecked<T>)
-struct torch::autograd::Function<T> {
+requires(!workbook::pytorch::kIsChecked<T>) struct torch::autograd::Function<T> {
   template <typename X = T, typename... Args>
   static forward_t<X, Args...> apply(Args&&... args) {
     forward_t<X, Args...> result;
