@@ -30,7 +30,8 @@ void run_pass(const void* code, const std::vector<at::Tensor>& arguments,
               const AutogradWork& work) {
   Lender* lender = current_lender();
   if (lender == nullptr || (lender->is_suspended() && !lender->is_recording))
-    return call_checked(code, defined_among(arguments), [&] { return defined_among(work()); });
+    return call_checked(runtime::workbook_attachment_of(code), "an autograd function",
+                        defined_among(arguments), [&] { return defined_among(work()); });
   if (!lender->is_suspended()) return static_cast<void>(work());
 
   c10::impl::LocalDispatchKeySet keys = c10::impl::tls_local_dispatch_key_set();

@@ -2,9 +2,8 @@
 // lets one thread in at a time.
 #include "calls.hpp"
 
-#include <c10/core/AutogradState.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
-#include <c10/cuda/CUDAStream.h>
+#include <cuda_runtime_api.h>
 #include <pybind11/pybind11.h>
 
 #include <csignal>
@@ -12,8 +11,10 @@
 #include <map>
 #include <utility>
 
+#include "abandoned_frames.hpp"
 #include "attached.hpp"
 #include "poisoning_allocator.hpp"
+#include "sending.hpp"
 
 namespace workbook::pytorch {
 namespace {
@@ -48,8 +49,28 @@ Tensors tensors_at(const py::handle& addresses) {
   return tensors;
 }
 
-/// Makes PyTorch ready for tensors on cuda:0, and puts back all that frames may have left set when
-/// they were abandoned.
+py::list addresses_of(const Tensors& tensors) {
+  py::list addresses;
+  for (const c10::TensorImpl* tensor : tensors) addresses.append(word_of(tensor));
+  return addresses;
+}
+
+struct NativeWork {
+  const std::function<Tensors()>& run;
+  std::exception_ptr failure{};
+};
+
+PyObject* run_native_work(PyObject* capsule, PyObject* /*arguments*/) {
+  auto& work = *static_cast<NativeWork*>(PyCapsule_GetPointer(capsule, nullptr));
+  try {
+    return addresses_of(work.run()).release().ptr();
+  } catch (...) {
+    work.failure = std::current_exception();
+    return py::list().release().ptr();
+  }
+}
+
+/// Makes PyTorch ready for tensors on cuda:0.
 class DeviceScope {
  public:
   DeviceScope() {
@@ -63,8 +84,6 @@ class DeviceScope {
   ~DeviceScope() {
     device_guards() = device_guard_;
     c10::impl::_force_tls_local_dispatch_key_set(keys_);
-    c10::AutogradState::set_tls_state(autograd_);
-    c10::WarningUtils::set_warning_handler(warnings_);
   }
 
  private:
@@ -73,8 +92,6 @@ class DeviceScope {
   }
 
   c10::impl::LocalDispatchKeySet keys_ = c10::impl::tls_local_dispatch_key_set();
-  c10::AutogradState autograd_ = c10::AutogradState::get_tls_state();
-  c10::WarningHandler* warnings_ = c10::WarningUtils::get_warning_handler();
   const c10::impl::DeviceGuardImplInterface* device_guard_ = nullptr;
 };
 
@@ -107,8 +124,6 @@ void run_function(void* data) {
 }
 
 void run_on_device(Call& call, const Tensors& arguments, bool is_guarded) {
-  const c10::cuda::CUDAStream stream = c10::cuda::getCurrentCUDAStream();
-  PyThreadState* const thread = PyThreadState_Get();
   const DeviceScope scope;
   try {
     call.lender.begin(std::exchange(call.extension.kept, {}), arguments);
@@ -117,9 +132,8 @@ void run_on_device(Call& call, const Tensors& arguments, bool is_guarded) {
     return;
   }
   if (!is_guarded) return run_function(&call);
-  if (runtime::workbook_run_guarded(run_function, &call)) return;
-  if (PyGILState_Check() == 0) PyEval_RestoreThread(thread);
-  c10::cuda::setCurrentCUDAStream(stream);
+  ThreadState before;
+  if (!runtime::workbook_run_guarded(run_function, &call)) before.restore();
 }
 
 void take_back(Call& call, PyObject* results_in) {
@@ -139,8 +153,7 @@ void take_back(Call& call, PyObject* results_in) {
 /// None if the grader has gone.
 py::object take_report() {
   const auto tell = [](Message message, const void* place) {
-    return runtime::workbook_send(static_cast<std::uint64_t>(message),
-                                  {reinterpret_cast<std::uint64_t>(place)}) == 0;
+    return runtime::workbook_send(static_cast<std::uint64_t>(message), {word_of(place)}) == 0;
   };
   std::uint64_t bytes = 0;
   if (!tell(Message::end_call, &bytes)) return py::none();
@@ -153,28 +166,17 @@ py::object take_report() {
 
 Lender* current_lender() { return current_call != nullptr ? &current_call->lender : nullptr; }
 
-void call_checked(const void* code, const Tensors& arguments,
+void call_checked(Attachment* extension, const std::string& name, const Tensors& arguments,
                   const std::function<Tensors()>& work) {
   const py::gil_scoped_acquire held;
-  const auto addresses_of = [](const Tensors& tensors) {
-    py::list addresses;
-    for (const c10::TensorImpl* tensor : tensors)
-      addresses.append(reinterpret_cast<std::uintptr_t>(tensor));
-    return addresses;
-  };
-  const auto found = extensions().find(runtime::workbook_attachment_of(code));
-  TORCH_CHECK(found != extensions().end(), "this function's extension has been loaded again since");
-  std::exception_ptr failure;
-  const py::cpp_function function([&] {
-    try {
-      return addresses_of(work());
-    } catch (...) {
-      failure = std::current_exception();
-      return py::list();
-    }
-  });
-  found->second.call_from_cpp()(function, addresses_of(arguments));
-  if (failure) std::rethrow_exception(failure);
+  const auto found = extensions().find(extension);
+  TORCH_CHECK(found != extensions().end(), "the extension of ", name, " has been loaded again");
+  NativeWork native{work};
+  static PyMethodDef method{"work", run_native_work, METH_NOARGS, nullptr};
+  const py::capsule capsule(static_cast<void*>(&native));
+  const auto function = py::reinterpret_steal<py::object>(PyCFunction_New(&method, capsule.ptr()));
+  found->second.call_from_cpp()(name, function, addresses_of(arguments));
+  if (native.failure) std::rethrow_exception(native.failure);
 }
 
 extern "C" {

@@ -4,7 +4,9 @@
 #include <c10/core/impl/LocalDispatchKeySet.h>
 
 #include <functional>
+#include <string>
 
+#include "attached.hpp"
 #include "lender.hpp"
 #include "operators.hpp"
 
@@ -27,7 +29,8 @@ void on_host(Lender& lender, const Work& work) {
   lender.resume();
 }
 
-/// Makes a checked call from C++, for the extension that holds `code`. `work` returns its results.
-void call_checked(const void* code, const Tensors& arguments, const std::function<Tensors()>& work);
+/// Makes a checked call from C++. `work` returns its results.
+void call_checked(runtime::Attachment* extension, const std::string& name, const Tensors& arguments,
+                  const std::function<Tensors()>& work);
 
 }  // namespace workbook::pytorch

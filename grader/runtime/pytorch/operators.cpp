@@ -13,13 +13,6 @@
 namespace workbook::pytorch {
 namespace {
 
-template <typename Visit>
-void for_each_tensor(const c10::IValue& value, const Visit& visit) {
-  if (value.isTensor() && value.toTensor().defined()) visit(value.toTensor());
-  if (!value.isList()) return;
-  for (const c10::IValue& item : value.toListRef()) for_each_tensor(item, visit);
-}
-
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::ranges::count(names, name) != 0;
 }

@@ -22,6 +22,9 @@ def bridge() -> ctypes.PyDLL:
     library.workbook_open.argtypes = [c_int, c_int, c_char_p, c_int, py_object]
     library.workbook_open.restype = c_void_p
     library.workbook_close.argtypes = [c_void_p]
+    library.workbook_route_operators.argtypes = [c_void_p]
+    library.workbook_route_operators.restype = c_bool
+    library.workbook_unroute_operators.argtypes = [c_void_p]
     library.workbook_call.argtypes = [c_void_p, *[py_object] * 5, c_bool, c_bool]
     library.workbook_call.restype = py_object
     library.workbook_start()

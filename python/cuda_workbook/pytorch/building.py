@@ -76,7 +76,8 @@ def build(recipe: Recipe, output: Path) -> None:
         "ldflags": [
             *_words(recipe.ldflags),
             str(own / "libworkbook_attached.so"),
-            "-Wl,--wrap=exit,--defsym=workbook_statics=__dso_handle",
+            "-Wl,--wrap=exit",
+            *("-xc", str(own / "pytorch/unload.c"), "-xnone"),
             *(f"-L{path}" for path in _cpp_extension().library_paths()),
             *(f"-Wl,-rpath,{path}" for path in _cpp_extension().library_paths()),
             *("-lc10", "-ltorch_cpu", "-ltorch_python"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import json
 import os
 import shutil
@@ -23,6 +24,8 @@ from .tensors import for_device, results_in
 
 # A lent tensor is changed in place, so only one thread is in a call at a time.
 _in_call = threading.RLock()
+# A callback's tensors are on the device already, if it calls the extension that called it.
+_thread = threading.local()
 
 
 class Extension:
@@ -30,6 +33,7 @@ class Extension:
         """The library's folder goes with this object. One with no CUDA `lends` no tensor."""
         self.library = library
         self._lends = lends
+        self._has_operators = False
         self._process_id = os.getpid()
         weakref.finalize(self, _remove, library.parent, self._process_id)
         ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -67,20 +71,31 @@ class Extension:
         kwargs: Mapping[str, Any],
     ) -> Any:
         """`function` must be native: a crash abandons its frames."""
-        if not self._lends:
+        if not self._lends or getattr(_thread, "calling", None) is self:
             return function(*args, **kwargs)
         (args, kwargs), lent = for_device((tuple(args), dict(kwargs)))
         return self._run(name, function, args, kwargs, lent, results_in)
 
     def start(self, importer: Callable[[], Any]) -> Any:
-        """Runs what loads the library, whose kernels announce themselves then."""
-        return self._run(self.library.stem, importer, (), {}, [], results_in, guarded=False)
+        """Runs what loads the library, whose kernels and operators announce themselves then."""
+        with _in_call:
+            bridge().workbook_note_operators()
+            try:
+                return self._run(self.library.stem, importer, (), {}, [], lambda _: [], guarded=False)
+            finally:
+                self._has_operators = bridge().workbook_route_operators(self._handle)
 
-    def _call_from_cpp(self, function: Callable[[], list[int]], lent: list[int]) -> None:
-        if not self._lends:
-            function()
-            return
-        self._run(f"an autograd function of {self.library.stem}", function, (), {}, lent, list)
+    def withdraw_operators(self) -> None:
+        """If it has any, its functions must not be called after this."""
+        if self._has_operators:
+            bridge().workbook_unroute_operators(self._handle)
+            ctypes.PyDLL(str(self.library)).workbook_unload()
+
+    def _call_from_cpp(self, name: str, work: Callable[[], list[int]], lent: list[int]) -> None:
+        if self._lends:
+            self._run(name, work, (), {}, lent, list)
+        else:
+            work()
 
     def _run(
         self,
@@ -100,9 +115,13 @@ class Extension:
             )
         with _in_call:
             sys.stdout.flush()  # Kernels print through the C library.
-            result, exception, interruption, report = bridge().workbook_call(
-                self._handle, function, args, kwargs, lent, results, bool(open_profiles), guarded
-            )
+            outer, _thread.calling = getattr(_thread, "calling", None), self
+            try:
+                result, exception, interruption, report = bridge().workbook_call(
+                    self._handle, function, args, kwargs, lent, results, bool(open_profiles), guarded
+                )
+            finally:
+                _thread.calling = outer
         outcome = CallReport(name, **json.loads(report)) if report else None
         if interruption is not None:
             if outcome is not None and outcome.has_error:

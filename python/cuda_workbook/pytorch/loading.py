@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import dataclasses
 import fcntl
 import filecmp
@@ -24,7 +23,7 @@ from ..errors import WorkbookError
 from .bridge import bridge, bridge_path
 from .building import Recipe, build, folders
 from .extension import Extension
-from .wrapping import check_operators, checked_module, operator_kernels
+from .wrapping import checked_module
 
 Words = Sequence[str] | None
 AnyPath = str | os.PathLike[str]
@@ -34,7 +33,6 @@ AnyPath = str | os.PathLike[str]
 class Loaded:
     extension: Extension
     result: ModuleType | str
-    operators: list[torch.library.Library]
 
 
 _latest: dict[str, Loaded] = {}
@@ -160,18 +158,16 @@ def _load(recipe: Recipe, with_cuda: bool | None, is_python_module: bool) -> Any
         if filecmp.cmp(library, earlier.extension.library, shallow=False):
             shutil.rmtree(library.parent)
             return earlier.result
-    if earlier is not None and earlier.operators:
-        _unregister(_latest.pop(recipe.name))
+    if earlier is not None:
+        _latest.pop(recipe.name).extension.withdraw_operators()
 
     extension = Extension(library, lends=with_cuda)
-    known = set(operator_kernels())
     result: ModuleType | str = str(library)
     if is_python_module:
         result = checked_module(extension, extension.start(lambda: _import(library)))
     else:
         extension.start(lambda: torch.ops.load_library(str(library)))
-    added = [kernel for kernel in operator_kernels() if kernel not in known]
-    _latest[recipe.name] = Loaded(extension, result, check_operators(extension, added))
+    _latest[recipe.name] = Loaded(extension, result)
     return result
 
 
@@ -197,11 +193,3 @@ def _import(library: Path) -> ModuleType:
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
-
-
-def _unregister(loaded: Loaded) -> None:
-    """PyTorch aborts if two libraries define one operator, so the older one's statics must go."""
-    for library in loaded.operators:
-        library._destroy()
-    native = ctypes.PyDLL(str(loaded.extension.library))
-    loaded.extension.start(lambda: native.__cxa_finalize(native.workbook_statics))

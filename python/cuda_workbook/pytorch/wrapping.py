@@ -1,24 +1,13 @@
-"""Makes each way into an extension a checked call: functions, methods and operators."""
+"""Makes each function and method of an extension's module a checked call."""
 
 from __future__ import annotations
 
 import functools
-import warnings
 from collections.abc import Callable
 from types import BuiltinFunctionType, ModuleType
 from typing import Any
 
-import torch
-
 from .extension import Extension
-
-# For each key that an extension may register a kernel under, those of CPU tensors that lead there.
-CPU_KEYS = {
-    "CompositeImplicitAutograd": ("CPU", "AutogradCPU"),
-    "CompositeExplicitAutograd": ("CPU",),
-    "CUDA": ("CPU",),
-    "AutogradCUDA": ("AutogradCPU",),
-}
 
 
 def _checked(extension: Extension, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -52,33 +41,3 @@ def _check_methods(extension: Extension, owner: type) -> None:
             checked = _checked(extension, f"{owner.__name__}.{name}", function)
             is_static = isinstance(member, staticmethod)
             setattr(owner, name, staticmethod(checked) if is_static else checked)
-
-
-def operator_kernels() -> list[tuple[str, str]]:
-    """Each operator outside PyTorch's own, with each key of CPU_KEYS that it has a kernel for."""
-    return [
-        (operator, key)
-        for operator in torch._C._dispatch_get_all_op_names()
-        if not operator.startswith("aten::")
-        for key in CPU_KEYS
-        if torch._C._dispatch_has_kernel_for_dispatch_key(operator, key)
-    ]
-
-
-def check_operators(
-    extension: Extension, kernels: list[tuple[str, str]]
-) -> list[torch.library.Library]:
-    """Sends CPU tensors to these kernels, past any for the CPU, while the result is kept."""
-    routes = {(operator, cpu): key for operator, key in kernels for cpu in CPU_KEYS[key]}
-    libraries = []
-    for (operator, cpu_key), key in routes.items():
-        namespace, _, name = operator.partition("::")
-        packet, _, overload = name.partition(".")
-        handle = getattr(getattr(getattr(torch.ops, namespace), packet), overload or "default")
-        dispatch_key = getattr(torch.DispatchKey, key)
-        kernel = functools.partial(handle._op_dk, dispatch_key)
-        libraries.append(torch.library.Library(namespace, "IMPL"))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # That the kernel for the CPU is replaced.
-            libraries[-1].impl(name, _checked(extension, operator, kernel), cpu_key)
-    return libraries

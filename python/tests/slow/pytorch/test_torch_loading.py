@@ -74,6 +74,9 @@ def test_operators_and_loading_them_again(workbook, data, folder):
             assert torch.equal(operator(x), x + shift)
             with pytest.raises(workbook.KernelError, match="out-of-bounds"):
                 operator(x[:31])
+        with pytest.raises(workbook.KernelError, match="device memory"):
+            torch.ops.workbook_test.peek(x)
+        assert torch.equal(torch.ops.workbook_test.shift_twice(x), x + shift + shift)
 
 
 def test_bad_arguments(workbook):
@@ -94,9 +97,10 @@ def test_the_manual_s_example_in_a_notebook(checkout, folder):
     )
     NotebookClient(notebook, allow_errors=True, timeout=1200).execute()
     failed, *rest = notebook.cells
-    assert failed.outputs[-1].ename == "KernelError"
-    assert "out-of-bounds" in "".join(failed.outputs[-1].traceback)
-    assert "<iframe" in failed.outputs[-2].data["text/html"]
+    by_type = {output.output_type: output for output in failed.outputs}
+    assert by_type["error"].ename == "KernelError"
+    assert "out-of-bounds" in "".join(by_type["error"].traceback)
+    assert "<iframe" in by_type["display_data"].data["text/html"]
     outputs = [output for cell in rest for output in cell.outputs]
     assert [output for output in outputs if output.output_type == "error"] == []
     assert any("Estimate" in output.get("text", "") for output in outputs)

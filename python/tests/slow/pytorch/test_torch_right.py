@@ -135,6 +135,10 @@ def test_a_class_keeps_its_tensor(right):
     assert right.add(bias, bias).tolist() == [4] * 3
 
 
+def test_a_callback_may_call_the_extension(right):
+    assert right.call_back(right.add, torch.ones(2)).tolist() == [3, 3]
+
+
 def test_cublas(right):
     a, b = torch.randn(5, 7), torch.randn(7, 3)
     torch.testing.assert_close(right.matmul(a, b), a @ b)

@@ -88,6 +88,15 @@ def test_unwritten_elements_that_may_be_meant_are_a_warning(workbook, wrong):
         wrong.twice_into(partial, randn(40))
 
 
+def test_a_crash_inside_an_operator_of_python(workbook, wrong):
+    @torch.library.custom_op("workbook_test_python::peek", mutates_args=())
+    def peek(x: torch.Tensor) -> torch.Tensor:
+        return torch.tensor(wrong.peek(x))
+
+    with pytest.raises(workbook.KernelError, match="device memory"):
+        peek(randn(3))
+
+
 def test_two_devices_in_one_operator(wrong):
     with pytest.raises(RuntimeError, match="two devices"):
         wrong.mixed(randn(3))

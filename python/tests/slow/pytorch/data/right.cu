@@ -232,6 +232,7 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {
   m.def("register", [](torch::Tensor x) { registered = x.data_ptr<float>(); });
   m.def("scale_registered", [](int n) { scale_kernel<<<1, 128>>>(registered, n); });
   m.def("through_pinned", &through_pinned);
+  m.def("call_back", [](py::function f, torch::Tensor x) { return f(plus(x, x), x); });
   m.def("greet", [] { greet_kernel<<<1, 2>>>(); });
   m.def("exp_twice", [](torch::Tensor x) { return plus(Twice::apply(x).detach(), x), Twice::apply(x); });
   m.def("buffer", [](int n) { return torch::empty({n}, torch::kCUDA); });
