@@ -43,7 +43,7 @@ class CallReport:
         from IPython.display import display
 
         if self.page is not None and self.report["launches"]:
-            display(InlinePage(self.page))  # type: ignore[no-untyped-call]
+            display(InlinePage(self.page))
 
     def __repr__(self) -> str:
         return f"{self.name}:\n{self.text.rstrip()}"

@@ -189,8 +189,10 @@ void workbook_start() {
 Attachment* workbook_open(int socket, int memory, const char* library, pid_t grader,
                           PyObject* call_from_cpp) {
   Attachment* attachment = runtime::workbook_attach(socket, memory, library, while_waiting);
-  if (attachment != nullptr)
-    extensions()[attachment] = {grader, py::reinterpret_borrow<py::object>(call_from_cpp), {}};
+  if (attachment == nullptr) return nullptr;
+  Extension& extension = extensions()[attachment];
+  extension.grader = grader;
+  extension.call_from_cpp = py::reinterpret_borrow<py::object>(call_from_cpp);
   return attachment;
 }
 

@@ -15,7 +15,7 @@ at::Tensor at::TensorMaker::make_tensor() {
 
   device_ = kCPU;
   opts_ = opts_.device(kCPU);
-  const Tensor blob = original(this);
+  Tensor blob = original(this);
   // The host's copy keeps the blob, whose deleter may free the device's memory.
   const std::size_t bytes = blob.storage().nbytes();
   auto* owners = new std::pair(c10::GetAllocator(kCPU)->allocate(bytes), blob.storage());

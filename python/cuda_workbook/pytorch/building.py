@@ -16,7 +16,6 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import torch
@@ -55,6 +54,9 @@ def folders() -> Folders:
 def build(recipe: Recipe, output: Path) -> None:
     """Raises KernelError if the sources do not compile."""
     own = folders().library
+    python_headers = Path(sysconfig.get_path("include"))
+    if not (python_headers / "Python.h").exists():
+        raise WorkbookError(f"{python_headers} lacks Python's headers: install python3-dev")
     common = [
         f"-DTORCH_EXTENSION_NAME={recipe.name}",
         "-DTORCH_API_INCLUDE_EXTENSION_H",
@@ -70,7 +72,7 @@ def build(recipe: Recipe, output: Path) -> None:
         "system_includes": [
             str(own / "pytorch/include"),
             *_cpp_extension().include_paths(),
-            sysconfig.get_path("include"),
+            str(python_headers),
         ],
         "last_includes": [str(own / "pytorch/include-last")],
         "ldflags": [
@@ -110,7 +112,7 @@ def _ask_grader(words: list[str], folder: Path | None = None) -> Any:
 
 
 @functools.cache
-def _cpp_extension() -> ModuleType:
+def _cpp_extension() -> Any:
     """Importing it logs that there is no GPU."""
     log = logging.getLogger("torch.utils.cpp_extension")
     log.disabled = True

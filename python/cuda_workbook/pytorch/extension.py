@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import filecmp
 import json
 import os
 import shutil
@@ -41,8 +42,8 @@ class Extension:
             with theirs:
                 # A session of its own keeps Ctrl-C from it: the bridge tells it when to stop.
                 self._grader = grader = subprocess.Popen(
-                    [installation.grader_path(), "--serve-extension", library],
-                    stdin=theirs,
+                    [installation.grader_path(), "--serve-extension", str(library)],
+                    stdin=theirs.fileno(),
                     start_new_session=True,
                 )
             _, memory, _, _ = socket.recv_fds(ours, 1, 1)
@@ -60,8 +61,10 @@ class Extension:
         weakref.finalize(self, setattr, grader, "returncode", 0)
         weakref.finalize(self, _close, self._handle, grader, self._process_id).atexit = False
 
-    def is_running(self) -> bool:
-        return os.getpid() == self._process_id and self._grader.poll() is None
+    def is_serving(self, library: Path) -> bool:
+        """Whether that is a copy of its own library, and its grader still serves this process."""
+        is_running = os.getpid() == self._process_id and self._grader.poll() is None
+        return is_running and filecmp.cmp(library, self.library, shallow=False)
 
     def call(
         self,
@@ -81,7 +84,9 @@ class Extension:
         with _in_call:
             bridge().workbook_note_operators()
             try:
-                return self._run(self.library.stem, importer, (), {}, [], lambda _: [], guarded=False)
+                return self._run(
+                    self.library.stem, importer, (), {}, [], lambda _: [], guarded=False
+                )
             finally:
                 self._has_operators = bridge().workbook_route_operators(self._handle)
 
@@ -118,7 +123,14 @@ class Extension:
             outer, _thread.calling = getattr(_thread, "calling", None), self
             try:
                 result, exception, interruption, report = bridge().workbook_call(
-                    self._handle, function, args, kwargs, lent, results, bool(open_profiles), guarded
+                    self._handle,
+                    function,
+                    args,
+                    kwargs,
+                    lent,
+                    results,
+                    bool(open_profiles),
+                    guarded,
                 )
             finally:
                 _thread.calling = outer

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import fcntl
-import filecmp
 import importlib.util
 import itertools
 import json
@@ -55,7 +54,7 @@ def load(
     is_standalone: bool = False,
     keep_intermediates: bool = True,
 ) -> Any:
-    """Builds and imports an extension. It takes CPU tensors, and its kernels run on the simulator."""
+    """Builds and imports an extension that takes CPU tensors, and runs on the simulator."""
     if is_standalone or with_sycl:
         raise WorkbookError("only CUDA extensions for Python can be loaded, not SYCL or programs")
     files = [sources] if isinstance(sources, (str, os.PathLike)) else sources
@@ -154,10 +153,9 @@ def _load(recipe: Recipe, with_cuda: bool | None, is_python_module: bool) -> Any
         with_cuda = any(source.endswith((".cu", ".cuh")) for source in recipe.sources)
     library = _build_afresh(recipe)
     earlier = _latest.get(recipe.name)
-    if earlier is not None and earlier.extension.is_running():
-        if filecmp.cmp(library, earlier.extension.library, shallow=False):
-            shutil.rmtree(library.parent)
-            return earlier.result
+    if earlier is not None and earlier.extension.is_serving(library):
+        shutil.rmtree(library.parent)
+        return earlier.result
     if earlier is not None:
         _latest.pop(recipe.name).extension.withdraw_operators()
 

@@ -22,7 +22,7 @@ def on_host(argument: Any) -> OnHost:
 
 
 def _map(change: Callable[[Any], Any], value: Any) -> Any:
-    """Applies `change` inside lists, tuples and dicts. What it leaves alone stays the same object."""
+    """Applies `change` inside lists, tuples and dicts. What it leaves alone is not copied."""
     if not isinstance(value, (list, tuple, dict)):
         return change(value)
     items = list(value.values() if isinstance(value, dict) else value)

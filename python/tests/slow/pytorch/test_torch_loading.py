@@ -19,7 +19,8 @@ __global__ void square_kernel(const float* x, float* out, int n) {
 torch::Tensor square(torch::Tensor x) {
   TORCH_CHECK(x.is_cuda());
   auto out = torch::empty_like(x);
-  square_kernel<<<(x.numel() + 63) / 64, 64>>>(x.data_ptr<float>(), out.data_ptr<float>(), x.numel());
+  int n = x.numel();
+  square_kernel<<<(n + 63) / 64, 64>>>(x.data_ptr<float>(), out.data_ptr<float>(), n);
   return out;
 }
 """
