@@ -5,6 +5,7 @@
 #include "extension/declarations.hpp"
 #include "extension/host_view.hpp"
 #include "extension/ptx_match.hpp"
+#include "extension/serve/parameters.hpp"
 #include "extension/slice.hpp"
 #include "grading/text_comparison.hpp"
 #include "ptx/async_copy.hpp"
@@ -41,6 +42,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   extension::host_view(passes);
   extension::slice_of(passes.device, passes.files, bytes);
   extension::namespace_names(bytes);
+  const KernelInfo kernel{.symbol = "k" + text, .name = "k", .parameter_bytes = {8, 8}};
+  extension::parameter_names(bytes, kernel);
+  assert(extension::pointee_bytes(kernel).size() == 2);
   assert(extension::has_same_code(bytes, bytes));
 
   ptx::cuda_release(bytes);

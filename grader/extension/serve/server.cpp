@@ -57,7 +57,8 @@ class Server {
 
   void serve_request(const runtime::Request& request) {
     // A launch heeds a stop by itself, unless it is one of an endless loop of short ones.
-    if (wants_stop() && request.call != Call::extension && request.call != Call::fault) {
+    if (wants_stop() && !is_ending_ && request.call != Call::extension &&
+        request.call != Call::fault) {
       session_.final_call = session_.sites.number(request.stack);
       return session_.tell_to_quit();
     }
@@ -100,6 +101,7 @@ class Server {
         return report_exit(static_cast<int>(words[1]));
       case Message::end_work:
         session_.context.unseen_error = session_.context.sticky_error = runtime::cudaSuccess;
+        is_ending_ = true;
         return;
       case Message::end_call:
         return session_.write<std::uint64_t>(words[1], (report_ = end_call()).size());
@@ -128,8 +130,10 @@ class Server {
   }
 
   std::string end_call() {
-    if (depth_ != 1) {
-      depth_ -= depth_ > 0 ? 1 : 0;
+    is_ending_ = false;
+    if (depth_ == 0) return "";
+    if (depth_ > 1) {
+      --depth_;
       return "";
     }
     session_.wait_for(session_.timeline.all_work());
@@ -177,6 +181,7 @@ class Server {
   std::optional<page::TraceRecorder> recorder_;
   int depth_ = 0;
   bool watched_ = false;
+  bool is_ending_ = false;  ///< Only the bridge still calls, to clear up.
   std::string report_;
 };
 

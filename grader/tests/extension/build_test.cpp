@@ -8,7 +8,7 @@
 #include "process/process.hpp"
 #include "runtime/server/line_table.hpp"
 #include "storage/files.hpp"
-#include "support/paths.hpp"
+#include "tests/support/paths.hpp"
 #include "text/strings.hpp"
 #include "toolchain/compiler.hpp"
 

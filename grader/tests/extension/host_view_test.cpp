@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "process/process.hpp"
-#include "support/paths.hpp"
+#include "tests/support/paths.hpp"
 #include "text/strings.hpp"
 
 namespace workbook::extension {
