@@ -61,7 +61,7 @@ bool workbook_run_guarded(void (*work)(void*), void* data) {
 }
 
 /// An extension is linked with --wrap=exit.
-WORKBOOK_EXPORT [[noreturn]] void wrap_exit(int status) __asm__("__wrap_exit");
+WORKBOOK_EXPORT void wrap_exit(int status) __asm__("__wrap_exit");
 
 void wrap_exit(int status) {
   if (way_out != nullptr) {
