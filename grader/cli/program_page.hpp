@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "debug/thread_trace.hpp"
+#include "device/device.hpp"
 #include "grading/result.hpp"
 #include "page/trace.hpp"
 
