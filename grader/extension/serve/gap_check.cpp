@@ -68,8 +68,8 @@ void GapCheck::observe(const WarpAccess& access) {
     finding.element = {array.name, static_cast<std::int64_t>(offset / size), owned.size() / size};
     const bool is_past_end = std::find(gap, owned.end(), true) == owned.end();
     finding.message = fmt::format(
-        "{} of {}[{}], which lies {}", is_load ? "read" : "write", array.name, offset / size,
-        is_past_end ? "past the tensor's end" : "between the tensor's own elements");
+        "out-of-bounds {} of {}[{}], which lies {}", is_load ? "read" : "write", array.name,
+        offset / size, is_past_end ? "past the tensor's end" : "between the tensor's own elements");
     finding.advice = is_past_end ? "Does each thread check that it is inside the data?"
                                  : "The tensor is not contiguous. Index it by its strides, or make "
                                    "it contiguous() first.";

@@ -60,7 +60,7 @@ TEST_CASE("a store to a gap is found, and a load only if it lies wholly in one")
   CHECK(findings_of(AccessType::load, -4, 4).empty());  // The simulator's own to find.
   CHECK(findings_of(AccessType::load, 12, 4).size() == 1);
   CHECK(findings_of(AccessType::store, 0, 16).at(0).message ==
-        "write of x[3], which lies between the tensor's own elements");
+        "out-of-bounds write of x[3], which lies between the tensor's own elements");
 
   check.claim(array, {array.address, 4, 1, {{7, 1}}});
   CHECK_FALSE(check.has_gaps());

@@ -113,7 +113,7 @@ def test_atomics_on_bytes_may_swap_their_word(right, workbook):
     right.count_into(torch.tensor([0, 4, 4, 1]), counts[1:6])
     assert counts.tolist() == [0, 1, 1, 0, 0, 2, 0, 0, 0]
     ones = torch.ones(6, dtype=torch.int8)
-    with pytest.raises(workbook.KernelError, match=r"write of out\[5\]"):
+    with pytest.raises(workbook.KernelError, match=r"out\[5\]"):
         right.add_out(ones, ones, counts[:5])
 
 

@@ -105,6 +105,7 @@ def test_two_devices_in_one_operator(wrong):
 @pytest.mark.parametrize("function", ["endless", "endless_launches"])
 def test_ctrl_c(wrong, function):
     x = randn(32)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         getattr(wrong, function)(x)
