@@ -11,7 +11,7 @@
 
 namespace workbook::cli {
 
-std::string page_of_run(const ProgramResult& program, page::Trace trace,
+std::string page_of_run(const ProgramResult& program, const std::string& ending, page::Trace trace,
                         std::vector<debug::ThreadTrace> steps,
                         const std::vector<ModuleSource>& modules);
 

@@ -92,9 +92,13 @@ int run_any_program(const Arguments& arguments) {
   show(report::program_text(program, profiles, style_of(stderr), arguments.has("--assembly")),
        stderr);
   if (arguments.has("--json")) write_report(arguments, "--json", report::to_json(report));
-  if (arguments.has("--html"))
+  if (arguments.has("--html")) {
+    const std::string ending =
+        program.compiled ? fmt::format("The program ended with status {}.", program.exit_status)
+                         : "";
     write_report(arguments, "--html",
-                 page_of_run(program, recorder.take(), std::move(steps), modules));
+                 page_of_run(program, ending, recorder.take(), std::move(steps), modules));
+  }
   // So that a shell's loop ends too.
   if (const int signal = ProgressReporter::signal()) {
     std::signal(signal, SIG_DFL);

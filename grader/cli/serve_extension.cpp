@@ -53,8 +53,8 @@ class CallReporter final : public RunMonitor, public extension::CallListener {
     return report::dump({{"text", text({})},
                          {"coloured", text({.colour = true, .unicode = true, .width = 100})},
                          {"report", report::json_of(Report{.program = program})},
-                         {"page", page_of_run(program, std::move(call.trace), std::move(call.steps),
-                                              compiled.modules)}});
+                         {"page", page_of_run(program, "", std::move(call.trace),
+                                              std::move(call.steps), compiled.modules)}});
   }
 
   void program_started() override {}

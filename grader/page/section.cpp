@@ -100,13 +100,11 @@ Section stored_section(CellResult result, const std::filesystem::path& source_ro
   return section;
 }
 
-Section program_section(const ProgramResult& program, Trace trace) {
+Section program_section(const ProgramResult& program, Trace trace, const std::string& ending) {
   CaseResult run{.verdict = program.run.verdict,
                  .findings = program.run.findings,
                  .remarks = program.run.remarks};
-  if (program.compiled) {
-    run.remarks.push_back(fmt::format("The program ended with status {}.", program.exit_status));
-  }
+  if (!ending.empty()) run.remarks.push_back(ending);
   Section section{.result = {.id = program.file,
                              .file = program.file,
                              .verdict = run.verdict,

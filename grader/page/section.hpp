@@ -39,7 +39,7 @@ Section checked_section(const Toolkit& toolkit, const Cell& cell, const GradeOpt
 /// From a stored result alone, so it has no trace. Its file is under `source_root`, if anywhere.
 Section stored_section(CellResult result, const std::filesystem::path& source_root);
 
-/// `trace` is from the recorder that watched the run.
-Section program_section(const ProgramResult& program, Trace trace);
+/// `trace` is from the recorder that watched the run. `ending` says how it ended.
+Section program_section(const ProgramResult& program, Trace trace, const std::string& ending = "");
 
 }  // namespace workbook::page

@@ -62,13 +62,16 @@ class KernelError(RuntimeError):
         self.report = call.report
         self.findings = call.findings
         self.page = call.page
+        self._is_page_shown = False
 
     def save_page(self, file: str | Path) -> None:
         self.call.save_page(file)
 
     def _render_traceback_(self) -> list[str]:
-        """IPython shows these lines in place of a traceback."""
-        self.call.show_page()
+        """IPython shows these lines in place of a traceback. It may ask twice."""
+        if not self._is_page_shown:
+            self._is_page_shown = True
+            self.call.show_page()
         frames = traceback.extract_tb(self.__traceback__)[1:]  # The first is IPython's.
         own = [frame for frame in frames if not frame.filename.startswith(PACKAGE)]
         return [

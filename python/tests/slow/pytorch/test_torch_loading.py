@@ -101,7 +101,8 @@ def test_the_manual_s_example_in_a_notebook(checkout, folder):
     by_type = {output.output_type: output for output in failed.outputs}
     assert by_type["error"].ename == "KernelError"
     assert "out-of-bounds" in "".join(by_type["error"].traceback)
-    assert "<iframe" in by_type["display_data"].data["text/html"]
+    pages = [output for output in failed.outputs if output.output_type == "display_data"]
+    assert ["<iframe" in page.data["text/html"] for page in pages] == [True]
     outputs = [output for cell in rest for output in cell.outputs]
     assert [output for output in outputs if output.output_type == "error"] == []
     assert any("Estimate" in output.get("text", "") for output in outputs)
