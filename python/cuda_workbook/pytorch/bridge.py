@@ -7,6 +7,10 @@ import functools
 from ctypes import c_bool, c_char_p, c_int, c_void_p, py_object
 from pathlib import Path
 
+import torch
+
+from ..errors import WorkbookError
+from ..reports import KernelError
 from .building import Recipe, build, folders
 
 
@@ -17,7 +21,13 @@ def bridge_path() -> Path:
 @functools.cache
 def bridge() -> ctypes.PyDLL:
     """Compiles it for this PyTorch, unless the cache has it."""
-    build(Recipe("bridge", ["bridge.cpp"], folders().library / "pytorch"), bridge_path())
+    try:
+        build(Recipe("bridge", ["bridge.cpp"], folders().library / "pytorch"), bridge_path())
+    except KernelError as error:
+        raise WorkbookError(
+            f"the workbook's own code does not compile with PyTorch {torch.__version__}: "
+            "docs/pytorch.md names the releases that work"
+        ) from error
     library = ctypes.PyDLL(str(bridge_path()))
     library.workbook_open.argtypes = [c_int, c_int, c_char_p, c_int, py_object]
     library.workbook_open.restype = c_void_p
