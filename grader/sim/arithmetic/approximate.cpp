@@ -27,12 +27,19 @@ constexpr std::array<f64, Count> inverse_factorials(u32 first, u32 step) {
   return coefficients;
 }
 
+/// By Estrin's scheme, whose steps need not wait for each other as Horner's do.
 template <std::size_t Count>
 f64 polynomial(const std::array<f64, Count>& coefficients, f64 x) {
-  f64 sum = 0;
-#pragma GCC unroll 16
-  for (std::size_t i = 1; i <= Count; ++i) sum = sum * x + coefficients[Count - i];
-  return sum;
+  if constexpr (Count == 1) {
+    return coefficients[0];
+  } else {
+    std::array<f64, (Count + 1) / 2> pairs;
+    pairs.back() = coefficients.back();
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < Count / 2; ++i)
+      pairs[i] = coefficients[2 * i] + coefficients[2 * i + 1] * x;
+    return polynomial(pairs, x * x);
+  }
 }
 
 /// e^x - 1, for |x| up to about a half.

@@ -16,16 +16,17 @@ u64 combine_bits(u64 old, u64 b, u64) {
 }
 
 template <typename T, T (*Function)(T, T)>
-[[gnu::flatten]] bool reduce_bits(std::byte* data, std::span<const AtomicUpdate> updates) {
-  bool changed = false;
-  for (const AtomicUpdate& update : updates) {
+[[gnu::flatten]] bool reduce_bits(std::byte* data, const AtomicUpdates& updates) {
+  Bits<T> changes = 0;
+  const u64* operand = updates.operands.data();
+  for (const u32 offset : updates.offsets) {
     T old;
-    std::memcpy(&old, data + update.offset, sizeof old);
-    const T value = Function(old, from_bits<T>(update.operand));
-    std::memcpy(data + update.offset, &value, sizeof value);
-    changed |= to_bits(value) != to_bits(old);
+    std::memcpy(&old, data + offset, sizeof old);
+    const T value = Function(old, from_bits<T>(*operand++));
+    std::memcpy(data + offset, &value, sizeof value);
+    changes |= to_bits(value) ^ to_bits(old);
   }
-  return changed;
+  return changes != 0;
 }
 
 template <typename T, T (*Function)(T, T)>

@@ -10,9 +10,10 @@
 
 namespace workbook::sim {
 
-struct AtomicUpdate {
-  std::uint64_t operand;
-  std::uint32_t offset;
+/// As many of each.
+struct AtomicUpdates {
+  std::span<const std::uint32_t> offsets;
+  std::span<const std::uint64_t> operands;
 };
 
 /// Values are zero-extended bits.
@@ -20,7 +21,7 @@ struct AtomicOperation {
   /// Gives the value to store. Only cas reads `c`.
   std::uint64_t (*combine)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
   /// Makes updates whose results are unused, in order. True if any changed memory. Null for cas.
-  bool (*reduce)(std::byte* data, std::span<const AtomicUpdate> updates);
+  bool (*reduce)(std::byte* data, const AtomicUpdates& updates);
 };
 
 /// Null when PTX has no such operation on `type`. `shared` matters to add.f32 alone, which

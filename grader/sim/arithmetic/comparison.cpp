@@ -60,9 +60,14 @@ LaneMask compare_operands(const Registers& registers, const Operation& operation
 template <typename T>
 void setp_plain(Registers& registers, const Operation& operation, LaneMask lanes) {
   const auto& operands = operation.operands;
-  const LaneMask mask = lanes_related<T>(registers.words(operands[1]), registers.words(operands[2]),
-                                         mode_of(operation).comparison);
-  registers.set_predicate(operands[0], mask, lanes);
+  const Word *a = registers.words(operands[1]), *b = registers.words(operands[2]);
+  const u32 relations = mode_of(operation).comparison;
+  if (std::has_single_bit(lanes)) {
+    const u32 lane = std::countr_zero(lanes);
+    const bool holds = (relation_of(read_lane<T>(a, lane), read_lane<T>(b, lane)) & relations) != 0;
+    return registers.set_predicate(operands[0], holds ? lanes : 0, lanes);
+  }
+  registers.set_predicate(operands[0], lanes_related<T>(a, b, relations), lanes);
 }
 
 void setp_one(Registers& registers, const Operation& operation, LaneMask lanes) {

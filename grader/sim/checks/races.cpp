@@ -54,7 +54,7 @@ void Races::on(const event::LaunchStarted& started) {
   detector_.begin_launch(is_speculative_ ? StreamOrder{.call = request.order.call} : request.order,
                          request.grid, request.block, launch.program.ordering_scope,
                          launch.device.fast_paths);
-  detector_.logs_shared_atomics = !launch.program.has_async_reads;
+  detector_.shares_tables = launch.program.has_async_reads;
   budget_ = is_speculative_ ? nullptr : launch.device.memory.budget().get();
   signals_charge_ = MemoryCharge(budget_, "the record of the launch's fences");
   has_read_flag_ = has_block_fence_ = raced_with_earlier_work_ = false;

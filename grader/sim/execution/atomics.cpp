@@ -1,4 +1,5 @@
 // A warp's read-modify-write of memory. Its operands: the result, two sources and the address.
+#include <algorithm>
 #include <cstring>
 
 #include "sim/base/vectorised.hpp"
@@ -29,17 +30,26 @@ namespace {
 }  // namespace
 
 void Warp::reduce(const AtomicOperation& operation, const Footprint& footprint, Operand operand) {
-  PerLane<AtomicUpdate> updates;
-  std::size_t count = 0;
-  for_each_lane_in_order(footprint.lanes, launch().warp_policy.lane_order, [&](std::uint32_t lane) {
-    updates[count++] = {read(operand, lane), footprint.offsets[lane]};
-  });
+  const std::uint32_t order = launch().warp_policy.lane_order;
+  alignas(64) PerLane<std::uint64_t> operands;
+  PerLane<std::uint32_t> offsets;
+  AtomicUpdates updates{footprint.offsets, operands};
+  if (footprint.lanes == kAllLanes && order == 0 && !operand.wide) {
+    std::copy_n(state_.registers.words(operand), kWarpSize, operands.begin());
+  } else {
+    std::size_t count = 0;
+    for_each_lane_in_order(footprint.lanes, order, [&](std::uint32_t lane) {
+      offsets[count] = footprint.offsets[lane];
+      operands[count++] = read(operand, lane);
+    });
+    updates = {{offsets.data(), count}, {operands.data(), count}};
+  }
   const Region& region = *footprint.region;
   const bool is_global = region.array.space == MemorySpace::global;
   if (is_global && launch().speculation != nullptr) {
-    launch().speculation->reduce_in_turn(region.data, operation, {updates.data(), count});
+    launch().speculation->reduce_in_turn(region.data, operation, updates);
     state_.block.note_change(region);
-  } else if (operation.reduce(region.data, {updates.data(), count})) {
+  } else if (operation.reduce(region.data, updates)) {
     state_.launch.changed_memory |= is_global;
     state_.block.note_change(region);
   }

@@ -2,7 +2,6 @@
 // out as it does on one thread.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "sim/arithmetic/atomic_operation.hpp"
@@ -11,27 +10,33 @@ namespace workbook::sim {
 
 class DeferredUpdates {
  public:
-  void add(std::byte* data, const AtomicOperation& operation,
-           std::span<const AtomicUpdate> updates) {
+  void add(std::byte* data, const AtomicOperation& operation, const AtomicUpdates& updates) {
     if (groups_.empty() || groups_.back().data != data || groups_.back().operation != &operation) {
       groups_.push_back({data, &operation});
     }
-    groups_.back().updates += updates.size();
-    updates_.insert(updates_.end(), updates.begin(), updates.end());
+    groups_.back().updates += updates.offsets.size();
+    offsets_.insert(offsets_.end(), updates.offsets.begin(), updates.offsets.end());
+    operands_.insert(operands_.end(), updates.operands.begin(), updates.operands.end());
   }
 
-  std::size_t size() const { return updates_.size(); }
+  std::size_t size() const { return offsets_.size(); }
+  void reserve(std::size_t updates) {
+    offsets_.reserve(updates);
+    operands_.reserve(updates);
+  }
 
   /// Makes them in order, and forgets them. True if memory has changed.
   bool make() {
     bool changed = false;
-    std::span<const AtomicUpdate> rest = updates_;
+    std::size_t first = 0;
     for (const Group& group : groups_) {
-      changed |= group.operation->reduce(group.data, rest.first(group.updates));
-      rest = rest.subspan(group.updates);
+      changed |= group.operation->reduce(
+          group.data, {{&offsets_[first], group.updates}, {&operands_[first], group.updates}});
+      first += group.updates;
     }
     groups_.clear();
-    updates_.clear();
+    offsets_.clear();
+    operands_.clear();
     return changed;
   }
 
@@ -43,7 +48,8 @@ class DeferredUpdates {
   };
 
   std::vector<Group> groups_;
-  std::vector<AtomicUpdate> updates_;
+  std::vector<std::uint32_t> offsets_;
+  std::vector<std::uint64_t> operands_;
 };
 
 }  // namespace workbook::sim

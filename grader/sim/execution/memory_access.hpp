@@ -94,7 +94,7 @@ bool find_whole_footprint(const Issuer& by, const MemoryForm& form, Addresses ad
   if (!addresses.wide && space != AddressSpace::shared) return false;
   const bool is_local = Space != AddressSpace::shared && array.space == MemorySpace::local;
   RecentShapes& shapes = by.block.launch.recent_shapes;
-  AccessShape& last = shapes.of(by.instruction.site);
+  AccessShape& last = shapes.of(by.instruction.site, active);
   if (const std::uint64_t first = address - pointee.start;
       last.lanes == active && last.bytes == bytes && !is_local && first < array.bytes &&
       first >= last.below && first + last.above + bytes <= array.bytes &&
@@ -185,6 +185,9 @@ LaneMask access_memory(Checks& checks, const Issuer& by, const MemoryForm& form,
   if (by.block.launch.device.fast_paths == FastPaths::off ||
       !find_whole_footprint<Space>(by, form, addresses, whole)) [[unlikely]] {
     return access_memory_by_lane(checks, by, form, addresses, lanes, serve);
+  }
+  if (Space != AddressSpace::shared && whole.region->array.bytes >= Prefetcher::kLeastBytes) {
+    by.block.launch.prefetcher.follow(by.first_thread / kWarpSize, by.instruction.site, whole);
   }
   serve_and_announce<Space>(checks, by, form, whole, true, serve);
   return 0;

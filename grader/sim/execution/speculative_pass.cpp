@@ -1,5 +1,6 @@
 #include "sim/execution/speculative_pass.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <system_error>
 #include <thread>
@@ -37,7 +38,9 @@ class Worker final : public Speculation {
   void run() {
     while (std::optional<Batch> next = queue_.take()) {
       batch_ = std::move(*next);
+      batch_.updates.reserve(most_deferred_);
       const bool is_whole = run_blocks();
+      most_deferred_ = std::max(most_deferred_, batch_.updates.size());
       gather();
       if (logger_.has_failed()) queue_.fail();
       const std::uint64_t executed = batch_.executed;
@@ -55,7 +58,7 @@ class Worker final : public Speculation {
   }
 
   void reduce_in_turn(std::byte* data, const AtomicOperation& operation,
-                      std::span<const AtomicUpdate> updates) override {
+                      const AtomicUpdates& updates) override {
     constexpr std::size_t kMostDeferredUpdates = 1 << 18;
     if (!queue_.has_turn(batch_) && batch_.updates.size() < kMostDeferredUpdates) {
       return batch_.updates.add(data, operation, updates);
@@ -119,6 +122,7 @@ class Worker final : public Speculation {
   Scheduler scheduler_;
   Batch batch_;
   std::uint64_t block_ = 0;
+  std::size_t most_deferred_ = 0;
   bool has_turn_ = false;
 };
 

@@ -61,7 +61,7 @@ bool Warp::choose_split() {
   do {
     for (auto split = waiting.end(); split != waiting.begin();) {
       if ((--split)->state != Split::State::ready) continue;
-      state_.running = std::move(*split);
+      state_.running.swap(*split);
       waiting.erase(split);
       return true;
     }
@@ -122,11 +122,12 @@ void Warp::plan_reconvergence(std::uint32_t at) {
 Split& Warp::split_off(LaneMask lanes, std::uint32_t next) {
   Split& running = state_.running;
   running.lanes &= ~lanes;
-  state_.waiting.push_back({.next = next,
-                            .lanes = lanes,
-                            .frame = running.frame,
-                            .reconvergence = running.reconvergence});
-  return state_.waiting.back();
+  Split& split = state_.waiting.emplace_back();
+  split.next = next;
+  split.lanes = lanes;
+  split.frame = running.frame;
+  split.reconvergence = running.reconvergence;
+  return split;
 }
 
 bool Warp::part_lanes() {

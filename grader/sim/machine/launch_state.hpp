@@ -12,6 +12,7 @@
 #include "sim/base/lanes.hpp"
 #include "sim/machine/device_state.hpp"
 #include "sim/machine/speculation.hpp"
+#include "sim/memory/prefetcher.hpp"
 #include "sim/program/program.hpp"
 
 namespace workbook::sim {
@@ -121,6 +122,7 @@ struct LaunchState {
   bool is_repeatable = true;
   bool steps_are_watched = false;
   RecentShapes recent_shapes;
+  Prefetcher prefetcher;
   std::array<Region*, 64> recent_regions{};  ///< To be emptied when one is freed.
   std::string printed, assertion_text;
   std::shared_ptr<DeviceCalls> device_calls;  ///< Null until a thread calls the device runtime.

@@ -1,8 +1,6 @@
 // What a warp must heed when other blocks of its launch run at the same time, on other threads.
 #pragma once
 
-#include <span>
-
 #include "sim/arithmetic/atomic_operation.hpp"
 #include "sim/memory/undo_log.hpp"
 
@@ -20,7 +18,7 @@ class Speculation {
   virtual void await_turn() = 0;
   /// Has atomic updates whose results are unused made in their turn.
   virtual void reduce_in_turn(std::byte* data, const AtomicOperation& operation,
-                              std::span<const AtomicUpdate> updates) = 0;
+                              const AtomicUpdates& updates) = 0;
   /// Comes about every millisecond, and may end the work by an exception.
   virtual void checkpoint() = 0;
 

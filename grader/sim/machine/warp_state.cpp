@@ -29,8 +29,8 @@ void WarpState::start() {
 }
 
 void WarpState::suspend(Split::State state) {
-  running.state = state;
-  waiting.push_back(std::exchange(running, {}));
+  waiting.emplace_back().swap(running);
+  waiting.back().state = state;
 }
 
 void WarpState::merge_ready() {

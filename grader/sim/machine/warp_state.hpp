@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "sim/base/mixed.hpp"
@@ -40,6 +41,16 @@ struct Split {
   std::uint8_t barrier = 0;
   std::shared_ptr<Frame> frame;
   std::shared_ptr<Reconvergence> reconvergence;
+
+  /// As std::swap, whose wide copies stall on the fields that were just set.
+  void swap(Split& other) {
+    std::swap(next, other.next);
+    std::swap(lanes, other.lanes);
+    std::swap(state, other.state);
+    std::swap(barrier, other.barrier);
+    frame.swap(other.frame);
+    reconvergence.swap(other.reconvergence);
+  }
 
   /// The barrier or collective that it waits at.
   const Instruction& waiting_at() const { return frame->function.code[next - 1]; }

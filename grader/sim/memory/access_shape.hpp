@@ -20,6 +20,8 @@ struct AccessShape {
   };
 
   alignas(64) PerLane<std::int32_t> steps;  ///< 0 for an idle lane.
+  /// No other shape that this thread has met has the same, and none has 0.
+  std::uint64_t serial = 0;
   LaneMask lanes = 0;
   std::uint32_t bytes = 0;
   std::uint32_t below = 0, above = 0;  ///< To the lowest lane, and to the highest.
@@ -28,12 +30,18 @@ struct AccessShape {
   Cost sectors, bank_conflicts;
 };
 
-/// The shapes that a launch has met lately, and which of them each instruction had last.
+/// The shapes that a launch has met lately, and which of them each instruction had last, with
+/// each set of active lanes.
 struct RecentShapes {
-  std::array<AccessShape, 64> shapes;
-  std::array<std::uint8_t, 2048> by_site{};
+  static constexpr int kShapeBits = 7, kUseBits = 11;
 
-  AccessShape& of(std::uint32_t site) { return shapes[by_site[site % by_site.size()]]; }
+  std::array<AccessShape, 1 << kShapeBits> shapes;
+  std::array<std::uint8_t, 1 << kUseBits> by_use{};
+
+  std::uint8_t& index_for(std::uint32_t site, LaneMask lanes) {
+    return by_use[(site + (lanes * 0x9e37'79b9U >> (32 - kUseBits))) % by_use.size()];
+  }
+  AccessShape& of(std::uint32_t site, LaneMask lanes) { return shapes[index_for(site, lanes)]; }
 };
 
 }  // namespace workbook::sim

@@ -82,14 +82,16 @@ struct Footprint {
     const std::uint32_t hash = (lanes + bytes + 3 * (highest - lowest) + 5 * (offsets[1] - first) +
                                 7 * (offsets[kWarpSize / 2 + 1] - first)) *
                                0x9e37'79b9U;
-    recent.by_site[site % recent.by_site.size()] = hash >> 26;
-    AccessShape& known = *(shape = &recent.of(site));
+    recent.index_for(site, lanes) = hash >> (32 - RecentShapes::kShapeBits);
+    AccessShape& known = *(shape = &recent.of(site, lanes));
     std::uint32_t strays = (known.lanes ^ lanes) | (known.bytes ^ bytes);
     for (std::uint32_t lane = 0; lane < kWarpSize; ++lane)
       strays |= (offsets[lane] - first) ^ known.steps[lane];
     if (strays == 0) return;
     write_lanes<std::int32_t>(&known.steps, kAllLanes,
                               [&](std::uint32_t lane) { return offsets[lane] - first; });
+    static thread_local std::uint64_t serials = 0;
+    known.serial = ++serials;
     known.lanes = lanes;
     known.bytes = bytes;
     known.below = first - lowest;
@@ -110,6 +112,10 @@ struct Footprint {
                                                      : Group::scattered;
     }
   }
+
+  /// Whether its shape is known to be the one with this number.
+  bool has_shape(std::uint64_t serial) const { return shape != nullptr && shape->serial == serial; }
+  std::uint64_t shape_serial() const { return shape != nullptr ? shape->serial : 0; }
 
   /// Enough lanes to meet every page that the access does.
   LaneMask bounding_lanes() const {

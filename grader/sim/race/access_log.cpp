@@ -1,19 +1,8 @@
 #include "sim/race/access_log.hpp"
 
-#include <bit>
 #include <numeric>
 
 namespace workbook::sim {
-namespace {
-
-/// Whether they differ at most in where they start.
-bool have_same_shape(const AccessRun& a, const AccessRun& b) {
-  return std::bit_cast<std::uint32_t>(a.source) == std::bit_cast<std::uint32_t>(b.source) &&
-         a.lanes == b.lanes && a.pattern == b.pattern && a.count == b.count &&
-         a.stride == b.stride && a.is_distant == b.is_distant;
-}
-
-}  // namespace
 
 void ReachByKind::widen(const ReachByKind& other) {
   for (std::uint32_t kind = 0; kind < kAccessKinds; ++kind) of[kind].widen(other.of[kind]);
@@ -50,7 +39,7 @@ bool AccessLog::extends_series(std::uint64_t block) {
   AccessRun* const model = &runs[last.first_run];
   for (std::size_t i = 0; i < open.size(); ++i) {
     if (last.blocks == 1) model[i].block_stride = open[i].offset - model[i].offset;
-    if (!have_same_shape(model[i], open[i]) ||
+    if (!model[i].is_like(open[i]) ||
         open[i].offset != model[i].offset + last.blocks * model[i].block_stride) {
       return false;
     }

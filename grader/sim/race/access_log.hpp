@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -53,6 +54,10 @@ struct AccessRun {
   struct Source {
     Site site : kSiteBits;
     std::uint32_t warp : 5, kind : 4, shift : 3;  ///< An element has 2^`shift` bytes.
+
+    bool operator==(Source other) const {
+      return std::bit_cast<std::uint32_t>(*this) == std::bit_cast<std::uint32_t>(other);
+    }
   };
   static constexpr std::uint32_t kAdjacent = 0;  ///< The pattern with each lane after the last.
 
@@ -71,6 +76,11 @@ struct AccessRun {
     Reach all = first;
     all.widen({first.begin + stride * (count - 1), first.end + stride * (count - 1)});
     return all;
+  }
+  /// Whether they differ at most in where they start, and in their phases.
+  bool is_like(const AccessRun& other) const {
+    return source == other.source && lanes == other.lanes && pattern == other.pattern &&
+           count == other.count && stride == other.stride && is_distant == other.is_distant;
   }
   /// How many of its accesses differ in place.
   std::uint32_t places() const { return stride == 0 ? 1 : count; }

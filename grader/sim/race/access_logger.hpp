@@ -21,24 +21,15 @@ class AccessLogger {
            Epoch phase, const Footprint& footprint) {
     if (block != block_) [[unlikely]]
       begin_block(block);
-    const std::uint32_t shift = std::countr_zero(bytes);
-    const AccessRun::Source source{site, warp, static_cast<std::uint32_t>(kind), shift};
+    const AccessRun::Source source{site, warp, static_cast<std::uint32_t>(kind),
+                                   static_cast<std::uint32_t>(std::countr_zero(bytes))};
     Cursor& cursor = cursors_[warp * kCursorsPerWarp + site % kCursorsPerWarp];
-    if (cursor.stamp == stamp_ && cursor.array->region == footprint.region) {
-      AccessLog& log = cursor.array->part.log;
-      AccessRun& run = log.runs[cursor.run];
-      if (std::bit_cast<std::uint32_t>(run.source) == std::bit_cast<std::uint32_t>(source) &&
-          run.lanes == footprint.lanes) {
-        const LanePattern& pattern = log.patterns[run.pattern];
-        const std::uint32_t offset = offset_by(pattern, footprint, shift);
-        if (((footprint.contiguous && run.pattern == AccessRun::kAdjacent) ||
-             fits(pattern, offset, footprint, shift)) &&
-            extend(run, offset, phase)) {
-          return;
-        }
-      }
+    if (cursor.stamp == stamp_ && cursor.is_like(source, footprint) &&
+        extend(cursor.array->part.log.runs[cursor.run], footprint.lowest + cursor.to_offset,
+               phase)) {
+      return;
     }
-    begin_run(cursor, source, phase, footprint);
+    add_in_general_(*this, cursor, source, phase, footprint);
   }
 
   /// The launch looks at it, but not by an access that could race.
@@ -61,28 +52,22 @@ class AccessLogger {
   struct OpenArray : ArrayPart {
     std::size_t next_look = 0;  ///< The size of log at which to see whether it is too large.
     bool is_in_block = false;
+    BlockClaims::Precedent precedent;
   };
-  /// The last run of one warp at one site.
+  /// The last access of one warp at one site.
   struct Cursor {
-    std::uint64_t stamp;
+    std::uint64_t stamp, shape;
     OpenArray* array;
+    AccessRun::Source source;
     std::uint32_t run, pattern;
+    std::uint32_t to_offset;  ///< From its lowest byte to where its pattern starts.
+
+    /// Then its lanes and pattern are the same too.
+    bool is_like(AccessRun::Source other, const Footprint& footprint) const {
+      return footprint.has_shape(shape) && source == other && array->region == footprint.region;
+    }
   };
 
-  static std::uint32_t offset_by(const LanePattern& pattern, const Footprint& footprint,
-                                 std::uint32_t shift) {
-    const std::uint32_t lane = first_lane(footprint.lanes);
-    return footprint.offsets[lane] - (pattern.steps[lane] << shift);
-  }
-  static bool fits(const LanePattern& pattern, std::uint32_t offset, const Footprint& footprint,
-                   std::uint32_t shift) {
-    std::uint32_t strays = 0;
-    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
-      strays |= kLaneBits[lane] &
-                (pattern.place(offset, lane, shift) == footprint.offsets[lane] ? 0 : kAllLanes);
-    }
-    return (strays & footprint.lanes) == 0;
-  }
   static bool extend(AccessRun& run, std::uint32_t offset, Epoch phase) {
     if (run.count == 1) {
       run.stride = offset - run.offset;
@@ -96,20 +81,20 @@ class AccessLogger {
   }
 
   [[gnu::noinline]] void begin_block(std::uint64_t block);
-  OpenArray& open(const Region& region);
+  [[gnu::noinline]] OpenArray& open(const Region& region);
   void close_block();
   void close_runs(OpenArray& array);
-  [[gnu::noinline]] void begin_run(Cursor& cursor, AccessRun::Source source, Epoch phase,
-                                   const Footprint& footprint);
-  static std::uint32_t pattern_for(AccessLog& log, std::uint32_t hint, const Footprint& footprint,
-                                   std::uint32_t shift);
-  void make_room(OpenArray& array);
+  static void add_in_general(AccessLogger& logger, Cursor& cursor, AccessRun::Source source,
+                             Epoch phase, const Footprint& footprint);
+  void begin_run(Cursor& cursor, AccessRun::Source source, Epoch phase, const Footprint& footprint);
+  [[gnu::noinline]] void make_room(OpenArray& array);
 
+  decltype(&add_in_general) add_in_general_ = nullptr;  // In the build for this processor.
   LaunchAccesses* accesses_ = nullptr;
   bool proves_ = false, has_failed_ = false;
   std::uint64_t block_ = UINT64_MAX;
-  /// It moves on whenever runs are closed. `batch_stamp_` is the first of this batch.
-  std::uint64_t stamp_ = 0, batch_stamp_ = 0;
+  /// It moves on whenever runs are closed. A cursor from before `first_stamp_` is of another log.
+  std::uint64_t stamp_ = 0, first_stamp_ = 0;
   ZeroedBuffer<Cursor> cursors_;
   std::unordered_map<const Region*, OpenArray> arrays_;
   std::vector<OpenArray*> arrays_of_block_;

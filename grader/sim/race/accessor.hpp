@@ -14,6 +14,9 @@ using ThreadId = std::uint64_t;
 
 constexpr ThreadId block_of(ThreadId thread) { return thread & -ThreadId{kMaxThreadsPerBlock}; }
 constexpr ThreadId warp_of(ThreadId thread) { return thread & -ThreadId{kWarpSize}; }
+constexpr std::uint32_t warp_in_block(ThreadId thread) {
+  return thread % kMaxThreadsPerBlock / kWarpSize;
+}
 
 /// A block's own time, which moves on at each of its barriers and fences.
 using Epoch = std::uint32_t;

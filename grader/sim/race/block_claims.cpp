@@ -1,6 +1,7 @@
 #include "sim/race/block_claims.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 namespace workbook::sim {
@@ -32,9 +33,19 @@ void drop_repeats(std::span<AccessRun> runs) {
   }
 }
 
+/// How far `runs` lie from `model`, if that is all that tells them apart. Neither is empty.
+std::optional<std::uint32_t> distance_between(std::span<const AccessRun> model,
+                                              std::span<const AccessRun> runs) {
+  const std::uint32_t moved = runs[0].offset - model[0].offset;
+  const auto repeats = [moved](const AccessRun& earlier, const AccessRun& run) {
+    return run.is_like(earlier) && run.offset == earlier.offset + moved;
+  };
+  return std::ranges::equal(model, runs, repeats) ? std::optional(moved) : std::nullopt;
+}
+
 }  // namespace
 
-bool BlockClaims::add_block(DevicePointer array, AccessLog& log) {
+bool BlockClaims::add_block(DevicePointer array, AccessLog& log, Precedent& precedent) {
   Reach written;
   for (const AccessRun& run : log.open_runs()) {
     if (run.kind() == AccessKind::write) written.widen(run.reach());
@@ -48,22 +59,41 @@ bool BlockClaims::add_block(DevicePointer array, AccessLog& log) {
     if (!run.is_distant) near_.push_back(run);
   }
   if (near_.empty()) return true;
+  if (const auto moved =
+          precedent.runs.empty() ? std::nullopt : distance_between(precedent.runs, near_)) {
+    return std::ranges::none_of(precedent.stripes, [&](const Stripes& stripes) {
+      return stripes.apply<Action::test_and_add>(claims, array, log, *moved);
+    });
+  }
+  constexpr std::size_t kMostRunsOfPrecedent = 4096;
+  precedent.runs.clear();
+  if (near_.size() <= kMostRunsOfPrecedent) precedent.runs = near_;
   array_ = array;
   log_ = &log;
-  if (!claim_if_disjoint(block_)) {
+  if (claim_if_disjoint(block_)) {
+    precedent.stripes.swap(stripes_);
+  } else {
+    precedent.runs.clear();
     block_.clear();
     if (!claim_by_phase()) return false;
   }
   return !claims.absorb(block_);
 }
 
-/// Uses up `near_`. False if a byte is written and touched again, even by the same thread.
+/// Makes `stripes_` of `near_`. False if a byte is written and touched again, even by the same
+/// thread.
 bool BlockClaims::claim_if_disjoint(ByteClaims& into) {
   const std::span<AccessRun> runs = near_;
   const auto in_order = [](const AccessRun& a, const AccessRun& b) { return a.offset >= b.offset; };
   if (std::ranges::adjacent_find(runs, in_order) != runs.end()) drop_repeats(runs);
-  return std::ranges::none_of(runs, [&](const AccessRun& run) {
-    return apply_run<Action::test_and_add>(into, array_, *log_, run);
+  stripes_.clear();
+  for (const AccessRun& run : runs) {
+    const Stripes next(*log_, run);
+    if (run.lanes != 0 && (stripes_.empty() || !stripes_.back().try_join(next)))
+      stripes_.push_back(next);
+  }
+  return std::ranges::none_of(stripes_, [&](const Stripes& stripes) {
+    return stripes.apply<Action::test_and_add>(into, array_, *log_);
   });
 }
 
@@ -114,9 +144,10 @@ bool BlockClaims::claim_by_thread(std::span<const AccessRun> runs) {
       for (const Action action : {Action::test, Action::add}) {
         for (AccessRun run : runs.first(count)) {
           if ((run.lanes &= lane_bit(lane)) == 0) continue;
+          const Stripes stripes(*log_, run);
           if (action == Action::add) {
-            apply_run<Action::add>(phase_, array_, *log_, run);
-          } else if (apply_run<Action::test>(phase_, array_, *log_, run)) {
+            stripes.apply<Action::add>(phase_, array_, *log_);
+          } else if (stripes.apply<Action::test>(phase_, array_, *log_)) {
             return false;
           }
         }

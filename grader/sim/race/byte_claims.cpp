@@ -9,12 +9,17 @@ ByteClaims::Page* ByteClaims::add(std::uint64_t key) {
     pages_.for_each([&](Page& page) { slots_[page.slot = slot_of(page.key)] = {page.key, &page}; });
   }
   const std::uint32_t slot = slot_of(key);
-  Page& page = pages_.push_back({.key = key, .slot = slot});
+  Page& page = pages_.push_back({});
+  page.key = key;
+  page.slot = slot;
   slots_[slot] = {key, &page};
   return &page;
 }
 
 bool ByteClaims::absorb(ByteClaims& other) {
+  // A launch's table is far larger than the cache. These loads, unlike the merges, can overlap.
+  other.pages_.for_each(
+      [&](const Page& from) { __builtin_prefetch(&slots_[first_slot_of(from.key)]); });
   std::uint64_t conflicts = 0;
   other.pages_.for_each([&](const Page& from) {
     Page& to = *find(from.key, true);

@@ -2,12 +2,14 @@
 // byte, in small pages that exist only where something is claimed.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
 
 #include "device/probe.hpp"
 #include "sim/base/chunked_list.hpp"
+#include "sim/base/lanes.hpp"
 
 namespace workbook::sim {
 
@@ -15,21 +17,25 @@ class ByteClaims {
  public:
   enum class Action : std::uint8_t { test, add, test_and_add };
 
-  /// For bytes within one aligned 64. True if it tests, and they conflict with a claim.
+  /// True if it tests, and some of the bytes conflict with a claim.
   template <Action What>
   bool apply(DevicePointer address, std::uint32_t bytes, bool write) {
-    Page* const page = address / kPageBytes == latest_key_
-                           ? latest_
-                           : find(address / kPageBytes, What != Action::test);
-    if (page == nullptr) return false;
-    const std::uint32_t word = address % kPageBytes / 64;
-    const std::uint64_t mask = UINT64_MAX >> (64 - bytes) << address % 64;
-    const bool conflicts = ((write ? page->touched : page->written)[word] & mask) != 0;
-    if constexpr (What != Action::test) {
-      page->touched[word] |= mask;
-      page->written[word] |= write ? mask : 0;
+    std::uint64_t conflicts = 0;
+    for (const DevicePointer end = address + bytes; address < end; address = (address | 63) + 1) {
+      Page* const page = address / kPageBytes == latest_key_
+                             ? latest_
+                             : find(address / kPageBytes, What != Action::test);
+      if (page == nullptr) continue;
+      const std::uint32_t word = address % kPageBytes / 64;
+      const std::uint64_t mask = low_bits(std::min<std::uint64_t>(end - address, 64))
+                                 << address % 64;
+      conflicts |= (write ? page->touched : page->written)[word] & mask;
+      if constexpr (What != Action::test) {
+        page->touched[word] |= mask;
+        page->written[word] |= write ? mask : 0;
+      }
     }
-    return What != Action::add && conflicts;
+    return What != Action::add && conflicts != 0;
   }
 
   /// Takes over the claims of `other`, which is left empty. True if any of them conflicts.
@@ -49,8 +55,11 @@ class ByteClaims {
     Page* page = nullptr;
   };
 
+  std::uint32_t first_slot_of(std::uint64_t key) const {
+    return key * 0x9e37'79b9'7f4a'7c15 >> shift_;
+  }
   std::uint32_t slot_of(std::uint64_t key) const {
-    std::uint32_t slot = key * 0x9e37'79b9'7f4a'7c15 >> shift_;
+    std::uint32_t slot = first_slot_of(key);
     while (slots_[slot].key != key && slots_[slot].key != 0)
       slot = (slot + 1) & (slots_.size() - 1);
     return slot;

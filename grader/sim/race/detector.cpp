@@ -231,19 +231,51 @@ void RaceDetector::begin_launch(const StreamOrder& order, Dim3 grid, Dim3 block,
   ordering_scope_ = ordering_scope;
   fast_paths_ = fast_paths;
   is_exact = true;
+  clean_phases_.clear();
   // Where fences may order any two threads, a read takes far less room in the log than in a table.
   max_log_bytes_ = std::size_t{ordering_scope == Scope::device ? 512U : 16U} << 20;
 }
 
-void RaceDetector::begin_phase(Shadow& shadow, const BlockClocks& clocks) {
+void RaceDetector::begin_phase(Shadow& shadow, const BlockClocks& clocks, std::uint64_t array) {
   SharedPhase& phase = *shadow.phase;
   phase.block = clocks.first();
   phase.barrier_epoch = clocks.barrier_epoch();
+  phase.repeats = fast_paths_ == FastPaths::on && !shares_tables;
+  phase.step = phase.repeats ? clean_phases_.start_of(array) : CleanPhases::kNone;
   phase.logs_atomics = false;
   phase.writes.clear();
   phase.logged_reads.clear();
   shadow.reads.clear();
   shadow.highest = {};
+}
+
+void RaceDetector::catch_up(Shadow& shadow, const BlockClocks& clocks) {
+  SharedPhase& phase = *shadow.phase;
+  const Epoch epoch = clocks.barrier_epoch();
+  clean_phases_.retrace(phase.step, [&](CleanPhases::Access access, const Footprint& footprint) {
+    const WarpRecord made{{clocks.first() + access.first_thread, access.site, epoch},
+                          epoch,
+                          access.kind,
+                          access.bytes};
+    shadow.narrow_cells_to(access.bytes);
+    if (!writes(access.kind)) return log_read(shadow, clocks, made, footprint);
+    is_exact &= record(shadow, history, ordering_scope_, made, footprint);
+    phase.writes.add(access.first_thread / kWarpSize, epoch,
+                     {footprint.lowest, footprint.highest + access.bytes});
+    phase.knows_safe_reads = 0;
+  });
+}
+
+void RaceDetector::check_and_learn(Shadow& shadow, const BlockClocks& clocks,
+                                   const CheckedAccess& access) {
+  SharedPhase& phase = *shadow.phase;
+  if (std::exchange(phase.repeats, false)) catch_up(shadow, clocks);
+  const CleanPhases::Step last = std::exchange(phase.step, CleanPhases::kNone);
+  const std::size_t known_races = races.size();
+  check(shadow, clocks, access);
+  if (races.size() == known_races && !is_strong(access.kind) && is_in_first_epoch(clocks)) {
+    phase.step = clean_phases_.add(last, step_of(access), access.footprint);
+  }
 }
 
 void RaceDetector::make_room_in_log(Shadow& shadow, const BlockClocks& clocks) {
@@ -270,7 +302,7 @@ void RaceDetector::check_fully(Shadow& shadow, const BlockClocks& clocks,
           : std::nullopt;
   // Atomics alone cannot race either, so the log may hold those instead of reads.
   const bool logs_atomic =
-      logs_shared_atomics && phase != nullptr && access.kind == AccessKind::atomic_write;
+      !shares_tables && phase != nullptr && access.kind == AccessKind::atomic_write;
   const bool log_changes_kind =
       phase != nullptr && std::exchange(phase->logs_atomics, logs_atomic) != logs_atomic;
   if (log_changes_kind ||
@@ -289,17 +321,17 @@ void RaceDetector::check_fully(Shadow& shadow, const BlockClocks& clocks,
   }
   comparison.with_logs();
 
+  const WarpRecord recorded = record_of(clocks, access);
   if (!is_strong(access.kind) && !writes(access.kind)) {
-    log_read(shadow, clocks, access);
+    log_read(shadow, clocks, recorded, access.footprint);
     if (fast_paths_ == FastPaths::off) flush(shadow, &clocks);
     if (!free_of_writes) return;
     phase->knows_safe_reads |= lane_bit(warp);
     phase->safe_reads[warp] = *free_of_writes;
     return;
   }
-  const WarpRecord recorded = record_of(clocks, access);
   if (logs_atomic) {
-    log_read(shadow, clocks, access);
+    log_read(shadow, clocks, recorded, access.footprint);
   } else {
     is_exact &= record(shadow, history, ordering_scope_, recorded, access.footprint,
                        free_of_writes.has_value());

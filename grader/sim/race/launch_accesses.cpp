@@ -1,6 +1,6 @@
 #include "sim/race/launch_accesses.hpp"
 
-#include "sim/race/block_claims.hpp"
+#include "sim/race/stripes.hpp"
 
 namespace workbook::sim {
 
@@ -84,8 +84,9 @@ bool ArrayAccesses::may_read_writes(ByteClaims& claims) const {
   bool conflicts = has_folded_ || is_irregular_;
   for (const AccessLog& log : logs_) {
     log.for_each_run([&](const AccessRun& run, std::uint64_t /*block*/) {
-      conflicts = conflicts || (run.is_distant && run.reach().meets(written) &&
-                                apply_run<ByteClaims::Action::test>(claims, address_, log, run));
+      conflicts =
+          conflicts || (run.is_distant && run.reach().meets(written) &&
+                        Stripes(log, run).apply<ByteClaims::Action::test>(claims, address_, log));
     });
   }
   return conflicts;

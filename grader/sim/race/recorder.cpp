@@ -153,7 +153,7 @@ bool record_logged_reads(Shadow& shadow, const StreamHistory& history, Scope ord
                          const PerWarp<Epoch>& settled) {
   bool exact = true;
   shadow.reads.drain([&](const WarpRecord& read, const Footprint& footprint) {
-    if (read.first.epoch < settled[read.first.thread % kMaxThreadsPerBlock / kWarpSize]) return;
+    if (read.first.epoch < settled[warp_in_block(read.first.thread)]) return;
     exact &= record(shadow, history, ordering_scope, read, footprint);
   });
   shadow.highest_logged = 0;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/race/accessor_table.hpp"
+#include "sim/race/clean_phases.hpp"
 #include "sim/race/launch_accesses.hpp"
 #include "sim/race/range_summary.hpp"
 #include "sim/race/read_log.hpp"
@@ -37,6 +38,9 @@ struct LoggedLaunch {
 struct SharedPhase {
   ThreadId block = 0;
   Epoch barrier_epoch = 0;
+  /// How far it has come along a clean phase. While it `repeats` one, nothing else is kept.
+  CleanPhases::Step step = CleanPhases::kNone;
+  bool repeats = false;
   RangeSummary writes, logged_reads;
   bool logs_atomics = false;  ///< The log has only those, and no reads.
   /// For each warp in `knows_safe_reads`, a range in which no write is unordered with it.
