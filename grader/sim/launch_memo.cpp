@@ -154,6 +154,16 @@ void LaunchMemo::renew_written(const LaunchResult& result) {
 
 void LaunchMemo::remember(const Launch& launch, const LaunchResult& result,
                           const LaunchEffects& effects) {
+  std::map<DevicePointer, std::uint64_t> versions_before;
+  if (effects.accesses) {
+    // A grid barrier's memory lasts for one launch.
+    std::erase_if(effects.accesses->arrays, [&](const auto& array) {
+      const Region* region = device_.memory.find(array.first);
+      return region == nullptr || region->freed;
+    });
+    for (const auto& [address, accesses] : effects.accesses->arrays)
+      versions_before[address] = device_.memory.find(address)->version;
+  }
   if (effects.changed_memory) renew_written(result);
   if (present_ == nullptr) return;
   drop(*present_);
@@ -161,27 +171,24 @@ void LaunchMemo::remember(const Launch& launch, const LaunchResult& result,
   if (!effects.accesses || !can_be_given_again(result)) return;
   Memo memo{result, launch.order.call, effects.blocks_are_independent, effects.accesses, {},
             0,      device_.launches};
-  // A grid barrier's memory lasts for one launch.
-  std::erase_if(effects.accesses->arrays, [&](const auto& array) {
-    const Region* region = device_.memory.find(array.first);
-    return region == nullptr || region->freed;
-  });
   for (const auto& [address, accesses] : effects.accesses->arrays) {
     Region& region = *device_.memory.find(address);
     const auto hashed = hashed_.find(address);
     const bool is_written = effects.changed_memory && accesses->is_written();
     Touched& array = memo.arrays.emplace_back(Touched{address});
     memo.bytes += accesses->bytes();
-    if (hashed == hashed_.end()) {
-      array.after = Content::of(region, false);
-      array.before.version = is_written ? UINT64_MAX : region.version;
-      continue;
-    }
-    array.before = hashed->second;
-    array.after = is_written ? Content::of(region, true) : array.before;
-    if (array.after.hash == array.before.hash) {
+    const bool is_hashed = hashed != hashed_.end();
+    array.before = is_hashed ? hashed->second
+                             : Content{is_written ? versions_before[address] : region.version};
+    array.after = is_written ? Content::of(region, is_hashed) : array.before;
+    // Without a hash, only what a fill has left can be known again. Nothing says yet that it will
+    // be, so the copy must cost little beside the launch.
+    const bool is_worth_image = is_hashed || (array.before.version >= Region::kFilledVersion &&
+                                              region.array.bytes <= present_->instructions);
+    if (!is_written || (is_hashed && array.after.hash == array.before.hash)) {
       region.version = array.after.version = array.before.version;
-    } else if (!region.shared_with_host && memo.bytes + Image::bytes_for(region) <= room()) {
+    } else if (is_worth_image && !region.shared_with_host &&
+               memo.bytes + Image::bytes_for(region) <= room()) {
       // The host's threads could be writing what it shares, so that is never put back.
       memo.bytes += Image::bytes_for(region);
       make_room(memo.bytes);

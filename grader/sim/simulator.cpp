@@ -122,12 +122,12 @@ class Simulator final : public Device {
       announce(order, {range.as(AccessType::store)});
       // Fresh memory holds zeros, and costs nothing while it is left alone.
       const bool stays_fresh = value == std::byte{} && range.region.touched.items() == 0;
-      if (stays_fresh && range.bytes == range.region.array.bytes && device_.settings.threads != 0) {
-        device_.memory.renew(range.region);
-      } else {
+      const bool is_whole = range.bytes == range.region.array.bytes;
+      if (!stays_fresh || !is_whole || device_.settings.threads == 0) {
         change(range);
         std::fill_n(range.data(), range.bytes, value);
       }
+      if (is_whole) range.region.version = Region::kFilledVersion + std::to_integer<int>(value);
       range.region.defined.set(range.offset, range.bytes, kDefined);
     });
   }

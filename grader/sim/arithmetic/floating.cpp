@@ -1,7 +1,6 @@
 // Single and double precision where IEEE 754 fixes the result, which the host then computes.
 #include "sim/arithmetic/floating.hpp"
 
-#include <array>
 #include <cfenv>
 #include <cmath>
 
@@ -55,50 +54,6 @@ T with_sign_of(T sign, T magnitude) {
   return std::copysign(magnitude, sign);
 }
 
-/// Doubles pass on an operand's NaN, which takes longer to choose than the result does to compute.
-/// So a whole warp first tries `Host`, the same function with the host's NaN.
-template <auto Function, auto Host>
-struct UnlessNan;
-
-template <auto Function, typename... Operands, f64 (*Host)(Operands...)>
-struct UnlessNan<Function, Host> {
-  static void run(Registers& registers, const Operation& operation, LaneMask lanes) {
-    if (lanes == kAllLanes &&
-        try_host(registers, operation, std::index_sequence_for<Operands...>{}))
-      return;
-    Lanewise<Function>::all_at_once(registers, operation, lanes);
-  }
-
-  template <std::size_t... Index>
-  static bool try_host(Registers& registers, const Operation& operation,
-                       std::index_sequence<Index...>) {
-    const std::array sources{Source<Operands>(registers, operation, Index + 1)...};
-    alignas(64) f64 results[kWarpSize];
-    u64 nans = 0;
-    for_each_lane([&](u32 lane) {
-      results[lane] = Host(sources[Index][lane]...);
-      nans |= u64{0} - std::isnan(results[lane]);
-    });
-    if (nans != 0) return false;
-    write_lanes(registers.words(operation.operands[0]), kAllLanes,
-                [&](u32 lane) { return results[lane]; });
-    return true;
-  }
-};
-
-template <auto Function, auto Host>
-constexpr HandlerChoice fast_double = vectorised<&UnlessNan<Function, Host>::run>;
-
-f64 host_sum(f64 a, f64 b) { return a + b; }
-f64 host_difference(f64 a, f64 b) { return a - b; }
-f64 host_product(f64 a, f64 b) { return a * b; }
-f64 host_fused(f64 a, f64 b, f64 c) { return std::fma(a, b, c); }
-
-constexpr HandlerChoice kDoubleAdd = fast_double<float_add<f64>, host_sum>;
-constexpr HandlerChoice kDoubleSubtract = fast_double<float_subtract<f64>, host_difference>;
-constexpr HandlerChoice kDoubleMultiply = fast_double<float_multiply<f64>, host_product>;
-constexpr HandlerChoice kDoubleFused = fast_double<fused<f64>, host_fused>;
-
 /// `Function` under .ftz and .sat, where the mode has them. `Precise` is the same in double, for
 /// a function whose result can round up out of the subnormals.
 template <auto Function, auto Precise>
@@ -119,6 +74,7 @@ struct Modified<Function, Precise> {
 template <auto Function, auto Precise = nullptr>
 constexpr auto modified = &Modified<Function, Precise>::apply;
 
+f64 precise_product(f64 a, f64 b) { return a * b; }
 f64 precise_fused(f64 a, f64 b, f64 c) { return a * b + c; }
 f64 precise_quotient(f64 a, f64 b) { return a / b; }
 
@@ -140,23 +96,23 @@ constexpr HandlerChoice rounded = plain<run_rounded<Choice>>;
 // clang-format off
 constexpr Form kFloatingForms[] = {
     {"add{.rn}.f32", "T T T", fast<float_add<f32>>},
-    {"add{.rn}.f64", "T T T", kDoubleAdd},
+    {"add{.rn}.f64", "T T T", fast<float_add<f64>>},
     {"add{.rn|rz|rm|rp}{.ftz}{.sat}.f32", "T T T", rounded<fast<modified<float_add<f32>>>>},
-    {"add.rz|rm|rp.f64", "T T T", rounded<kDoubleAdd>},
+    {"add.rz|rm|rp.f64", "T T T", rounded<fast<float_add<f64>>>},
     {"sub{.rn}.f32", "T T T", fast<float_subtract<f32>>},
-    {"sub{.rn}.f64", "T T T", kDoubleSubtract},
+    {"sub{.rn}.f64", "T T T", fast<float_subtract<f64>>},
     {"sub{.rn|rz|rm|rp}{.ftz}{.sat}.f32", "T T T", rounded<fast<modified<float_subtract<f32>>>>},
-    {"sub.rz|rm|rp.f64", "T T T", rounded<kDoubleSubtract>},
+    {"sub.rz|rm|rp.f64", "T T T", rounded<fast<float_subtract<f64>>>},
     {"mul{.rn}.f32", "T T T", fast<float_multiply<f32>>},
-    {"mul{.rn}.f64", "T T T", kDoubleMultiply},
-    {"mul{.rn|rz|rm|rp}{.ftz}{.sat}.f32", "T T T", rounded<fast<modified<float_multiply<f32>, host_product>>>},
-    {"mul.rz|rm|rp.f64", "T T T", rounded<kDoubleMultiply>},
+    {"mul{.rn}.f64", "T T T", fast<float_multiply<f64>>},
+    {"mul{.rn|rz|rm|rp}{.ftz}{.sat}.f32", "T T T", rounded<fast<modified<float_multiply<f32>, precise_product>>>},
+    {"mul.rz|rm|rp.f64", "T T T", rounded<fast<float_multiply<f64>>>},
     {"fma.rn.f32", "T T T T", fast<fused<f32>>},
-    {"fma.rn.f64", "T T T T", kDoubleFused},
+    {"fma.rn.f64", "T T T T", fast<fused<f64>>},
     {"fma.rn|rz|rm|rp{.ftz}{.sat}.f32", "T T T T", rounded<fast<modified<fused<f32>, precise_fused>>>},
-    {"fma.rz|rm|rp.f64", "T T T T", rounded<kDoubleFused>},
+    {"fma.rz|rm|rp.f64", "T T T T", rounded<fast<fused<f64>>>},
     {"mad.rn|rz|rm|rp{.ftz}{.sat}.f32", "T T T T", rounded<fast<modified<fused<f32>, precise_fused>>>},
-    {"mad.rn|rz|rm|rp.f64", "T T T T", rounded<kDoubleFused>},
+    {"mad.rn|rz|rm|rp.f64", "T T T T", rounded<fast<fused<f64>>>},
 
     {"div.rn|rz|rm|rp|full.f32", "T T T", rounded<fast<float_divide<f32>>>},
     {"div.rn|rz|rm|rp|full.ftz.f32", "T T T", rounded<rare<modified<float_divide<f32>, precise_quotient>>>},

@@ -47,6 +47,7 @@ void BarrierMisuse::on(const event::BarrierReleased& released) {
     const Instruction& instruction = split.waiting_at();
     if (split.barrier != released.number || !instruction.as<BarrierForm>().aligned) return;
     if (first.warp == nullptr) first = {&warp, &split};
+    if (&instruction == &first.split->waiting_at() && !split.frame->caller) return;
     if (where_paths_differ(*first.split, split)) report_different_barriers(first, {&warp, &split});
   });
 }

@@ -55,6 +55,8 @@ struct Region {
   std::uint8_t rank = 0;  ///< Of a shared array: its block's, in the cluster.
   /// Where this is the same, so are the bytes and their tags, unless the host shares them.
   std::uint64_t version = 0;
+  /// Plus a byte, the version that it has whenever it is filled with that byte.
+  static constexpr std::uint64_t kFilledVersion = std::uint64_t{1} << 63;
   SavedPages* saved = nullptr;  ///< While a launch that can be undone writes to it.
   ZeroedBuffer<std::byte> storage;
   std::byte* data;  ///< `storage`, unless it is shared with the host.

@@ -1,6 +1,8 @@
 // Repeats of one launch, which the simulator may answer without running them.
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "sim/simulator.hpp"
 #include "tests/sim/pass_watcher.hpp"
 
@@ -99,6 +101,38 @@ TEST_CASE_FIXTURE(TimingLoop, "a loop that clears its output runs its launch onc
     CHECK(counted(next()) == 32 * 3);
   }
   CHECK(really_run == 1);
+}
+
+TEST_CASE_FIXTURE(TimingLoop,
+                  "a loop that clears an output too large to hash runs its launch once") {
+  constexpr std::uint64_t kBytes = 1024;
+  count = device->allocate(kBytes, "large", 4).value();
+  std::ranges::copy(std::as_bytes(std::span(&count, 1)), launch.arguments[0].begin());
+  launch.grid = {256};
+  launch.kernel = "count_lanes";
+  for (int round = 0; round < 10; ++round) {
+    device->fill(count, std::byte{}, kBytes, next());
+    run(1);
+    CHECK(counted(next()) == 256 * 3);
+  }
+  CHECK(really_run == 1);
+
+  SUBCASE("but not when it fills it with another byte") {
+    device->fill(count, std::byte{1}, kBytes, next());
+    run(1);
+    CHECK(counted(next()) == 0x01010101 + 256 * 3);
+  }
+  SUBCASE("or clears only a part") {
+    device->fill(count + 4, std::byte{}, kBytes - 4, next());
+    run(1);
+    CHECK(counted(next()) == 2 * 256 * 3);
+  }
+  SUBCASE("or writes after it has cleared") {
+    device->fill(count, std::byte{}, kBytes, next());
+    set(count, 5);
+    run(1);
+    CHECK(counted(next()) == 5 + 256 * 3);
+  }
 }
 
 TEST_CASE_FIXTURE(TimingLoop, "a launch whose own threads race is repeated, with its finding") {
