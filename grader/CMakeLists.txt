@@ -17,7 +17,7 @@ workbook_component(device USES ptx nlohmann_json::nlohmann_json)
 workbook_component(sim OPTIMISE 2 STARTER 1 USES device ptx)
 # Lets loops over lanes become vector code. None of these changes a result.
 target_compile_options(sim PRIVATE -ftree-vectorize -fno-math-errno -fno-trapping-math
-                       "$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops;-fno-tree-loop-distribute-patterns>")
+                       $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
 
 file(GLOB_RECURSE sim_files CONFIGURE_DEPENDS sim/*)
 # Batches follow the layers, so that a new check or instruction leaves arithmetic as it is built.
