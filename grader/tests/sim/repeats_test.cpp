@@ -48,11 +48,12 @@ class RepeatingKernel {
   void add_index() {
     const char* const in_shared[] = {"mov.u32 %i, %t;", "shl.b32 %i, %t, 1;", "xor.b32 %i, %t, 33;",
                                      "mad.lo.u32 %i, %t, 3, %k;"};
-    const char* const in_global[] = {"mad.lo.u32 %i, %b, 64, %t; mad.lo.u32 %i, %k, 2048, %i;",
-                                     "mad.lo.u32 %i, %b, 3, %k; mad.lo.u32 %i, %i, 64, %t;",
-                                     "mad.lo.u32 %i, %b, 64, %t; mad.lo.u32 %i, %i, 3, %k;",
-                                     "and.b32 %i, %t, 31; shr.u32 %s, %t, 5; mad.lo.u32 %i, %i, "
-                                     "50, %s; mad.lo.u32 %i, %b, 2, %i;"};
+    const char* const in_global[] = {
+        "mad.lo.u32 %i, %b, 64, %t; mad.lo.u32 %i, %k, 2048, %i;",
+        "mad.lo.u32 %i, %b, 3, %k; mad.lo.u32 %i, %i, 64, %t;",
+        "mad.lo.u32 %i, %b, 64, %t; mad.lo.u32 %i, %i, 3, %k;",
+        ("and.b32 %i, %t, 31; shr.u32 %s, %t, 5; mad.lo.u32 %i, %i, 50, %s;"
+         "mad.lo.u32 %i, %b, 2, %i;")};
     if (pick(12) == 0) layout_ = pick(4);
     add((shared_ ? in_shared : in_global)[layout_]);
   }
