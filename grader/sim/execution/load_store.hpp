@@ -34,17 +34,18 @@ bool Warp::load(const Instruction& instruction, const MemoryForm& form, LaneMask
   return goes_on_after(form);
 }
 
-template <typename T>
-bool Warp::store(const Instruction& instruction, LaneMask lanes) {
+template <typename T, AddressSpace Space>
+bool Warp::store(const Instruction& instruction, const MemoryForm& form, LaneMask lanes) {
   const Issuer by = issuer(instruction);
-  const auto& form = instruction.as<MemoryForm>();
   if (gives_way_before(instruction, form)) return false;
   const auto serve = [this, &by, &form](const Footprint& footprint) {
     const UndefinedRegisters& registers = frame().undefined;
     Region& region = *footprint.region;
     const bool was_defined = region.defined.all_defined();
     LaneMask unchanged = footprint.lanes;
-    if (region.array.space == MemorySpace::global) {
+    const bool is_global =
+        Space != AddressSpace::shared && region.array.space == MemorySpace::global;
+    if (is_global) {
       // Programs that compare kernels write the same output again, which needs no copy to undo it.
       bool is_idle = launch().speculation != nullptr && was_defined && !registers.any();
       for (std::uint32_t element = 0; is_idle && element < form.elements; ++element) {
@@ -70,7 +71,7 @@ bool Warp::store(const Instruction& instruction, LaneMask lanes) {
                         registers.at(source, lane, 8 * sizeof(T)));
       }
     }
-    if (region.array.space == MemorySpace::global &&
+    if (is_global &&
         (unchanged != footprint.lanes || !was_defined || !region.defined.all_defined())) {
       state_.launch.changed_memory = true;
     }
@@ -80,8 +81,10 @@ bool Warp::store(const Instruction& instruction, LaneMask lanes) {
     }
     return unchanged;
   };
-  access_memory(checks_, by, form, addresses_of(state_, instruction.operand(form.elements), form),
-                lanes, serve);
+  access_memory<Space>(
+      checks_, by, form,
+      addresses_of(state_, instruction.operand(form.elements), instruction.as<MemoryForm>()), lanes,
+      serve);
   return goes_on_after(form);
 }
 

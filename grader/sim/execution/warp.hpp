@@ -51,8 +51,8 @@ class Warp {
   // it only in its offset.
   template <typename T, AddressSpace Space>
   bool load(const Instruction& instruction, const MemoryForm& form, LaneMask lanes);
-  template <typename T>
-  bool store(const Instruction& instruction, LaneMask lanes);
+  template <typename T, AddressSpace Space>
+  bool store(const Instruction& instruction, const MemoryForm& form, LaneMask lanes);
   bool update(const Instruction& instruction, LaneMask lanes);
 
   /// As GlobalMemory::find, for memory that the hardware reads by itself, such as a descriptor.

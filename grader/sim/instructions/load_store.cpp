@@ -14,22 +14,30 @@ bool load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   return warp.load<T, AddressSpace::generic>(instruction, instruction.as<MemoryForm>(), lanes);
 }
 
-template <AddressSpace Space, bool ReadOnly>
+template <AddressSpace Space, AccessType Type, bool ReadOnly = false>
 constexpr MemoryForm kPlainWord{
-    .space = Space, .element_bytes = sizeof(Word), .read_only = ReadOnly};
+    .space = Space, .type = Type, .element_bytes = sizeof(Word), .read_only = ReadOnly};
 
-/// Most loads are of one plain word, by a whole warp. With those as constants, the compiler drops
-/// all that the other cases need, in the checks too.
+/// Most accesses are of one plain word. With that as a constant, the compiler drops all that the
+/// other cases need, in the checks too.
 template <AddressSpace Space, bool ReadOnly = false>
 bool load_plain_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  static const Handler in_general = vectorised<load<std::uint32_t>>(FastPaths::on);
-  if (lanes != kAllLanes) return in_general(warp, instruction, lanes);
-  return warp.load<std::uint32_t, Space>(instruction, kPlainWord<Space, ReadOnly>, kAllLanes);
+  return warp.load<std::uint32_t, Space>(instruction, kPlainWord<Space, AccessType::load, ReadOnly>,
+                                         lanes);
 }
 
 template <typename T>
 bool store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  return warp.store<T>(instruction, lanes);
+  return warp.store<T, AddressSpace::generic>(instruction, instruction.as<MemoryForm>(), lanes);
+}
+
+template <AddressSpace Space>
+bool store_plain_word(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  return warp.store<std::uint32_t, Space>(instruction, kPlainWord<Space, AccessType::store>, lanes);
+}
+
+bool is_plain_word(const MemoryForm& form, FastPaths fast_paths) {
+  return !form.strong && form.elements == 1 && !form.follows_shuffle && fast_paths == FastPaths::on;
 }
 
 Handler load_handler(ptx::Type type, const MemoryForm& form, FastPaths fast_paths) {
@@ -41,7 +49,7 @@ Handler load_handler(ptx::Type type, const MemoryForm& form, FastPaths fast_path
       return is_signed ? load<std::int16_t> : load<std::uint16_t>;
     case 4:
       if (is_signed) return load<std::int32_t>;
-      if (!form.strong && form.elements == 1 && fast_paths == FastPaths::on) {
+      if (is_plain_word(form, fast_paths)) {
         using enum AddressSpace;
         if (form.space == shared && !form.read_only)
           return vectorised<load_plain_word<shared>>(fast_paths);
@@ -56,13 +64,18 @@ Handler load_handler(ptx::Type type, const MemoryForm& form, FastPaths fast_path
   }
 }
 
-Handler store_handler(ptx::Type type, FastPaths fast_paths) {
+Handler store_handler(ptx::Type type, const MemoryForm& form, FastPaths fast_paths) {
   switch (ptx::size_of(type)) {
     case 1:
       return store<std::uint8_t>;
     case 2:
       return store<std::uint16_t>;
     case 4:
+      if (is_plain_word(form, fast_paths)) {
+        using enum AddressSpace;
+        if (form.space == shared) return vectorised<store_plain_word<shared>>(fast_paths);
+        if (form.space == global) return vectorised<store_plain_word<global>>(fast_paths);
+      }
       return vectorised<store<std::uint32_t>>(fast_paths);
     default:
       return vectorised<store<std::uint64_t>>(fast_paths);
@@ -152,7 +165,7 @@ void decode_store(Decoder& decoder) {
       form.space == AddressSpace::generic && decoder.builder().program().reserved_shared;
   form.follows_shuffle =
       (form.space == AddressSpace::shared || may_be_reserved) && follows_shuffle(decoder);
-  Instruction instruction{.handler = store_handler(type, decoder.builder().fast_paths())};
+  Instruction instruction{.handler = store_handler(type, form, decoder.builder().fast_paths())};
   for (const ptx::Operand& element : elements) {
     add_data(instruction, decoder.value(element, type), type);
   }

@@ -48,7 +48,7 @@ template <typename T>
 void access_as(Warp& warp, const Instruction& access, LaneMask lanes) {
   const auto& form = access.as<MemoryForm>();
   if (form.type == AccessType::store) {
-    warp.store<T>(access, lanes);
+    warp.store<T, AddressSpace::generic>(access, form, lanes);
   } else {
     warp.load<T, AddressSpace::generic>(access, form, lanes);
   }
