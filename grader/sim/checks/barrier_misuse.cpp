@@ -9,7 +9,9 @@ namespace workbook::sim {
 namespace {
 
 /// The innermost barriers or calls by which two splits have come differently; nothing if none.
-std::optional<std::pair<Site, Site>> where_paths_differ(const Split& a, const Split& b) {
+/// Inline, since every warp asks at every barrier.
+[[gnu::always_inline]] inline std::optional<std::pair<Site, Site>> where_paths_differ(
+    const Split& a, const Split& b) {
   if (&a.waiting_at() != &b.waiting_at()) return std::pair{a.site(), b.site()};
   for (const Frame *one = a.frame.get(), *other = b.frame.get(); one->caller && other->caller;
        one = one->caller.get(), other = other->caller.get()) {
@@ -47,7 +49,6 @@ void BarrierMisuse::on(const event::BarrierReleased& released) {
     const Instruction& instruction = split.waiting_at();
     if (split.barrier != released.number || !instruction.as<BarrierForm>().aligned) return;
     if (first.warp == nullptr) first = {&warp, &split};
-    if (&instruction == &first.split->waiting_at() && !split.frame->caller) return;
     if (where_paths_differ(*first.split, split)) report_different_barriers(first, {&warp, &split});
   });
 }

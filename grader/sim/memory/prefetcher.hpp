@@ -2,6 +2,7 @@
 // that, since to it all of a kernel's loads are one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -20,9 +21,8 @@ class Prefetcher {
     constexpr std::uint32_t kLineBytes = 64, kStridesAhead = 2, kWidestRun = 512;
     Stream& stream = streams_[warp][site % kSites];
     const std::uint32_t stride = footprint.lowest - std::exchange(stream.lowest, footprint.lowest);
-    if (std::exchange(stream.stride, stride) != stride ||
-        stride + kLineBytes - 1 < 2 * kLineBytes - 1)
-      return;
+    const bool leaves_line = std::min(stride, -stride) >= kLineBytes;
+    if (std::exchange(stream.stride, stride) != stride || !leaves_line) return;
     const std::uint32_t first = footprint.lowest + kStridesAhead * stride;
     const std::uint32_t span = footprint.highest - footprint.lowest;
     if (std::uint64_t{first} + span >= footprint.region->array.bytes) return;

@@ -9,6 +9,7 @@ ByteClaims::Page* ByteClaims::add(std::uint64_t key) {
     pages_.for_each([&](Page& page) { slots_[page.slot = slot_of(page.key)] = {page.key, &page}; });
   }
   const std::uint32_t slot = slot_of(key);
+  // In place: a copy would have to wait for these stores.
   Page& page = pages_.push_back({});
   page.key = key;
   page.slot = slot;
